@@ -107,14 +107,18 @@ static int compare_samples(const void *left, const void *right)
     return (a > b) - (a < b);
 }
 
+/* The threads are averaged first, since some costs fall on one of them: of two that submit at once,
+ * only the first pays for waking the driver's thread. A median over both would hide that cost. */
 static void print_medians(void)
 {
     static const char *const names[FIGURES] = {"cpu_ns", "frame_ns", "gpu_ns"};
-    size_t count = (size_t)thread_count * frame_count;
     for (int figure = 0; figure < FIGURES; figure++) {
-        qsort(samples[figure], count, sizeof(uint64_t), compare_samples);
-        printf("%s %" PRIu64 "\n", names[figure], samples[figure][count / 2]);
-        free(samples[figure]);
+        uint64_t *sums = samples[figure];
+        for (size_t i = frame_count; i < (size_t)thread_count * frame_count; i++)
+            sums[i % frame_count] += samples[figure][i];
+        qsort(sums, frame_count, sizeof(uint64_t), compare_samples);
+        printf("%s %" PRIu64 "\n", names[figure], sums[frame_count / 2] / thread_count);
+        free(sums);
     }
 }
 
