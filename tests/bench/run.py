@@ -27,7 +27,7 @@ WORKLOADS = {
     "llama.cpp": ("submits", 100, 1),
 }
 # Five of these frames would be over before the layer had begun to reuse its objects.
-SHORT_FRAMES = {"dispatches", "submits"}
+FRAMES = {"dispatches": 50, "submits": 50, "threads": 25}
 WITHOUT_FLOOR = {"pipelines", *measure.CLIENTS}
 LAYER_VARIANTS = [layer("submit", False)] + [
     layer(detail, counts) for detail in ("pass", "pipeline", "draw") for counts in (False, True)
@@ -58,7 +58,7 @@ def ratios(rounds, case, base, figure="cpu_ns"):
 def workload_case(name, variant, scale):
     _, items, threads = WORKLOADS[name]
     case = Case("draws" if name == "threads" else name, int(items * scale), variant, threads)
-    return replace(case, frames=50) if name in SHORT_FRAMES else case
+    return replace(case, frames=FRAMES.get(name, case.frames))
 
 
 def target_row(name, values, form, must, goal):
