@@ -10,6 +10,9 @@
 #define QUANTITY_MAX (INT64_MAX / 2)
 #define QUANTITY_TEXT_BYTES 48
 
+#define MILLISECOND_NS UINT64_C(1000000)
+#define SECOND_NS UINT64_C(1000000000)
+
 struct unit {
     const char *name; /* "" for a bare number; NULL ends a list */
     uint64_t size;

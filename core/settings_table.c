@@ -24,12 +24,11 @@ _Static_assert(sizeof(enum detail) == sizeof(unsigned), "a word is stored as an 
 static const char *const switch_words[] = {"off", "on", "false", "true", "no",
                                            "yes", "0",  "1",     NULL};
 
-#define SECOND_NS UINT64_C(1000000000)
 #define MEBIBYTE (UINT64_C(1) << 20)
 
 static const struct unit count_units[] = {{"", 1}, {0}};
 static const struct unit time_units[] = {{"", SECOND_NS},
-                                         {"ms", SECOND_NS / 1000},
+                                         {"ms", MILLISECOND_NS},
                                          {"s", SECOND_NS},
                                          {"m", 60 * SECOND_NS},
                                          {"min", 60 * SECOND_NS},

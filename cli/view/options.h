@@ -8,8 +8,6 @@
 #include "core/array.h"
 #include "core/quantity.h"
 
-#define SECOND_NS UINT64_C(1000000000)
-
 enum view_by {
     BY_TREE,
     BY_NAME,

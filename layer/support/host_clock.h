@@ -1,11 +1,10 @@
 #ifndef VKLAP_LAYER_SUPPORT_HOST_CLOCK_H
 #define VKLAP_LAYER_SUPPORT_HOST_CLOCK_H
 
+#include "core/quantity.h"
+
 #include <stdint.h>
 #include <time.h>
-
-#define MILLISECOND_NS UINT64_C(1000000)
-#define SECOND_NS UINT64_C(1000000000)
 
 static inline uint64_t clock_ns(clockid_t clock)
 {
