@@ -3,8 +3,14 @@
 #include "layer/device/device.h"
 #include "layer/device/process.h"
 
-#include <sys/syscall.h>
-#include <unistd.h>
+/* gettid is a system call, and a tenth of what a small submit costs us. Linux makes the id of a
+ * thread's clock from the thread's own, which libc has at hand. */
+static uint32_t thread_id(void)
+{
+    clockid_t clock;
+    pthread_getcpuclockid(pthread_self(), &clock);
+    return ~(uint32_t)clock >> 3;
+}
 
 struct host_call host_call_begin(const struct device *device, enum host_kind kind,
                                  const char *function, uint32_t count)
@@ -13,7 +19,7 @@ struct host_call host_call_begin(const struct device *device, enum host_kind kin
         .kind = kind,
         .function = function,
         .count = count,
-        .thread = (uint32_t)syscall(SYS_gettid),
+        .thread = thread_id(),
         .start_ns = device_now_ns(device),
     };
 }
