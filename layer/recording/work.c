@@ -103,8 +103,9 @@ void work_bind(struct command_buffer *cb, VkPipelineBindPoint point, struct bind
 {
     struct recorder *state = &cb->state;
     if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
-        if (binding.id != state->bound[BIND_GRAPHICS].id ||
-            binding.stages != state->bound[BIND_GRAPHICS].stages)
+        bool changes_timer = binding.id != state->bound[BIND_GRAPHICS].id &&
+                             cb->device->settings.detail >= DETAIL_PIPELINE;
+        if (changes_timer || binding.stages != state->bound[BIND_GRAPHICS].stages)
             series_end(cb);
         state->bound[BIND_GRAPHICS] = binding;
         if (state->has_shaders) {
