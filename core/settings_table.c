@@ -20,9 +20,7 @@ static const struct setting table[] = {
 _Static_assert(COUNT_OF(table) <= SETTINGS_MAX_COUNT, "the table is too long");
 _Static_assert(sizeof(enum detail) == sizeof(unsigned), "a word is stored as an unsigned");
 
-/* In pairs, the false one first. */
-static const char *const switch_words[] = {"off", "on", "false", "true", "no",
-                                           "yes", "0",  "1",     NULL};
+const char *const switch_words[] = {"off", "on", "false", "true", "no", "yes", "0", "1", NULL};
 
 #define MEBIBYTE (UINT64_C(1) << 20)
 

@@ -29,6 +29,9 @@ struct setting {
     const char *words[SETTING_MAX_WORDS + 1]; /* ends with NULL */
 };
 
+/* "off", "on" and their likes, in pairs, then NULL. */
+extern const char *const switch_words[];
+
 /* For an index below settings_count(). */
 const struct setting *setting_at(size_t index);
 size_t setting_index(const struct setting *setting);

@@ -1,18 +1,17 @@
 #include "cli/command_line/values.h"
 
 #include "cli/memory.h"
+#include "core/settings_table.h"
 
 #include <inttypes.h>
 #include <string.h>
 
-const char *const switch_words[] = {"on", "off", "true", "false", "yes", "no", "1", "0", NULL};
-
 char *option_set_flag(const struct option_use *use)
 {
-    int word = 0;
+    int word = 1; /* on, if there is no value */
     char *problem = use->value ? choose_word(use->value, switch_words, &word) : NULL;
     if (!problem)
-        *(bool *)use->field = word % 2 == 0;
+        *(bool *)use->field = word % 2 == 1;
     return problem;
 }
 

@@ -19,9 +19,6 @@ char *with_suggestion(char *problem, const struct spelling *spelling);
 /* Sets the option in `target`. Returns NULL, or "NAME: the mistake", which the caller frees. */
 char *option_apply(const struct command_option *option, const char *value, void *target);
 
-/* "on", "off" and their likes, in pairs, then NULL. */
-extern const char *const switch_words[];
-
 /* Finds `text` among `words`, which end with NULL. Returns as a setter does. */
 char *choose_word(const char *text, const char *const *words, int *chosen);
 

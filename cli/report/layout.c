@@ -2,6 +2,7 @@
 
 #include "cli/memory.h"
 #include "cli/view/options.h"
+#include "core/settings_table.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -63,7 +64,7 @@ static char *parse(const struct key *key, const char *text, uint64_t *value)
     if (key->type == KEY_SWITCH || key->type == KEY_TAB) {
         int word = 0;
         char *cause = choose_word(text, key->type == KEY_TAB ? tab_names : switch_words, &word);
-        *value = key->type == KEY_TAB ? (uint64_t)word : word % 2 == 0;
+        *value = key->type == KEY_TAB ? (uint64_t)word : word % 2 == 1;
         return cause;
     }
     *value = 0;
