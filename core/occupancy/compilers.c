@@ -2,8 +2,7 @@
 
 #include "core/array.h"
 #include "core/occupancy/rounding.h"
-
-#include <string.h>
+#include "core/spelling.h"
 
 enum conversion {
     AS_GIVEN,
@@ -65,7 +64,8 @@ void compiler_statistic(enum compiler compiler, struct shader *shader, const cha
     if (compiler == COMPILER_RADV_CU_MODE)
         compiler = COMPILER_RADV;
     for (size_t i = 0; i < COUNT_OF(statistics); i++) {
-        if (statistics[i].compiler != compiler || strcmp(statistics[i].name, name) != 0)
+        if (statistics[i].compiler != compiler ||
+            !spelling_equal_but_case(statistics[i].name, name))
             continue;
         if (statistics[i].conversion == LOW_32_BITS)
             value &= UINT32_MAX;

@@ -80,6 +80,11 @@ class NameTest(OccupancyTest):
         self.assert_cells(row, registers=24, spills=3, scratch_bytes=48, instructions=321)
         self.assert_cells(row, driver_shared_bytes="", occupancy_pct=50, limiter="shared_memory")
 
+    def test_older_nvk_has_other_capitals(self):
+        gpu = RTX_4090 | {"driver_id": drivers.NVK}
+        row = self.row(gpu, executable({"Number of GPRs": 24, "SLM Size": 48}), kernel(256))
+        self.assert_cells(row, registers=24, scratch_bytes=48)
+
     def test_amd_drivers(self):
         for driver_id in (drivers.AMDVLK, drivers.AMD_PROPRIETARY):
             gpu = RX_6800 | {"driver_id": driver_id}
