@@ -25,9 +25,9 @@ struct collector {
     atomic_bool dozing;
     sem_t alarm;
 
-    /* Held around our look at a fence, and the program's vkSignalSemaphore. Validation beneath us
-     * stalls or reports false hazards if it sees a batch done before the signal that released it
-     * has returned. */
+    /* Held around any look at a fence of ours, and the program's vkSignalSemaphore. Validation
+     * beneath us stalls or reports false hazards if it sees a batch done before the signal that
+     * released it has returned. */
     pthread_mutex_t signal_lock;
 
     /* The thread's own. */

@@ -122,7 +122,7 @@ static bool replay_submission(struct submission *submission, size_t end, enum no
     collector->has_news |= collector->mail.window.state != WINDOW_WAITING;
     if (!submission->replay_begun)
         begin_replay(submission);
-    if (submission->command_buffers_used && lost == NOTE_NONE)
+    if (submission->serial && lost == NOTE_NONE)
         readings_calibrate(queue->family->device, seen_ns);
     for (; submission->batches_replayed < end; submission->batches_replayed++) {
         const struct batch *batch = &submission->batches.items[submission->batches_replayed];
@@ -138,16 +138,18 @@ static bool replay_submission(struct submission *submission, size_t end, enum no
 
 static bool is_finished(struct device *device, const struct submission *submission)
 {
-    if (!submission->command_buffers_used)
+    struct queue *queue = submission->queue;
+    uint64_t serial = submission->serial;
+    if (serial <= queue->finished_serial)
         return true;
     while (submission && !submission->fence_submitted)
         submission = submission->next;
     if (!submission)
         return device->lost || device->collector.stop == STOP_AT_DESTROY;
     pthread_mutex_lock(&device->collector.signal_lock);
-    VkResult status = device->next.GetFenceStatus(device->handle, submission->fence);
+    bool finished = queue_has_finished_locked(queue, serial, submission->fence);
     pthread_mutex_unlock(&device->collector.signal_lock);
-    return device_check(device, status) == VK_SUCCESS || device->lost;
+    return finished;
 }
 
 /* How many of its batches have begun their last copy of results. */

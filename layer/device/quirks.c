@@ -12,17 +12,19 @@ static const struct {
     {.driver_id = 13, .quirks = QUIRK_LATE_STAMPS | QUIRK_READ_BLOCKS}, /* lavapipe */
     {.driver_id = 13, .quirks = QUIRK_STALE_VIEWS},
     {.driver_id = 13, .before_mesa = 24, .quirks = QUIRK_LOOSE_CONSTANTS},
-    {.driver_id = 7, .quirks = QUIRK_TILER},  /* Imagination */
-    {.driver_id = 8, .quirks = QUIRK_TILER},  /* Qualcomm */
-    {.driver_id = 9, .quirks = QUIRK_TILER},  /* Arm */
-    {.driver_id = 12, .quirks = QUIRK_TILER}, /* Broadcom */
-    {.driver_id = 14, .quirks = QUIRK_TILER}, /* MoltenVK */
-    {.driver_id = 18, .quirks = QUIRK_TILER}, /* Turnip */
-    {.driver_id = 19, .quirks = QUIRK_TILER}, /* V3DV */
-    {.driver_id = 20, .quirks = QUIRK_TILER}, /* PanVK */
-    {.driver_id = 25, .quirks = QUIRK_TILER}, /* Mesa's PowerVR */
-    {.driver_id = 26, .quirks = QUIRK_TILER}, /* Honeykrisp */
-    {.driver_id = 28, .quirks = QUIRK_TILER}, /* KosmicKrisp */
+    {.driver_id = 4, .quirks = QUIRK_EAGER_WORK},                      /* NVIDIA */
+    {.driver_id = 6, .before_mesa = 26, .quirks = QUIRK_DRAWN_COPIES}, /* ANV */
+    {.driver_id = 7, .quirks = QUIRK_TILER},                           /* Imagination */
+    {.driver_id = 8, .quirks = QUIRK_TILER},                           /* Qualcomm */
+    {.driver_id = 9, .quirks = QUIRK_TILER},                           /* Arm */
+    {.driver_id = 12, .quirks = QUIRK_TILER},                          /* Broadcom */
+    {.driver_id = 14, .quirks = QUIRK_TILER},                          /* MoltenVK */
+    {.driver_id = 18, .quirks = QUIRK_TILER},                          /* Turnip */
+    {.driver_id = 19, .quirks = QUIRK_TILER},                          /* V3DV */
+    {.driver_id = 20, .quirks = QUIRK_TILER},                          /* PanVK */
+    {.driver_id = 25, .quirks = QUIRK_TILER},                          /* Mesa's PowerVR */
+    {.driver_id = 26, .quirks = QUIRK_TILER},                          /* Honeykrisp */
+    {.driver_id = 28, .quirks = QUIRK_TILER},                          /* KosmicKrisp */
     /* The same chips under a driver that gives no id, or a virtual one. */
     {.vendor_id = 0x1010, .quirks = QUIRK_TILER}, /* Imagination */
     {.vendor_id = 0x106b, .quirks = QUIRK_TILER}, /* Apple */

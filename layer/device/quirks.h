@@ -9,7 +9,9 @@
     X(READ_BLOCKS, read_blocks) /* vkGetQueryPoolResults waits for the whole queue */              \
     X(LOOSE_CONSTANTS, loose_constants) /* compute statistics crash on stray constants */          \
     X(TILER, tiler)                     /* the draws of a pass are interleaved, tile by tile */    \
-    X(STALE_VIEWS, stale_views) /* after a multiview pass, a query takes a slot for each view */
+    X(STALE_VIEWS, stale_views)   /* after a multiview pass, a query takes a slot for each view */ \
+    X(DRAWN_COPIES, drawn_copies) /* a long copy of results is a draw, even on a compute queue */  \
+    X(EAGER_WORK, eager_work)     /* work may start before the timestamp ahead of it is written */
 
 enum {
 #define X(id, name) QUIRK_BIT_##id,
@@ -24,6 +26,7 @@ enum quirk {
 };
 
 #define STALE_VIEWS_MAX 8 /* lavapipe offers 6 */
+#define UNDRAWN_COPY_MAX_QUERIES 6
 
 /* Returns the driver's quirks, and names them in `facts`. */
 unsigned quirks_find(struct capture_facts *facts);

@@ -149,20 +149,28 @@ static size_t range_offset_words(const struct query_set *set, const struct query
            range->first.number * query_words(range->kind);
 }
 
-void query_set_copy(const struct query_set *set, const struct device *device,
+void query_set_copy(const struct query_set *set, const struct family *family,
                     VkCommandBuffer handle, VkBuffer buffer, size_t offset_words)
 {
+    const struct device *device = family->device;
+    bool must_be_short =
+        (device->quirks & QUIRK_DRAWN_COPIES) && !(family->flags & VK_QUEUE_GRAPHICS_BIT);
     /* Those that cannot be waited for go last, when the waits have given them time to arrive. */
     for (int waiting = 1; waiting >= 0; waiting--) {
         for (size_t i = 0; i < set->ranges.count; i++) {
-            const struct query_range *range = &set->ranges.items[i];
-            if (range->may_stay_unwritten == waiting)
-                continue;
-            device->next.CmdCopyQueryPoolResults(
-                handle, range->first.pool, range->first.query, range->count, buffer,
-                (offset_words + range_offset_words(set, range)) * sizeof(uint64_t),
-                query_words(range->kind) * sizeof(uint64_t),
-                RESULT_FLAGS | (waiting ? VK_QUERY_RESULT_WAIT_BIT : 0));
+            struct query_range left = set->ranges.items[i];
+            while (left.count > 0 && left.may_stay_unwritten != waiting) {
+                uint32_t count = must_be_short && left.count > UNDRAWN_COPY_MAX_QUERIES
+                                     ? UNDRAWN_COPY_MAX_QUERIES
+                                     : left.count;
+                device->next.CmdCopyQueryPoolResults(
+                    handle, left.first.pool, left.first.query, count, buffer,
+                    (offset_words + range_offset_words(set, &left)) * sizeof(uint64_t),
+                    query_words(left.kind) * sizeof(uint64_t),
+                    RESULT_FLAGS | (waiting ? VK_QUERY_RESULT_WAIT_BIT : 0));
+                left.first = slot_after(left.first, count);
+                left.count -= count;
+            }
         }
     }
 }

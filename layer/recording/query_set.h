@@ -76,7 +76,7 @@ size_t query_set_offset_words(const struct query_set *set, enum query_kind kind)
 /* With a null command buffer, the reset is done at once on the host. */
 void query_set_reset(const struct query_set *set, const struct device *device,
                      VkCommandBuffer handle);
-void query_set_copy(const struct query_set *set, const struct device *device,
+void query_set_copy(const struct query_set *set, const struct family *family,
                     VkCommandBuffer handle, VkBuffer buffer, size_t offset_words);
 void query_set_read(const struct query_set *set, const struct device *device, uint64_t *results);
 

@@ -22,7 +22,8 @@ static bool add_pool(struct family *family, enum query_kind kind, enum chunk_siz
         .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
         .queryType =
             kind == QUERY_STAMP ? VK_QUERY_TYPE_TIMESTAMP : VK_QUERY_TYPE_PIPELINE_STATISTICS,
-        .queryCount = POOL_CHUNKS * chunk_queries(kind, CHUNK_SMALL),
+        /* The last is in no chunk: copying it could hang NVIDIA's drivers of 2023. */
+        .queryCount = POOL_CHUNKS * chunk_queries(kind, CHUNK_SMALL) + 1,
         .pipelineStatistics = query_statistics(kind),
     };
     if (!pool ||

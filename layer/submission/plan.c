@@ -208,7 +208,7 @@ static bool add_own_stamp(struct plan *plan, struct step *step)
 
 static bool add_step(struct plan *plan, struct step step)
 {
-    step.handle = steps_next_command_buffer(plan->submission);
+    step.handle = own_buffers_take(plan->queue);
     return step.handle && (!step.stamps || add_own_stamp(plan, &step)) &&
            ARRAY_PUSH(plan->memory->steps, step) &&
            ARRAY_PUSH(plan->memory->entries, (struct entry){step.handle, ENTRY_OURS});
@@ -371,6 +371,7 @@ bool plan_call(struct queue *queue, const struct submit_call *call, struct submi
     struct plan plan = {.queue = queue, .memory = memory, .submission = submission};
     arena_reset(&memory->arena);
     memory->steps.count = 0;
+    own_buffers_begin(queue);
     if (!submit_call_begin_copy(rewritten, call, &memory->arena))
         return false;
     for (uint32_t i = 0; i < call->count; i++) {

@@ -14,14 +14,12 @@ bool queue_init(struct queue *queue, struct family *family, VkDeviceQueueCreateF
 
 void queue_free(struct queue *queue)
 {
-    const struct device *device = queue->family->device;
     for (struct submission *pending = queue->first_pending; pending; pending = pending->next)
         submission_clear(pending);
     submissions_free(queue->first_pending);
     submissions_free(queue->idle);
     submissions_free(queue->recycled);
-    if (queue->pool)
-        device->next.DestroyCommandPool(device->handle, queue->pool, NULL);
+    own_buffers_free(queue);
     plan_memory_free(&queue->plan_memory);
 }
 
@@ -50,6 +48,18 @@ void queue_rename(struct queue *queue, const char *name)
     if (name && name[0])
         name_shorten(queue->debug_name, name);
     pthread_mutex_unlock(&queue->lock);
+}
+
+bool queue_has_finished_locked(struct queue *queue, uint64_t serial, VkFence fence)
+{
+    struct device *device = queue->family->device;
+    if (serial <= queue->finished_serial)
+        return true;
+    VkResult status = device_check(device, device->next.GetFenceStatus(device->handle, fence));
+    if (status != VK_SUCCESS && !device->lost)
+        return false;
+    queue->finished_serial = serial;
+    return true;
 }
 
 static const char *role_of(VkQueueFlags flags)

@@ -3,6 +3,7 @@
 #define VKLAP_LAYER_SUBMISSION_QUEUE_H
 
 #include "layer/device/device.h"
+#include "layer/submission/own_buffers.h"
 #include "layer/submission/plan.h"
 #include "layer/submission/queue_labels.h"
 
@@ -21,12 +22,14 @@ struct queue {
     struct frame_labels frame_labels; /* of its command buffers */
     struct queue_labels labels;
     bool has_waited_before_signal;
-    VkCommandPool pool;
+    struct own_buffers own_buffers;
+    uint64_t last_serial;
     struct submission *idle;
     size_t submission_count;
     struct plan_memory plan_memory;
 
     _Atomic(struct submission *) recycled; /* on their way back to `idle` */
+    _Atomic uint64_t finished_serial;      /* the last that the GPU is known to be done with */
     atomic_bool lost_batches;              /* some in the window went unseen */
 
     /* The collector's. */
@@ -49,6 +52,10 @@ void queue_learn(struct device *device, uint32_t family_index, VkDeviceQueueCrea
 struct queue *queue_find(struct device *device, VkQueue handle);
 
 void queue_rename(struct queue *queue, const char *name);
+
+/* Looks at the fence that follows that submission, unless it is known to have finished: only then
+ * may its fence be reset. The caller holds the collector's signal lock. */
+bool queue_has_finished_locked(struct queue *queue, uint64_t serial, VkFence fence);
 
 /* Hands it to the collector. The caller holds the queue's lock and the timeline's. With NULL, says
  * that something went unseen. */

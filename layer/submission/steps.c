@@ -2,20 +2,6 @@
 
 #include "layer/submission/queue.h"
 
-VkCommandBuffer steps_next_command_buffer(struct submission *submission)
-{
-    struct queue *queue = submission->queue;
-    if (submission->command_buffers_used == submission->command_buffers.count) {
-        if (!ARRAY_RESERVE(submission->command_buffers, 1))
-            return VK_NULL_HANDLE;
-        VkCommandBuffer handle = family_new_command_buffer(queue->family, &queue->pool);
-        if (!handle)
-            return VK_NULL_HANDLE;
-        submission->command_buffers.items[submission->command_buffers.count++] = handle;
-    }
-    return submission->command_buffers.items[submission->command_buffers_used++];
-}
-
 /* On the buffer alone, so that it orders none of the program's own writes. */
 static void follow_copies(const struct submission *submission, VkCommandBuffer handle,
                           VkPipelineStageFlags stage, VkAccessFlags access)
@@ -37,7 +23,6 @@ static void follow_copies(const struct submission *submission, VkCommandBuffer h
 
 static void record_copies(const struct submission *submission, const struct step *step)
 {
-    const struct device *device = submission->queue->family->device;
     const struct readback_slice *results = &submission->results;
     /* Our fence has ordered the slice's last use already, but validation beneath us loses track of
      * fences once a batch has waited before its signal. */
@@ -47,7 +32,7 @@ static void record_copies(const struct submission *submission, const struct step
     for (uint32_t i = step->first_flight; i < step->end_flight; i++) {
         const struct flight *flight = &submission->flights.items[i];
         if (flight->copied)
-            query_set_copy(&flight->recording->queries, device, step->handle,
+            query_set_copy(&flight->recording->queries, submission->queue->family, step->handle,
                            results->block->buffer, results->offset_words + flight->offset_words);
     }
     follow_copies(submission, step->handle, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
@@ -69,6 +54,12 @@ static bool record_step(const struct submission *submission, const struct step *
     }
     if (step->stamps)
         query_write_stamp(device, step->handle, step->stamp, 1, false);
+    /* Work that began before a group's first timestamp would be in no lap. Little overlap is lost,
+     * as the copy before has waited for the earlier work. */
+    if (step->resets && (device->quirks & QUIRK_EAGER_WORK))
+        device->next.CmdPipelineBarrier(step->handle, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                                        VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0,
+                                        NULL);
     if (step->copies)
         record_copies(submission, step);
     return device->next.EndCommandBuffer(step->handle) == VK_SUCCESS;
@@ -91,6 +82,7 @@ bool steps_record(struct submission *submission, const struct step *steps, size_
     if ((!submission->fence && !make_fence(submission)) ||
         !readback_take(submission->queue->family, result_words, &submission->results))
         return false;
+    submission->serial = ++submission->queue->last_serial;
     for (size_t i = 0; i < count; i++)
         if (!record_step(submission, &steps[i]))
             return false;

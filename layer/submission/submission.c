@@ -42,7 +42,7 @@ void submission_clear(struct submission *submission)
     submission->flights.count = submission->slices.count = 0;
     submission->label.events.count = submission->label.names.count = 0;
     submission->waits.count = submission->open_waits.count = 0;
-    submission->command_buffers_used = 0;
+    submission->serial = 0;
     submission->batches_replayed = submission->batches_copied = 0;
     submission->own_ns = submission->added_command_buffers = 0;
     submission->replay_begun = submission->added_submit = false;
@@ -79,7 +79,6 @@ void submissions_free(struct submission *first)
         ARRAY_FREE(submission->slices);
         ARRAY_FREE(submission->waits);
         ARRAY_FREE(submission->open_waits);
-        ARRAY_FREE(submission->command_buffers);
         event_list_free(&submission->label);
         free(submission);
     }

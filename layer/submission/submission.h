@@ -1,7 +1,7 @@
 /* One submit call, or one queue label, on its way from the program's thread to the collector.
  *
  * The submitting thread fills it and posts it; the collector reads it and recycles it. It keeps its
- * fence and command buffers from one use to the next. */
+ * fence from one use to the next. */
 #ifndef VKLAP_LAYER_SUBMISSION_SUBMISSION_H
 #define VKLAP_LAYER_SUBMISSION_SUBMISSION_H
 
@@ -33,8 +33,7 @@ struct submission {
     struct event_list label;            /* one event, in place of batches */
 
     struct readback_slice results;
-    ARRAY(VkCommandBuffer) command_buffers;
-    size_t command_buffers_used; /* if any, it is not done until a fence says so */
+    uint64_t serial; /* rises along its queue; 0 if it has no results, and so needs no fence */
     VkFence fence;
 
     uint64_t own_ns; /* in the submit call, but not in the program's part of it */

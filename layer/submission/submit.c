@@ -54,6 +54,7 @@ static void follow_through(struct submission *submission, VkQueue handle, bool f
         !fence_was_taken ||
         device_check(device, device->next.QueueSubmit(handle, 0, NULL, submission->fence)) ==
             VK_SUCCESS;
+    own_buffers_submitted(submission);
 }
 
 /* Leaves the number of frames that each batch's labels end in its `last_frame`. */
@@ -144,8 +145,7 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
     pthread_mutex_lock(&queue->lock);
     struct submit_call rewritten;
     struct submission *submission = plan_best(queue, call, entered_ns, &rewritten);
-    VkFence ours =
-        submission && submission->command_buffers_used ? submission->fence : VK_NULL_HANDLE;
+    VkFence ours = submission && submission->serial ? submission->fence : VK_NULL_HANDLE;
 
     if (ours && queue->family->on_host)
         expect_host_reads(submission);

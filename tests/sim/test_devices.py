@@ -126,6 +126,16 @@ class Handles(SimulationTest):
         self.assert_times(run.capture, {"p1": 1, "p20": 20, "p300": 300})
 
 
+class SlowCollector(SimulationTest):
+    def test_finished_command_buffers_are_reused_without_it(self):
+        script = WORK + "idle; submit work;" * 999
+        gpu = {"budget_bytes": 8000, "budget_ms": 500}
+        run = self.play(script, gpu, settings={"frame": "submit"}, validation=True)
+        self.assertEqual(logged(run, "budget"), ["asked"])
+        self.assertLess(logged(run, "added").count("vkAllocateCommandBuffers"), 100)
+        self.assert_times(run.capture, {"p": 1000 * 100})
+
+
 class Failures(SimulationTest):
     def test_failed_submit_is_rolled_back(self):
         for submit, call in (("submit", "vkQueueSubmit"), ("submit2", "vkQueueSubmit2")):

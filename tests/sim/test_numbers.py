@@ -151,6 +151,13 @@ class Overlap(SimulationTest):
         self.assert_times(capture, expected)
         self.assertEqual(capture.facts["setting_isolate"], "on")
 
+    def test_on_nvidia_only_the_first_timestamp_holds_work_back(self):
+        gpu, settings = self.GPU | {"driver_id": 4}, {"statistics": False}
+        run = self.play(self.SCRIPT, gpu, settings=settings, validation=True)
+        work = [name for name in stream(run) if name in ("+stamp", "+barrier", "dispatch")]
+        self.assertIn("+stamp +barrier dispatch +stamp dispatch", " ".join(work))
+        self.assertEqual(run.capture.timer("b").gpu_total_ns, 600)
+
     def test_isolating_barrier_follows_the_timestamp(self):
         settings = {"isolate": True, "statistics": False}
         commands = " ".join(stream(self.play(self.SCRIPT, self.GPU, settings=settings)))

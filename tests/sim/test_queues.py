@@ -24,6 +24,17 @@ class Families(SimulationTest):
         self.assert_times(capture, {"p": 100, "vkCmdCopyBuffer": 20})
         self.assertEqual(capture.timer("p").cs_invocations, 6400)
 
+    def test_results_go_six_at_a_time_on_the_compute_queue_of_older_anv(self):
+        work = busy("dispatch p 100;" * 20)
+        gpu = on_family("ct", driver_id=6)
+        # The batch's first timestamp, 20 more, and 20 sets of statistics.
+        for start, queue, copies in ((self.SECOND, "1.0", 1 + 4 + 4), ("", "0.0", 3)):
+            run = self.play(start + work, gpu, validation=True)
+            self.assertEqual(added(run, queue).count("+copy"), copies)
+            timer = run.capture.timer("p")
+            self.assertEqual([timer.gpu_min_ns, timer.gpu_max_ns], [100, 100])
+            self.assertEqual(timer.cs_invocations, 20 * 6400)
+
     def test_graphics_without_compute(self):
         capture = self.measure(self.SECOND + busy("pass; draw p 60; end_pass"), on_family("gt"))
         self.assertEqual(capture.timer(name="p").vs_invocations, 60)
