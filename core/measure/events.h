@@ -92,6 +92,7 @@ enum event_type {
 
 enum event_flag {
     EVENT_KEEPS_PIPELINE = 1,   /* a cut between two draws of one run */
+    EVENT_HAS_GROUP_SIZE = 2,   /* a dispatch whose invocations follow from that, with no query */
     EVENT_HAS_STATISTICS = 4,   /* work with which a query opens. It closes within the same timer */
     EVENT_LACKS_STATISTICS = 8, /* work that should have had a query, and why not */
     EVENT_CONDITIONAL = 16,     /* work */
@@ -104,7 +105,7 @@ enum event_flag {
 struct work_queries {
     uint64_t next_stamp : 22; /* with the step, for the EVENT_NEXT_DRAWs after it */
     uint64_t stamp_step : 2;
-    uint64_t statistics : 21; /* the query, or the note */
+    uint64_t statistics : 21; /* the query, the note, or the workgroup's size */
     uint64_t valid : STATISTIC_COUNT;
     uint64_t views : 6;
 };

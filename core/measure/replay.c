@@ -168,6 +168,18 @@ static void replay_statistics(struct walk *walk, const struct event *event)
             runs_add_statistics(walk->runs, result, query_statistics(kind), queries.valid);
 }
 
+static void replay_invocations(struct walk *walk, const struct event *event)
+{
+    const uint32_t *groups = event->work.launch;
+    uint64_t count = (uint64_t)event->work.queries.statistics * groups[0] * groups[1] * groups[2];
+    statistic_set counted = STATISTIC_BIT(CS_INVOCATIONS);
+    /* Work that was lost with the device, or never finished, may not have run. */
+    if (walk->execution->void_note != NOTE_NONE)
+        lose_statistics(walk->runs, walk->execution->void_note);
+    else
+        runs_add_statistics(walk->runs, &count, counted, counted);
+}
+
 /* Moves a copy of the walk to the event after this one. NULL at the end of the batch. */
 static const struct event *look_ahead(struct walk *ahead, const struct event *event)
 {
@@ -290,6 +302,8 @@ static void replay_event(struct walk *walk, const struct event *event)
         replay_work(walk->replay, walk->batch->thread, event);
         if (event->flags & EVENT_HAS_STATISTICS)
             replay_statistics(walk, event);
+        else if (event->flags & EVENT_HAS_GROUP_SIZE)
+            replay_invocations(walk, event);
         else if (event->flags & EVENT_LACKS_STATISTICS)
             lose_statistics(runs, event->work.queries.statistics);
         break;

@@ -7,6 +7,7 @@
 #define QUIRKS(X)                                                                                  \
     X(LATE_STAMPS, late_stamps) /* a timestamp is written only when the next command arrives */    \
     X(READ_BLOCKS, read_blocks) /* vkGetQueryPoolResults waits for the whole queue */              \
+    X(EARLY_STATE, early_state) /* compute statistics apply the graphics state too early */        \
     X(LOOSE_CONSTANTS, loose_constants) /* compute statistics crash on stray constants */          \
     X(TILER, tiler)                     /* the draws of a pass are interleaved, tile by tile */    \
     X(STALE_VIEWS, stale_views)   /* after a multiview pass, a query takes a slot for each view */ \

@@ -29,8 +29,10 @@ void function_table_fetch(struct device *device, const struct instance *instance
     device->next.GetDeviceProcAddr = find;
 }
 
-static bool is_needed(enum need need, const struct settings *settings)
+static bool is_needed(enum need need, const struct settings *settings, unsigned quirks)
 {
+    if (need == NEED_EARLY_STATE && !(quirks & QUIRK_EARLY_STATE))
+        return false;
     return need == NEED_ALWAYS ||
            (settings->detail != DETAIL_SUBMIT && (need == NEED_RECORDING || settings->statistics));
 }
@@ -66,7 +68,7 @@ PFN_vkVoidFunction function_table_resolve(struct device *device, const char *nam
         return next;
 
     const struct device_function *function = find_function(name);
-    if (function && function->hook && is_needed(function->need, &device->settings))
+    if (function && function->hook && is_needed(function->need, &device->settings, device->quirks))
         return function->hook;
     unsigned newer = function ? 0 : judge_unknown(name);
     if (newer && device->settings.log >= LOG_DEBUG)
@@ -78,5 +80,5 @@ PFN_vkVoidFunction function_table_resolve(struct device *device, const char *nam
 PFN_vkVoidFunction function_table_instance_hook(const struct instance *instance, const char *name)
 {
     const struct device_function *function = is_debug_utils(name) ? find_function(name) : NULL;
-    return function && is_needed(function->need, &instance->settings) ? function->hook : NULL;
+    return function && is_needed(function->need, &instance->settings, 0) ? function->hook : NULL;
 }

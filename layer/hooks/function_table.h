@@ -7,8 +7,9 @@
 /* A call that the settings do not need is not hooked at all. */
 enum need {
     NEED_ALWAYS,
-    NEED_RECORDING,  /* any detail but `submit` */
-    NEED_STATISTICS, /* that, with statistics on */
+    NEED_RECORDING,   /* any detail but `submit` */
+    NEED_STATISTICS,  /* that, with statistics on */
+    NEED_EARLY_STATE, /* that, on a driver with the quirk */
 };
 
 struct device_function {

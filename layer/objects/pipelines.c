@@ -19,7 +19,15 @@ struct deferred_compile {
 
 static uint64_t pack(struct binding binding)
 {
-    return (uint64_t)binding.stages << 32 | binding.id;
+    return (uint64_t)binding.workgroup_size << 48 | (uint64_t)binding.stages << 32 | binding.id;
+}
+
+static uint16_t workgroup_size_of(const struct shader_record *declared)
+{
+    if (!declared || declared->count != 1)
+        return 0;
+    uint32_t size = declared->entries[0].shader.figures[FIGURE_WORKGROUP_SIZE];
+    return size <= UINT16_MAX ? (uint16_t)size : 0;
 }
 
 /* Every non-dispatchable handle has 64 bits. */
@@ -46,7 +54,9 @@ static uint32_t add(struct device *device, struct handle_map *map, uint64_t key,
     const struct pipeline_facts *facts = &description->facts;
     const struct shader_record *shaders =
         occupancy_complete(device, (VkPipeline)key, description->shaders);
-    struct binding binding = {pipeline_table_add(&device->pipelines, facts), facts->stages};
+    struct binding binding = {pipeline_table_add(&device->pipelines, facts),
+                              (uint16_t)facts->stages,
+                              workgroup_size_of(description->shaders.record)};
     shader_table_assign(&device->occupancy.shaders, binding.id, shaders);
     if (pack(binding) && !handle_map_add(map, key, pack(binding)))
         pipeline_table_retire(&device->pipelines, binding.id);

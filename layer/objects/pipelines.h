@@ -11,13 +11,14 @@
 /* All that recording needs to know of a pipeline. Zeros where it is not known. */
 struct binding {
     uint32_t id;
-    uint32_t stages;
+    uint16_t stages;
+    uint16_t workgroup_size; /* of a compute shader */
 };
 
 static inline struct binding binding_find(const struct handle_map *map, uint64_t key)
 {
     uint64_t value = handle_map_get(map, key);
-    return (struct binding){(uint32_t)value, (uint32_t)(value >> 32)};
+    return (struct binding){(uint32_t)value, (uint16_t)(value >> 32), (uint16_t)(value >> 48)};
 }
 
 /* One call of the program's that makes pipelines or shader objects. */

@@ -88,6 +88,7 @@ struct recorder {
     struct binding bound[BIND_POINT_COUNT];
     struct binding shaders[SHADER_SET_MAX_MEMBERS];
     bool has_shaders, shaders_changed;
+    bool has_graphics_state; /* or may have, for QUIRK_EARLY_STATE */
 };
 
 struct command_buffer {

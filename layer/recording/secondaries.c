@@ -36,6 +36,7 @@ static void follow(struct command_buffer *cb, const struct command_buffer *child
     }
     const struct recorder *ending = &child->state;
     state->sets_events |= ending->sets_events;
+    state->has_graphics_state |= ending->has_graphics_state;
     if (ending->shapeless && !state->pass.inside) {
         state->shapeless = true;
         state->no_queries = ending->no_queries;

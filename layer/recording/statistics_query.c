@@ -28,10 +28,23 @@ statistic_set statistics_valid_for(enum query_kind kind, uint32_t stages)
     return valid & query_statistics(kind);
 }
 
-static bool would_crash(const struct command_buffer *cb, enum query_kind kind)
+/* 0 unless it can stand in for a query that this driver is better off without. */
+static uint32_t group_size_for(const struct command_buffer *cb, const struct command *command)
 {
-    return (cb->device->quirks & QUIRK_LOOSE_CONSTANTS) && kind == QUERY_COMPUTE &&
-           !placeholder_pipeline(cb->device);
+    bool is_certain = command->query == QUERY_COMPUTE && command->launch_dimensions == 3 &&
+                      !cb->state.conditional;
+    return is_certain && (cb->device->quirks & QUIRK_EARLY_STATE)
+               ? cb->state.bound[BIND_COMPUTE].workgroup_size
+               : 0;
+}
+
+static bool would_harm(const struct command_buffer *cb, const struct command *command)
+{
+    if (command->query != QUERY_COMPUTE || group_size_for(cb, command))
+        return false;
+    unsigned quirks = cb->device->quirks;
+    return ((quirks & QUIRK_EARLY_STATE) && (cb->state.has_graphics_state || cb->secondary)) ||
+           ((quirks & QUIRK_LOOSE_CONSTANTS) && !placeholder_pipeline(cb->device));
 }
 
 static enum note obstacle_for(const struct command_buffer *cb, const struct command *command,
@@ -45,7 +58,7 @@ static enum note obstacle_for(const struct command_buffer *cb, const struct comm
         return NOTE_PROGRAM_QUERY;
     if (!valid)
         return NOTE_UNKNOWN_PIPELINE;
-    if (would_crash(cb, command->query))
+    if (would_harm(cb, command))
         return NOTE_DRIVER_QUIRK;
     return recorder_query_obstacle(cb);
 }
@@ -63,6 +76,11 @@ void statistics_cover(struct command_buffer *cb, const struct command *command, 
 
     struct query_slot slot;
     enum note obstacle = state->newer ? NOTE_NEWER_VULKAN : obstacle_for(cb, command, valid);
+    if (obstacle == NOTE_NONE && group_size_for(cb, command)) {
+        event->flags |= EVENT_HAS_GROUP_SIZE;
+        event->work.queries.statistics = group_size_for(cb, command);
+        return;
+    }
     if (obstacle == NOTE_NONE && !query_set_take(&cb->recording->queries, cb->pool->family,
                                                  command->query, state->pass.views, &slot))
         obstacle = NOTE_OUT_OF_RESOURCES;

@@ -108,6 +108,7 @@ void work_bind(struct command_buffer *cb, VkPipelineBindPoint point, struct bind
         if (changes_timer || binding.stages != state->bound[BIND_GRAPHICS].stages)
             series_end(cb);
         state->bound[BIND_GRAPHICS] = binding;
+        state->has_graphics_state = true;
         if (state->has_shaders) {
             state->has_shaders = state->shaders_changed = false;
             memset(state->shaders, 0, sizeof state->shaders);
@@ -131,7 +132,7 @@ void work_bind_shaders(struct command_buffer *cb, uint32_t count,
             state->bound[BIND_COMPUTE] = binding;
         } else if (stages[i] && stages[i] < 1U << SHADER_SET_MAX_MEMBERS) {
             state->shaders[__builtin_ctz(stages[i])] = binding;
-            state->has_shaders = state->shaders_changed = true;
+            state->has_shaders = state->shaders_changed = state->has_graphics_state = true;
             series_end(cb);
         }
     }

@@ -1,6 +1,7 @@
 foreach(name buffers constants creation generated passes pipelines queries shader_objects submits)
   vklap_test_program(hazard_${name} ${name}.c studio.c)
 endforeach()
+vklap_shaders(hazard_constants shaders/fetch.vert)
 vklap_shaders(hazard_passes shaders/feedback.vert)
 vklap_shaders(hazard_pipelines ENV vulkan1.2 ../programs/shaders/count.rgen)
 vklap_shaders(hazard_queries ENV vulkan1.2 ../programs/shaders/cover.mesh)

@@ -1,14 +1,16 @@
-/* Constants for stages that have no pipeline, which is valid, and which crashes Mesa 22's lavapipe
- * at a statistics query.
+/* Graphics state that is incomplete at a dispatch. That is valid, but lavapipe applies it at any
+ * statistics query, and then crashes or draws wrongly.
  *
  *     hazard_constants script LETTERS
  *
- *     p  push constants for all stages      k  dispatch       { }  a secondary
- *     u  bind a uniform buffer to graphics  d  draw in a pass   e  an empty pass
- *     c  bind one to compute                g  only bind the graphics pipeline
- *     t  push one to graphics               |  go on in another
- * command buffer */
+ *     p  push constants for all stages      k  dispatch           { }  a secondary
+ *     u  bind a uniform buffer to graphics  i  indirect dispatch  |  a new command buffer
+ *     c  bind one to compute                d  draw in a pass     e  an empty pass
+ *     t  push one to graphics               g  only bind the graphics pipeline
+ *     v  bind vertices and their stride, from which the brush then draws */
 #include "tests/hazards/studio.h"
+
+#include "fetch.vert.h"
 
 #include <string.h>
 
@@ -39,6 +41,55 @@ static void give_uniform(VkCommandBuffer commands, VkPipelineBindPoint point, bo
         vkCmdBindDescriptorSets(commands, point, layout, 0, 1, &binding.set, 0, NULL);
 }
 
+static void bind_vertices(VkCommandBuffer commands)
+{
+    static const float corners[] = {-1, -1, 3, -1, -1, 3};
+    struct buffer buffer = buffer_create(&gpu, sizeof corners, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT);
+    memcpy(buffer.mapped, corners, sizeof corners);
+    vkCmdBindVertexBuffers2(commands, 0, 1, &buffer.handle, &(VkDeviceSize){0}, NULL,
+                            &(VkDeviceSize){2 * sizeof(float)});
+}
+
+static void fetch_vertices(VkGraphicsPipelineCreateInfo *info)
+{
+    static const VkVertexInputBindingDescription binding = {.stride = 2 * sizeof(float)};
+    static const VkVertexInputAttributeDescription position = {.format = VK_FORMAT_R32G32_SFLOAT};
+    static const VkPipelineVertexInputStateCreateInfo input = {
+        VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        NULL,
+        0,
+        1,
+        &binding,
+        1,
+        &position};
+    static const VkDynamicState stride = VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE;
+    static const VkPipelineDynamicStateCreateInfo dynamic = {
+        VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, NULL, 0, 1, &stride};
+    info->pVertexInputState = &input;
+    info->pDynamicState = &dynamic;
+}
+
+static void make_brush(bool fetches)
+{
+    VkPipelineShaderStageCreateInfo stage =
+        shader_stage(&gpu, VK_SHADER_STAGE_VERTEX_BIT, SPIRV(fetch_vert));
+    struct brush_options plain = {.name = "d"};
+    struct brush_options fetching = {"d", .stages = &stage, .stage_count = 1,
+                                     .edit = fetch_vertices};
+    canvas = canvas_create(&gpu, &(struct canvas_options){.name = "pass"});
+    brush = brush_create(&gpu, &canvas, fetches ? &fetching : &plain);
+}
+
+static void dispatch_indirectly(VkCommandBuffer commands)
+{
+    VkDispatchIndirectCommand groups = {1, 1, 1};
+    struct buffer buffer = buffer_create(&gpu, sizeof groups, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT);
+    memcpy(buffer.mapped, &groups, sizeof groups);
+    kernel_bind(commands, &kernel, 1);
+    vkCmdDispatchIndirect(commands, buffer.handle, 0);
+    full_barrier(commands);
+}
+
 static void record(VkCommandBuffer commands, char letter)
 {
     if (letter == 'p') {
@@ -46,6 +97,10 @@ static void record(VkCommandBuffer commands, char letter)
         vkCmdPushConstants(commands, layout, VK_SHADER_STAGE_ALL, 0, 4, &(uint32_t){1});
     } else if (letter == 'k') {
         dispatch(commands, 1);
+    } else if (letter == 'i') {
+        dispatch_indirectly(commands);
+    } else if (letter == 'v') {
+        bind_vertices(commands);
     } else if (letter == 'g') {
         vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, brush.pipeline);
     } else if (letter == 'd' || letter == 'e') {
@@ -71,10 +126,8 @@ static void script(void)
     /* The brush's layout has graphics constants, so it is made as late as can be. */
     VkCommandBuffer primary = commands_begin(&gpu, 0), commands = primary;
     for (const char *letter = letters; *letter; letter++) {
-        if (strchr("deg", *letter) && !brush.pipeline) {
-            canvas = canvas_create(&gpu, &(struct canvas_options){.name = "pass"});
-            brush = brush_create(&gpu, &canvas, &(struct brush_options){.name = "d"});
-        }
+        if (strchr("deg", *letter) && !brush.pipeline)
+            make_brush(strchr(letters, 'v'));
         if (*letter == '|') {
             commands_run(&gpu, primary);
             commands = primary = commands_begin(&gpu, 0);

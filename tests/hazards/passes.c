@@ -169,6 +169,11 @@ static void conditional(void)
         (struct canvas_options){0});
     VkCommandBuffer commands = commands_begin(&gpu, 0);
     for (int holds = 0; holds < 2; holds++) {
+        /* Each in a buffer of its own, as lavapipe cannot count such a dispatch after a draw. */
+        if (holds) {
+            commands_run(&gpu, commands);
+            commands = commands_begin(&gpu, 0);
+        }
         label_begin(&gpu, commands, holds ? "done" : "skipped");
         begin_condition(commands, holds);
         dispatch(commands, 2);

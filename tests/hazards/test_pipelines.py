@@ -91,17 +91,19 @@ class Pipelines(HazardTest):
 
 
 class ShaderObjects(HazardTest):
-    def check_objects(self, words):
-        for capture in self.check(f"shader_objects objects {words}", SHADER_OBJECTS):
+    def check_objects(self, words, expected):
+        for capture in self.check(f"shader_objects objects {words}", expected):
             row = row_of(capture, "v+g")
             self.assertEqual((row.kind, row.stages), ("shader_set", "vert+frag"))
             self.assertIsNone(capture.timer(name="v").fs_invocations)
 
     def test_binds_are_followed_stage_by_stage(self):
-        self.check_objects("")
+        self.check_objects("", SHADER_OBJECTS)
 
     def test_binary_shaders(self):
-        self.check_objects("binary")
+        # Its workgroup size is unknown, and it follows draws.
+        uncounted = {"c": Timer(1, note="driver_quirk")} if driver().lavapipe else {}
+        self.check_objects("binary", SHADER_OBJECTS | uncounted)
 
     def test_vulkan_1_4(self):
         self.check("shader_objects version_1_4", {"k": Timer(1, workgroups=2)})

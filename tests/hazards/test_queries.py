@@ -1,6 +1,7 @@
 """The program's own queries keep their results, and ours go only where they are legal."""
 
 from hazard_case import HazardTest, Timer
+from vklap_test import driver
 
 TAKEN = "program_query"
 
@@ -95,6 +96,21 @@ class LooseConstants(HazardTest):
 
     def test_in_and_around_secondaries(self):
         self.check_script("{pk}|p{k}|{p}k|{u}k|{p}{k}")
+
+    def test_indirect_dispatch_is_counted_by_a_query(self):
+        expected = {"k": Timer(5, workgroups=5, note="indirect")}
+        self.check("constants script pi|ci|ui|ti|{p}i", expected)
+
+    def test_vertex_stride_survives_a_dispatch(self):
+        self.check_script("vkd")
+
+    def test_indirect_dispatch_amid_graphics_state_is_not_counted_on_lavapipe(self):
+        harmless = Timer(1, workgroups=1, note="indirect")
+        kernel = Timer(1, note="driver_quirk indirect") if driver().lavapipe else harmless
+        drawn = {"pass": Timer(1, triangles=1), "pass/d": Timer(1, triangles=1)}
+        self.check("constants script vid", {"k": kernel} | drawn)
+        for letters in ("gi", "{i}", "{g}i"):
+            self.check(f"constants script {letters}", {"k": kernel})
 
     def test_secondary_recorded_before_there_were_any(self):
         self.check("constants early_secondary", {"k": Timer(1, workgroups=1)})

@@ -9,7 +9,7 @@ from vklap_test import STATISTICS
 from vklap_test.table import Row as TableRow
 
 TIME_NOTES = {"simultaneous_use", "no_legal_timestamp"}
-STATISTICS_NOTES = TIME_NOTES | {"program_query"}
+STATISTICS_NOTES = TIME_NOTES | {"program_query", "driver_quirk"}
 RECENT_FRAMES = 128
 
 

@@ -415,7 +415,11 @@ class Model:
             return
         if command.in_program_query:
             self.allow("program_query")
+        # Lavapipe may be unable to count it without harm to the graphics state.
+        is_risky = command.op.indirect and column == "dispatches"
+        if is_risky:
+            self.allow("driver_quirk")
         for tally in self.tallies():
             tally.statistics.update(statistics(command))
-            if not (command.in_program_query or command.in_shared_buffer):
+            if not (command.in_program_query or command.in_shared_buffer or is_risky):
                 tally.countable.update(statistics(command))
