@@ -21,6 +21,7 @@
 #define RUN_PROGRESS_INSTANCE "instance" /* the layer is in a Vulkan instance */
 #define RUN_PROGRESS_DISABLED "disabled" /* the same, but turned off */
 #define RUN_PROGRESS_DEVICE "device"     /* a device was created */
+#define RUN_PROGRESS_WORK "work"         /* it has submitted or compiled something */
 #define RUN_PROGRESS_CAPTURE "capture"   /* the detail is the folder */
 #define RUN_PROGRESS_FAILED "failed"     /* the detail is why there is no capture */
 

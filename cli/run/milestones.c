@@ -15,7 +15,7 @@
 
 /* Of all the processes in the run. */
 struct reached {
-    bool instance, disabled, device, capture, window_done;
+    bool instance, disabled, device, work, capture, window_done;
     pid_t measured_pid, failed_pid;
     char failure[PATH_MAX];
     text_list *folders; /* if set, receives those of the captures */
@@ -56,6 +56,7 @@ static bool read_milestones(const char *path, struct reached *reached)
         reached->instance |= strcmp(word, RUN_PROGRESS_INSTANCE) == 0;
         reached->disabled |= strcmp(word, RUN_PROGRESS_DISABLED) == 0;
         reached->device |= strcmp(word, RUN_PROGRESS_DEVICE) == 0;
+        reached->work |= strcmp(word, RUN_PROGRESS_WORK) == 0;
         reached->capture |= strcmp(word, RUN_PROGRESS_CAPTURE) == 0;
         if (!reached->window_done && strcmp(word, RUN_PROGRESS_WINDOW_DONE) == 0) {
             reached->window_done = true;
@@ -92,6 +93,8 @@ static const char *reason(const struct reached *reached)
 {
     if (reached->failure[0])
         return reached->failure;
+    if (reached->work)
+        return "the program began its work, but ended before any of it was written";
     if (reached->device)
         return "the program created a Vulkan device, but submitted no work and compiled nothing";
     if (reached->instance && reached->disabled)
@@ -111,8 +114,14 @@ static const char *reason(const struct reached *reached)
 bool milestones_explain_missing_capture(const struct milestones *milestones,
                                         const struct child_end *end)
 {
-    struct reached reached = {0};
-    if (!read_milestones(milestones->path, &reached) || reached.capture)
+    text_list folders = {0};
+    struct reached reached = {.folders = &folders};
+    bool explains = read_milestones(milestones->path, &reached);
+    /* One that is not there may have been moved, or be in a container. */
+    for (size_t i = 0; i < folders.count; i++)
+        explains &= access(folders.items[i], F_OK) == 0 && !is_capture(folders.items[i]);
+    text_list_free(&folders);
+    if (!explains)
         return false;
     if (end->signal)
         log_line("no capture: %s; it ended with signal %d (%s)", reason(&reached), end->signal,

@@ -111,6 +111,12 @@ class CapturesTest(LayerTest):
                 self.assertRegex(run.stderr, f"vklap: no capture: .*{reason}")
                 self.assertEqual(run.captures, [])
 
+    def test_a_kill_just_after_the_first_work_leaves_a_capture_or_says_so(self):
+        run = self.vklap_run(*program("workload", "killed"), status=None)
+        written = list(run.folder.glob("**/capture.csv"))
+        self.assertEqual("ended before any of it was written" in run.stderr, not written)
+        self.assertNotIn("submitted no work", run.stderr)
+
     def test_says_why_nothing_was_measured(self):
         for words, reason in {
             "--skip-frames 60": "skip_frames is 60, and no frame ended; --frame submit",

@@ -45,11 +45,20 @@ static void stubborn(void)
     work();
 }
 
+static void killed_at_once(void)
+{
+    struct gpu gpu;
+    gpu_open(&gpu, NULL);
+    kernel_create(&gpu, &(struct kernel_options){0});
+    raise(SIGKILL);
+}
+
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {{"instance", instance_only},
                                                 {"device", device_only},
                                                 {"work", work},
-                                                {"stubborn", stubborn}};
+                                                {"stubborn", stubborn},
+                                                {"killed", killed_at_once}};
     return run_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }
