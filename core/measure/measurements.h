@@ -4,6 +4,7 @@
 
 #include "core/measure/frames.h"
 #include "core/measure/overlap.h"
+#include "core/measure/pipeline_table.h"
 #include "core/measure/stalls.h"
 #include "core/occupancy/launches.h"
 #include "core/settings.h"
@@ -24,6 +25,7 @@ struct measurements {
     /* Borrowed, and set by the owner. The rest starts as zeros. */
     enum detail detail;
     const struct command *commands;
+    struct pipeline_table *pipelines;
     struct streams *streams; /* receives rows as they are known */
 
     struct timer_tree tree;

@@ -5,19 +5,30 @@
 #include <stdio.h>
 #include <string.h>
 
+#define MAX_ALIASES (1U << 20)
+
+/* A retired row is in the list of its hash and, if it has a name, in that of its hash and name. */
+enum listing {
+    BY_HASH,
+    BY_NAME,
+    LISTING_COUNT,
+};
+
 struct pipeline_record {
     struct pipeline_facts facts;
     uint64_t compiles;
     uint64_t earlier_compile_ns; /* the part of facts.compile_ns from before it was taken over */
     char *name;
     bool taken_over; /* and not named since */
-    uint32_t next_retired;
+    struct link {
+        uint32_t previous, next;
+    } retired[LISTING_COUNT];
     uint32_t members[SHADER_SET_MAX_MEMBERS];
 };
 
-/* The rows with one hash whose pipelines are destroyed. */
+/* A list of rows whose pipelines are destroyed, the latest first. */
 struct retired_pipelines {
-    uint64_t hash;
+    uint64_t key;
     uint32_t first;
     UT_hash_handle hh;
 };
@@ -32,6 +43,7 @@ void pipeline_table_free(struct pipeline_table *table)
     for (size_t i = 0; i < table->records.count; i++)
         free(table->records.items[i].name);
     ARRAY_FREE(table->records);
+    ARRAY_FREE(table->aliases);
     struct retired_pipelines *retired = table->retired;
     HASH_CLEAR(hh, table->retired);
     while (retired) {
@@ -41,8 +53,14 @@ void pipeline_table_free(struct pipeline_table *table)
     }
 }
 
+static uint32_t resolve(const struct pipeline_table *table, uint32_t id)
+{
+    return id & PIPELINE_ALIAS ? table->aliases.items[id & ~PIPELINE_ALIAS] : id;
+}
+
 static struct pipeline_record *record_of(struct pipeline_table *table, uint32_t id)
 {
+    id = resolve(table, id);
     return id > 0 && id <= table->records.count ? &table->records.items[id - 1] : NULL;
 }
 
@@ -51,42 +69,66 @@ static bool has_name(const struct pipeline_record *record, const char *name)
     return record->name && strcmp(record->name, name) == 0;
 }
 
+static uint64_t list_key(uint64_t hash, const char *name)
+{
+    return name ? hash_bytes(name, strlen(name), hash) : hash;
+}
+
+static struct retired_pipelines *find_list(struct pipeline_table *table, uint64_t key)
+{
+    struct retired_pipelines *list;
+    HASH_FIND(hh, table->retired, &key, sizeof key, list);
+    return list;
+}
+
+static struct retired_pipelines *need_list(struct pipeline_table *table, uint64_t key)
+{
+    struct retired_pipelines *list = find_list(table, key);
+    if (list || !(list = calloc(1, sizeof *list)))
+        return list;
+    list->key = key;
+    HASH_ADD(hh, table->retired, key, sizeof key, list);
+    if (list->hh.tbl)
+        return list;
+    free(list);
+    return NULL;
+}
+
+/* Returns how many lists the row belongs in, or 0 if there was no memory for them. */
+static int lists_of(struct pipeline_table *table, const struct pipeline_record *record,
+                    struct retired_pipelines *lists[LISTING_COUNT])
+{
+    lists[BY_HASH] = need_list(table, record->facts.hash);
+    lists[BY_NAME] = need_list(table, list_key(record->facts.hash, record->name));
+    return lists[BY_HASH] && lists[BY_NAME] ? 1 + (record->name != NULL) : 0;
+}
+
 /* Takes a retired row with that hash, and with that name unless it is NULL. */
 static uint32_t take_retired(struct pipeline_table *table, uint64_t hash, const char *name)
 {
-    struct retired_pipelines *retired;
-    HASH_FIND(hh, table->retired, &hash, sizeof hash, retired);
-    for (uint32_t *link = retired ? &retired->first : NULL; link && *link;) {
-        uint32_t id = *link;
-        struct pipeline_record *record = &table->records.items[id - 1];
-        if (!name || has_name(record, name)) {
-            *link = record->next_retired;
-            return id;
-        }
-        link = &record->next_retired;
+    struct retired_pipelines *found = find_list(table, list_key(hash, name)), *lists[LISTING_COUNT];
+    uint32_t id = found ? found->first : 0;
+    const struct pipeline_record *record = record_of(table, id);
+    for (int i = record ? lists_of(table, record, lists) : 0; i-- > 0;) {
+        struct link link = record->retired[i];
+        *(link.previous ? &record_of(table, link.previous)->retired[i].next : &lists[i]->first) =
+            link.next;
+        if (link.next)
+            record_of(table, link.next)->retired[i].previous = link.previous;
     }
-    return 0;
+    return id;
 }
 
 static void retire(struct pipeline_table *table, uint32_t id)
 {
     struct pipeline_record *record = record_of(table, id);
-    if (!record)
-        return;
-    struct retired_pipelines *retired;
-    HASH_FIND(hh, table->retired, &record->facts.hash, sizeof record->facts.hash, retired);
-    if (!retired) {
-        if (!(retired = calloc(1, sizeof *retired)))
-            return;
-        retired->hash = record->facts.hash;
-        HASH_ADD(hh, table->retired, hash, sizeof retired->hash, retired);
-        if (!retired->hh.tbl) {
-            free(retired);
-            return;
-        }
+    struct retired_pipelines *lists[LISTING_COUNT];
+    for (int i = record ? lists_of(table, record, lists) : 0; i-- > 0;) {
+        record->retired[i] = (struct link){.next = lists[i]->first};
+        if (lists[i]->first)
+            record_of(table, lists[i]->first)->retired[i].previous = id;
+        lists[i]->first = id;
     }
-    record->next_retired = retired->first;
-    retired->first = id;
 }
 
 static uint32_t append(struct pipeline_table *table, struct pipeline_record record)
@@ -123,6 +165,25 @@ uint32_t pipeline_table_add(struct pipeline_table *table, const struct pipeline_
     return id;
 }
 
+uint32_t pipeline_table_alias(struct pipeline_table *table, uint32_t id)
+{
+    pthread_mutex_lock(&table->lock);
+    const struct pipeline_record *record = record_of(table, id);
+    if (record && record->name && table->aliases.count < MAX_ALIASES &&
+        ARRAY_PUSH(table->aliases, id))
+        id = PIPELINE_ALIAS | (uint32_t)(table->aliases.count - 1);
+    pthread_mutex_unlock(&table->lock);
+    return id;
+}
+
+uint32_t pipeline_table_follow(struct pipeline_table *table, uint32_t alias)
+{
+    pthread_mutex_lock(&table->lock);
+    uint32_t id = resolve(table, alias);
+    pthread_mutex_unlock(&table->lock);
+    return id;
+}
+
 uint32_t pipeline_table_add_set(struct pipeline_table *table,
                                 const uint32_t members[SHADER_SET_MAX_MEMBERS])
 {
@@ -144,7 +205,7 @@ uint32_t pipeline_table_add_set(struct pipeline_table *table,
 void pipeline_table_retire(struct pipeline_table *table, uint32_t id)
 {
     pthread_mutex_lock(&table->lock);
-    retire(table, id);
+    retire(table, resolve(table, id));
     pthread_mutex_unlock(&table->lock);
 }
 
@@ -162,15 +223,18 @@ static uint32_t move_out(struct pipeline_table *table, uint32_t id, const char *
     return moved;
 }
 
-uint32_t pipeline_table_rename(struct pipeline_table *table, uint32_t id, const char *name)
+uint32_t pipeline_table_rename(struct pipeline_table *table, uint32_t id_or_alias, const char *name)
 {
     char shortened[NAME_BYTES];
     name_shorten(shortened, name);
     pthread_mutex_lock(&table->lock);
+    uint32_t id = resolve(table, id_or_alias);
     struct pipeline_record *record = record_of(table, id);
     if (record && record->taken_over && name && name[0] && !has_name(record, shortened)) {
         id = move_out(table, id, shortened);
         record = record_of(table, id);
+        if (id_or_alias & PIPELINE_ALIAS)
+            table->aliases.items[id_or_alias & ~PIPELINE_ALIAS] = id;
     }
     if (record) {
         free(record->name);

@@ -8,6 +8,7 @@
 #include <pthread.h>
 
 #define PIPELINE_TABLE_MAX_ROWS 262144
+#define PIPELINE_ALIAS (UINT32_C(1) << 31)
 #define SHADER_SET_MAX_MEMBERS 8
 #define STAGES_TEXT_BYTES 96
 
@@ -60,6 +61,7 @@ struct pipeline_table {
     pthread_mutex_t lock;
     ARRAY(struct pipeline_record) records;
     struct retired_pipelines *retired;
+    ARRAY(uint32_t) aliases; /* the id that each stands for */
     uint64_t changes;
 };
 
@@ -70,6 +72,18 @@ void pipeline_table_free(struct pipeline_table *table);
  * of 0 means that the table is full or there is no memory; the other functions accept it. */
 uint32_t pipeline_table_add(struct pipeline_table *table, const struct pipeline_facts *facts);
 
+/* A pipeline that took over a named row may yet get another name, and so move. An alias moves with
+ * it, so that work recorded before then does too. Returns one, or else the id. The functions here
+ * accept either. */
+uint32_t pipeline_table_alias(struct pipeline_table *table, uint32_t id);
+uint32_t pipeline_table_follow(struct pipeline_table *table, uint32_t alias);
+
+/* Takes no lock for a plain id. */
+static inline uint32_t pipeline_table_id(struct pipeline_table *table, uint32_t id_or_alias)
+{
+    return id_or_alias & PIPELINE_ALIAS ? pipeline_table_follow(table, id_or_alias) : id_or_alias;
+}
+
 /* Adds a row for graphics shader objects that draw together. Unused members are 0. */
 uint32_t pipeline_table_add_set(struct pipeline_table *table,
                                 const uint32_t members[SHADER_SET_MAX_MEMBERS]);
@@ -78,7 +92,8 @@ void pipeline_table_retire(struct pipeline_table *table, uint32_t id);
 
 /* Returns its id from now on. That changes if it took over the row of a pipeline with
  * another name. */
-uint32_t pipeline_table_rename(struct pipeline_table *table, uint32_t id, const char *name);
+uint32_t pipeline_table_rename(struct pipeline_table *table, uint32_t id_or_alias,
+                               const char *name);
 
 /* False past the last row. */
 bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct pipeline_row *row);

@@ -116,15 +116,16 @@ static void replay_work(struct replay *replay, uint32_t thread, const struct eve
     bool has_pipeline = kind_uses_pipeline(command->kind);
 
     if (detail >= DETAIL_PIPELINE && has_pipeline) {
+        uint32_t pipeline_id = pipeline_table_id(runs->measurements->pipelines, event->pipeline_id);
         bool first = runs->depth == replay->scope_depth;
         if (first)
-            runs_open_numbered(runs, TIMER_PIPELINE, event->pipeline_id, "");
+            runs_open_numbered(runs, TIMER_PIPELINE, pipeline_id, "");
         struct run *pipeline = &runs->open[replay->scope_depth];
-        if (!event->pipeline_id)
+        if (!pipeline_id)
             runs_note(runs, pipeline, NOTE_UNKNOWN_PIPELINE);
         describe_launch(runs, pipeline, first, command, event);
         if (command->kind == TIMER_DISPATCH)
-            launches_add(&runs->measurements->launches, thread, event->pipeline_id,
+            launches_add(&runs->measurements->launches, thread, pipeline_id,
                          command->launch_dimensions == 3 ? event->work.launch : NULL);
     }
     if (detail == DETAIL_DRAW || (detail == DETAIL_PIPELINE && !has_pipeline)) {

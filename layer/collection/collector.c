@@ -1,5 +1,6 @@
 #include "layer/collection/collector.h"
 
+#include "core/run_link.h"
 #include "layer/collection/capture.h"
 #include "layer/collection/results.h"
 #include "layer/recording/work.h"
@@ -23,6 +24,7 @@ void collector_init(struct device *device, const struct instance *instance)
     sem_init(&collector->alarm, 0, 0);
     collector->measurements.detail = device->settings.detail;
     collector->measurements.commands = work_commands;
+    collector->measurements.pipelines = &device->pipelines;
     collector->measurements.streams = &collector->streams;
     collector->measurements.clock.period_ns = device->period_ns;
     capture_note_start(&collector->facts, instance, device->origin_ns);
@@ -104,7 +106,8 @@ void collector_start(struct device *device)
     if (device->collector.wanted && device->collector.started)
         return;
     pthread_mutex_lock(&device->life_lock);
-    device->collector.wanted = true;
+    if (!atomic_exchange(&device->collector.wanted, true))
+        run_progress(RUN_PROGRESS_WORK, NULL);
     if (!device->collector.stop)
         collector_make_thread(device);
     sem_post(&device->collector.alarm);

@@ -54,13 +54,15 @@ static uint32_t add(struct device *device, struct handle_map *map, uint64_t key,
     const struct pipeline_facts *facts = &description->facts;
     const struct shader_record *shaders =
         occupancy_complete(device, (VkPipeline)key, description->shaders);
-    struct binding binding = {pipeline_table_add(&device->pipelines, facts),
-                              (uint16_t)facts->stages,
-                              workgroup_size_of(description->shaders.record)};
-    shader_table_assign(&device->occupancy.shaders, binding.id, shaders);
+    uint32_t id = pipeline_table_add(&device->pipelines, facts);
+    shader_table_assign(&device->occupancy.shaders, id, shaders);
+    /* Sets of shader objects are found by their members' ids, which aliases would multiply. */
+    struct binding binding = {
+        facts->kind == PIPELINE_SHADER ? id : pipeline_table_alias(&device->pipelines, id),
+        (uint16_t)facts->stages, workgroup_size_of(description->shaders.record)};
     if (pack(binding) && !handle_map_add(map, key, pack(binding)))
-        pipeline_table_retire(&device->pipelines, binding.id);
-    return binding.id;
+        pipeline_table_retire(&device->pipelines, id);
+    return id;
 }
 
 void deferred_compile_free(void *deferred)
@@ -135,8 +137,8 @@ void pipelines_settle_deferred(struct device *device, VkDeferredOperationKHR ope
 void pipelines_rename(struct device *device, struct handle_map *map, uint64_t key, const char *name)
 {
     struct binding binding = binding_find(map, key);
-    uint32_t old_id = binding.id;
-    binding.id = pipeline_table_rename(&device->pipelines, old_id, name);
+    uint32_t old_id = pipeline_table_id(&device->pipelines, binding.id);
+    binding.id = pipeline_table_rename(&device->pipelines, binding.id, name);
     shader_table_move(&device->occupancy.shaders, old_id, binding.id);
     if (pack(binding))
         handle_map_replace(map, key, pack(binding));

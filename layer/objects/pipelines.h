@@ -10,7 +10,7 @@
 
 /* All that recording needs to know of a pipeline. Zeros where it is not known. */
 struct binding {
-    uint32_t id;
+    uint32_t id; /* or an alias */
     uint16_t stages;
     uint16_t workgroup_size; /* of a compute shader */
 };

@@ -79,9 +79,9 @@ static const struct shader_record *library_record(struct device *device,
                                                   const struct source *source, uint32_t index)
 {
     uint64_t key = HANDLE_KEY(source->libraries->pLibraries[index]);
-    return shader_table_get(&device->occupancy.shaders,
-                            binding_find(&device->objects.pipelines, key).id)
-        .latest;
+    uint32_t id =
+        pipeline_table_id(&device->pipelines, binding_find(&device->objects.pipelines, key).id);
+    return shader_table_get(&device->occupancy.shaders, id).latest;
 }
 
 /* Whether the flag, being part of the cache key, could turn the program's hit into a failure. A

@@ -312,12 +312,28 @@ static void reused_handles(void)
     studio_close();
 }
 
+/* One shader under three names in turn, each given only once its work is recorded. */
+static void rebuilt(void)
+{
+    studio_open((struct gpu_options){0}, (struct canvas_options){0});
+    for (const char *name = "1231321"; *name; name++) {
+        struct kernel brief = kernel_create(&gpu, &(struct kernel_options){.variant = 1});
+        VkCommandBuffer commands = commands_begin(&gpu, 0);
+        kernel_dispatch(commands, &brief, (uint32_t)(*name - '0'), 1);
+        GPU_NAME(&gpu, PIPELINE, brief.pipeline, ((char[]){*name, '\0'}));
+        commands_run(&gpu, commands);
+        GPU_DISOWN(&gpu, PIPELINE, brief.pipeline);
+        vkDestroyPipeline(gpu.device, brief.pipeline, NULL);
+    }
+    studio_close();
+}
+
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"ignored_state", ignored_state},       {"linked", linked}, {"inline_code", inline_code},
-        {"compile_required", compile_required}, {"cached", cached}, {"deferred", deferred},
-        {"reused_handles", reused_handles},
+        {"ignored_state", ignored_state},       {"linked", linked},   {"inline_code", inline_code},
+        {"compile_required", compile_required}, {"cached", cached},   {"deferred", deferred},
+        {"reused_handles", reused_handles},     {"rebuilt", rebuilt},
     };
     return run_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }

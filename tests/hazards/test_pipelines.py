@@ -89,6 +89,12 @@ class Pipelines(HazardTest):
         expected = {str(number): Timer(1, workgroups=number) for number in range(1, 6)}
         self.check("pipelines reused_handles", expected)
 
+    def test_rebuilt_and_named_after_it_was_recorded(self):
+        counts = {"1": 3, "2": 2, "3": 2}
+        expected = {name: Timer(n, workgroups=n * int(name)) for name, n in counts.items()}
+        for capture in self.check("pipelines rebuilt", expected):
+            self.assertEqual({name: row_of(capture, name).compiles for name in counts}, counts)
+
 
 class ShaderObjects(HazardTest):
     def check_objects(self, words, expected):
