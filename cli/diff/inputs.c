@@ -29,9 +29,35 @@ static bool take_runs(const struct input_runs *runs, text_list *paths)
     return true;
 }
 
-/* What is not a folder of runs is one run, for input_load to read or refuse. */
-static bool list_runs(const char *input, text_list *paths)
+static void warn_of_other_captures(struct comparison *comparison, enum side side,
+                                   const struct input_runs *runs)
 {
+    size_t count = 0;
+    char *programs = NULL;
+    struct names *listed = NULL;
+    for (size_t i = 0; i < runs->runs.count; i++) {
+        const struct input_run *run = &runs->runs.items[i];
+        for (size_t j = 0; j < run->captures.count; j++) {
+            if (run->captures.items[j] == run->busiest)
+                continue;
+            const char *program = capture_text(run->captures.items[j], "program");
+            if (names_add(&listed, program, count) == count)
+                must_append(&programs, ", ", "'%s'", program);
+            count++;
+        }
+    }
+    if (count > 0)
+        comparison_warn(comparison, side == BASE ? "others in base" : "others in new",
+                        "only each run's busiest capture is compared, so %s leaves out %zu of %s",
+                        side_names[side], count, programs);
+    free(programs);
+    names_free(&listed);
+}
+
+/* What is not a folder of runs is one run, for input_load to read or refuse. */
+static bool list_runs(struct comparison *comparison, enum side side, text_list *paths)
+{
+    const char *input = comparison->options->inputs[side];
     if (input_is_foreign(input)) {
         foreign_runs foreign = foreign_runs_find(input);
         for (size_t i = 0; i < foreign.count; i++)
@@ -43,6 +69,7 @@ static bool list_runs(const char *input, text_list *paths)
     struct stat status;
     bool listed = stat(input, &status) != 0 || !S_ISDIR(status.st_mode) ||
                   (input_find_runs(&runs, input) && take_runs(&runs, paths));
+    warn_of_other_captures(comparison, side, &runs);
     input_runs_free(&runs);
     if (paths->count == 0)
         MUST_PUSH(*paths, must_strdup(input));
@@ -106,7 +133,7 @@ bool comparison_read(struct comparison *comparison)
     struct reading reading = {0};
     bool succeeded = true;
     for (enum side side = BASE; succeeded && side < SIDE_COUNT; side++) {
-        if (list_runs(options->inputs[side], &reading.paths[side]))
+        if (list_runs(comparison, side, &reading.paths[side]))
             reading.as_written[side] = input_load(reading.paths[side].items[0]);
         succeeded = reading.as_written[side] != NULL;
     }

@@ -294,6 +294,12 @@ class ChangesTest(LayerTest):
         found = self.result(base, self.side())
         self.assertEqual(found["base"]["runs"], 5)
         self.assertNotIn("logo", found["timers"])
+        warning = "only each run's busiest capture is compared, so base leaves out 1 of 'launcher'"
+        self.assertEqual(found["warnings"], [warning])
+        for form in ("table", "markdown", "csv"):
+            run = self.diff(base, base, "--format", form, env={"COLUMNS": 200})
+            self.assertIn(warning, run.stderr if form == "csv" else run.stdout)
+            self.assertIn(warning.replace("base", "new"), run.stdout + run.stderr)
 
     def test_bad_input_and_usage(self):
         good, mixed, torn = self.side(), self.side(), self.side()
