@@ -51,16 +51,13 @@ void comparison_free(struct comparison *comparison)
     text_list_free(&comparison->warnings);
     free_details(&comparison->counts);
     free_details(&comparison->shaders);
-    for (size_t i = 0; i < comparison->mix.count; i++)
-        free(comparison->mix.items[i].row_path);
-    ARRAY_FREE(comparison->mix);
+    mix_free(&comparison->mix);
     for (size_t i = 0; i < comparison->counters.count; i++) {
         free(comparison->counters.items[i].title);
         free(comparison->counters.items[i].name);
     }
     ARRAY_FREE(comparison->counters);
     names_free(&comparison->counters_by_path);
-    names_free(&comparison->mix_by_path);
     names_free(&comparison->by_path);
     names_free(&comparison->pipelines);
     names_free(&comparison->warned);

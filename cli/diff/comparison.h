@@ -1,5 +1,5 @@
-/* Two sides' runs, timer by timer. Runs are added one at a time, so memory does not grow with their
- * number. The comparison owns its strings.
+/* Two sides' runs, timer by timer. Runs are added one at a time, and only a few numbers for each
+ * timer are kept of them. The comparison owns its strings.
  *
  *     comparison_read     inputs.c, which calls comparison_add_run (gather.c) for each run
  *     comparison_judge    judge.c
@@ -9,8 +9,14 @@
 #define VKLAP_CLI_DIFF_COMPARISON_H
 
 #include "cli/diff/edits.h"
+#include "cli/diff/mix.h"
 #include "cli/diff/statistics.h"
 #include "cli/memory.h"
+
+#include <string.h>
+
+/* The total's key in `by_path`. No timer has it, since a path's backslashes escape something. */
+#define TOTAL_KEY "\\"
 
 /* What a cost is divided by. */
 enum basis {
@@ -59,7 +65,9 @@ struct diff_row {
 
     /* Once judged. */
     enum basis basis;
-    double mix_ns; /* how far a difference in run length could move its cost per call */
+    double mix_ns;  /* how far a difference in run length could move its cost per call */
+    bool is_scaled; /* this and the factors are as in struct mix_node */
+    double least_factor, most_factor;
     double cost_ns[SIDE_COUNT], total_ns[SIDE_COUNT]; /* means over the runs, or NaN */
     struct change change;
     double share; /* the change as a signed part of the base's GPU time; 0 if unknown */
@@ -75,14 +83,6 @@ struct detail_change {
 };
 
 typedef ARRAY(struct detail_change) detail_changes;
-
-/* A timer of the whole tree, for mix.c. Parents come first. */
-struct mix_node {
-    char *row_path; /* of the row that it counts for */
-    size_t parent;
-    double calls[SIDE_COUNT], self_ns[SIDE_COUNT];
-    double shift_ns;
-};
 
 /* A hardware counter of an imported kernel: its mean for a call, in each run. */
 struct counter_samples {
@@ -108,8 +108,7 @@ struct comparison {
     struct names *by_path;
     struct names *pipelines; /* the hashes of those in `rows` */
     struct names *warned;
-    ARRAY(struct mix_node) mix;
-    struct names *mix_by_path;
+    struct mix mix;
     ARRAY(struct counter_samples) counters;
     struct names *counters_by_path;
 
@@ -124,7 +123,9 @@ bool comparison_read(struct comparison *comparison);
 void comparison_add_run(struct comparison *comparison, enum side side, const struct view *view,
                         const struct edits *edits);
 
-void comparison_add_mix(struct comparison *comparison, enum side side, const struct view *view);
+/* `in_total` tells, for each row of the view's tree, whether it is one that the total sums. */
+void comparison_add_mix(struct comparison *comparison, enum side side, const struct view *view,
+                        const bool *in_total);
 void comparison_add_counters(struct comparison *comparison, enum side side,
                              const struct capture *run);
 
@@ -162,6 +163,11 @@ void details_write(struct records *object, const char *name, const detail_change
 
 /* The gate's result, with the timers that fail it. */
 void comparison_print_gate(const struct comparison *comparison, FILE *out);
+
+static inline bool diff_row_is_total(const struct diff_row *row)
+{
+    return strcmp(row->kind, "total") == 0;
+}
 
 void diff_row_free(struct diff_row *row);
 void comparison_free(struct comparison *comparison);

@@ -77,7 +77,8 @@ void comparison_add_counts(struct comparison *comparison)
         length_ratio = new->mean / base->mean;
     }
     for (size_t i = 0; i < comparison->rows.count; i++)
-        add_row_counts(comparison, &comparison->rows.items[i], length_ratio);
+        if (!diff_row_is_total(&comparison->rows.items[i]))
+            add_row_counts(comparison, &comparison->rows.items[i], length_ratio);
     for (size_t i = 0; i < comparison->counters.count; i++) {
         const struct counter_samples *counter = &comparison->counters.items[i];
         if (view_filter_accepts(&comparison->options->view, counter->title))

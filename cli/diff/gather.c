@@ -9,9 +9,10 @@ static void add_known(struct sample *sample, double value)
         sample_add(sample, value);
 }
 
-static struct diff_row *find_row(struct comparison *comparison, const struct timer *timer)
+static struct diff_row *find_row(struct comparison *comparison, const char *key,
+                                 const struct timer *timer)
 {
-    size_t index = names_add(&comparison->by_path, timer->path, comparison->rows.count);
+    size_t index = names_add(&comparison->by_path, key, comparison->rows.count);
     if (index == comparison->rows.count)
         MUST_PUSH(comparison->rows, (struct diff_row){.path = must_strdup(timer->path),
                                                       .name = must_strdup(timer->name),
@@ -33,6 +34,11 @@ static double cost_of(const struct diff_options *options, const struct view_row 
     return known_real(metric_value(&options->metric, &as_basis));
 }
 
+static uint64_t total_of(const struct diff_options *options, const struct timer *timer)
+{
+    return options->cost == COST_CPU ? timer->cpu.total_ns : timer->gpu.total_ns;
+}
+
 static void add_measures(struct measures *measures, const struct diff_options *options,
                          const struct view_row *row, uint64_t frames)
 {
@@ -40,8 +46,7 @@ static void add_measures(struct measures *measures, const struct diff_options *o
     measures->runs++;
     for (enum basis basis = PER_FRAME; basis < BASIS_COUNT; basis++)
         add_known(&measures->cost_ns[basis], cost_of(options, row, basis));
-    add_known(&measures->total_ns,
-              known_real(options->cost == COST_CPU ? timer->cpu.total_ns : timer->gpu.total_ns));
+    add_known(&measures->total_ns, known_real(total_of(options, timer)));
     add_known(&measures->calls, known_real(timer->count));
     add_known(&measures->calls_per_frame, known_ratio(timer->count, frames));
 
@@ -58,7 +63,7 @@ static void add_measures(struct measures *measures, const struct diff_options *o
 static void add_timer(struct comparison *comparison, enum side side, const struct view *view,
                       const struct view_row *from, const struct edits *edits)
 {
-    struct diff_row *row = find_row(comparison, &from->timer);
+    struct diff_row *row = find_row(comparison, from->timer.path, &from->timer);
     if (!row->title)
         row->title = view_row_title(view, from, CAPTURE_MAX_DEPTH);
     row->recurs |= from->per_frame;
@@ -78,20 +83,54 @@ static void add_timer(struct comparison *comparison, enum side side, const struc
     }
 }
 
-/* Work that is new, or has moved to another queue, may show nowhere else. */
-static void add_total(struct comparison *comparison, enum side side, const struct view *view)
+/* For each row of the tree, whether the total sums it: the queues, or the outermost timers that a
+ * filter matches. The caller frees it. */
+static bool *find_parts_of_total(const struct view_options *options, const view_rows *tree)
+{
+    bool *in_total = must_calloc(tree->count, sizeof *in_total);
+    bool *is_counted = must_calloc(tree->count, sizeof *is_counted);
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct timer *timer = &tree->items[i].timer;
+        bool is_inside = timer->parent != NO_PARENT && is_counted[timer->parent];
+        bool could_match = options->by != BY_PIPELINE || options->filters.count == 0 ||
+                           timer_is(timer, "pipeline");
+        in_total[i] = !is_inside && could_match && view_filter_accepts(options, timer->name);
+        is_counted[i] = is_inside || in_total[i];
+    }
+    free(is_counted);
+    return in_total;
+}
+
+/* Work that is new, or has moved to another queue, may show nowhere else. With no frames, its cost
+ * comes from the mix. */
+static void add_total(struct comparison *comparison, enum side side, const struct view *view,
+                      const bool *in_total)
 {
     const struct diff_options *options = comparison->options;
-    if (options->cost != COST_MEAN || options->view.filters.count > 0 || !known(view->frame_ns))
+    uint64_t frame_ns = BLANK, total_ns = BLANK, calls = BLANK;
+    for (size_t i = 0; i < view->tree.count; i++) {
+        const struct view_row *part = &view->tree.items[i];
+        uint64_t ns = total_of(options, &part->timer);
+        if (!in_total[i] || !known(ns))
+            continue;
+        total_ns = known_sum(total_ns, ns);
+        calls = known_sum(calls, part->timer.count);
+        if (part->per_frame)
+            frame_ns = known_sum(frame_ns, metric_value(&options->metric, part));
+    }
+    if (!known(total_ns))
         return;
+
+    char *name = options->view.filters.count > 0 ? "all matches" : "all queues";
     struct diff_row *row =
-        find_row(comparison, &(struct timer){.path = "", .name = "all queues", .kind = "total"});
+        find_row(comparison, TOTAL_KEY, &(struct timer){.path = "", .name = name, .kind = "total"});
     if (!row->title)
-        row->title = must_strdup("(all queues)");
-    row->recurs = true;
+        row->title = must_format("(%s)", name);
+    row->recurs |= known(frame_ns);
     row->sides[side].runs++;
-    add_known(&row->sides[side].cost_ns[PER_FRAME], known_real(view->frame_ns));
-    add_known(&row->sides[side].total_ns, known_real(view->total_ns));
+    add_known(&row->sides[side].cost_ns[PER_FRAME], known_real(frame_ns));
+    add_known(&row->sides[side].total_ns, known_real(total_ns));
+    add_known(&row->sides[side].calls, known_real(calls));
 }
 
 static void add_summary(struct side_summary *summary, const struct view *view)
@@ -110,14 +149,16 @@ static void add_summary(struct side_summary *summary, const struct view *view)
 void comparison_add_run(struct comparison *comparison, enum side side, const struct view *view,
                         const struct edits *edits)
 {
+    const struct view_options *options = &comparison->options->view;
     add_summary(&comparison->sides[side], view);
-    add_total(comparison, side, view);
-    comparison_add_mix(comparison, side, view);
+    bool *in_total = find_parts_of_total(options, &view->tree);
+    add_total(comparison, side, view, in_total);
+    comparison_add_mix(comparison, side, view, in_total);
+    free(in_total);
     comparison_add_counters(comparison, side, view->capture);
 
     /* Unlike a report, this leaves out the parents of what a filter matches: they hold
      * other work. */
-    const struct view_options *options = &comparison->options->view;
     bool *is_wanted = must_calloc(view->all->count, sizeof *is_wanted);
     for (size_t i = 0; i < view->all->count; i++) {
         const struct view_row *row = &view->all->items[i];

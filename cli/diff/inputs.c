@@ -136,6 +136,7 @@ bool comparison_read(struct comparison *comparison)
         if (list_runs(comparison, side, &reading.paths[side]))
             reading.as_written[side] = input_load(reading.paths[side].items[0]);
         succeeded = reading.as_written[side] != NULL;
+        comparison->mix.run_counts[side] = reading.paths[side].count;
     }
     succeeded = succeeded && edits_find(&reading.edits, reading.as_written, &options->view) &&
                 add_runs(comparison, &reading);

@@ -76,6 +76,10 @@ static void judge_row(const struct comparison *comparison, struct diff_row *row,
         bias += log1p(row->mix_ns / fmin(row->cost_ns[BASE], row->cost_ns[NEW]));
     row->change = change_between(&row->sides[BASE].cost_ns[row->basis],
                                  &row->sides[NEW].cost_ns[row->basis], level, bias);
+    if (row->is_scaled) {
+        row->change.low = (1 + row->change.low) * row->least_factor - 1;
+        row->change.high = (1 + row->change.high) * row->most_factor - 1;
+    }
     row->verdict = verdict_of(row);
 
     double change_ns = (row->sides[NEW].runs ? row->cost_ns[NEW] : 0) -
@@ -85,15 +89,25 @@ static void judge_row(const struct comparison *comparison, struct diff_row *row,
     row->fails = row->matters && row->change.low > options->threshold;
 }
 
-/* The total is worth a row only where no one queue's row is the same. */
+/* The total is worth a row only where it has a unit and no one queue's row is the same. That of a
+ * filter's matches is there for an added one to fail by. */
+static bool needs_total(const struct comparison *comparison, const struct diff_row *total)
+{
+    size_t queues = 0, added = 0;
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        const struct diff_row *row = &comparison->rows.items[i];
+        queues += strcmp(row->kind, "queue") == 0 &&
+                  row->sides[BASE].total_ns.count + row->sides[NEW].total_ns.count > 0;
+        added += row->sides[BASE].runs == 0;
+    }
+    bool has_unit = comparison_has_frames(comparison) ? total->recurs : total->is_scaled;
+    return has_unit && (comparison->options->view.filters.count > 0 ? added > 0 : queues != 1);
+}
+
 static void drop_needless_total(struct comparison *comparison)
 {
-    size_t queues = 0, total = NOT_NAMED;
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        queues += strcmp(comparison->rows.items[i].kind, "queue") == 0;
-        total = strcmp(comparison->rows.items[i].kind, "total") == 0 ? i : total;
-    }
-    if (total == NOT_NAMED || (queues != 1 && comparison_has_frames(comparison)))
+    size_t total = names_find(comparison->by_path, TOTAL_KEY);
+    if (total == NOT_NAMED || needs_total(comparison, &comparison->rows.items[total]))
         return;
     diff_row_free(&comparison->rows.items[total]);
     comparison->rows.items[total] = comparison->rows.items[--comparison->rows.count];

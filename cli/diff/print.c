@@ -148,7 +148,10 @@ char *diff_row_remarks(const struct diff_row *row)
 {
     note_set notes = row->notes & notes_costing(COSTS_TIME);
     char *text = notes ? notes_text(notes) : NULL;
-    if (row->basis == PER_CALL && row->mix_ns > NOTED_MIX * row->cost_ns[BASE])
+    if (row->is_scaled)
+        must_append(&text, ", ", "scaled mean");
+    if ((row->basis == PER_CALL && row->mix_ns > NOTED_MIX * row->cost_ns[BASE]) ||
+        row->most_factor - row->least_factor > NOTED_MIX)
         must_append(&text, ", ", "run length");
     if (row->old_name && strcmp(row->old_name, row->name) != 0)
         must_append(&text, ", ", "was %s", row->old_name);

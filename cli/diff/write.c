@@ -23,6 +23,7 @@ static void write_timer(struct records *records, const struct diff_row *row)
     records_number(records, "base_runs", row->sides[BASE].runs);
     records_number(records, "new_runs", row->sides[NEW].runs);
     records_text(records, "edited_from", row->old_name);
+    records_flag(records, "scaled", row->is_scaled);
     records_notes(records, "note", row->notes);
     records_end_row(records);
 }
