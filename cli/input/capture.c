@@ -2,7 +2,6 @@
 
 #include "cli/import/import.h"
 #include "cli/memory.h"
-#include "core/capture/stream_files.h"
 
 #include <inttypes.h>
 #include <string.h>

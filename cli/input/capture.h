@@ -8,6 +8,7 @@
 
 #include "cli/input/timer.h"
 #include "core/array.h"
+#include "core/capture/stream_files.h"
 
 #define CAPTURE_MAX_DEPTH 256
 #define CAPTURE_MAX_TIMERS (1 << 20)
@@ -32,6 +33,7 @@ struct timer_place {
 struct capture {
     char *folder;
     char *excerpt; /* a hitch's folder, whose growing files stand in for the capture's; or NULL */
+    uint64_t least_rows[STREAM_COUNT]; /* a growing file in `folder` with fewer has lost some */
     ARRAY(struct fact) facts;
     ARRAY(struct timer) timers;       /* in tree order: each is followed by its descendants */
     ARRAY(struct pipeline) pipelines; /* by id */

@@ -24,8 +24,9 @@ static struct csv_table *open_summary(const struct capture *capture, const char 
 static bool holds_whole_number(const char *key)
 {
     static const char *const patterns[] = {
-        "format_version", "duration_ns", "clock_error_ns", "frames",       "submits",
-        "timers",         "frame*_ns",   "gpu_*_ns",       "unmeasured_*", "frames_bound_*",
+        "format_version", "duration_ns",  "clock_error_ns", "frames",       "submits",
+        "timers",         "frame*_ns",    "gpu_*_ns",       "unmeasured_*", "frames_bound_*",
+        "trace_rows",     "submits_rows", "host_rows",      "frames_rows",
     };
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (fnmatch(patterns[i], key, FNM_CASEFOLD) == 0)
@@ -174,6 +175,21 @@ static bool read_pipelines(struct capture *capture)
     return csv_table_close(table);
 }
 
+/* For a capture that does not count its rows. A run that took no time may have none. */
+static uint64_t rows_implied(const struct capture *capture, enum stream_id id)
+{
+    const char *state = capture_text(capture, id == STREAM_FRAMES ? "frames_state" : "trace_state");
+    if (!capture_is_complete(capture) || !spelling_equal(state, "whole") || id == STREAM_HOST)
+        return 0;
+    if (id != STREAM_TRACE)
+        return or_zero(capture_number(capture, id == STREAM_FRAMES ? "frames" : "submits"));
+    uint64_t runs = 0;
+    for (size_t i = 0; i < capture->timers.count; i++)
+        if (or_zero(capture->timers.items[i].gpu.min_ns) > 0)
+            runs = known_sum(runs, capture->timers.items[i].gpu.count);
+    return runs;
+}
+
 struct capture *capture_load_facts(const char *folder)
 {
     struct capture *capture = capture_new();
@@ -190,6 +206,11 @@ struct capture *capture_load(const char *folder)
     if (!capture || !read_timers(capture) || !read_pipelines(capture)) {
         capture_free(capture);
         return NULL;
+    }
+
+    for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
+        uint64_t rows = capture_number(capture, stream_rows_key(id));
+        capture->least_rows[id] = known(rows) ? rows : rows_implied(capture, id);
     }
 
     /* While the program runs, the two files are replaced one after the other and may differ. */

@@ -3,6 +3,7 @@
 #include "cli/input/csv_table.h"
 #include "cli/memory.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -25,20 +26,29 @@ struct binding {
 struct stream {
     struct csv_table *table; /* NULL if the file is absent */
     ARRAY(struct binding) bindings;
+    uint64_t rows, least_rows;
 };
 
 #define BIND(cell_type, column_name)                                                               \
     bind(stream, (struct binding){#column_name, cell_type, &row->column_name, 0})
 
-static struct stream *open_stream(const struct capture *capture, const char *name, bool grows,
+static struct stream *open_stream(const struct capture *capture, const char *name, unsigned flags,
                                   const char *const *required)
 {
     struct stream *stream = must_calloc(1, sizeof *stream);
     char *path = capture_file(capture, name);
-    unsigned growing = grows && !capture_is_complete(capture) ? CSV_GROWING : 0;
     if (path)
-        stream->table = csv_table_open(path, required, CSV_GUARDED_TEXT | growing);
+        stream->table = csv_table_open(path, required, CSV_GUARDED_TEXT | flags);
     free(path);
+    return stream;
+}
+
+static struct stream *open_growing(const struct capture *capture, enum stream_id id,
+                                   const char *const *required)
+{
+    struct stream *stream = open_stream(capture, stream_file_name(id),
+                                        capture_is_complete(capture) ? 0 : CSV_GROWING, required);
+    stream->least_rows = capture->excerpt ? 0 : capture->least_rows[id];
     return stream;
 }
 
@@ -76,9 +86,9 @@ static void bind(struct stream *stream, struct binding binding)
 
 struct stream *stream_trace(const struct capture *capture, struct trace_row *row)
 {
-    struct stream *stream = open_stream(capture, "trace.csv", true,
-                                        (const char *[]){"frame", "submit", "timer_id", "start_ns",
-                                                         "duration_ns", "continued", NULL});
+    struct stream *stream = open_growing(capture, STREAM_TRACE,
+                                         (const char *[]){"frame", "submit", "timer_id", "start_ns",
+                                                          "duration_ns", "continued", NULL});
     BIND(CELL_NUMBER, frame);
     BIND(CELL_NUMBER, submit);
     BIND(CELL_ID, timer_id);
@@ -96,8 +106,8 @@ struct stream *stream_trace(const struct capture *capture, struct trace_row *row
 struct stream *stream_frames(const struct capture *capture, struct frame_row *row)
 {
     struct stream *stream =
-        open_stream(capture, "frames.csv", true,
-                    (const char *[]){"frame", "start_ns", "duration_ns", "gpu_busy_ns", NULL});
+        open_growing(capture, STREAM_FRAMES,
+                     (const char *[]){"frame", "start_ns", "duration_ns", "gpu_busy_ns", NULL});
     BIND(CELL_ID, frame);
     BIND(CELL_INSTANT, start_ns);
     BIND(CELL_NUMBER, duration_ns);
@@ -119,7 +129,7 @@ struct stream *stream_frames(const struct capture *capture, struct frame_row *ro
 
 struct stream *stream_recent(const struct capture *capture, struct recent_row *row)
 {
-    struct stream *stream = open_stream(capture, "recent.csv", false,
+    struct stream *stream = open_stream(capture, "recent.csv", 0,
                                         (const char *[]){"frame", "timer_id", "gpu_ns", NULL});
     BIND(CELL_ID, frame);
     BIND(CELL_ID, timer_id);
@@ -132,8 +142,8 @@ struct stream *stream_recent(const struct capture *capture, struct recent_row *r
 struct stream *stream_submits(const struct capture *capture, struct submit_row *row)
 {
     struct stream *stream =
-        open_stream(capture, "submits.csv", true,
-                    (const char *[]){"submit", "submit_ns", "start_ns", "end_ns", NULL});
+        open_growing(capture, STREAM_SUBMITS,
+                     (const char *[]){"submit", "submit_ns", "start_ns", "end_ns", NULL});
     BIND(CELL_ID, submit);
     BIND(CELL_NUMBER, frame);
     BIND(CELL_TEXT, queue);
@@ -157,8 +167,8 @@ struct stream *stream_submits(const struct capture *capture, struct submit_row *
 
 struct stream *stream_host(const struct capture *capture, struct host_row *row)
 {
-    struct stream *stream = open_stream(capture, "host.csv", true,
-                                        (const char *[]){"call", "start_ns", "duration_ns", NULL});
+    struct stream *stream = open_growing(capture, STREAM_HOST,
+                                         (const char *[]){"call", "start_ns", "duration_ns", NULL});
     BIND(CELL_NUMBER, frame);
     BIND(CELL_NUMBER, thread);
     BIND(CELL_TEXT, kind);
@@ -174,8 +184,8 @@ struct stream *stream_host(const struct capture *capture, struct host_row *row)
 
 struct stream *stream_stalls(const struct capture *capture, struct stall_row *row)
 {
-    struct stream *stream = open_stream(capture, "stalls.csv", false,
-                                        (const char *[]){"queue", "cause", "idle_ns", NULL});
+    struct stream *stream =
+        open_stream(capture, "stalls.csv", 0, (const char *[]){"queue", "cause", "idle_ns", NULL});
     BIND(CELL_TEXT, queue);
     BIND(CELL_TEXT, cause);
     BIND(CELL_ID, idle_ns);
@@ -186,9 +196,8 @@ struct stream *stream_stalls(const struct capture *capture, struct stall_row *ro
 
 struct stream *stream_hitches(const struct capture *capture, struct hitch_row *row)
 {
-    struct stream *stream =
-        open_stream(capture, "hitches.csv", false,
-                    (const char *[]){"frame", "duration_ns", "typical_ns", NULL});
+    struct stream *stream = open_stream(
+        capture, "hitches.csv", 0, (const char *[]){"frame", "duration_ns", "typical_ns", NULL});
     BIND(CELL_ID, frame);
     BIND(CELL_INSTANT, start_ns);
     BIND(CELL_NUMBER, duration_ns);
@@ -214,8 +223,17 @@ bool waited_on_next(const char **rest, uint64_t *submit)
 
 bool stream_next(struct stream *stream)
 {
-    if (!stream->table || !csv_table_next(stream->table))
+    if (!stream->table)
         return false;
+    if (!csv_table_next(stream->table)) {
+        if (stream->rows < stream->least_rows)
+            csv_table_fail_at(stream->table, 0,
+                              "rows are missing: it has %" PRIu64 " of at least %" PRIu64
+                              "; was it cut short or filtered, as in a spreadsheet?",
+                              stream->rows, stream->least_rows);
+        return false;
+    }
+    stream->rows++;
     for (size_t i = 0; i < stream->bindings.count; i++)
         fill(stream->table, &stream->bindings.items[i]);
     return !csv_table_failed(stream->table);

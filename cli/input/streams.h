@@ -9,7 +9,7 @@
  *
  * A file that is absent has no rows; capture_file and the facts `trace_state` and `frames_state`
  * tell. That of a running or killed capture is read up to its last whole row. Faults are printed as
- * in csv_table.h. */
+ * in csv_table.h. One shows only at the end: that a growing file has lost rows. */
 #ifndef VKLAP_CLI_INPUT_STREAMS_H
 #define VKLAP_CLI_INPUT_STREAMS_H
 

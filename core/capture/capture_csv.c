@@ -147,6 +147,8 @@ static void put_gaps(struct summary *summary, const struct measurements *measure
     const struct stream *files = measurements->streams->files;
     put_text(summary, "trace_state", stream_state_name(files[STREAM_TRACE].state));
     put_text(summary, "frames_state", stream_state_name(files[STREAM_FRAMES].state));
+    for (enum stream_id id = 0; id < STREAM_COUNT; id++)
+        put_number(summary, stream_rows_key(id), files[id].written_rows);
     for (enum note note = 0; note < NOTE_COUNT; note++) {
         char key[FACT_BYTES];
         snprintf(key, sizeof key, "unmeasured_%s", note_name(note));

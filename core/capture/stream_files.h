@@ -16,4 +16,11 @@ static inline const char *stream_file_name(enum stream_id id)
     return names[id];
 }
 
+/* The key of capture.csv that counts the file's rows. */
+static inline const char *stream_rows_key(enum stream_id id)
+{
+    static const char *const keys[] = {"trace_rows", "submits_rows", "host_rows", "frames_rows"};
+    return keys[id];
+}
+
 #endif

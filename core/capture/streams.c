@@ -42,12 +42,13 @@ static void stop(struct streams *streams, enum stream_id id, enum stream_state w
 static void flush(struct streams *streams, enum stream_id id)
 {
     struct stream *file = &streams->files[id];
-    size_t bytes = file->unwritten.text.count;
+    size_t bytes = file->unwritten.text.count, rows = file->kept_rows;
     int error = bytes ? file_write_all(file->fd, file->unwritten.text.items, bytes) : 0;
     csv_clear(&file->unwritten);
-    file->row_start = 0;
+    file->row_start = file->kept_rows = 0;
     if (!error) {
         file->written_bytes += bytes;
+        file->written_rows += rows;
         return;
     }
     stop(streams, id, STREAM_WRITE_FAILED);
@@ -93,11 +94,16 @@ static void end_rows(struct streams *streams, enum stream_id id, uint64_t frame)
         const char *last = id == STREAM_TRACE && room < bytes ? memrchr(rows, '\n', room) : NULL;
         size_t fitting = last ? (size_t)(last + 1 - rows) : 0;
         take_room(streams, id, fitting);
+        for (size_t i = 0; i < fitting; i++)
+            file->kept_rows += rows[i] == '\n';
         file->row_start += fitting;
         bytes -= fitting;
     }
     if (csv->failed || !take_room(streams, id, bytes))
         csv->text.count = file->row_start;
+    else
+        file->kept_rows += file->new_rows;
+    file->new_rows = 0;
     file->row_start = csv->text.count;
     if (csv->text.count >= FLUSH_BYTES)
         flush(streams, id);
@@ -120,6 +126,7 @@ static void end_row(struct streams *streams, enum stream_id id, uint64_t frame)
 {
     if (!streams->files[id].unwritten.failed)
         csv_end_row(&streams->files[id].unwritten);
+    streams->files[id].new_rows++;
     end_rows(streams, id, frame);
 }
 
@@ -283,6 +290,7 @@ void streams_add_trace(struct streams *streams, uint64_t frame, uint64_t submit,
         out = put_statistics(out, segment);
     out[-1] = '\n';
     csv->text.count = (size_t)(out - csv->text.items);
+    streams->files[STREAM_TRACE].new_rows++;
 }
 
 /* Each number has a letter, or a reader would take the column for one of numbers. */

@@ -18,9 +18,10 @@ enum stream_state {
 struct stream {
     int fd;
     enum stream_state state;
-    uint64_t written_bytes;
+    uint64_t written_bytes, written_rows; /* the header is no row */
     struct csv_writer unwritten;
-    size_t row_start; /* of the rows that have not yet been held to the limit */
+    size_t row_start;           /* of the rows that have not yet been held to the limit */
+    size_t kept_rows, new_rows; /* in `unwritten`, before and after `row_start` */
 };
 
 struct streams {

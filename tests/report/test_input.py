@@ -154,6 +154,48 @@ class SavedFiles(CommandTest):
         self.assertEqual(self.vklap(*options).stderr, "")
 
 
+class LostRows(CommandTest):
+    """game() has 100 frames, and 101 batches and calls: an upload of 3 runs, then 8 runs each."""
+
+    ROWS = {"trace": 3 + 100 * 8, "submits": 101, "host": 101, "frames": 100}  # noqa: RUF012
+    COUNTS = {f"{name}_rows": rows for name, rows in ROWS.items()}  # noqa: RUF012
+
+    def cut(self, name, **facts):
+        path = game(**facts).write(self.root) / f"{name}.csv"
+        self.vklap("export", path.parent, "--to=perfetto", "-o-")
+        path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
+        return path
+
+    def assert_refused(self, path, *command):
+        rows = self.ROWS[path.stem]
+        message = f"{path}: rows are missing: it has {rows - 1} of at least {rows};"
+        self.assertIn(message, self.refusal(*command, path.parent))
+
+    def test_each_file_in_each_state(self):
+        for facts in ({}, {"state": "running"}, {"trace_state": "trace_limit"}):
+            for name in self.ROWS:
+                with self.subTest(name, **facts):
+                    path = self.cut(name, **self.COUNTS, **facts)
+                    self.assert_refused(path, "export", "--to=perfetto", "-o-")
+                    self.assert_refused(path, "html")
+                    self.report(path.parent)
+
+    def test_no_figure_comes_from_what_is_left(self):
+        for name in ("trace", "frames"):
+            path = self.cut(name, **self.COUNTS)
+            for options in ("--frames 90:", "--by frame --filter lit", "--by name"):
+                self.assert_refused(path, "report", *options.split())
+            self.assert_refused(path, "report", "--budget", "blur:p95<1s")
+
+    def test_a_capture_that_does_not_count_its_rows(self):
+        for name in ("trace", "submits", "frames"):
+            self.assert_refused(self.cut(name), "export", "--to=perfetto", "-o-")
+
+    def test_a_running_capture_may_have_more(self):
+        folder = game(state="running", trace_rows=5, frames_rows=1).write(self.root)
+        self.assertEqual(len(self.rows(folder, "--by", "frame", "--filter", "lit")), 100)
+
+
 class Folders(CommandTest):
     def write(self, name, minute, frames=2, parent="vklap-out", **facts):
         started = f"2026-01-31T12:{minute:02}:00.000Z"

@@ -103,7 +103,13 @@ def check_references(capture):
     for row in capture.trace + capture.recent:
         assert row.timer_id in capture.by_id, f"no such timer: {row}"
     assert capture.number("timers") == len(capture.timers), "capture.csv miscounts timers"
+    for name in ("trace", "submits", "host", "frames"):
+        rows = len(getattr(capture, name))
+        assert capture.number(f"{name}_rows") == rows, f"capture.csv miscounts {name}.csv's {rows}"
     if capture.facts["trace_state"] == "whole":
+        assert capture.number("submits") == len(capture.submits), "capture.csv miscounts submits"
+        runs = sum(timer.timed_count for timer in capture.timers if timer.gpu_min_ns)
+        assert len(capture.trace) >= runs, "a run that took time has no row"
         for row in capture.trace:
             assert row.submit in submits, f"no such submit: {row}"
     if capture.facts["frames_state"] == "whole":
