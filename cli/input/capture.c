@@ -128,12 +128,32 @@ uint64_t capture_number(const struct capture *capture, const char *key)
     return find_fact(capture, key)->number;
 }
 
+static bool is_tag(const char *key)
+{
+    return strncasecmp(key, "tag_", strlen("tag_")) == 0;
+}
+
+void capture_drop_tag(struct capture *capture, const char *key)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < capture->facts.count; i++) {
+        struct fact fact = capture->facts.items[i];
+        if (is_tag(key) && strcasecmp(fact.key, key) == 0) {
+            free(fact.key);
+            free(fact.value);
+        } else {
+            capture->facts.items[kept++] = fact;
+        }
+    }
+    capture->facts.count = kept;
+}
+
 char *capture_tags(const struct capture *capture)
 {
     char *tags = NULL;
     for (size_t i = 0; i < capture->facts.count; i++) {
         const struct fact *fact = &capture->facts.items[i];
-        if (strncasecmp(fact->key, "tag_", strlen("tag_")) == 0)
+        if (is_tag(fact->key))
             must_append(&tags, " ", "%s=%s", fact->key + strlen("tag_"), fact->value);
     }
     return tags ? tags : must_strdup("");

@@ -83,6 +83,9 @@ struct capture *capture_new(void);
 void capture_add_text(struct capture *capture, const char *key, const char *value);
 void capture_add_number(struct capture *capture, const char *key, uint64_t number);
 
+/* Forgets an earlier tag of that key. Does nothing if the key is not a tag's. */
+void capture_drop_tag(struct capture *capture, const char *key);
+
 /* Puts the timers in tree order by `id` and `parent_id`, and sets `parent` and `depth`. Siblings
  * keep their order. Returns NULL, or else why they are no tree, and in `culprit` the index to
  * blame. */

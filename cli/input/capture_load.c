@@ -40,6 +40,7 @@ static void read_fact(struct capture *capture, struct csv_table *table, int key_
     char *key = csv_table_copy(table, key_column);
     if (!*key)
         csv_table_fail(table, "key is blank");
+    capture_drop_tag(capture, key);
     if (*capture_text(capture, key))
         csv_table_fail(table, "the key '%.60s' is given twice", key);
     if (capture->facts.count == MAX_FACTS)

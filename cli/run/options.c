@@ -65,7 +65,7 @@ static struct command_option setting_option_at(size_t index)
     };
 }
 
-/* Adds to the tags that are already in the environment, in place of one with the same key. */
+/* Adds to the tags that are already in the environment. The layer keeps a key's last. */
 static char *add_tag(const struct option_use *use)
 {
     const char *tag = use->value;
@@ -74,20 +74,7 @@ static char *add_tag(const struct option_use *use)
         return must_format("'%s' is not KEY=VALUE, on one line", tag);
 
     const char *tags = user_variable(RUN_TAGS_VARIABLE);
-    if (!tags) {
-        environment_set(RUN_TAGS_VARIABLE, "%s", tag);
-        return NULL;
-    }
-    const char *line = tags;
-    while (line && strncmp(line, tag, key_length + 1) != 0) {
-        line = strchr(line, '\n');
-        line = line ? line + 1 : NULL;
-    }
-    if (line)
-        environment_set(RUN_TAGS_VARIABLE, "%.*s%s%s", (int)(line - tags), tags, tag,
-                        strchrnul(line, '\n'));
-    else
-        environment_set(RUN_TAGS_VARIABLE, "%s\n%s", tags, tag);
+    environment_set(RUN_TAGS_VARIABLE, "%s%s%s", tags ? tags : "", tags ? "\n" : "", tag);
     return NULL;
 }
 

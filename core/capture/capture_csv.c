@@ -37,6 +37,16 @@ static void put_version(struct summary *summary, const char *key, uint32_t versi
     put_text(summary, key, text);
 }
 
+/* Readers match keys in any letter case. */
+static bool is_replaced_later(const char *tag)
+{
+    size_t key_length = strcspn(tag, "=");
+    for (const char *later = strchr(tag, '\n'); later; later = strchr(later + 1, '\n'))
+        if (strncasecmp(later + 1, tag, key_length + 1) == 0)
+            return true;
+    return false;
+}
+
 static void put_tags(struct summary *summary, const char *tags)
 {
     while (tags && *tags) {
@@ -45,7 +55,7 @@ static void put_tags(struct summary *summary, const char *tags)
         snprintf(item, sizeof item, "tag_%.*s", (int)(length < TAG_BYTES ? length : TAG_BYTES),
                  tags);
         char *equals = strchr(item, '=');
-        if (equals) {
+        if (equals && !is_replaced_later(tags)) {
             *equals = '\0';
             put_text(summary, item, equals + 1);
         }

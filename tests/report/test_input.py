@@ -236,6 +236,14 @@ class Folders(CommandTest):
         self.assertEqual(self.taken()[0], "good")
         self.assertIn("good", self.vklap("list", status=2).stdout)
 
+    def test_only_a_tag_may_be_given_twice(self):
+        self.write("tagged", 1, tag_Branch="main", tag_a="1", tag_branch="x")
+        self.assertIn(" a=1 branch=x\n", self.vklap("list").stdout)
+        self.write("bad", 2, FRAMES=7)
+        result = self.vklap("list", status=2)
+        self.assertIn("the key 'FRAMES' is given twice", result.stderr)
+        self.assertIn("tagged", result.stdout)
+
     def test_a_listed_name_is_an_input(self):
         self.write("first", 1)
         self.write("second", 2)

@@ -80,6 +80,14 @@ class CapturesTest(LayerTest):
         expected |= {"tag_a": "1", "tag_b": '=x,"y"', "tag_host": "ci"}
         self.assertEqual({key: run.capture.facts[key] for key in expected}, expected)
 
+    def test_the_last_tag_of_a_key_wins_in_any_case(self):
+        tags = "Branch=main\nn=1\nno tag\nnn=2\nn=3"
+        options = ("--tag", "branch=x", "--tag", "k=2", "--tag", "K=3")
+        run = self.vklap_run(*options, *WORK, env={"VKLAP_TAGS": tags})
+        lines = (run.capture.folder / "capture.csv").read_text().splitlines()
+        expected = ["tag_nn,2", "tag_n,3", "tag_branch,x", "tag_K,3"]
+        self.assertEqual([line for line in lines if line.startswith("tag_")], expected)
+
     def test_example_file_gives_the_defaults(self):
         text = re.sub(r"^;(?=\w)", "", (SOURCE / "config" / "vklap.ini").read_text(), flags=re.M)
         runs = [self.vklap_run(*WORK, files=files) for files in ({}, {"vklap.ini": text})]
