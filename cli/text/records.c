@@ -41,7 +41,7 @@ char *records_json_string(const char *text)
     char *repaired = must_copy_as_utf8(text);
     json_object *string = must(json_object_new_string(repaired));
     const char *made = json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE);
-    char *quoted = must_strdup(must((char *)made));
+    char *quoted = text_printable_json(must((char *)made));
     json_object_put(string);
     free(repaired);
     return quoted;

@@ -73,7 +73,7 @@ void records_end(struct records *records);
 /* The same for the whole of the output, with one. */
 void records_end_output(struct records *records);
 
-/* Any bytes as a JSON string with its quotes, which the caller frees. */
+/* Any bytes as a JSON string with its quotes, safe on a terminal. The caller frees it. */
 char *records_json_string(const char *text);
 
 /* The names in a set, which the caller frees. */

@@ -11,7 +11,7 @@
 #include <wchar.h>
 
 #define DEFAULT_WIDTH 80
-#define ESCAPE_MAX_BYTES 4 /* for each byte that is escaped */
+#define ESCAPE_MAX_BYTES 6 /* for each byte that is escaped */
 #define ELISION ".."
 
 size_t terminal_width(FILE *out)
@@ -68,7 +68,7 @@ static bool moves_text(uint32_t code)
            (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
-char *text_printable(const char *text)
+static char *spell_out(const char *text, bool as_json)
 {
     size_t left = strlen(text);
     char *printable = must(malloc(ESCAPE_MAX_BYTES * left + 1));
@@ -81,7 +81,7 @@ char *text_printable(const char *text)
         else if (code == '\n' || code == '\r' || code == '\t')
             out = stpcpy(out, code == '\n' ? "\\n" : code == '\r' ? "\\r" : "\\t");
         else if (code < ' ' || moves_text(code))
-            out += sprintf(out, bytes == 1 ? "\\x%02x" : "\\u%04x", code);
+            out += sprintf(out, bytes == 1 && !as_json ? "\\x%02x" : "\\u%04x", code);
         else
             out = mempcpy(out, text, bytes);
         text += bytes ? bytes : 1;
@@ -89,6 +89,16 @@ char *text_printable(const char *text)
     }
     *out = '\0';
     return printable;
+}
+
+char *text_printable(const char *text)
+{
+    return spell_out(text, false);
+}
+
+char *text_printable_json(const char *string)
+{
+    return spell_out(string, true);
 }
 
 /* Moves past one character, and returns its width. */

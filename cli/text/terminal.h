@@ -38,6 +38,9 @@ void text_use_utf8(void);
 /* Spells out control characters and direction marks as \n, \x1b or \u202e. */
 char *text_printable(const char *text);
 
+/* The same for a JSON string, with escapes that keep its value. */
+char *text_printable_json(const char *string);
+
 /* The terminal cells that printable text takes. */
 size_t text_width(const char *text);
 

@@ -21,6 +21,18 @@ class Files(PageTest):
         self.assertIn("wrote vklap.html", self.vklap("html").stderr)
         self.assertEqual(self.vklap("html", "-o", "-").stdout, self.page_text())
 
+    def test_no_control_character_reaches_a_terminal(self):
+        name = "a\x1b\x7f\x9b2J\u202e\\b"
+        capture = Synthetic(program=name, tag_a=name)
+        capture.submit(label(name, pipeline(name, 5)), queue=name)
+        folder = capture.write(self.root)
+        for command in ("html", "export --to kanata", "export --to perfetto"):
+            with self.subTest(command):
+                text = self.on_terminal(*command.split(), folder, "-o-")
+                self.assertEqual(set(text) & set("\x1b\x7f\x9b\u202e"), set())
+        events = json.loads(text)["traceEvents"]
+        self.assertEqual(sum(event["name"] == name for event in events), 3)
+
     def page_text(self):
         return (self.root / "vklap.html").read_text()
 
