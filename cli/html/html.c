@@ -7,6 +7,7 @@
 #include "cli/output.h"
 #include "cli/report/options.h"
 #include "cli/usage.h"
+#include "cli/view/hitches.h"
 #include "core/log.h"
 
 #include <string.h>
@@ -85,7 +86,8 @@ static bool write_data(struct page *page, const struct html_options *options,
         return false;
     }
     struct capture *capture = input_load(input);
-    bool succeeded = capture && page_of_capture(page, capture, &options->view, layout);
+    bool succeeded = capture && hitches_supply(capture, options->view.frames) &&
+                     page_of_capture(page, capture, &options->view, layout);
     capture_free(capture);
     return succeeded;
 }

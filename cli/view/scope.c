@@ -4,6 +4,7 @@
 #include "cli/text/units.h"
 #include "cli/view/timing.h"
 #include "core/log.h"
+#include "core/spelling.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,6 +65,33 @@ static bool find_trace_end(const struct capture *capture, uint64_t *end_frame)
     struct stream *stream = stream_submits(capture, &row);
     while (stream_next(stream))
         *end_frame = known_max(*end_frame, row.frame);
+    return stream_close(stream);
+}
+
+/* Names the slowest hitch that has frames of the range from `first_lost` on. */
+static bool point_to_hitch(const struct capture *capture, const struct view_options *options,
+                           uint64_t first_lost)
+{
+    struct range slowest = {0};
+    uint64_t slowest_ns = 0;
+    struct hitch_row row;
+    struct stream *stream = stream_hitches(capture, &row);
+    while (stream_next(stream)) {
+        struct range kept = {true, known_less(row.frame, 1), row.frame + 1};
+        uint64_t slow_ns = or_zero(known_max(row.duration_ns, row.gpu_busy_ns));
+        bool is_wanted = range_holds(options->time_ns, row.start_ns) &&
+                         (!options->frames.is_set || (options->frames.first <= kept.last &&
+                                                      options->frames.last >= kept.first));
+        if (is_wanted && row.frame >= first_lost && spelling_equal(row.detail, "whole") &&
+            slow_ns > slowest_ns) {
+            slowest = kept;
+            slowest_ns = slow_ns;
+        }
+    }
+    if (slowest.is_set)
+        log_line("%s: the frames around a hitch are kept: --frames %" PRIu64 ":%" PRIu64
+                 " shows them in report, html and export",
+                 capture->folder, slowest.first, slowest.last);
     return stream_close(stream);
 }
 
@@ -129,6 +157,8 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
     else if (wants_more)
         log_line("%s: warning: %s stops after frame %" PRIu64 ", so the range does too",
                  capture->folder, file, usable.last);
+    if (known(end_frame) && !point_to_hitch(capture, options, end_frame))
+        return false;
     return scope->frame_count > 0;
 }
 
@@ -201,8 +231,10 @@ bool scope_find(struct scope *scope, const struct capture *capture,
         return false;
     if (!is_range && !(options->by == BY_FRAME && needs_trace))
         return scope->frame_count == 0 || find_start_up_frame(scope, capture);
-    if (needs_trace && !require_file(capture, "trace.csv"))
+    if (needs_trace && !require_file(capture, "trace.csv")) {
+        point_to_hitch(capture, options, 0);
         return false;
+    }
     if (scope->frame_count > 0)
         return find_frames(scope, capture, options, needs_trace);
     return find_submits(scope, capture, options->time_ns);

@@ -274,7 +274,19 @@ class PastTheLastFrameRow(CommandTest):
         self.assertEqual([row["gpu_ns"] for row in rows], [str(3 * MS)] * 2)
         timeline = self.vklap("export", folder, "--frames=98:99", "--to=perfetto", "-o-").stdout
         self.assertEqual(timeline.count('"name":"lit"'), 2)
-        self.refusal("report", folder, "--frames", "97:99")
+        page = self.vklap("html", folder, "--frames=99", "-o-").stdout
+        self.assertIn("(frames 99 to 99)", page)
+        for option in ("--frames=97:99", "--frames=90:98", "--time=0.9s:"):
+            self.assertIn("kept: --frames 98:100 ", self.refusal("report", folder, option))
+        self.assertNotIn("kept", self.refusal("report", folder, "--frames=90:97"))
+
+        capture = game(trace_state="trace_limit")
+        for name in ("submits", "trace"):
+            capture.rows[name] = [row for row in capture.rows[name] if row["frame"] <= 50]
+        capture.write(self.root)
+        self.assertIn("kept: --frames 98:100 ", self.refusal("report", folder, "--frames=90:"))
+        self.assertIn("kept: --frames 98:100 ", self.vklap("report", folder, "--frames=9:").stderr)
+        self.assertEqual(self.vklap("report", folder, "--frames=9:20").stderr, "")
 
     def test_an_exact_time_goes_to_its_own_hitch(self):
         folder = self.write(0)
