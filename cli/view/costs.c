@@ -65,6 +65,9 @@ static bool find_first_runs(struct view *view)
         return true;
     }
 
+    uint64_t *starts_ns = must_calloc(capture->timers.count, sizeof *starts_ns);
+    for (size_t i = 0; i < capture->timers.count; i++)
+        starts_ns[i] = BLANK;
     struct trace_row row;
     struct stream *trace = stream_trace(capture, &row);
     for (size_t rows = 0; unchecked > 0 && rows < FIRST_RUNS_MAX_ROWS && stream_next(trace);
@@ -72,11 +75,19 @@ static bool find_first_runs(struct view *view)
         size_t index = stream_timer_index(trace, capture, row.timer_id);
         if (index == SIZE_MAX || !is_unchecked[index])
             continue;
-        is_unchecked[index] = false;
-        unchecked--;
-        if (did_more_work(&view->sources[index].timer, &row))
-            view->sources[index].warm_up_ns = 0;
+        /* The trace may have been sorted, but no other run is as slow as such a first one. If it
+         * spans batches, no row is as slow, and the timer's earliest row stands for it. */
+        struct view_source *source = &view->sources[index];
+        bool is_first_run = row.duration_ns == source->timer.gpu_first_ns;
+        if (is_first_run || row.start_ns < starts_ns[index]) {
+            starts_ns[index] = row.start_ns;
+            source->warm_up_ns =
+                did_more_work(&source->timer, &row) ? 0 : first_run_excess(&source->timer);
+        }
+        is_unchecked[index] = !is_first_run;
+        unchecked -= is_first_run;
     }
+    free(starts_ns);
     free(is_unchecked);
     return stream_close(trace);
 }

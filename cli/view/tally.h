@@ -11,8 +11,9 @@ struct tally *tally_new(void);
 /* Accepts NULL. */
 void tally_free(struct tally *tally);
 
-/* Reads the trace once. Each of the `map_count` maps has an entry for each of the capture's timers:
- * the tally that receives its runs, or NULL. False after a printed fault. */
+/* Reads the trace once, or twice if it was sorted. Each of the `map_count` maps has an entry for
+ * each of the capture's timers: the tally that receives its runs, or NULL. False after a printed
+ * fault. */
 bool tally_trace(const struct capture *capture, const struct scope *scope,
                  struct tally **const *maps, size_t map_count);
 

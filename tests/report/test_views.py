@@ -207,6 +207,39 @@ class Ranges(ViewTest):
         ]
         self.assert_alike(rows, random_capture(2, range(1, 40)), by_run)
         self.assertEqual((rows[0]["frames"], rows[0]["gpu_frame_p95_ns"]), ("", ""))
+        warnings = self.vklap("report", self.root / "game-1", "--frames", "1:").stderr
+        self.assertEqual(warnings.count("not in the order of its frames"), 1)
+
+    def test_a_sorted_trace_keeps_the_runs_that_span_batches(self):
+        """Each frame has runs of 7 and 100 + 20 + n ns in one batch and the two after it."""
+        capture = Synthetic()
+        for n in range(10):
+            capture.submit(label("long", ns=7), label("long", ns=100))
+            capture.submit(label("long", ns=20, continued=True))
+            capture.submit(label("long", ns=n + 1, continued=True), label("short", ns=1))
+            capture.end_frame()
+        columns = ("count", "timed_count", "gpu_min_ns", "gpu_max_ns", "gpu_last_ns")
+        for order in (
+            lambda row: row["duration_ns"],
+            lambda row: -row["start_ns"],
+            lambda row: (row["submit"], -row["duration_ns"]),
+        ):
+            capture.rows["trace"].sort(key=order)
+            folder = capture.write(self.root)
+            for options, expected in {
+                "--frames 2:5": [8, 8, 7, 126, 126],
+                "--group long|short": [30, 30, 1, 130, 1],
+            }.items():
+                row = self.rows(folder, *options.split())[1]
+                self.assertEqual([int(row[column]) for column in columns], expected, options)
+
+    def test_a_sorted_trace_makes_no_warm_up_of_a_larger_first_run(self):
+        capture = Synthetic()
+        for work in (91, *[1] * 9):
+            capture.submit(pipeline("gemm", work * MS, cs_invocations=work))
+        capture.rows["trace"].sort(key=lambda row: row["duration_ns"])
+        gemm = self.json(capture.write(self.root))["timers"][1]
+        self.assertEqual(gemm["cost_ns"], (91 + 9) * MS / 10)
 
     def test_time_with_no_frames_picks_batches(self):
         capture = Synthetic()
