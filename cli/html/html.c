@@ -111,7 +111,7 @@ int html_command(int argc, char **argv)
     int status = EXIT_SUCCESS;
     if (parse_options(&options, argc, argv, &status)) {
         struct report_options defaults;
-        report_options_from_file(&defaults);
+        report_options_from_file(&defaults, options.input_count > 0);
         struct html_options chosen = options;
         if (chosen.view.groups.count == 0)
             memcpy(&chosen.view.groups, &defaults.view.groups, sizeof chosen.view.groups);

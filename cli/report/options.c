@@ -90,6 +90,22 @@ struct defaults_reader {
     bool lost_budget;
 };
 
+/* For a line that sets nothing. A rule may have lost its key, and then it was split at its colon.
+ */
+static bool may_be_budget(const struct ini_line *line)
+{
+    struct spelling spelling = {.typed = line->name};
+    spelling_offer(&spelling, "budget");
+    bool is_pair = line->kind == INI_LINE_PAIR;
+    char *text = must_format("%s:%s", line->name, is_pair ? line->value : "");
+    budget_list parsed = {0};
+    free(budget_add(&parsed, is_pair ? text : line->name));
+    bool is_rule = parsed.count > 0;
+    budgets_free(&parsed);
+    free(text);
+    return is_rule || spelling_after(line->name, "budget") || spelling_is_close(&spelling);
+}
+
 /* `option` is NULL for a key of the layout. */
 static char *set_key(struct report_options *options, const struct command_option *option,
                      const struct ini_line *line)
@@ -118,16 +134,20 @@ static void read_default(struct defaults_reader *reader, const struct ini_line *
 static void read_line(void *context, const struct ini_line *line)
 {
     struct defaults_reader *reader = context;
-    if (line->kind == INI_LINE_SECTION || line->kind == INI_LINE_BAD_SECTION) {
+    bool is_section = line->kind == INI_LINE_SECTION || line->kind == INI_LINE_BAD_SECTION;
+    if (is_section)
         reader->in_report = line->kind == INI_LINE_SECTION && spelling_equal(line->name, "report");
-        return;
+    if (!reader->in_report && may_be_budget(line)) {
+        log_line("%s:%u: a budget must be written as budget = RULE, in the section [report]",
+                 reader->path, line->number);
+        reader->lost_budget = true;
     }
-    if (!reader->in_report)
+    if (is_section || !reader->in_report)
         return;
     if (line->kind == INI_LINE_BAD_PAIR) {
         log_line("%s:%u: expected KEY = VALUE, not '%.80s'", reader->path, line->number,
                  line->name);
-        reader->lost_budget |= spelling_after(line->name, "budget") != NULL;
+        reader->lost_budget |= may_be_budget(line);
         return;
     }
 
@@ -147,20 +167,20 @@ static void read_line(void *context, const struct ini_line *line)
     }
     log_line("%s:%u: unknown key '%.80s' in [report]; the nearest is '%s'", reader->path,
              line->number, line->name, spelling.nearest);
-    reader->lost_budget |= spelling_is_close(&spelling) && strcmp(spelling.nearest, "budget") == 0;
+    reader->lost_budget |= may_be_budget(line);
 }
 
-/* A mistake costs only its own line, but a budget must not pass for being mistyped. */
-static bool read_defaults(struct report_options *options, const bool *given)
+/* A mistake costs only its own line, but a budget must not pass for being mistyped, misplaced
+ * or unreadable. */
+static bool read_defaults(struct report_options *options, const bool *given, bool is_said_later)
 {
     struct defaults_reader reader = {.options = options, .given = given};
     if (!settings_find_file(reader.path))
         return true;
     const char *problem = ini_file_read(reader.path, read_line, &reader);
-    /* With no INPUT, the search for the output folder says the same. */
-    if (problem && options->input)
+    if (problem && !is_said_later)
         log_line("cannot read the settings in %s: %s", reader.path, problem);
-    return !reader.lost_budget;
+    return !problem && !reader.lost_budget;
 }
 
 static int check(struct report_options *options)
@@ -186,14 +206,15 @@ bool report_options_parse(struct report_options *options, int argc, char **argv,
         return false;
     }
     options->input = line.operands[0];
-    *status = read_defaults(options, line.given) ? check(options) : EXIT_BAD_USAGE;
+    *status = read_defaults(options, line.given, false) ? check(options) : EXIT_BAD_USAGE;
     return *status == EXIT_SUCCESS;
 }
 
-void report_options_from_file(struct report_options *options)
+void report_options_from_file(struct report_options *options, bool has_input)
 {
     *options = (struct report_options){0};
-    read_defaults(options, (const bool[KEY_COUNT]){false});
+    /* With no INPUT, the search for the output folder says if the file cannot be read. */
+    read_defaults(options, (const bool[SYNTAX_MAX_OPTIONS]){false}, !has_input);
 }
 
 void report_options_free(struct report_options *options)

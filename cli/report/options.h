@@ -21,7 +21,7 @@ struct report_options {
 bool report_options_parse(struct report_options *options, int argc, char **argv, int *status);
 
 /* The section alone, for another command. Mistakes are printed. */
-void report_options_from_file(struct report_options *options);
+void report_options_from_file(struct report_options *options, bool has_input);
 
 void report_options_free(struct report_options *options);
 

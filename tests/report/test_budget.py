@@ -87,6 +87,30 @@ class Budget(CommandTest):
             "budget = lit:max<4ms\nbudget = depth:max<1us": 1,
             "budget = lit:max<4": 2,
             "budgets = lit:max<4ms": 2,
+            "budget = lit:max<4ms\n  depth:max<1us": 2,
+            "limit = lit:max<1us": 2,
+            "tpo = 1\n[vklap]\nframe = label:a<b\n[app:budget]\n": 0,
         }.items():
             (self.root / "vklap.ini").write_text(f"[report]\n{line}\n")
             self.report(folder, status=status)
+
+    def test_a_misplaced_rule_is_an_error(self):
+        folder = game().write(self.root)
+        for text in (
+            *(f"{section}\nbudget = lit:max<1us" for section in ("[reports]", "[report", "")),
+            "[app:game]\nbudget = lit:max<1",
+            "\n[report] budget = lit:max<1us",
+            "[gate]\nlit:max<1us",
+        ):
+            with self.subTest(text):
+                (self.root / "vklap.ini").write_text(text)
+                self.assertIn("vklap.ini:2: a budget must", self.refusal("report", folder))
+
+    def test_a_settings_file_that_cannot_be_read_is_an_error(self):
+        folder = game().write(self.root / "vklap-out")
+        (self.root / "wide.ini").write_text("[report]\nbudget = lit:max<1us\n", encoding="utf-16")
+        for name in ("wide.ini", "absent.ini"):
+            for command, status in (("report", 2), ("html", 0)):
+                for inputs in ([], [folder]):
+                    result = self.vklap(command, *inputs, env={"VKLAP_CONFIG": name}, status=status)
+                    self.assertEqual(result.stderr.count("cannot read the settings"), 1)
