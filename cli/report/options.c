@@ -88,6 +88,7 @@ struct defaults_reader {
     char path[PATH_MAX];
     bool in_report;
     bool lost_budget;
+    unsigned sort_line;
 };
 
 /* For a line that sets nothing. A rule may have lost its key, and then it was split at its colon.
@@ -104,6 +105,27 @@ static bool may_be_budget(const struct ini_line *line)
     budgets_free(&parsed);
     free(text);
     return is_rule || spelling_after(line->name, "budget") || spelling_is_close(&spelling);
+}
+
+static bool is_given(const bool *given, const char *name)
+{
+    for (size_t i = 0; report_options[i].name; i++)
+        if (strcmp(report_options[i].name, name) == 0)
+            return given[i];
+    return false;
+}
+
+static bool is_range_key(const char *name)
+{
+    return strcmp(name, "frames") == 0 || strcmp(name, "time") == 0;
+}
+
+/* Each way to choose a part of the run replaces the others. */
+static bool is_replaced(const bool *given, const char *name)
+{
+    if (is_range_key(name))
+        return is_given(given, "frames") || is_given(given, "time") || is_given(given, "at");
+    return is_given(given, name);
 }
 
 /* `option` is NULL for a key of the layout. */
@@ -128,6 +150,12 @@ static void read_default(struct defaults_reader *reader, const struct ini_line *
     if (problem)
         log_line("%s:%u: %s", reader->path, line->number, problem);
     reader->lost_budget |= problem && option && option->set == add_budget;
+    if (option && option->set == set_sort)
+        reader->sort_line = line->number;
+    if (!problem && option && is_range_key(option->name)) {
+        free(reader->options->range_origin);
+        reader->options->range_origin = must_format("%s:%u", reader->path, line->number);
+    }
     free(problem);
 }
 
@@ -159,7 +187,7 @@ static void read_line(void *context, const struct ini_line *line)
     layout_offer_keys(&spelling);
     for (size_t key = 0; key < KEY_COUNT; key++) {
         if (spelling_equal(line->name, report_options[key].name)) {
-            if (!reader->given[key])
+            if (!is_replaced(reader->given, report_options[key].name))
                 read_default(reader, line, &report_options[key]);
             return;
         }
@@ -168,6 +196,33 @@ static void read_line(void *context, const struct ini_line *line)
     log_line("%s:%u: unknown key '%.80s' in [report]; the nearest is '%s'", reader->path,
              line->number, line->name, spelling.nearest);
     reader->lost_budget |= may_be_budget(line);
+}
+
+static char *sort_problem(enum view_by by, const char *sort)
+{
+    return by == BY_FRAME ? frames_sort_problem(sort) : view_sort_problem(sort);
+}
+
+/* Frames and timers sort by different keys. Of a view and a key that disagree, the file's goes. */
+static void reconcile_sort(const struct defaults_reader *reader)
+{
+    struct view_options *view = &reader->options->view;
+    bool has_at = is_given(reader->given, "at");
+    bool view_is_given = has_at || is_given(reader->given, "by");
+    char *problem = sort_problem(has_at ? BY_FRAME : view->by, view->sort);
+    char *for_timers = view_sort_problem(view->sort);
+    char *for_frames = frames_sort_problem(view->sort);
+    if (problem && !is_given(reader->given, "sort")) {
+        if (!view_is_given || (for_timers && for_frames))
+            log_line("%s:%u: %s", reader->path, reader->sort_line, problem);
+        free(view->sort);
+        view->sort = NULL;
+    } else if (problem && !view_is_given && !for_timers) {
+        view->by = BY_TREE;
+    }
+    free(for_frames);
+    free(for_timers);
+    free(problem);
 }
 
 /* A mistake costs only its own line, but a budget must not pass for being mistyped, misplaced
@@ -180,6 +235,7 @@ static bool read_defaults(struct report_options *options, const bool *given, boo
     const char *problem = ini_file_read(reader.path, read_line, &reader);
     if (problem && !is_said_later)
         log_line("cannot read the settings in %s: %s", reader.path, problem);
+    reconcile_sort(&reader);
     return !problem && !reader.lost_budget;
 }
 
@@ -190,8 +246,7 @@ static int check(struct report_options *options)
         return usage_error("report", "--at chooses the frames, so --frames and --time cannot");
     if (known(options->at_ns))
         view->by = BY_FRAME;
-    char *problem =
-        view->by == BY_FRAME ? frames_sort_problem(view->sort) : view_sort_problem(view->sort);
+    char *problem = sort_problem(view->by, view->sort);
     int status = problem ? usage_error("report", "--sort: %s", problem) : EXIT_SUCCESS;
     free(problem);
     return status;
@@ -220,6 +275,7 @@ void report_options_from_file(struct report_options *options, bool has_input)
 void report_options_free(struct report_options *options)
 {
     view_options_free(&options->view);
+    free(options->range_origin);
     budgets_free(&options->budgets);
     layout_free(&options->layout);
 }

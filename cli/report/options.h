@@ -10,8 +10,9 @@
 struct report_options {
     const char *input; /* NULL for the output folder */
     struct view_options view;
-    uint64_t at_ns;   /* or BLANK */
-    bool at_is_exact; /* it has a fraction, as in the list of hitches */
+    char *range_origin; /* FILE:LINE of a range that was not typed, or NULL */
+    uint64_t at_ns;     /* or BLANK */
+    bool at_is_exact;   /* it has a fraction, as in the list of hitches */
     enum format format;
     budget_list budgets;
     struct layout layout; /* only the page uses it */

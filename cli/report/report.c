@@ -7,6 +7,7 @@
 #include "cli/report/summary.h"
 #include "cli/report/timers.h"
 #include "cli/usage.h"
+#include "core/log.h"
 
 #define AT_HITCH_REACH_NS UINT64_C(30000000000)
 #define AT_FRAME_REACH_NS UINT64_C(250000000)
@@ -167,6 +168,8 @@ int report_command(int argc, char **argv)
             status = EXIT_BAD_USAGE;
         else if (!budgets_hold(&options.budgets))
             status = EXIT_CHECK_FAILED;
+        if (capture && status == EXIT_BAD_USAGE && options.range_origin)
+            log_line("the range was set at %s", options.range_origin);
         capture_free(capture);
     }
     report_options_free(&options);

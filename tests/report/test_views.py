@@ -402,3 +402,28 @@ class Selection(CommandTest):
         self.assertEqual(self.names(folder), ["depth", "lit"])
         self.assertEqual(self.names(folder, "--filter", "blur"), ["blur"])
         self.assertRegex(self.vklap("report", folder).stderr, "vklap.ini:6: .*'tpo'.*'top'")
+
+    def test_an_option_replaces_the_defaults_that_conflict_with_it(self):
+        folder = game().write(self.root)
+        settings = self.root / "vklap.ini"
+        for keys, options in [
+            ("sort = p95", "--by frame"),
+            ("sort = p95", "--at 0.5s"),
+            ("by = frame\nsort = duration", "--by name"),
+            ("by = frame", "--sort p95"),
+            ("frames = 10:20", "--at 0.5s"),
+            ("frames = 10:20", "--time 0.5s:0.6s"),
+            ("time = 0.5s:0.6s", "--frames 10:20"),
+        ]:
+            with self.subTest(keys=keys, options=options):
+                settings.write_text("")
+                expected = self.report(folder, *options.split())
+                settings.write_text(f"[report]\n{keys}\n")
+                result = self.vklap("report", folder, *options.split())
+                self.assertEqual((result.stdout, result.stderr), (expected, ""))
+
+    def test_a_default_that_does_not_fit_is_blamed_by_its_line(self):
+        folder = game().write(self.root)
+        for keys, status in {"sort = p96": 0, "sort = p95\nby = frame": 0, "frames = 500:": 2}.items():
+            (self.root / "vklap.ini").write_text(f"[report]\n{keys}\n")
+            self.assertIn("vklap.ini:2", self.vklap("report", folder, status=status).stderr)
