@@ -149,7 +149,7 @@ static void read_default(struct defaults_reader *reader, const struct ini_line *
     }
     if (problem)
         log_line("%s:%u: %s", reader->path, line->number, problem);
-    reader->lost_budget |= problem && option && option->set == add_budget;
+    reader->lost_budget |= problem && option && may_be_budget(line);
     if (option && option->set == set_sort)
         reader->sort_line = line->number;
     if (!problem && option && is_range_key(option->name)) {
