@@ -424,6 +424,7 @@ class Selection(CommandTest):
 
     def test_a_default_that_does_not_fit_is_blamed_by_its_line(self):
         folder = game().write(self.root)
-        for keys, status in {"sort = p96": 0, "sort = p95\nby = frame": 0, "frames = 500:": 2}.items():
+        statuses = {"sort = p96": 0, "sort = p95\nby = frame": 0, "frames = 500:": 2}
+        for keys, status in statuses.items():
             (self.root / "vklap.ini").write_text(f"[report]\n{keys}\n")
             self.assertIn("vklap.ini:2", self.vklap("report", folder, status=status).stderr)
