@@ -72,6 +72,12 @@ bool is_growing_file(const char *name)
     return false;
 }
 
+uint64_t capture_frames_active_ns(const struct capture *capture)
+{
+    uint64_t ns = capture_number(capture, "frames_gpu_active_ns");
+    return known(ns) ? ns : capture_number(capture, "frames_gpu_busy_ns");
+}
+
 bool is_capture_csv(const char *name)
 {
     static const char *const summaries[] = {

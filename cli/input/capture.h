@@ -67,6 +67,9 @@ char *capture_file(const struct capture *capture, const char *name);
 const char *capture_text(const struct capture *capture, const char *key);
 uint64_t capture_number(const struct capture *capture, const char *key);
 
+/* The frames' `gpu_active_ns` in all, or their `gpu_busy_ns` if the capture has only that. */
+uint64_t capture_frames_active_ns(const struct capture *capture);
+
 /* The user's tags as "KEY=VALUE KEY=VALUE", which the caller frees. */
 char *capture_tags(const struct capture *capture);
 

@@ -115,6 +115,7 @@ struct stream *stream_frames(const struct capture *capture, struct frame_row *ro
     BIND(CELL_NUMBER, submits);
     BIND(CELL_NUMBER, draws);
     BIND(CELL_NUMBER, dispatches);
+    BIND(CELL_NUMBER, gpu_active_ns);
     BIND(CELL_TEXT, bound);
     for (size_t i = 0; i < FRAME_MAX_HEAPS; i++) {
         char name[48];

@@ -24,7 +24,7 @@ struct trace_row {
 #define FRAME_MAX_HEAPS 16
 
 struct frame_row {
-    uint64_t frame, start_ns, duration_ns, gpu_busy_ns, submits, draws, dispatches;
+    uint64_t frame, start_ns, duration_ns, gpu_busy_ns, submits, draws, dispatches, gpu_active_ns;
     uint64_t heap_used_bytes[FRAME_MAX_HEAPS], heap_budget_bytes[FRAME_MAX_HEAPS];
     const char *bound;
     note_set notes;

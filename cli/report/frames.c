@@ -32,6 +32,7 @@ static const struct number_column columns[] = {
     {"submits", AT(row.submits)},
     {"draws", AT(row.draws)},
     {"dispatches", AT(row.dispatches)},
+    {"gpu_active_ns", AT(row.gpu_active_ns)},
     {"gpu_ns", AT(gpu_ns)},
 };
 
@@ -40,7 +41,7 @@ static const struct table_column titles[] = {
     {.title = "start", .drop = 2, .min_width = 10},
     {.title = "duration"},
     {.title = "GPU busy"},
-    {.title = "share", .drop = 1, .min_width = 6},
+    {.title = "active", .drop = 1, .min_width = 6},
     {.title = "matching", .optional = true},
     {.title = "bound", .left = true, .drop = 2, .min_width = 7},
     {.title = "submits", .drop = 3},
@@ -138,7 +139,7 @@ static void add_to_table(struct output *output, const struct frame *frame)
     table_add(table, known(row->start_ns) ? number.text : SHOWN_BLANK);
     table_add(table, show_duration(row->duration_ns).text);
     table_add(table, show_duration(row->gpu_busy_ns).text);
-    table_add(table, show_percent(known_ratio(row->gpu_busy_ns, row->duration_ns)).text);
+    table_add(table, show_percent(known_ratio(row->gpu_active_ns, row->duration_ns)).text);
     table_add(table, !output->has_filter    ? ""
                      : known(frame->gpu_ns) ? show_duration(frame->gpu_ns).text
                                             : "unknown");
@@ -240,9 +241,12 @@ static bool is_chosen(const struct view_options *options, uint64_t frame, uint64
 static bool add_slowest(frame_list *frames, const struct capture *capture,
                         const struct view_options *options, uint64_t first_missing)
 {
-    struct frame frame = {
-        .row = {.submits = BLANK, .draws = BLANK, .dispatches = BLANK, .bound = ""},
-        .gpu_ns = BLANK};
+    struct frame frame = {.row = {.submits = BLANK,
+                                  .draws = BLANK,
+                                  .dispatches = BLANK,
+                                  .gpu_active_ns = BLANK,
+                                  .bound = ""},
+                          .gpu_ns = BLANK};
     for (size_t i = 0; i < FRAME_MAX_HEAPS; i++)
         frame.row.heap_used_bytes[i] = frame.row.heap_budget_bytes[i] = BLANK;
     struct hitch_row row;

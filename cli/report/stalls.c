@@ -58,6 +58,11 @@ static void print_causes(const struct idle *idle, const char *extent)
     }
 }
 
+static const char *where_slow(const struct hitch *hitch)
+{
+    return hitch->slow_ns == hitch->duration_ns ? "" : " on the GPU";
+}
+
 void stalls_print(const struct stalls_report *stalls, bool is_range)
 {
     const char *extent = is_range ? " (of the whole run)" : "";
@@ -72,8 +77,9 @@ void stalls_print(const struct stalls_report *stalls, bool is_range)
     const struct hitch *worst = stalls->hitches.items;
     if (stalls->hitches.count > 0 && stalls->explained == 0)
         print_paragraph(stdout, STYLE_BOLD, "Hitches", SUMMARY_INDENT,
-                        "the worst took %s, at %s; --by frame says why",
-                        show_duration(worst->slow_ns).text, show_clock_time(worst->start_ns).text);
+                        "the worst took %s%s, at %s; --by frame says why",
+                        show_duration(worst->slow_ns).text, where_slow(worst),
+                        show_clock_time(worst->start_ns).text);
 }
 
 void hitches_print(const struct stalls_report *stalls)
@@ -83,9 +89,9 @@ void hitches_print(const struct stalls_report *stalls)
     for (size_t i = 0; i < stalls->explained; i++) {
         const struct hitch *hitch = &stalls->hitches.items[i];
         print_paragraph(stdout, STYLE_WARNING, i == 0 ? "Hitches" : "", SUMMARY_INDENT,
-                        "frame %" PRIu64 " at %s took %s, against %s:", hitch->frame,
+                        "frame %" PRIu64 " at %s took %s%s, against %s:", hitch->frame,
                         show_clock_time(hitch->start_ns).text, show_duration(hitch->slow_ns).text,
-                        show_duration(hitch->typical_ns).text);
+                        where_slow(hitch), show_duration(hitch->typical_ns).text);
         for (size_t j = 0; j < hitch->difference_count; j++) {
             char *text = difference_describe(&hitch->differences[j]);
             print_paragraph(stdout, STYLE_PLAIN, "", SUMMARY_INDENT + 2, "%s", text);

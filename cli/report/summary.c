@@ -79,7 +79,7 @@ static char *describe_frame_time(const struct scope *scope)
 static double busy_share(const struct scope *scope)
 {
     if (scope->frame_count > 0)
-        return known_ratio(scope->frames_gpu_busy_ns, scope->frames_duration_ns);
+        return known_ratio(scope->frames_gpu_active_ns, scope->frames_duration_ns);
     return known_ratio(scope->gpu_busy_ns, scope->gpu_span_ns);
 }
 

@@ -82,9 +82,9 @@ static void judge_run(struct idle *idle, const struct capture *capture)
 static char *advise(const struct idle *idle, const struct capture *capture)
 {
     bool by_frame = idle->judged_frames > 0;
-    double busy_share =
-        known_ratio(capture_number(capture, by_frame ? "frames_gpu_busy_ns" : "gpu_busy_ns"),
-                    capture_number(capture, by_frame ? "frames_duration_ns" : "gpu_span_ns"));
+    double busy_share = known_ratio(
+        by_frame ? capture_frames_active_ns(capture) : capture_number(capture, "gpu_busy_ns"),
+        capture_number(capture, by_frame ? "frames_duration_ns" : "gpu_span_ns"));
     if (idle->bound == BOUND_CPU && busy_share > MOSTLY_BUSY_SHARE)
         return must_format("but the GPU is idle for only %s of the time, which is all that faster "
                            "CPU code can save",

@@ -104,7 +104,7 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
         return false;
 
     *scope = (struct scope){.frames_duration_ns = BLANK,
-                            .frames_gpu_busy_ns = BLANK,
+                            .frames_gpu_active_ns = BLANK,
                             .gpu_busy_ns = BLANK,
                             .gpu_span_ns = BLANK,
                             .start_up_frame_ns = BLANK};
@@ -130,9 +130,10 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
             scope->start_up_frame_ns = row.duration_ns;
         scope->submit_count = known_sum(scope->submit_count, row.submits);
         timing_add_run(&durations, row.duration_ns);
-        if (known(row.duration_ns) && known(row.gpu_busy_ns)) {
+        uint64_t active_ns = known(row.gpu_active_ns) ? row.gpu_active_ns : row.gpu_busy_ns;
+        if (known(row.duration_ns) && known(active_ns)) {
             scope->frames_duration_ns = known_sum(scope->frames_duration_ns, row.duration_ns);
-            scope->frames_gpu_busy_ns = known_sum(scope->frames_gpu_busy_ns, row.gpu_busy_ns);
+            scope->frames_gpu_active_ns = known_sum(scope->frames_gpu_active_ns, active_ns);
         }
     }
     struct timing timing = timing_of(&durations);
@@ -214,7 +215,7 @@ bool scope_find(struct scope *scope, const struct capture *capture,
         .frame_p99_ns = capture_number(capture, "frame_p99_ns"),
         .frame_max_ns = capture_number(capture, "frame_max_ns"),
         .frames_duration_ns = capture_number(capture, "frames_duration_ns"),
-        .frames_gpu_busy_ns = capture_number(capture, "frames_gpu_busy_ns"),
+        .frames_gpu_active_ns = capture_frames_active_ns(capture),
         .gpu_busy_ns = capture_number(capture, "gpu_busy_ns"),
         .gpu_span_ns = capture_number(capture, "gpu_span_ns"),
         .start_up_frame_ns = BLANK,

@@ -13,7 +13,7 @@ struct scope {
 
     uint64_t frame_count, submit_count;
     uint64_t frame_mean_ns, frame_p50_ns, frame_p95_ns, frame_p99_ns, frame_max_ns;
-    uint64_t frames_duration_ns, frames_gpu_busy_ns;
+    uint64_t frames_duration_ns, frames_gpu_active_ns;
     uint64_t gpu_busy_ns, gpu_span_ns;
     uint64_t start_up_frame_ns; /* of frame 0, which begins with the device, if it is covered */
 };

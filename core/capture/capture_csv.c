@@ -140,6 +140,7 @@ static void put_totals(struct summary *summary, const struct measurements *measu
     put_number_if(summary, "frames_duration_ns", frames->busy_frames,
                   frames->busy_frames_duration_ns);
     put_number_if(summary, "frames_gpu_busy_ns", frames->busy_frames, frames->busy_ns);
+    put_number_if(summary, "frames_gpu_active_ns", frames->busy_frames, frames->active_ns);
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
         char key[FACT_BYTES];
         snprintf(key, sizeof key, "frames_bound_%s", bound_name(bound));

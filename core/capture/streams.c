@@ -21,7 +21,8 @@ static const char *const columns[STREAM_COUNT] = {
         "waited_on,record_start_ns,record_end_ns,submit_ns,free_ns,start_ns,end_ns,"
         "gpu_ns,idle_ns,idle_cause,note",
     [STREAM_HOST] = "frame,thread,kind,call,start_ns,duration_ns,count,submit,pipeline_id,bytes",
-    [STREAM_FRAMES] = "frame,start_ns,duration_ns,gpu_busy_ns,submits,draws,dispatches,bound,note",
+    [STREAM_FRAMES] =
+        "frame,start_ns,duration_ns,gpu_busy_ns,submits,draws,dispatches,gpu_active_ns,bound,note",
 };
 
 const char *stream_state_name(enum stream_state state)
@@ -380,6 +381,7 @@ static void add_frame_row(struct streams *streams, const struct frame *frame, bo
     commands_counted &= !frame->counts_partial && !frame->batches_lost;
     csv_number_if(csv, commands_counted, frame->draws);
     csv_number_if(csv, commands_counted, frame->dispatches);
+    csv_number_if(csv, bounded && !frame->busy.notes, frame->active_ns);
     csv_cells(csv, bounded && !frame->busy.notes ? bound_name(frame->bound) : "");
     csv_notes(csv, frame->busy.notes | (bounded ? 0 : note_bit(NOTE_OUT_OF_RESOURCES)));
     for (unsigned i = 0; i < streams->heap_count; i++) {

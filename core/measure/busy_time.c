@@ -53,6 +53,18 @@ void busy_time_add(struct busy_time *busy, struct interval interval, uint32_t qu
     busy->busy_ns += interval.end_ns - interval.start_ns;
 }
 
+bool busy_time_within(const struct busy_time *busy, struct interval window, uint64_t *busy_ns)
+{
+    *busy_ns = 0;
+    const struct interval *items = busy->recent.items;
+    for (size_t i = busy->recent.count; i-- > 0 && items[i].end_ns > window.start_ns;) {
+        uint64_t from = items[i].start_ns > window.start_ns ? items[i].start_ns : window.start_ns;
+        uint64_t to = items[i].end_ns < window.end_ns ? items[i].end_ns : window.end_ns;
+        *busy_ns += to > from ? to - from : 0;
+    }
+    return window.start_ns >= busy->forgotten_until_ns;
+}
+
 void busy_time_clear(struct busy_time *busy)
 {
     *busy = (struct busy_time){.recent = {busy->recent.items, 0, busy->recent.capacity}};

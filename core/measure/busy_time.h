@@ -24,6 +24,9 @@ struct busy_time {
 void busy_time_add(struct busy_time *busy, struct interval interval, uint32_t queue_id,
                    bool calibrated);
 
+/* The busy part of `window`. False if that has been forgotten. */
+bool busy_time_within(const struct busy_time *busy, struct interval window, uint64_t *busy_ns);
+
 /* Empties it, and keeps its memory. */
 void busy_time_clear(struct busy_time *busy);
 void busy_time_free(struct busy_time *busy);

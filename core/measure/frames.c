@@ -117,15 +117,19 @@ static void add_to_totals(struct frames *frames, struct frame *frame)
     if (!bounded)
         return;
 
-    frames->lost += !distribution_add(&frames->durations, frame->end_ns - frame->start_ns);
-    if (!frame->busy.notes) {
-        frame->bound =
-            bound_judge(frame->busy.busy_ns, frame->end_ns - frame->start_ns, &frame->idle);
-        frames->bound_by[frame->bound]++;
-        frames->busy_frames++;
-        frames->busy_frames_duration_ns += frame->end_ns - frame->start_ns;
-        frames->busy_ns += frame->busy.busy_ns;
-    }
+    uint64_t duration_ns = frame->end_ns - frame->start_ns;
+    frames->lost += !distribution_add(&frames->durations, duration_ns);
+    if (frame->busy.notes)
+        return;
+    if (!busy_time_within(&frames->activity, (struct interval){frame->start_ns, frame->end_ns},
+                          &frame->active_ns))
+        frame->active_ns = frame->busy.busy_ns < duration_ns ? frame->busy.busy_ns : duration_ns;
+    frame->bound = bound_judge(frame->active_ns, duration_ns, &frame->idle);
+    frames->bound_by[frame->bound]++;
+    frames->busy_frames++;
+    frames->busy_frames_duration_ns += duration_ns;
+    frames->busy_ns += frame->busy.busy_ns;
+    frames->active_ns += frame->active_ns;
 }
 
 const struct frame *frames_complete(struct frames *frames, uint64_t working_from)
@@ -163,5 +167,6 @@ void frames_free(struct frames *frames)
         frame_free(frames->recent[i]);
     frame_free(frames->spare);
     ARRAY_FREE(frames->pending);
+    busy_time_free(&frames->activity);
     distribution_free(&frames->durations);
 }

@@ -31,7 +31,8 @@ struct frame {
     uint64_t start_ns, end_ns; /* or TIME_UNKNOWN */
     uint64_t submits, draws, dispatches;
     bool counts_partial, batches_lost;
-    struct busy_time busy;
+    struct busy_time busy;  /* with its own work, which may run long after its end */
+    uint64_t active_ns;     /* from its start to its end, with any work */
     struct idle_blame idle; /* before its batches */
     enum bound bound;
     ARRAY(struct frame_entry) entries;
@@ -51,11 +52,13 @@ struct frames {
     bool heaps_known; /* the owner keeps these fresh; a frame takes them as it ends */
     struct heap_use heaps[MAX_HEAPS];
 
+    struct busy_time activity; /* the owner adds every batch, in the window or not */
+
     struct frame *recent[RECENT_FRAMES]; /* a ring, in which `count` is the next place */
     struct frame *spare;
     uint64_t count, lost;
     struct distribution durations;
-    uint64_t busy_frames, busy_frames_duration_ns, busy_ns;
+    uint64_t busy_frames, busy_frames_duration_ns, busy_ns, active_ns;
     uint64_t bound_by[BOUND_COUNT];
 };
 

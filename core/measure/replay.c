@@ -426,6 +426,9 @@ void replay_batch(struct replay *replay, const struct batch *batch, struct execu
         };
         walk_batch(&walk, executions);
         times.notes = runs->batch_time_lost;
+        if (walk.started)
+            busy_time_add(&measurements->frames.activity,
+                          (struct interval){walk.start_ns, walk.now_ns}, 1, true);
         if (walk.started && !times.notes && (measured || runs->batch_gpu_ns > 0)) {
             times.start_ns = walk.start_ns;
             times.end_ns = walk.now_ns;

@@ -175,6 +175,21 @@ class Frames(StallsTest):
             self.assertIn(f"Bound by {words}, in", flowed(self.report(capture.folder)))
             self.assertEqual(self.json(capture.folder)["bound"], bound)
 
+    def test_a_frame_that_waits_for_the_work_of_the_one_before(self):
+        """Each submit ends a frame, so frame 1 has a tick of work and lasts for frame 0's."""
+        script = busy(f"dispatch p {600 * MS}", "long") + "idle;" + busy("dispatch p 1", "short")
+        for skipped in (0, 1):
+            capture = self.measure(script, frame="submit", skip_frames=skipped)
+            waiting = capture.frames[-1]
+            self.assertEqual((waiting.frame, waiting.gpu_busy_ns), (1, 1))
+            self.assertAlmostEqual(waiting.gpu_active_ns, 600 * MS, delta=60 * MS)
+            self.assertEqual(waiting.bound, "gpu")
+            for row in capture.frames:
+                self.assertLessEqual(row.gpu_active_ns, row.duration_ns)
+            for words in ([], ["--frames", "1"]) if skipped else (["--frames", "1"],):
+                report = flowed(self.report(capture.folder, *words))
+                self.assertRegex(report, r"GPU busy (9\d|100)\.\d% of frame time")
+
     def test_heaps(self):
         capture = self.frames(1, gpu={"budget_bytes": 8000})
         self.assertEqual([capture.facts[f"heap{n}_place"] for n in (0, 1)], ["device", "host"])

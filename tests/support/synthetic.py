@@ -43,7 +43,9 @@ COLUMNS = {
     ],
     "recent": "frame timer_id count cpu_ns gpu_ns".split(),
     "pipelines": "pipeline_id name hash kind stages compiles compile_ns note".split(),
-    "frames": "frame start_ns duration_ns gpu_busy_ns submits draws dispatches bound note".split(),
+    "frames": (
+        "frame start_ns duration_ns gpu_busy_ns submits draws dispatches gpu_active_ns bound note"
+    ).split(),
     "trace": [
         *"frame submit timer_id start_ns duration_ns continued launch_x launch_y launch_z".split(),
         *STATISTICS,
@@ -197,6 +199,7 @@ class Synthetic:
         """The frame lasts at least as long as its work."""
         start_ns = self._open_frame["start_ns"]
         self.now_ns = max(self.now_ns, start_ns + duration_ns)
+        self._open_frame["gpu_active_ns"] = self._open_frame["gpu_busy_ns"]
         self.rows["frames"].append({**self._open_frame, "duration_ns": self.now_ns - start_ns})
         self.frame += 1
         self._begin_frame()
