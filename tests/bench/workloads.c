@@ -5,10 +5,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #define ONE_TIME VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT
-#define NEW_LABEL_PAUSE_NS 250000
 #define LABEL_NAMES 200
 
 static char label_names[LABEL_NAMES][32];
@@ -169,10 +167,8 @@ static void pipelines(struct worker *worker)
     end_and_submit(worker);
 }
 
-/* Paced, or the memory would be that of the frames which wait while the collector has no core. */
 static void new_labels(struct worker *worker)
 {
-    nanosleep(&(struct timespec){.tv_nsec = NEW_LABEL_PAUSE_NS}, NULL);
     char name[32];
     snprintf(name, sizeof name, "frame %" PRIu32, worker->frame);
     VkCommandBuffer commands = begin(worker, 0, ONE_TIME);
