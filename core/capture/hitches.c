@@ -106,9 +106,9 @@ void hitches_add_row(struct hitches *hitches, uint64_t frame, enum stream_id str
     hitches->memory_bytes += bytes;
 }
 
-static char *folder_path(char path[PATH_BYTES], const struct hitch *hitch)
+static char *folder_path(char path[PATH_BYTES], uint64_t frame)
 {
-    char *end = format_decimal(stpcpy(path, HITCHES_FOLDER "/"), hitch->frame);
+    char *end = format_decimal(stpcpy(path, HITCHES_FOLDER "/"), frame);
     *end = '\0';
     return end;
 }
@@ -120,24 +120,24 @@ static void release_all(struct hitches *hitches, struct hitch *hitch)
     hitch->unwritten = false;
 }
 
-static void remove_folder(struct hitches *hitches, struct hitch *hitch)
+static void remove_folder(struct hitches *hitches, uint64_t frame)
 {
-    char path[PATH_BYTES], *end = folder_path(path, hitch);
+    char path[PATH_BYTES], *end = folder_path(path, frame);
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
         stpcpy(stpcpy(end, "/"), stream_file_name(id));
         unlinkat(hitches->folder->fd, path, 0);
     }
     *end = '\0';
     unlinkat(hitches->folder->fd, path, AT_REMOVEDIR);
-    hitches->disk_bytes -= hitch->disk_bytes;
-    hitch->disk_bytes = 0;
 }
 
 static void drop_detail(struct hitches *hitches, struct hitch *hitch)
 {
     release_all(hitches, hitch);
-    if (hitch->disk_bytes)
-        remove_folder(hitches, hitch);
+    if (hitch->disk_bytes && !ARRAY_PUSH(hitches->dropped_frames, hitch->frame))
+        remove_folder(hitches, hitch->frame);
+    hitches->disk_bytes -= hitch->disk_bytes;
+    hitch->disk_bytes = 0;
 }
 
 static void drop(struct hitches *hitches, struct hitch *hitch)
@@ -255,7 +255,7 @@ void hitches_add_frame(struct hitches *hitches, const struct frame *frame)
 static bool write_stream(struct hitches *hitches, struct hitch *hitch, enum stream_id id)
 {
     char path[PATH_BYTES];
-    stpcpy(stpcpy(folder_path(path, hitch), "/"), stream_file_name(id));
+    stpcpy(stpcpy(folder_path(path, hitch->frame), "/"), stream_file_name(id));
     struct summary summary;
     summary_begin(&summary, hitches->folder, path);
     summary_add_rows(&summary, hitches->headers[id].text.items, hitches->headers[id].text.count);
@@ -269,7 +269,7 @@ static bool write_stream(struct hitches *hitches, struct hitch *hitch, enum stre
 static void write_folder(struct hitches *hitches, struct hitch *hitch)
 {
     char path[PATH_BYTES];
-    folder_path(path, hitch);
+    folder_path(path, hitch->frame);
     mkdirat(hitches->folder->fd, HITCHES_FOLDER, 0777);
     mkdirat(hitches->folder->fd, path, 0777);
 
@@ -325,6 +325,8 @@ bool hitches_write(struct hitches *hitches)
     while (hitches->disk_bytes > hitches->limit_bytes)
         drop_detail(hitches, least_prominent(hitches, true));
     hitches->changed = !write_list(hitches);
+    while (hitches->dropped_frames.count > 0)
+        remove_folder(hitches, hitches->dropped_frames.items[--hitches->dropped_frames.count]);
     return !hitches->changed;
 }
 
@@ -337,5 +339,6 @@ void hitches_close(struct hitches *hitches)
     release(hitches, &hitches->previous);
     free_rows(hitches->spare);
     ARRAY_FREE(hitches->kept);
+    ARRAY_FREE(hitches->dropped_frames);
     distribution_free(&hitches->minute_durations);
 }

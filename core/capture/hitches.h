@@ -25,7 +25,8 @@ struct hitches {
     uint64_t partial_through; /* rows may be missing from frames below this */
     size_t memory_bytes;
 
-    ARRAY(struct hitch) kept; /* by minute */
+    ARRAY(struct hitch) kept;       /* by minute */
+    ARRAY(uint64_t) dropped_frames; /* whose folders stay while hitches.csv still names them */
     uint64_t minute;
     struct distribution minute_durations;
     uint64_t disk_bytes;

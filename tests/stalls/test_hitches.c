@@ -131,6 +131,22 @@ static void a_loading_screen_does_not_crowd_out_minute_ten(void **state)
     assert_in_range(run->hitches.memory_bytes, 0, 20 * ROW_BYTES);
 }
 
+static void what_the_list_names_is_there_for_a_kill(void **state)
+{
+    struct run *run = *state;
+    play_until(run, 1000 * MS, 20 * MS);
+    uint64_t stutter = play(run, 50 * MS);
+    play_until(run, 2000 * MS, 20 * MS);
+    assert_true(hitches_write(&run->hitches));
+    play_until(run, 3000 * MS, 100 * MS);
+    expect_whole(run, stutter, 50 * MS, 20 * MS);
+
+    assert_true(hitches_write(&run->hitches));
+    char path[64];
+    snprintf(path, sizeof path, "hitches/%llu", (unsigned long long)stutter);
+    assert_int_equal(faccessat(run->folder.fd, path, F_OK, 0), -1);
+}
+
 static void weeks_keep_a_bounded_list(void **state)
 {
     struct run *run = *state;
@@ -147,6 +163,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(a_loading_screen_does_not_crowd_out_minute_ten, begin_run,
+                                        end_run),
+        cmocka_unit_test_setup_teardown(what_the_list_names_is_there_for_a_kill, begin_run,
                                         end_run),
         cmocka_unit_test_setup_teardown(weeks_keep_a_bounded_list, begin_run, end_run),
     };
