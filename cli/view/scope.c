@@ -130,7 +130,8 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
             scope->start_up_frame_ns = row.duration_ns;
         scope->submit_count = known_sum(scope->submit_count, row.submits);
         timing_add_run(&durations, row.duration_ns);
-        uint64_t active_ns = known(row.gpu_active_ns) ? row.gpu_active_ns : row.gpu_busy_ns;
+        uint64_t active_ns =
+            known(row.gpu_active_ns) || row.notes ? row.gpu_active_ns : row.gpu_busy_ns;
         if (known(row.duration_ns) && known(active_ns)) {
             scope->frames_duration_ns = known_sum(scope->frames_duration_ns, row.duration_ns);
             scope->frames_gpu_active_ns = known_sum(scope->frames_gpu_active_ns, active_ns);

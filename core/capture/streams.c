@@ -381,9 +381,11 @@ static void add_frame_row(struct streams *streams, const struct frame *frame, bo
     commands_counted &= !frame->counts_partial && !frame->batches_lost;
     csv_number_if(csv, commands_counted, frame->draws);
     csv_number_if(csv, commands_counted, frame->dispatches);
-    csv_number_if(csv, bounded && !frame->busy.notes, frame->active_ns);
-    csv_cells(csv, bounded && !frame->busy.notes ? bound_name(frame->bound) : "");
-    csv_notes(csv, frame->busy.notes | (bounded ? 0 : note_bit(NOTE_OUT_OF_RESOURCES)));
+    note_set notes =
+        frame->busy.notes | frame->doubt_notes | (bounded ? 0 : note_bit(NOTE_OUT_OF_RESOURCES));
+    csv_number_if(csv, !notes, frame->active_ns);
+    csv_cells(csv, notes ? "" : bound_name(frame->bound));
+    csv_notes(csv, notes);
     for (unsigned i = 0; i < streams->heap_count; i++) {
         csv_number_if(csv, frame->heaps_known, frame->heaps[i].used_bytes);
         csv_number_if(csv, frame->heaps_known, frame->heaps[i].budget_bytes);

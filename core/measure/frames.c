@@ -121,8 +121,14 @@ static void add_to_totals(struct frames *frames, struct frame *frame)
     frames->lost += !distribution_add(&frames->durations, duration_ns);
     if (frame->busy.notes)
         return;
-    if (!busy_time_within(&frames->activity, (struct interval){frame->start_ns, frame->end_ns},
-                          &frame->active_ns))
+    struct interval span = {frame->start_ns, frame->end_ns};
+    uint64_t doubt_ns;
+    busy_time_within(&frames->doubt, span, &doubt_ns);
+    if (doubt_ns > 0) {
+        frame->doubt_notes = frames->doubt_notes;
+        return;
+    }
+    if (!busy_time_within(&frames->activity, span, &frame->active_ns))
         frame->active_ns = frame->busy.busy_ns < duration_ns ? frame->busy.busy_ns : duration_ns;
     frame->bound = bound_judge(frame->active_ns, duration_ns, &frame->idle);
     frames->bound_by[frame->bound]++;
@@ -168,5 +174,6 @@ void frames_free(struct frames *frames)
     frame_free(frames->spare);
     ARRAY_FREE(frames->pending);
     busy_time_free(&frames->activity);
+    busy_time_free(&frames->doubt);
     distribution_free(&frames->durations);
 }

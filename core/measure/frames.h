@@ -33,6 +33,7 @@ struct frame {
     bool counts_partial, batches_lost;
     struct busy_time busy;  /* with its own work, which may run long after its end */
     uint64_t active_ns;     /* from its start to its end, with any work */
+    note_set doubt_notes;   /* why that is not known, though its own work is */
     struct idle_blame idle; /* before its batches */
     enum bound bound;
     ARRAY(struct frame_entry) entries;
@@ -52,7 +53,9 @@ struct frames {
     bool heaps_known; /* the owner keeps these fresh; a frame takes them as it ends */
     struct heap_use heaps[MAX_HEAPS];
 
-    struct busy_time activity; /* the owner adds every batch, in the window or not */
+    /* The owner adds every batch to one of these: when it ran, or when it may have. */
+    struct busy_time activity, doubt;
+    note_set doubt_notes; /* the latest */
 
     struct frame *recent[RECENT_FRAMES]; /* a ring, in which `count` is the next place */
     struct frame *spare;

@@ -21,6 +21,33 @@ void measurements_add_host_call(struct measurements *measurements, const struct 
     streams_add_host_call(measurements->streams, call);
 }
 
+static void settle_untimed(struct frames *frames, struct measured_queue *queue, uint64_t latest_ns)
+{
+    if (latest_ns < queue->untimed.end_ns)
+        queue->untimed.end_ns = latest_ns;
+    if (queue->untimed_notes && queue->untimed.start_ns < queue->untimed.end_ns) {
+        busy_time_add(&frames->doubt, queue->untimed, 1, true);
+        frames->doubt_notes = queue->untimed_notes;
+    }
+    queue->untimed_notes = 0;
+}
+
+void measurements_add_activity(struct measurements *measurements, struct measured_queue *queue,
+                               struct interval running)
+{
+    settle_untimed(&measurements->frames, queue, running.start_ns);
+    busy_time_add(&measurements->frames.activity, running, 1, true);
+}
+
+void measurements_doubt_activity(struct measured_queue *queue, struct interval possible,
+                                 note_set why)
+{
+    if (!queue->untimed_notes)
+        queue->untimed.start_ns = possible.start_ns;
+    queue->untimed.end_ns = possible.end_ns;
+    queue->untimed_notes |= why;
+}
+
 void measurements_end_batch(struct measurements *measurements, struct measured_queue *queue,
                             const struct batch *batch, struct batch_times *times, bool measured)
 {
@@ -49,9 +76,14 @@ bool measurements_know_overlap(const struct measurements *measurements, uint32_t
 void measurements_complete_frames(struct measurements *measurements, uint64_t working_from)
 {
     struct frames *frames = &measurements->frames;
+    for (struct measured_queue *queue = measurements->queues; queue; queue = queue->next)
+        settle_untimed(frames, queue, UINT64_MAX);
     for (const struct frame *frame; (frame = frames_complete(frames, working_from));) {
-        if (frame->busy.notes & note_bit(NOTE_ROUGH_CLOCK))
-            measurements->unmeasured[NOTE_ROUGH_CLOCK]++;
+        /* The other reasons were counted where the time was lost. */
+        for (enum note note = 0; note < NOTE_COUNT; note++)
+            if ((note == NOTE_ROUGH_CLOCK ? frame->busy.notes : frame->doubt_notes) &
+                note_bit(note))
+                measurements->unmeasured[note]++;
         streams_add_frame(measurements->streams, frame, measurements->detail != DETAIL_SUBMIT);
     }
     measurements->unmeasured[NOTE_OUT_OF_RESOURCES] += frames->lost;

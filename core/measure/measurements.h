@@ -17,6 +17,8 @@ struct measured_queue {
     char name[NAME_BYTES];
     struct measured_queue *next;
     bool joined;
+    struct interval untimed; /* when its last batches may have run, if they have no time */
+    note_set untimed_notes;  /* why not; 0 if there are none */
     struct queue_stalls stalls;
     struct queue_overlap overlap;
 };
@@ -44,6 +46,12 @@ struct measurements {
 void measurements_join(struct measurements *measurements, struct measured_queue *queue);
 
 void measurements_add_host_call(struct measurements *measurements, const struct host_call *call);
+
+/* Say when the queue ran a batch, in the window or not; or between what times it may have. */
+void measurements_add_activity(struct measurements *measurements, struct measured_queue *queue,
+                               struct interval running);
+void measurements_doubt_activity(struct measured_queue *queue, struct interval possible,
+                                 note_set why);
 
 /* Explains the gap before a batch that has been replayed, and writes its row if it is measured. */
 void measurements_end_batch(struct measurements *measurements, struct measured_queue *queue,

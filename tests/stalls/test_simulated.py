@@ -190,6 +190,16 @@ class Frames(StallsTest):
                 report = flowed(self.report(capture.folder, *words))
                 self.assertRegex(report, r"GPU busy (9\d|100)\.\d% of frame time")
 
+    def test_untimed_work_from_long_before_the_window_is_not_taken_for_idleness(self):
+        script = busy(f"dispatch p {600 * MS}", "long")
+        script += "".join(busy("dispatch p 1", f"short{number}") for number in range(22))
+        script += "idle; sleep 50; submit short0; idle; submit short0"
+        capture = self.measure(script, frame="submit", skip_frames=20)
+        rows = [(row.gpu_busy_ns, row.gpu_active_ns, row.note) for row in capture.frames]
+        self.assertEqual(rows[:4], [(1, None, "recorded_early")] * 4)
+        self.assertIn(rows[4][1], (0, 1, 2))  # A tick at either end may fall in it.
+        self.assertEqual(capture.unmeasured["recorded_early"], 4)
+
     def test_heaps(self):
         capture = self.frames(1, gpu={"budget_bytes": 8000})
         self.assertEqual([capture.facts[f"heap{n}_place"] for n in (0, 1)], ["device", "host"])
