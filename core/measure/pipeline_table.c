@@ -169,7 +169,7 @@ uint32_t pipeline_table_alias(struct pipeline_table *table, uint32_t id)
 {
     pthread_mutex_lock(&table->lock);
     const struct pipeline_record *record = record_of(table, id);
-    if (record && record->name && table->aliases.count < MAX_ALIASES &&
+    if (record && record->taken_over && table->aliases.count < MAX_ALIASES &&
         ARRAY_PUSH(table->aliases, id))
         id = PIPELINE_ALIAS | (uint32_t)(table->aliases.count - 1);
     pthread_mutex_unlock(&table->lock);

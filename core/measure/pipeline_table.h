@@ -72,7 +72,7 @@ void pipeline_table_free(struct pipeline_table *table);
  * of 0 means that the table is full or there is no memory; the other functions accept it. */
 uint32_t pipeline_table_add(struct pipeline_table *table, const struct pipeline_facts *facts);
 
-/* A pipeline that took over a named row may yet get another name, and so move. An alias moves with
+/* A pipeline that took over a row may yet get another name, and so move. An alias moves with
  * it, so that work recorded before then does too. Returns one, or else the id. The functions here
  * accept either. */
 uint32_t pipeline_table_alias(struct pipeline_table *table, uint32_t id);

@@ -137,7 +137,6 @@ static void free_parts(struct device *device)
     for (uint32_t i = 0; i < device->queue_count; i++)
         queue_free(&device->queues[i]);
     objects_free(&device->objects);
-    placeholder_free(device);
     for (uint32_t i = 0; i < device->family_count; i++)
         family_free(&device->families[i]);
     free(device->queues);

@@ -10,7 +10,6 @@
 #include "layer/device/request.h"
 #include "layer/objects/pipelines.h"
 #include "layer/occupancy/state.h"
-#include "layer/recording/placeholder.h"
 #include "layer/submission/timeline.h"
 #include "layer/support/host_clock.h"
 
@@ -59,7 +58,6 @@ struct device {
     uint32_t queue_count;
 
     struct objects objects;
-    struct placeholder placeholder;
     struct pipeline_table pipelines;
     struct occupancy_state occupancy;
     struct timeline timeline;

@@ -11,7 +11,6 @@ static const struct {
 } table[] = {
     {.driver_id = 13, .quirks = QUIRK_LATE_STAMPS | QUIRK_READ_BLOCKS}, /* lavapipe */
     {.driver_id = 13, .quirks = QUIRK_STALE_VIEWS | QUIRK_EARLY_STATE},
-    {.driver_id = 13, .before_mesa = 24, .quirks = QUIRK_LOOSE_CONSTANTS},
     {.driver_id = 4, .quirks = QUIRK_EAGER_WORK},                      /* NVIDIA */
     {.driver_id = 6, .before_mesa = 26, .quirks = QUIRK_DRAWN_COPIES}, /* ANV */
     {.driver_id = 7, .quirks = QUIRK_TILER},                           /* Imagination */

@@ -5,11 +5,10 @@
 #include "core/capture/summaries.h"
 
 #define QUIRKS(X)                                                                                  \
-    X(LATE_STAMPS, late_stamps) /* a timestamp is written only when the next command arrives */    \
-    X(READ_BLOCKS, read_blocks) /* vkGetQueryPoolResults waits for the whole queue */              \
-    X(EARLY_STATE, early_state) /* compute statistics apply the graphics state too early */        \
-    X(LOOSE_CONSTANTS, loose_constants) /* compute statistics crash on stray constants */          \
-    X(TILER, tiler)                     /* the draws of a pass are interleaved, tile by tile */    \
+    X(LATE_STAMPS, late_stamps)   /* a timestamp is written only when the next command arrives */  \
+    X(READ_BLOCKS, read_blocks)   /* vkGetQueryPoolResults waits for the whole queue */            \
+    X(EARLY_STATE, early_state)   /* compute statistics apply the graphics state too early */      \
+    X(TILER, tiler)               /* the draws of a pass are interleaved, tile by tile */          \
     X(STALE_VIEWS, stale_views)   /* after a multiview pass, a query takes a slot for each view */ \
     X(DRAWN_COPIES, drawn_copies) /* a long copy of results is a draw, even on a compute queue */  \
     X(EAGER_WORK, eager_work)     /* work may start before the timestamp ahead of it is written */

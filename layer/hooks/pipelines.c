@@ -212,12 +212,3 @@ void on_CmdBindShadersEXT(struct command_buffer *cb, PFN_vkCmdBindShadersEXT nex
     work_bind_shaders(cb, count, stages, shaders);
     next(cb->handle, count, stages, shaders);
 }
-
-void on_CmdBindVertexBuffers2(struct command_buffer *cb, PFN_vkCmdBindVertexBuffers2 next,
-                              uint32_t first, uint32_t count, const VkBuffer *buffers,
-                              const VkDeviceSize *offsets, const VkDeviceSize *sizes,
-                              const VkDeviceSize *strides)
-{
-    cb->state.has_graphics_state = true;
-    next(cb->handle, first, count, buffers, offsets, sizes, strides);
-}

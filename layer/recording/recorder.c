@@ -48,21 +48,9 @@ static void inherit(struct command_buffer *cb, const VkCommandBufferBeginInfo *i
         pass_continue(cb, inherited);
 }
 
-/* On that driver, a secondary runs on in whatever state its primary left. */
-static void bind_placeholder(const struct command_buffer *cb)
-{
-    if (!(cb->device->quirks & QUIRK_LOOSE_CONSTANTS) || cb->secondary ||
-        !(cb->pool->family->query_kinds >> QUERY_CLASSIC & 1))
-        return;
-    VkPipeline pipeline = placeholder_pipeline(cb->device);
-    if (pipeline)
-        cb->next->CmdBindPipeline(cb->handle, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
-}
-
 void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *info)
 {
     command_buffer_reset(cb);
-    bind_placeholder(cb);
     cb->state.newer = atomic_load_explicit(&cb->device->newer_commands, memory_order_relaxed);
     cb->state.shapeless = cb->state.newer & NEWER_SCOPES;
     cb->state.simultaneous = info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;

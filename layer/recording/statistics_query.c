@@ -38,13 +38,11 @@ static uint32_t group_size_for(const struct command_buffer *cb, const struct com
                : 0;
 }
 
+/* On that driver, a secondary runs on in whatever state its primary left. */
 static bool would_harm(const struct command_buffer *cb, const struct command *command)
 {
-    if (command->query != QUERY_COMPUTE || group_size_for(cb, command))
-        return false;
-    unsigned quirks = cb->device->quirks;
-    return ((quirks & QUIRK_EARLY_STATE) && (cb->state.has_graphics_state || cb->secondary)) ||
-           ((quirks & QUIRK_LOOSE_CONSTANTS) && !placeholder_pipeline(cb->device));
+    return (cb->device->quirks & QUIRK_EARLY_STATE) && command->query == QUERY_COMPUTE &&
+           (cb->state.has_graphics_state || cb->secondary) && !group_size_for(cb, command);
 }
 
 static enum note obstacle_for(const struct command_buffer *cb, const struct command *command,

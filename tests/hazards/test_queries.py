@@ -67,7 +67,7 @@ class KindsOfWork(HazardTest):
         self.check("generated between", expected)
 
 
-class LooseConstants(HazardTest):
+class EarlyState(HazardTest):
     """constants.c explains the scripts."""
 
     def check_script(self, letters):
@@ -98,8 +98,8 @@ class LooseConstants(HazardTest):
         self.check_script("{pk}|p{k}|{p}k|{u}k|{p}{k}")
 
     def test_indirect_dispatch_is_counted_by_a_query(self):
-        expected = {"k": Timer(5, workgroups=5, note="indirect")}
-        self.check("constants script pi|ci|ui|ti|{p}i", expected)
+        expected = {"k": Timer(3, workgroups=3, note="indirect")}
+        self.check("constants script i|ci|{c}i", expected)
 
     def test_vertex_stride_survives_a_dispatch(self):
         self.check_script("vkd")
@@ -109,7 +109,7 @@ class LooseConstants(HazardTest):
         kernel = Timer(1, note="driver_quirk indirect") if driver().lavapipe else harmless
         drawn = {"pass": Timer(1, triangles=1), "pass/d": Timer(1, triangles=1)}
         self.check("constants script vid", {"k": kernel} | drawn)
-        for letters in ("gi", "{i}", "{g}i"):
+        for letters in ("gi", "pi", "ui", "ti", "{i}", "{g}i", "{p}i"):
             self.check(f"constants script {letters}", {"k": kernel})
 
     def test_secondary_recorded_before_there_were_any(self):
