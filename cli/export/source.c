@@ -201,12 +201,13 @@ bool source_has_trace(const struct source *source)
 static void warn_of_gaps(const struct source *source)
 {
     const struct capture *capture = source->capture;
+    const char *state = capture_text(capture, "trace_state");
     if (!source_has_trace(source))
         log_line("warning: the capture has no trace.csv, so single runs are not in the export");
     else if (!trace_is_whole(capture) && !scope_is_range(&source->scope))
         log_line(
             "warning: the trace stopped early (%s), so the export has only the start of the run",
-            capture_text(capture, "trace_state"));
+            *state && !spelling_equal(state, "whole") ? state : "a file is short");
     if (!capture_is_complete(capture))
         log_line("warning: the program is still running, or was killed");
     if (source->untimed > 0)

@@ -17,7 +17,7 @@ bool overview_read(struct overview *overview, const struct view *view)
 {
     *overview = (struct overview){.stride = 1};
     struct range range = view->scope.frames;
-    if (!range.is_set && !scope_recorded_frames(view->capture, &range))
+    if (!range.is_set && !scope_recorded_frames(view->capture, &range, false))
         return false;
     if (!range.is_set)
         return true;
@@ -125,25 +125,24 @@ static bool read_recent(const struct lines *lines, const struct overview *overvi
 static bool read_run(const struct lines *lines, const struct overview *overview, history *rows)
 {
     const struct capture *capture = lines->timers->view->capture;
+    struct trace_end end = {0};
+    if (capture_has_file(capture, "trace.csv") && !trace_find_end(capture, &end))
+        return false;
     for (size_t i = 0; i < overview->slowest.count; i++) {
         const struct frame_sample *sample = &overview->slowest.items[i];
-        MUST_PUSH(*rows, (struct history_row){{sample->frame, sample->duration_ns}});
+        if (sample->frame < end.frame)
+            MUST_PUSH(*rows, (struct history_row){{sample->frame, sample->duration_ns}});
     }
     struct history_row key = {{0}};
-    uint64_t last_frame = 0;
     struct trace_row row;
     struct stream *trace = stream_trace(capture, &row);
     while (rows->count > 0 && stream_next(trace)) {
         key.cells[0] = row.frame;
-        last_frame = known_max(last_frame, row.frame);
         struct history_row *found =
             bsearch(&key, rows->items, rows->count, sizeof *rows->items, compare_frames);
         if (found)
             add_time(lines, found, row.timer_id, row.duration_ns);
     }
-    while (!trace_is_whole(capture) && rows->count > 0 &&
-           rows->items[rows->count - 1].cells[0] >= last_frame)
-        rows->count--;
     return stream_close(trace);
 }
 

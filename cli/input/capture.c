@@ -44,6 +44,7 @@ void capture_free(struct capture *capture)
     free(capture->places);
     free(capture->folder);
     free(capture->excerpt);
+    free(capture->growing);
     free(capture);
 }
 

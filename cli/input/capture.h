@@ -1,5 +1,5 @@
 /* A capture's summaries in memory: capture.csv, timers.csv and pipelines.csv. streams.h reads its
- * other files. A capture owns its strings, and is read-only once loaded.
+ * other files. A capture owns its strings, and but for `growing` is read-only once loaded.
  *
  * Another profiler's file becomes a capture too: start with capture_new, add facts, pipelines and
  * timers, and call capture_link_timers. Its `folder` is NULL, so it has no streams. */
@@ -30,10 +30,17 @@ struct timer_place {
     size_t index;
 };
 
+/* Where a growing file ends. streams.c fills in the rest when it first reads that far. */
+struct growing_file {
+    uint64_t least_rows; /* with fewer it is short */
+    bool is_read, is_short;
+    uint64_t last_submit; /* of trace.csv; BLANK if it has no rows */
+};
+
 struct capture {
     char *folder;
     char *excerpt; /* a hitch's folder, whose growing files stand in for the capture's; or NULL */
-    uint64_t least_rows[STREAM_COUNT]; /* a growing file in `folder` with fewer has lost some */
+    struct growing_file *growing; /* those in `folder`, by stream_id; NULL if none is counted */
     ARRAY(struct fact) facts;
     ARRAY(struct timer) timers;       /* in tree order: each is followed by its descendants */
     ARRAY(struct pipeline) pipelines; /* by id */

@@ -209,9 +209,10 @@ struct capture *capture_load(const char *folder)
         return NULL;
     }
 
+    capture->growing = must_calloc(STREAM_COUNT, sizeof *capture->growing);
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
         uint64_t rows = capture_number(capture, stream_rows_key(id));
-        capture->least_rows[id] = known(rows) ? rows : rows_implied(capture, id);
+        capture->growing[id].least_rows = known(rows) ? rows : rows_implied(capture, id);
     }
 
     /* While the program runs, the two files are replaced one after the other and may differ. */

@@ -2,6 +2,7 @@
 
 #include "cli/input/csv_table.h"
 #include "cli/memory.h"
+#include "core/log.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -26,7 +27,14 @@ struct binding {
 struct stream {
     struct csv_table *table; /* NULL if the file is absent */
     ARRAY(struct binding) bindings;
-    uint64_t rows, least_rows;
+    uint64_t rows;
+
+    /* Of a growing file whose rows are counted. */
+    const struct capture *capture;
+    enum stream_id id;
+    struct growing_file *file;
+    bool may_be_short;
+    const uint64_t *submit; /* in the caller's row of the trace */
 };
 
 #define BIND(cell_type, column_name)                                                               \
@@ -43,12 +51,20 @@ static struct stream *open_stream(const struct capture *capture, const char *nam
     return stream;
 }
 
-static struct stream *open_growing(const struct capture *capture, enum stream_id id,
+static struct growing_file *counted_file(const struct capture *capture, enum stream_id id)
+{
+    return capture->growing && !capture->excerpt ? &capture->growing[id] : NULL;
+}
+
+static struct stream *open_growing(const struct capture *capture, enum stream_id id, unsigned flags,
                                    const char *const *required)
 {
-    struct stream *stream = open_stream(capture, stream_file_name(id),
-                                        capture_is_complete(capture) ? 0 : CSV_GROWING, required);
-    stream->least_rows = capture->excerpt ? 0 : capture->least_rows[id];
+    flags |= capture_is_complete(capture) ? 0 : CSV_GROWING;
+    struct stream *stream = open_stream(capture, stream_file_name(id), flags, required);
+    stream->capture = capture;
+    stream->id = id;
+    stream->file = counted_file(capture, id);
+    stream->may_be_short = !capture_is_complete(capture);
     return stream;
 }
 
@@ -86,9 +102,10 @@ static void bind(struct stream *stream, struct binding binding)
 
 struct stream *stream_trace(const struct capture *capture, struct trace_row *row)
 {
-    struct stream *stream = open_growing(capture, STREAM_TRACE,
+    struct stream *stream = open_growing(capture, STREAM_TRACE, 0,
                                          (const char *[]){"frame", "submit", "timer_id", "start_ns",
                                                           "duration_ns", "continued", NULL});
+    stream->submit = &row->submit;
     BIND(CELL_NUMBER, frame);
     BIND(CELL_NUMBER, submit);
     BIND(CELL_ID, timer_id);
@@ -106,7 +123,7 @@ struct stream *stream_trace(const struct capture *capture, struct trace_row *row
 struct stream *stream_frames(const struct capture *capture, struct frame_row *row)
 {
     struct stream *stream =
-        open_growing(capture, STREAM_FRAMES,
+        open_growing(capture, STREAM_FRAMES, 0,
                      (const char *[]){"frame", "start_ns", "duration_ns", "gpu_busy_ns", NULL});
     BIND(CELL_ID, frame);
     BIND(CELL_INSTANT, start_ns);
@@ -143,7 +160,7 @@ struct stream *stream_recent(const struct capture *capture, struct recent_row *r
 struct stream *stream_submits(const struct capture *capture, struct submit_row *row)
 {
     struct stream *stream =
-        open_growing(capture, STREAM_SUBMITS,
+        open_growing(capture, STREAM_SUBMITS, 0,
                      (const char *[]){"submit", "submit_ns", "start_ns", "end_ns", NULL});
     BIND(CELL_ID, submit);
     BIND(CELL_NUMBER, frame);
@@ -168,7 +185,7 @@ struct stream *stream_submits(const struct capture *capture, struct submit_row *
 
 struct stream *stream_host(const struct capture *capture, struct host_row *row)
 {
-    struct stream *stream = open_growing(capture, STREAM_HOST,
+    struct stream *stream = open_growing(capture, STREAM_HOST, 0,
                                          (const char *[]){"call", "start_ns", "duration_ns", NULL});
     BIND(CELL_NUMBER, frame);
     BIND(CELL_NUMBER, thread);
@@ -222,16 +239,41 @@ bool waited_on_next(const char **rest, uint64_t *submit)
     return false;
 }
 
+void stream_allow_short(struct stream *stream)
+{
+    stream->may_be_short = true;
+}
+
+/* A running capture's file may be longer at each reading, so the first is the one to keep. */
+static void note_end(struct stream *stream)
+{
+    struct growing_file *file = stream->file;
+    bool is_short = stream->rows < file->least_rows;
+    if (is_short && !stream->may_be_short)
+        csv_table_fail_at(stream->table, 0,
+                          "rows are missing: it has %" PRIu64 " of at least %" PRIu64
+                          "; was it cut short or filtered, as in a spreadsheet? Use the original, "
+                          "with --frames or --time for a part of it, or remove this file",
+                          stream->rows, file->least_rows);
+    if (file->is_read || csv_table_failed(stream->table))
+        return;
+    if (is_short)
+        log_line("%s/%s: warning: it has %" PRIu64 " of at least %" PRIu64
+                 " rows, so what needs the rest is left out",
+                 stream->capture->folder, stream_file_name(stream->id), stream->rows,
+                 file->least_rows);
+    file->is_read = true;
+    file->is_short = is_short;
+    file->last_submit = stream->submit && stream->rows > 0 ? *stream->submit : BLANK;
+}
+
 bool stream_next(struct stream *stream)
 {
     if (!stream->table)
         return false;
     if (!csv_table_next(stream->table)) {
-        if (stream->rows < stream->least_rows)
-            csv_table_fail_at(stream->table, 0,
-                              "rows are missing: it has %" PRIu64 " of at least %" PRIu64
-                              "; was it cut short or filtered, as in a spreadsheet?",
-                              stream->rows, stream->least_rows);
+        if (stream->file)
+            note_end(stream);
         return false;
     }
     stream->rows++;
@@ -259,4 +301,36 @@ bool stream_close(struct stream *stream)
     ARRAY_FREE(stream->bindings);
     free(stream);
     return succeeded;
+}
+
+static struct growing_file read_to_end(const struct capture *capture, enum stream_id id)
+{
+    struct growing_file *file = counted_file(capture, id);
+    if (!file || !capture_has_file(capture, stream_file_name(id)))
+        return (struct growing_file){.last_submit = BLANK};
+    if (file->is_read)
+        return *file;
+
+    const char *key = id == STREAM_TRACE || id == STREAM_SUBMITS ? "submit" : "start_ns";
+    struct stream *stream = open_growing(capture, id, CSV_SILENT, (const char *[]){key, NULL});
+    uint64_t submit = BLANK;
+    if (id == STREAM_TRACE)
+        bind(stream, (struct binding){key, CELL_NUMBER, &submit, 0});
+    stream->submit = &submit;
+    stream_allow_short(stream);
+    while (stream_next(stream))
+        continue;
+    if (!stream_close(stream))
+        *file = (struct growing_file){file->least_rows, .is_read = true, .last_submit = BLANK};
+    return *file;
+}
+
+bool stream_is_short(const struct capture *capture, enum stream_id id)
+{
+    return read_to_end(capture, id).is_short;
+}
+
+uint64_t stream_last_traced_submit(const struct capture *capture)
+{
+    return read_to_end(capture, STREAM_TRACE).last_submit;
 }

@@ -9,7 +9,7 @@
  *
  * A file that is absent has no rows; capture_file and the facts `trace_state` and `frames_state`
  * tell. That of a running or killed capture is read up to its last whole row. Faults are printed as
- * in csv_table.h. One shows only at the end: that a growing file has lost rows. */
+ * in csv_table.h. One shows only at the end: that a complete capture's growing file is short. */
 #ifndef VKLAP_CLI_INPUT_STREAMS_H
 #define VKLAP_CLI_INPUT_STREAMS_H
 
@@ -71,6 +71,9 @@ struct stream *stream_host(const struct capture *capture, struct host_row *row);
 struct stream *stream_stalls(const struct capture *capture, struct stall_row *row);
 struct stream *stream_hitches(const struct capture *capture, struct hitch_row *row);
 
+/* For a reader that can do without the rows that a short file has lost. */
+void stream_allow_short(struct stream *stream);
+
 bool stream_next(struct stream *stream);
 
 /* The index in `timers` of the timer that the current row names. SIZE_MAX if there is none, which
@@ -82,5 +85,12 @@ void stream_fail(struct stream *stream, const char *cause);
 
 /* Frees the stream, at any row. False if there was a fault. */
 bool stream_close(struct stream *stream);
+
+/* Whether the file has fewer rows than capture.csv counts. These read it to its end, unless a
+ * stream has done so, and leave any fault for its next reader to report. */
+bool stream_is_short(const struct capture *capture, enum stream_id id);
+
+/* The batch of trace.csv's last row; BLANK if there is none. */
+uint64_t stream_last_traced_submit(const struct capture *capture);
 
 #endif

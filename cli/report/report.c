@@ -134,6 +134,7 @@ static bool report_on(const struct capture *capture, struct report_options *opti
     /* Budgets are about timers, whatever is shown. */
     struct view_options timer_options = options->view;
     timer_options.by = by_frame ? BY_TREE : timer_options.by;
+    timer_options.percentiles_are_optional = true;
     struct view view = {0};
     bool succeeded =
         (by_frame && options->budgets.count == 0) ||

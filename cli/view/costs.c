@@ -70,6 +70,7 @@ static bool find_first_runs(struct view *view)
         starts_ns[i] = BLANK;
     struct trace_row row;
     struct stream *trace = stream_trace(capture, &row);
+    stream_allow_short(trace);
     for (size_t rows = 0; unchecked > 0 && rows < FIRST_RUNS_MAX_ROWS && stream_next(trace);
          rows++) {
         size_t index = stream_timer_index(trace, capture, row.timer_id);

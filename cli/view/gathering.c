@@ -20,17 +20,24 @@ struct gathering gathering_new(const struct view *view, view_rows *rows)
     return gathering;
 }
 
+void gathering_drop_tallies(struct gathering *gathering)
+{
+    for (size_t i = 0; gathering->tallies && i < gathering->rows->count; i++) {
+        tally_free(gathering->tallies[i]);
+        gathering->tallies[i] = NULL;
+    }
+}
+
 void gathering_free(struct gathering *gathering)
 {
-    for (size_t i = 0; gathering->tallies && i < gathering->rows->count; i++)
-        tally_free(gathering->tallies[i]);
+    gathering_drop_tallies(gathering);
     free(gathering->tallies);
     free(gathering->tally_of);
     free(gathering->is_nested);
     free(gathering->row_of);
 }
 
-bool gathering_plan(struct gathering *gathering, bool may_tally)
+bool gathering_plan(struct gathering *gathering)
 {
     const struct timer *timers = gathering->view->capture->timers.items;
     size_t count = gathering->view->capture->timers.count;
@@ -53,7 +60,7 @@ bool gathering_plan(struct gathering *gathering, bool may_tally)
         if (row == NO_ROW || gathering->is_nested[i] || outermost[row] == 1)
             continue;
         needs_trace = true;
-        if (may_tally && !gathering->tallies[row])
+        if (!gathering->tallies[row])
             gathering->tallies[row] = tally_new();
         gathering->tally_of[i] = gathering->tallies[row];
     }

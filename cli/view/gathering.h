@@ -21,8 +21,11 @@ struct gathering {
 /* No timer has a row yet. */
 struct gathering gathering_new(const struct view *view, view_rows *rows);
 
-/* Returns whether any row needs the trace, and if `may_tally`, prepares `tally_of` for it. */
-bool gathering_plan(struct gathering *gathering, bool may_tally);
+/* Returns whether any row needs the trace, and prepares `tally_of` for it. */
+bool gathering_plan(struct gathering *gathering);
+
+/* Call this if the trace did not fill the tallies. */
+void gathering_drop_tallies(struct gathering *gathering);
 
 /* Gives the rows their figures, once the trace is read; then their costs, once the sources have
  * any. */

@@ -68,7 +68,7 @@ struct capture hitch_capture(const struct capture *capture, uint64_t frame)
     struct capture view = *capture;
     view.folder = must_format("%s/hitches/%" PRIu64, capture->folder, frame);
     view.excerpt = NULL;
-    memset(view.least_rows, 0, sizeof view.least_rows);
+    view.growing = NULL;
     return view;
 }
 

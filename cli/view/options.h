@@ -34,6 +34,7 @@ struct view_options {
     char *sort;         /* NULL, or as typed: see view_sort_problem */
     bool reverse;
     bool totals_only; /* for a caller with no use for gathered rows' percentiles, which are slow */
+    bool percentiles_are_optional; /* so a short file blanks them, and is no fault */
 };
 
 /* Each sets a struct view_options. */

@@ -15,14 +15,24 @@ static bool is_whole(const struct capture *capture, const char *key)
     return capture->excerpt || !*state || strcasecmp(state, "whole") == 0;
 }
 
+/* A hard reset, or a copy made while the program ran, can leave a file short. */
+static bool ends_early(const struct capture *capture, enum stream_id id)
+{
+    return !capture_is_complete(capture) && stream_is_short(capture, id);
+}
+
 bool trace_is_whole(const struct capture *capture)
 {
-    return capture_has_file(capture, "trace.csv") && is_whole(capture, "trace_state");
+    bool whole = capture_has_file(capture, "trace.csv") && is_whole(capture, "trace_state");
+    for (enum stream_id id = 0; whole && id < STREAM_COUNT; id++)
+        whole = !ends_early(capture, id);
+    return whole;
 }
 
 bool frames_are_whole(const struct capture *capture)
 {
-    return capture_has_file(capture, "frames.csv") && is_whole(capture, "frames_state");
+    return capture_has_file(capture, "frames.csv") && is_whole(capture, "frames_state") &&
+           !ends_early(capture, STREAM_FRAMES);
 }
 
 static bool require_file(const struct capture *capture, const char *name)
@@ -46,26 +56,51 @@ void range_add(struct range *range, uint64_t value)
     range->last = known_max(range->last, value);
 }
 
-bool scope_recorded_frames(const struct capture *capture, struct range *frames)
+bool scope_recorded_frames(const struct capture *capture, struct range *frames, bool may_be_short)
 {
     *frames = (struct range){0};
     struct frame_row row;
     struct stream *stream = stream_frames(capture, &row);
+    if (may_be_short)
+        stream_allow_short(stream);
     while (stream_next(stream))
         range_add(frames, row.frame);
     return stream_close(stream);
 }
 
-/* The first frame that a trace which was cut short may not hold in full. submits.csv stops
- * with it. */
-static bool find_trace_end(const struct capture *capture, uint64_t *end_frame)
+/* submits.csv has the trace's batches in the same order. In a complete capture the two stop
+ * together. In any other, each file may end anywhere, and the trace's last batch may be cut. */
+bool trace_find_end(const struct capture *capture, struct trace_end *end)
 {
-    *end_frame = 0;
+    *end = (struct trace_end){BLANK, BLANK};
+    bool is_settled = capture->excerpt || !capture->growing || capture_is_complete(capture);
+    bool whole = trace_is_whole(capture);
+    if (whole && is_settled)
+        return true;
+
+    /* A whole trace has at least what capture.csv counts. */
+    uint64_t sure_submits = whole ? or_zero(capture_number(capture, "submits")) : 0;
+    uint64_t last_submit = is_settled ? BLANK : stream_last_traced_submit(capture);
+    bool is_past_end = !is_settled && !known(last_submit);
+    uint64_t last_frame = 0;
     struct submit_row row;
     struct stream *stream = stream_submits(capture, &row);
-    while (stream_next(stream))
-        *end_frame = known_max(*end_frame, row.frame);
-    return stream_close(stream);
+    for (uint64_t rows = 0; stream_next(stream); rows++) {
+        last_frame = known_max(last_frame, row.frame);
+        is_past_end |= row.submit == last_submit;
+        if (is_past_end && rows >= sure_submits)
+            *end = (struct trace_end){known_min(end->frame, row.frame),
+                                      known_min(end->submit, row.submit)};
+    }
+    end->frame = known_min(end->frame, last_frame);
+
+    struct range frames = {0};
+    if (!stream_close(stream) || (whole && !scope_recorded_frames(capture, &frames, false)))
+        return false;
+    if (frames.is_set)
+        end->frame =
+            known_max(end->frame, known_sum(frames.first, capture_number(capture, "frames")));
+    return true;
 }
 
 /* Names the slowest hitch that has frames of the range from `first_lost` on. */
@@ -98,9 +133,8 @@ static bool point_to_hitch(const struct capture *capture, const struct view_opti
 static bool find_frames(struct scope *scope, const struct capture *capture,
                         const struct view_options *options, bool needs_trace)
 {
-    uint64_t end_frame = BLANK;
-    if (!require_file(capture, "frames.csv") ||
-        (needs_trace && !trace_is_whole(capture) && !find_trace_end(capture, &end_frame)))
+    struct trace_end end = {BLANK, BLANK};
+    if (!require_file(capture, "frames.csv") || (needs_trace && !trace_find_end(capture, &end)))
         return false;
 
     *scope = (struct scope){.frames_duration_ns = BLANK,
@@ -111,14 +145,15 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
     struct distribution durations = {0};
     struct range usable = {0};
     uint64_t end_ns = 0;
-    bool wants_more = false;
+    bool wants_more = false, trace_ends_first = false;
     struct frame_row row;
     struct stream *stream = stream_frames(capture, &row);
     while (stream_next(stream)) {
         bool is_wanted =
             range_holds(options->frames, row.frame) && range_holds(options->time_ns, row.start_ns);
-        wants_more |= is_wanted && row.frame >= end_frame;
-        if (row.frame >= end_frame)
+        wants_more |= is_wanted && row.frame >= end.frame;
+        trace_ends_first |= row.frame >= end.frame;
+        if (row.frame >= end.frame)
             continue;
         range_add(&usable, row.frame);
         end_ns = known_max(end_ns, known_sum(row.start_ns, row.duration_ns));
@@ -147,8 +182,8 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
     if (!stream_close(stream))
         return false;
 
-    const char *file = known(end_frame) ? "trace.csv" : "frames.csv";
-    wants_more |= !is_whole(capture, "frames_state") && scope->frames.last == usable.last &&
+    const char *file = trace_ends_first ? "trace.csv" : "frames.csv";
+    wants_more |= !frames_are_whole(capture) && scope->frames.last == usable.last &&
                   options->frames.last != usable.last;
     if (!usable.is_set)
         log_line("%s: %s holds no whole frame", capture->folder, file);
@@ -159,14 +194,15 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
     else if (wants_more)
         log_line("%s: warning: %s stops after frame %" PRIu64 ", so the range does too",
                  capture->folder, file, usable.last);
-    if (known(end_frame) && !point_to_hitch(capture, options, end_frame))
+    if (needs_trace && !trace_is_whole(capture) && !point_to_hitch(capture, options, end.frame))
         return false;
     return scope->frame_count > 0;
 }
 
 static bool find_submits(struct scope *scope, const struct capture *capture, struct range time_ns)
 {
-    if (!require_file(capture, "submits.csv"))
+    struct trace_end end;
+    if (!require_file(capture, "submits.csv") || !trace_find_end(capture, &end))
         return false;
     scope->submit_count = 0;
     scope->gpu_busy_ns = scope->gpu_span_ns = BLANK;
@@ -174,7 +210,7 @@ static bool find_submits(struct scope *scope, const struct capture *capture, str
     struct submit_row row;
     struct stream *stream = stream_submits(capture, &row);
     while (stream_next(stream)) {
-        if (!known(row.submit_ns))
+        if (!known(row.submit_ns) || row.submit >= end.submit)
             continue;
         range_add(&submitted_ns, row.submit_ns);
         if (range_holds(time_ns, row.submit_ns)) {
@@ -185,11 +221,14 @@ static bool find_submits(struct scope *scope, const struct capture *capture, str
     if (!stream_close(stream))
         return false;
 
-    if (scope->submit_count == 0)
-        log_line("%s: nothing was submitted in that range; submits.csv runs from %s to %s",
-                 capture->folder, show_duration(submitted_ns.first).text,
-                 show_duration(submitted_ns.last).text);
-    else if (!trace_is_whole(capture) && time_ns.last > submitted_ns.last)
+    bool is_cut = known(end.submit);
+    if (is_cut && !submitted_ns.is_set)
+        log_line("%s: trace.csv holds no whole batch", capture->folder);
+    else if (scope->submit_count == 0)
+        log_line("%s: nothing was %s in that range; %s runs from %s to %s", capture->folder,
+                 is_cut ? "traced" : "submitted", is_cut ? "trace.csv" : "submits.csv",
+                 show_duration(submitted_ns.first).text, show_duration(submitted_ns.last).text);
+    else if ((is_cut || !trace_is_whole(capture)) && time_ns.last > submitted_ns.last)
         log_line("%s: warning: trace.csv stops at %s, so the range does too", capture->folder,
                  show_duration(submitted_ns.last).text);
     return scope->submit_count > 0;
@@ -199,6 +238,7 @@ static bool find_start_up_frame(struct scope *scope, const struct capture *captu
 {
     struct frame_row row;
     struct stream *stream = stream_frames(capture, &row);
+    stream_allow_short(stream);
     if (stream_next(stream) && row.frame == 0)
         scope->start_up_frame_ns = row.duration_ns;
     return stream_close(stream);

@@ -38,9 +38,18 @@ static inline bool range_holds(struct range range, uint64_t value)
 void range_add(struct range *range, uint64_t value);
 
 /* The frames that frames.csv has rows for; not set if there are none. False after a fault. */
-bool scope_recorded_frames(const struct capture *capture, struct range *frames);
+bool scope_recorded_frames(const struct capture *capture, struct range *frames, bool may_be_short);
 
-/* Whether trace.csv is there, and was not stopped by a limit or a failed write. */
+/* The first frame and batch that the trace may not hold in full; BLANK if it holds all. */
+struct trace_end {
+    uint64_t frame, submit;
+};
+
+/* False after a printed fault. */
+bool trace_find_end(const struct capture *capture, struct trace_end *end);
+
+/* Whether trace.csv is there, and was not stopped by a limit or a failed write. If the capture is
+ * not complete this reads its growing files once, as a short one counts as stopped. */
 bool trace_is_whole(const struct capture *capture);
 
 /* The same of frames.csv. */

@@ -53,6 +53,7 @@ struct pass {
     size_t map_count;
     struct open_run *runs;
     struct range frames; /* those that have ended */
+    bool may_be_short;
 };
 
 struct tally *tally_new(void)
@@ -184,10 +185,18 @@ static bool is_misjoined(const struct open_run *run)
     return run->has_continued && run->is_shuffled;
 }
 
+static struct stream *open_trace(const struct pass *pass, struct trace_row *row)
+{
+    struct stream *trace = stream_trace(pass->capture, row);
+    if (pass->may_be_short)
+        stream_allow_short(trace);
+    return trace;
+}
+
 static bool read_rows(struct pass *pass)
 {
     struct trace_row row;
-    struct stream *trace = stream_trace(pass->capture, &row);
+    struct stream *trace = open_trace(pass, &row);
     while (stream_next(trace)) {
         size_t timer = stream_timer_index(trace, pass->capture, row.timer_id);
         if (timer == SIZE_MAX)
@@ -223,7 +232,7 @@ static bool join_again(struct pass *pass)
     forget_runs(pass);
     ARRAY(struct piece) held = {0};
     struct trace_row row;
-    struct stream *trace = stream_trace(pass->capture, &row);
+    struct stream *trace = open_trace(pass, &row);
     while (stream_next(trace)) {
         size_t timer = stream_timer_index(trace, pass->capture, row.timer_id);
         if (timer == SIZE_MAX)
@@ -243,10 +252,10 @@ static bool join_again(struct pass *pass)
 }
 
 bool tally_trace(const struct capture *capture, const struct scope *scope,
-                 struct tally **const *maps, size_t map_count)
+                 struct tally **const *maps, size_t map_count, bool may_be_short)
 {
-    struct pass pass = {capture, scope, maps, map_count, .frames = scope->frames};
-    if (!scope_is_range(scope) && !scope_recorded_frames(capture, &pass.frames))
+    struct pass pass = {capture, scope, maps, map_count, .frames = scope->frames, may_be_short};
+    if (!scope_is_range(scope) && !scope_recorded_frames(capture, &pass.frames, may_be_short))
         return false;
     pass.runs = must_calloc(capture->timers.count, sizeof *pass.runs);
 

@@ -1,5 +1,6 @@
 #include "cli/view/view.h"
 
+#include "cli/input/streams.h"
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "cli/view/gathering.h"
@@ -132,26 +133,38 @@ static bool may_tally(const struct view *view)
            (!view->options->totals_only && trace_is_whole(view->capture));
 }
 
+/* Of the whole run, for the rows that gather several timers. */
+static bool read_percentiles(struct view *view, struct tally **const *maps, size_t map_count)
+{
+    const struct capture *capture = view->capture;
+    view->lacks_percentiles = !may_tally(view);
+    if (view->lacks_percentiles)
+        return true;
+    if (!tally_trace(capture, &view->scope, maps, map_count,
+                     view->options->percentiles_are_optional))
+        return false;
+    view->lacks_percentiles =
+        stream_is_short(capture, STREAM_TRACE) || stream_is_short(capture, STREAM_FRAMES);
+    return true;
+}
+
 static bool read_trace(struct view *view, struct gathering *tree, struct gathering *flat)
 {
     struct tally **maps[3];
     size_t map_count = 0;
-    bool can_read = may_tally(view);
-    if (gathering_plan(tree, can_read))
+    if (gathering_plan(tree))
         maps[map_count++] = tree->tally_of;
-    if (gathering_plan(flat, can_read))
+    if (gathering_plan(flat))
         maps[map_count++] = flat->tally_of;
-    view->lacks_percentiles = map_count > 0 && !can_read;
     if (!scope_is_range(&view->scope))
-        return !can_read || map_count == 0 ||
-               tally_trace(view->capture, &view->scope, maps, map_count);
+        return map_count == 0 || read_percentiles(view, maps, map_count);
 
     size_t count = view->capture->timers.count;
     struct tally **own = must_calloc(count, sizeof *own);
     for (size_t i = 0; i < count; i++)
         own[i] = tally_new();
     maps[map_count++] = own;
-    bool succeeded = tally_trace(view->capture, &view->scope, maps, map_count);
+    bool succeeded = tally_trace(view->capture, &view->scope, maps, map_count, false);
     restrict_sources(view, own);
     for (size_t i = 0; i < count; i++)
         tally_free(own[i]);
@@ -201,6 +214,10 @@ bool view_build(struct view *view, const struct capture *capture,
     if (is_flat)
         (options->by == BY_NAME ? place_by_name : place_by_pipeline)(view, &flat);
     bool succeeded = read_trace(view, &tree, &flat);
+    if (view->lacks_percentiles) {
+        gathering_drop_tallies(&tree);
+        gathering_drop_tallies(&flat);
+    }
     gathering_sum(&tree);
     gathering_sum(&flat);
     succeeded = succeeded && sources_find_costs(view);
@@ -279,9 +296,11 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
             gathering.row_of[i] = 0;
     }
 
-    bool can_read = may_tally(view);
-    bool succeeded = !gathering_plan(&gathering, can_read) || !can_read ||
-                     tally_trace(view->capture, &view->scope, &gathering.tally_of, 1);
+    bool succeeded = true;
+    if (gathering_plan(&gathering) && may_tally(view))
+        succeeded = tally_trace(view->capture, &view->scope, &gathering.tally_of, 1, false);
+    else
+        gathering_drop_tallies(&gathering);
     gathering_sum(&gathering);
     gathering_sum_costs(&gathering);
     gathering_free(&gathering);

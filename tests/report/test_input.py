@@ -169,10 +169,12 @@ class LostRows(CommandTest):
     def assert_refused(self, path, *command):
         rows = self.ROWS[path.stem]
         message = f"{path}: rows are missing: it has {rows - 1} of at least {rows};"
-        self.assertIn(message, self.refusal(*command, path.parent))
+        error = self.refusal(*command, path.parent)
+        self.assertIn(message, error)
+        self.assertRegex(error, "the original, with --frames .* or remove this file")
 
-    def test_each_file_in_each_state(self):
-        for facts in ({}, {"state": "running"}, {"trace_state": "trace_limit"}):
+    def test_each_file_of_a_complete_capture(self):
+        for facts in ({}, {"trace_state": "trace_limit"}):
             for name in self.ROWS:
                 with self.subTest(name, **facts):
                     path = self.cut(name, **self.COUNTS, **facts)
@@ -183,9 +185,25 @@ class LostRows(CommandTest):
     def test_no_figure_comes_from_what_is_left(self):
         for name in ("trace", "frames"):
             path = self.cut(name, **self.COUNTS)
-            for options in ("--frames 90:", "--by frame --filter lit", "--by name"):
+            for options in ("--frames 90:", "--by frame --filter lit"):
                 self.assert_refused(path, "report", *options.split())
             self.assert_refused(path, "report", "--budget", "blur:p95<1s")
+
+    def test_totals_need_no_growing_file(self):
+        for name in ("trace", "frames"):
+            for state in ("complete", "running"):
+                folder = self.cut(name, state=state, **self.COUNTS).parent
+                (blur,) = self.rows(folder, "--by", "name", "--filter", "blur")
+                self.assertEqual(int(blur["gpu_per_frame_ns"]), 0.5 * MS)
+                self.assertEqual((blur["gpu_p95_ns"], blur["gpu_frame_p95_ns"]), ("", ""))
+
+    def test_warm_up_is_found_without_the_rows_of_the_first_run(self):
+        capture = Synthetic()
+        for ns in (50 * MS, *[MS] * 9):
+            capture.submit(pipeline("p", ns))
+            capture.end_frame()
+        del capture.rows["trace"][:2]
+        self.assertRegex(self.report(capture.write(self.root)), "Warm-up +49.0 ms")
 
     def test_a_capture_that_does_not_count_its_rows(self):
         for name in ("trace", "submits", "frames"):
@@ -194,6 +212,68 @@ class LostRows(CommandTest):
     def test_a_running_capture_may_have_more(self):
         folder = game(state="running", trace_rows=5, frames_rows=1).write(self.root)
         self.assertEqual(len(self.rows(folder, "--by", "frame", "--filter", "lit")), 100)
+
+
+class UnevenFiles(CommandTest):
+    """After a hard reset, or in a slow copy of a running capture, each file ends where it will."""
+
+    def killed(self, **rows):
+        capture = game(state="running", **LostRows.COUNTS)
+        for name, count in rows.items():
+            del capture.rows[name][count:]
+        folder = capture.write(self.root)
+        facts = game(state="running", **LostRows.COUNTS).write(self.root, "whole") / "capture.csv"
+        shutil.copy(facts, folder)
+        return folder
+
+    def assert_frames(self, folder, count):
+        summary = self.json(folder, "--frames", "1:")["summary"]
+        self.assertEqual((summary["frames"], summary["cost_per_frame_ns"]), (count - 1, 5 * MS))
+        self.assertIn("no frame begins", self.refusal("report", folder, "--frames", f"{count}:"))
+        rows = self.rows(folder, "--by", "frame", "--filter", "post")
+        self.assertEqual([int(row["gpu_ns"]) for row in rows], [0.3 * MS] * count)
+        self.vklap("html", folder)
+        self.vklap("export", folder, "--to=perfetto", "-o-")
+
+    def test_a_range_stops_with_the_shortest_file(self):
+        for rows, frames in (
+            ({"trace": 3 + 8 * 40 + 2}, 40),
+            ({"trace": 3 + 8 * 40 + 2, "submits": 1 + 31}, 30),
+            ({"frames": 20}, 20),
+            ({"host": 0}, 99),
+            ({}, 100),
+        ):
+            with self.subTest(**rows):
+                self.assert_frames(self.killed(**rows), frames)
+
+    def test_a_trace_without_its_last_line_end(self):
+        path = self.killed() / "trace.csv"
+        path.write_bytes(path.read_bytes()[:-1])
+        self.assert_frames(path.parent, 99)
+        path.write_bytes(b"")
+        self.assertIn("no whole frame", self.refusal("report", path.parent, "--frames", "1:"))
+        self.vklap("html", path.parent)
+
+    def test_frames_that_are_newer_than_the_trace(self):
+        folder = self.killed(trace=3 + 8 * 40 + 2)
+        shutil.copy(game(30, state="running").write(self.root, "early") / "capture.csv", folder)
+        self.assert_frames(folder, 40)
+
+    def test_a_batch_of_an_earlier_frame_may_be_among_the_lost(self):
+        capture = game(state="running", **LostRows.COUNTS)
+        del capture.rows["trace"][3 + 8 * 40 + 2 :]
+        capture.rows["submits"][50]["frame"] = 35
+        self.assert_frames(capture.write(self.root), 35)
+
+    def test_a_range_of_batches(self):
+        capture = Synthetic(state="running", trace_rows=20)
+        for _ in range(10):
+            capture.submit(pipeline("p", MS))
+        del capture.rows["trace"][2 * 6 + 1 :]
+        folder = capture.write(self.root)
+        summary = self.json(folder, "--time", "0s:1s")["summary"]
+        self.assertEqual((summary["submits"], summary["gpu_total_ns"]), (6, 6 * MS))
+        self.assertIn("nothing was traced", self.refusal("report", folder, "--time", "7ms:1s"))
 
 
 class Folders(CommandTest):
