@@ -106,7 +106,7 @@ static bool find_frames(struct report *report, struct view_options options)
         const struct hitch *hitch = choose_hitch(&report->stalls.hitches, report->options);
         struct capture detail = hitch_capture(capture, hitch->frame);
         detail.excerpt = hitch->is_partial ? NULL : detail.folder;
-        if (capture_has_file(&detail, "frames.csv"))
+        if (!hitch->lacks_detail)
             report->frames_source = detail;
         else
             free(detail.folder);

@@ -44,11 +44,13 @@ bool hitches_load(hitch_list *hitches, const struct capture *capture, struct ran
             row.frame > 0 && known(row.typical_ns) && slow_ns / 3 * 2 > row.typical_ns;
         if (hitches->count == MAX_HITCHES)
             stream_fail(stream, "there are more rows than the limit of 65536");
-        if (stands_out && range_holds(frames, row.frame) && range_holds(time_ns, row.start_ns))
-            MUST_PUSH(*hitches, (struct hitch){row.frame, row.start_ns, row.duration_ns,
-                                               row.gpu_busy_ns, row.typical_ns, slow_ns,
-                                               .is_partial = spelling_equal(row.detail, "partial"),
-                                               .lacks_detail = spelling_equal(row.detail, "none")});
+        if (!stands_out || !range_holds(frames, row.frame) || !range_holds(time_ns, row.start_ns))
+            continue;
+        MUST_PUSH(*hitches, (struct hitch){row.frame, row.start_ns, row.duration_ns,
+                                           row.gpu_busy_ns, row.typical_ns, slow_ns,
+                                           .is_partial = spelling_equal(row.detail, "partial"),
+                                           .is_over_limit = spelling_equal(row.detail, "none"),
+                                           .lacks_detail = !hitch_has_folder(capture, row.frame)});
     }
     if (hitches->items)
         qsort(hitches->items, hitches->count, sizeof *hitches->items, compare_hitches);
@@ -72,22 +74,26 @@ struct capture hitch_capture(const struct capture *capture, uint64_t frame)
     return view;
 }
 
+bool hitch_has_folder(const struct capture *capture, uint64_t frame)
+{
+    struct capture detail = hitch_capture(capture, frame);
+    bool has_all = true;
+    for (enum stream_id id = 0; has_all && id < STREAM_COUNT; id++)
+        has_all = capture_has_file(&detail, stream_file_name(id));
+    free(detail.folder);
+    return has_all;
+}
+
 bool hitches_supply(struct capture *capture, struct range frames)
 {
     if (!frames.is_set || trace_is_whole(capture))
         return true;
     struct hitch_row row;
     struct stream *stream = stream_hitches(capture, &row);
-    while (!capture->excerpt && stream_next(stream)) {
-        if (!spelling_equal(row.detail, "whole") || frames.first < known_less(row.frame, 1) ||
-            frames.last > row.frame + 1)
-            continue;
-        struct capture detail = hitch_capture(capture, row.frame);
-        if (capture_has_file(&detail, "trace.csv"))
-            capture->excerpt = detail.folder;
-        else
-            free(detail.folder);
-    }
+    while (!capture->excerpt && stream_next(stream))
+        if (spelling_equal(row.detail, "whole") && frames.first >= known_less(row.frame, 1) &&
+            frames.last <= row.frame + 1 && hitch_has_folder(capture, row.frame))
+            capture->excerpt = hitch_capture(capture, row.frame).folder;
     return stream_close(stream);
 }
 
@@ -286,6 +292,8 @@ static void blame_host(struct hitch *hitch, const struct capture *capture,
 
 bool hitch_explain(struct hitch *hitch, const struct capture *capture)
 {
+    if (hitch->lacks_detail)
+        return true;
     struct capture detail = hitch_capture(capture, hitch->frame);
     uint64_t *totals_ns = must_calloc(capture->timers.count, NEIGHBOURHOOD * sizeof *totals_ns);
     struct host_sums sums = {0};
@@ -318,12 +326,12 @@ char *difference_describe(const struct difference *difference)
 
 const char *hitch_caveat(const struct hitch *hitch)
 {
+    if (hitch->lacks_detail)
+        return hitch->is_over_limit ? "its detail was not kept; see trace_limit_mb"
+                                    : "its detail was not kept";
     if (hitch->is_partial)
         return "part of its detail was not kept";
-    if (hitch->difference_count > 0)
-        return NULL;
-    return hitch->lacks_detail ? "its detail was not kept; see trace_limit_mb"
-                               : "no one cause is known";
+    return hitch->difference_count > 0 ? NULL : "no one cause is known";
 }
 
 char *hitch_describe(const struct hitch *hitch)

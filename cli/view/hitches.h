@@ -17,8 +17,9 @@ struct difference {
 
 struct hitch {
     uint64_t frame, start_ns, duration_ns, gpu_busy_ns, typical_ns;
-    uint64_t slow_ns; /* the longer of its duration and its GPU time */
-    bool is_partial, lacks_detail;
+    uint64_t slow_ns;               /* the longer of its duration and its GPU time */
+    bool is_partial, is_over_limit; /* as hitches.csv says */
+    bool lacks_detail;              /* for that reason or any other */
 
     /* Set by hitch_explain, with the culprit first. */
     struct difference differences[HITCH_MAX_DIFFERENCES];
@@ -36,6 +37,9 @@ void hitches_free(hitch_list *hitches);
 /* The capture, but with the streams of that hitch and its neighbours, which are empty if they were
  * not kept. It borrows from `capture`. The caller frees its `folder`, and nothing else. */
 struct capture hitch_capture(const struct capture *capture, uint64_t frame);
+
+/* Whether its folder is there with all of its files, whatever hitches.csv says. */
+bool hitch_has_folder(const struct capture *capture, uint64_t frame);
 
 /* If the trace has stopped, and one hitch's folder has all of these frames, makes that the
  * capture's excerpt. False after a printed fault. */

@@ -2,6 +2,7 @@
 
 #include "cli/input/streams.h"
 #include "cli/text/units.h"
+#include "cli/view/hitches.h"
 #include "cli/view/timing.h"
 #include "core/log.h"
 #include "core/spelling.h"
@@ -118,7 +119,7 @@ static bool point_to_hitch(const struct capture *capture, const struct view_opti
                          (!options->frames.is_set || (options->frames.first <= kept.last &&
                                                       options->frames.last >= kept.first));
         if (is_wanted && row.frame >= first_lost && spelling_equal(row.detail, "whole") &&
-            slow_ns > slowest_ns) {
+            slow_ns > slowest_ns && hitch_has_folder(capture, row.frame)) {
             slowest = kept;
             slowest_ns = slow_ns;
         }

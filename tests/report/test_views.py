@@ -321,6 +321,19 @@ class PastTheLastFrameRow(CommandTest):
         self.assertIn("kept: --frames 98:100 ", self.vklap("report", folder, "--frames=9:").stderr)
         self.assertEqual(self.vklap("report", folder, "--frames=9:20").stderr, "")
 
+    def test_a_hitch_whose_folder_is_gone(self):
+        folder = self.write(0)
+        [hitch] = read_csv(folder / "hitches.csv")
+        for files in ([], ["frames", "submits", "host"]):
+            for name in files:
+                (folder / "hitches/99").mkdir(parents=True, exist_ok=True)
+                write_csv(folder / f"hitches/99/{name}.csv", COLUMNS[name], game().rows[name][-2:])
+            for detail in ("partial", "whole"):
+                write_csv(folder / "hitches.csv", list(hitch), [hitch | {"detail": detail}])
+                text = flowed(self.report(folder, "--by", "frame"))
+                self.assertIn("against 10.0 ms: its detail was not kept", text)
+                self.assertNotIn("--frames", self.refusal("html", folder, "--frames=98:100"))
+
     def test_an_exact_time_goes_to_its_own_hitch(self):
         folder = self.write(0)
         [worst] = read_csv(folder / "hitches.csv")
