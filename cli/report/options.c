@@ -104,7 +104,13 @@ static bool may_be_budget(const struct ini_line *line)
     bool is_rule = parsed.count > 0;
     budgets_free(&parsed);
     free(text);
-    return is_rule || spelling_after(line->name, "budget") || spelling_is_close(&spelling);
+
+    /* A view may be named Budget. */
+    struct spelling view_key = {.typed = layout_key_of(line->name)};
+    layout_offer_keys(&view_key);
+    bool is_of_view = view_key.typed != line->name && spelling_is_close(&view_key);
+    return is_rule ||
+           (!is_of_view && (spelling_after(line->name, "budget") || spelling_is_close(&spelling)));
 }
 
 static bool is_given(const bool *given, const char *name)
@@ -225,8 +231,7 @@ static void reconcile_sort(const struct defaults_reader *reader)
     free(problem);
 }
 
-/* A mistake costs only its own line, but a budget must not pass for being mistyped, misplaced
- * or unreadable. */
+/* A mistake costs only its own line. False if a budget may have been lost that way. */
 static bool read_defaults(struct report_options *options, const bool *given, bool is_said_later)
 {
     struct defaults_reader reader = {.options = options, .given = given};
@@ -261,7 +266,17 @@ bool report_options_parse(struct report_options *options, int argc, char **argv,
         return false;
     }
     options->input = line.operands[0];
-    *status = read_defaults(options, line.given, false) ? check(options) : EXIT_BAD_USAGE;
+
+    /* A budget must not pass for being mistyped, misplaced or unreadable, but typed ones replace
+     * the file's. */
+    bool has_budget = is_given(line.given, "budget");
+    if (read_defaults(options, line.given, has_budget && !options->input) || has_budget) {
+        *status = check(options);
+    } else {
+        log_line("stopping, as a budget could go unchecked: mend the settings file, name another "
+                 "with VKLAP_CONFIG, or give the rules with --budget");
+        *status = EXIT_BAD_USAGE;
+    }
     return *status == EXIT_SUCCESS;
 }
 

@@ -90,6 +90,9 @@ class Budget(CommandTest):
             "budget = lit:max<4ms\n  depth:max<1us": 2,
             "limit = lit:max<1us": 2,
             "tpo = 1\n[vklap]\nframe = label:a<b\n[app:budget]\n": 0,
+            "Budget.tabb = pie\n[vklap]\nBudget.tab = pie": 0,
+            "budget.lit = max<1us": 2,
+            "budget.lit = 1us": 2,
         }.items():
             (self.root / "vklap.ini").write_text(f"[report]\n{line}\n")
             self.report(folder, status=status)
@@ -105,6 +108,21 @@ class Budget(CommandTest):
             with self.subTest(text):
                 (self.root / "vklap.ini").write_text(text)
                 self.assertIn("vklap.ini:2: a budget must", self.refusal("report", folder))
+
+    def test_a_typed_rule_replaces_those_that_may_be_lost(self):
+        folder = game().write(self.root / "vklap-out")
+        (self.root / "typo.ini").write_text("[report]\nbudgte = lit:max<1us\n")
+        (self.root / "outside.ini").write_text("budget = lit:max<1us\n")
+        for name in ("typo.ini", "outside.ini", "absent.ini"):
+            env = {"VKLAP_CONFIG": name}
+            error = self.vklap("report", folder, env=env, status=2).stderr
+            self.assertRegex(error, "a budget could go unchecked.*--budget")
+            for rule, status in (("lit:max<4ms", 0), ("lit:max<1ms", 1)):
+                result = self.vklap("report", folder, "--budget", rule, env=env, status=status)
+                self.assertIn(name, result.stderr)
+                self.assertNotIn("unchecked", result.stderr)
+        result = self.vklap("report", "--budget", "lit:max<4ms", env=env)
+        self.assertEqual(result.stderr.count("cannot read the settings"), 1)
 
     def test_a_settings_file_that_cannot_be_read_is_an_error(self):
         folder = game().write(self.root / "vklap-out")
