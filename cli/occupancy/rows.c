@@ -5,6 +5,7 @@
 #include "core/occupancy/rounding.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 struct shader_row shader_row_blank(void)
 {
@@ -90,6 +91,15 @@ static void carry_over(struct shader_row *row, const struct gpu *to)
     row->gpu = to;
 }
 
+/* The step's figure, which is its last word, is only a bound too. */
+static char *describe_best_step(const struct occupancy_step *step)
+{
+    char text[OCCUPANCY_TEXT_BYTES];
+    const char *figure = strrchr(format_step(text, step), ' ');
+    return figure ? must_format("%.*s up to%s", (int)(figure - text), text, figure)
+                  : must_strdup("");
+}
+
 void shader_row_suppose(struct shader_row *row, const struct what_if *what_if)
 {
     if (what_if->gpu && what_if->gpu != row->gpu)
@@ -110,9 +120,14 @@ void shader_row_suppose(struct shader_row *row, const struct what_if *what_if)
     row->occupancy_bp = assessment.known ? occupancy_basis_points(&assessment.result) : BLANK;
     row->at_most_bp =
         best.known && !assessment.known ? occupancy_basis_points(&best.result) : BLANK;
-    row->limiters = assessment.result.limiters;
+
+    /* What sets a bound is known if only the registers are not. */
+    bool bound_is_explained =
+        known(row->at_most_bp) && shader_row_curve_is_exact(row, LIMITER_REGISTERS);
+    row->limiters = bound_is_explained ? best.result.limiters : assessment.result.limiters;
     free(row->next_step);
-    row->next_step = must_strdup(format_step(text, &assessment.step));
+    row->next_step = bound_is_explained ? describe_best_step(&best.step)
+                                        : must_strdup(format_step(text, &assessment.step));
 }
 
 uint64_t shader_row_device_workgroups(const struct shader_row *row)

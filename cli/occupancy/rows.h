@@ -22,7 +22,7 @@ struct shader_row {
 
     uint64_t occupancy_bp; /* hundredths of a per cent */
     uint64_t at_most_bp;   /* where that is blank for want of one input */
-    limiter_set limiters;
+    limiter_set limiters;  /* of either */
     char *next_step;
 };
 

@@ -42,7 +42,7 @@ char *limiters_text(const struct shader_row *row)
     for (enum limiter limiter = 0; limiter < LIMITER_COUNT; limiter++)
         if (row->limiters >> limiter & 1)
             must_append(&names, ", ", "%s", limiter_name(limiter));
-    char *text = in_words(!known(row->occupancy_bp) ? SHOWN_BLANK : names ? names : "none");
+    char *text = in_words(names ? names : known(row->occupancy_bp) ? "none" : SHOWN_BLANK);
     free(names);
     return text;
 }

@@ -52,7 +52,8 @@ static void write_shader(struct records *records, const struct shader_row *row, 
     records_real(records, "occupancy_pct", percent(row->occupancy_bp));
     records_real(records, "occupancy_at_most_pct", percent(row->at_most_bp));
     records_text(records, "limiter",
-                 known(row->occupancy_bp) ? format_limiters(text, row->limiters) : "");
+                 known(row->occupancy_bp) || row->limiters ? format_limiters(text, row->limiters)
+                                                           : "");
     records_text(records, "next_step", row->next_step);
     records_text(records, "gpu_model", row->gpu ? row->gpu->name : "");
     records_text(records, "unit",

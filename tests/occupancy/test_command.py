@@ -105,6 +105,27 @@ class CommandTest(OccupancyTest):
         self.assertIn("no register count to carry over", text)
         self.assertIn("--gpu", self.vklap("occupancy", folder, "--registers", 9, status=2).stderr)
 
+    def test_a_bound_has_its_limiter_and_step(self):
+        """Ada's SM holds 24 workgroups and 48 subgroups, and has 100 KiB of shared memory."""
+        served = executable({"GRF registers": 128}, subgroup_size=16)
+        for shader, percent, limiter, step in (
+            (kernel(32), 50, "workgroup_size", "a workgroup size of 64 gives up to 100%"),
+            # A third of it in steps of 128 bytes, less 1 KiB that each workgroup reserves.
+            (
+                kernel(256, 40000),
+                33.33,
+                "shared_memory",
+                "at most 33024 bytes of shared memory gives up to 50%",
+            ),
+            (kernel(64), 100, "", ""),
+        ):
+            folder = self.simulate(served, shader, gpu={"driver_id": drivers.ANV}).capture.folder
+            (row,) = self.as_csv("occupancy", folder, "--gpu", "ada")
+            self.assert_cells(row, occupancy_pct="", occupancy_at_most_pct=percent)
+            self.assert_cells(row, limiter=limiter, next_step=step)
+            text = self.vklap("occupancy", folder, "--gpu", "ada").stdout
+            self.assertRegex(text, rf"<={percent}% *{limiter.replace('_', ' ')} *{step}\n")
+
     def test_an_unknown_subgroup_size_can_be_supplied(self):
         folder = self.simulate(amdvlk(96, 64), kernel(64), gpu=RX_6800).capture.folder
         (row,) = self.as_csv("occupancy", folder)
