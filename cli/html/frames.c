@@ -15,12 +15,14 @@ static void keep_if_slowest(struct frame_sample *slot, struct frame_sample sampl
 
 bool overview_read(struct overview *overview, const struct view *view)
 {
-    *overview = (struct overview){.stride = 1};
+    *overview = (struct overview){.stride = 1, .stops_at = BLANK};
     struct range range = view->scope.frames;
     if (!range.is_set && !scope_recorded_frames(view->capture, &range, false))
         return false;
     if (!range.is_set)
         return true;
+    if (!scope_is_range(&view->scope) && !frames_are_whole(view->capture))
+        overview->stops_at = range.last;
     overview->stride = (range.last - range.first) / MAX_SAMPLES + 1;
     struct frame_sample slots[MAX_SAMPLES];
     for (size_t i = 0; i < MAX_SAMPLES; i++)
@@ -161,6 +163,7 @@ bool overview_write(const struct overview *overview, const struct page_timers *t
     records_key(object, "overview");
     struct records fields = records_begin_object(object->out);
     records_number(&fields, "stride", overview->stride);
+    records_number(&fields, "stops_at", overview->stops_at);
     struct number_rows list = number_rows_begin(&fields, "rows");
     for (size_t i = 0; i < overview->slowest.count; i++) {
         const struct frame_sample *at = &overview->slowest.items[i];

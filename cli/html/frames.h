@@ -13,6 +13,7 @@ struct frame_sample {
 typedef ARRAY(struct frame_sample) frame_samples;
 
 struct overview {
+    uint64_t stops_at; /* the last frame of frames.csv, if the run has more; or BLANK */
     uint64_t stride;
     frame_samples slowest; /* of every `stride` frames in the scope, in order */
     frame_samples last;    /* of frames.csv, in no order */

@@ -131,6 +131,9 @@ static void write_timer(struct records *list, const struct view *view,
     records_flag(list, "per_frame", per_frame);
     records_flag(list, "is_charted", entry->is_charted);
     records_number(list, "weight_ns", entry->weight_ns);
+    records_number(list, "set_apart_ns",
+                   known(view->frame_ns) ? known_less(timer->gpu.per_frame_ns, entry->weight_ns)
+                                         : BLANK);
     records_number(list, "cost_ns", row->cost_ns);
     records_number(list, "self_ns", per_frame ? row->self_cost_ns : timer->gpu_self_ns);
     records_number(list, "cpu_ns", per_frame ? timer->cpu.per_frame_ns : timer->cpu.mean_ns);

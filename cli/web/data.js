@@ -30,6 +30,7 @@
  * @property {boolean} per_frame whether the costs are per frame, and not per call
  * @property {boolean} is_charted whether the charts of its queue show its children
  * @property {Maybe} weight_ns what it adds to a frame or, with no frames, to the run
+ * @property {Maybe} set_apart_ns warm-up and one-off work for each frame, which the weight lacks
  * @property {Maybe} cost_ns
  * @property {Maybe} self_ns
  * @property {Maybe} cpu_ns
@@ -51,8 +52,9 @@
  */
 
 /**
- * The slowest of every `stride` frames: number, start, duration and GPU time.
- * @typedef {{stride: number, rows: [number, number, number, Maybe][]}} Overview
+ * The slowest of every `stride` frames: number, start, duration and GPU time. `stops_at` is the
+ * last frame of frames.csv, if the run has more.
+ * @typedef {{stride: number, stops_at: Maybe, rows: [number, number, number, Maybe][]}} Overview
  */
 
 /** @typedef {{timer: Maybe, title: string, ns: number, share: Maybe}} Leader */

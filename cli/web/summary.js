@@ -115,8 +115,9 @@ function findingCards(page, timers, jump) {
  * @param {Jump} jump
  */
 function addOverview(parent, page, jump) {
-    const { rows, stride } = page.overview;
-    const title = stride > 1 ? `The slowest of every ${count(stride)} frames` : "Every frame";
+    const { rows, stride, stops_at: stopsAt } = page.overview;
+    const which = stride > 1 ? `The slowest of every ${count(stride)} frames` : "Every frame";
+    const title = stopsAt === null ? which : `${which}, until frames.csv stops at ${stopsAt}`;
     const readout = element("span", { class: "dim", "aria-live": "polite" }, "A click opens one");
     const bar = element("div", { class: "bar" }, element("h2", {}, title), readout);
     const panel = element("section", { class: "panel overview", "aria-label": title }, bar);

@@ -11,6 +11,7 @@ import { chartedTimer, partsOf, titleOf } from "./tree.js";
 
 const MAX_BARS = 30;
 const BAR_PX = 18;
+const MAX_LEGEND_LETTERS = 100;
 const NO_COLOUR = "#00000000";
 
 /**
@@ -49,9 +50,10 @@ function open(scene, part) {
  */
 function legend(scene, title, parts, wholeNs) {
     const rows = parts.map((part) => {
+        const text = shortened(part.name, MAX_LEGEND_LETTERS);
         const name = part.timer
-            ? button({ class: "link", title: part.name }, () => open(scene, part), part.name)
-            : part.name;
+            ? button({ class: "link", title: part.name }, () => open(scene, part), text)
+            : text;
         const cell = element("div", { class: "name" }, swatch(part.colour), name);
         cell.style.paddingLeft = `${part.level ?? 0}em`;
         return [cell, duration(part.ns), percent(part.ns / wholeNs)];
@@ -137,9 +139,12 @@ export function drawPie(parent, scene) {
         const cpuNs = scene.settings.get("cpu_total") ? (scene.hostNs ?? 0) : 0;
         const wholeNs = Math.max(gpuNs, cpuNs);
         const inner = partsOf(charted, gpuNs, PALETTE.length);
-        if (wholeNs > gpuNs) {
-            const name = "(idle, or other work)";
-            inner.push({ name, ns: wholeNs - gpuNs, colour: `${GREY}30`, timer: null });
+        const apartNs = Math.min(queue.set_apart_ns ?? 0, wholeNs - gpuNs);
+        for (const rest of [
+            { name: "(warm-up and one-off work)", ns: apartNs, colour: `${GREY}80` },
+            { name: "(idle, or other queues)", ns: wholeNs - gpuNs - apartNs, colour: `${GREY}30` },
+        ]) {
+            if (rest.ns > 0) inner.push({ ...rest, timer: null });
         }
         // Chart.js draws the first dataset outermost.
         const rings = [inner];
@@ -267,7 +272,8 @@ export function drawLines(parent, scene) {
         const pick = (at) => {
             const rows = series.map(({ name, colour, times }) => {
                 const ns = times[at];
-                const cell = element("div", { class: "name", title: name }, swatch(colour), name);
+                const text = shortened(name, MAX_LEGEND_LETTERS);
+                const cell = element("div", { class: "name", title: name }, swatch(colour), text);
                 return [cell, duration(ns), percent(ns === null ? null : ns / (totals[at] ?? 0))];
             });
             rows.unshift(

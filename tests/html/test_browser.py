@@ -148,7 +148,8 @@ class Timers(BrowserTest):
 
     def test_pie(self):
         self.tab("pie")
-        self.assertEqual(self.datasets(), [[3500 * US, 1200 * US, 300 * US, 5200 * US]])
+        # The upload's 4 ms are spread over 100 frames.
+        self.assertEqual([ns / US for ns in self.datasets()[0]], [3500, 1200, 300, 40, 5160])
         self.assertEqual(self.legend()[0], ("scene", "3.50 ms", "34.3%"))  # of a mean of 10.2 ms
         browser.choose("Out of", "false")
         browser.choose("Levels", 2)
@@ -378,6 +379,48 @@ class OtherPages(BrowserTest):
                 text = self.visit_everything()
                 self.assertIn(expected, text)
                 self.assertNotRegex(text, "NaN|undefined|null|Infinity")
+
+    def test_the_strip_says_where_the_frames_stop(self):
+        self.open_capture(game(10))
+        self.assertEqual(browser.text(".overview h2"), "Every frame")
+        folder = game(10, trace_state="trace_limit", frames_state="trace_limit").write(self.root)
+        lines = (folder / "frames.csv").read_text().splitlines(keepends=True)
+        (folder / "frames.csv").write_text("".join(lines[: 1 + 4]))
+        self.open(folder)
+        self.assertEqual(browser.text(".overview h2"), "Every frame, until frames.csv stops at 3")
+
+    def test_warm_up_is_not_idle_time_in_the_pie(self):
+        capture = Synthetic()
+        for ns in (51 * MS, *[MS] * 9):
+            capture.submit(pipeline("p", ns))
+            capture.idle(2 * MS)
+            capture.end_frame()
+        self.open_capture(capture)
+        self.tab("pie")
+        self.assertEqual(
+            [row[:2] for row in self.legend()],
+            [
+                ("p", "1.00 ms"),
+                ("(warm-up and one-off work)", "5.00 ms"),
+                ("(idle, or other queues)", "2.00 ms"),
+            ],
+        )
+
+    def test_a_narrow_window_clips_no_name_and_strands_no_card(self):
+        capture = Synthetic()
+        for _ in range(3):
+            capture.submit(*(pipeline(f"{'B8G8R8A8_UNORM' * 4} {end}", MS) for end in "ab"))
+            capture.end_frame()
+        self.open_capture(capture)
+        self.addCleanup(browser.resize, *browser.run("[innerWidth, innerHeight]"))
+        for width, cards_in_a_row in ((1280, 4), (1000, 2), (700, 2), (500, 1)):
+            browser.resize(width, 900)
+            tops = browser.run("[...document.querySelectorAll('.card')].map(c => c.offsetTop)")
+            self.assertEqual({tops.count(top) for top in tops}, {cards_in_a_row})
+            for tab in ("bars", "pie", "lines"):
+                self.tab(tab)
+                names = "[...document.querySelectorAll('.legend .name, .legend .link')]"
+                self.assertFalse(browser.run(f"{names}.some(n => n.scrollWidth > n.clientWidth)"))
 
     def test_totals_are_not_called_per_frame_when_no_work_recurs(self):
         capture = Synthetic()
