@@ -39,6 +39,8 @@ static void write_timers(struct page *page, struct records *object,
         records_real(&list, "low", row->change.low);
         records_real(&list, "high", row->change.high);
         records_text(&list, "verdict", verdict_names[row->verdict]);
+        records_real(&list, "base_total_ns", row->total_ns[BASE]);
+        records_real(&list, "new_total_ns", row->total_ns[NEW]);
         records_own_text(&list, "note", diff_row_remarks(row));
         records_end_row(&list);
     }

@@ -142,6 +142,8 @@
  * @property {Maybe} low
  * @property {Maybe} high
  * @property {string} verdict
+ * @property {Maybe} base_total_ns
+ * @property {Maybe} new_total_ns
  * @property {string} note
  */
 

@@ -73,9 +73,14 @@ function addTimers(parent, title, rows) {
             showChange(row.change),
             row.low === null ? BLANK : `${showChange(row.low)} to ${showChange(row.high)}`,
             element("span", { class: `verdict-${row.verdict}` }, row.verdict),
+            duration(row.base_total_ns),
+            duration(row.new_total_ns),
             row.note,
         ]);
-        const titles = ["timer", "#base", "#new", "#change", "#95% interval", "verdict", "note"];
+        const titles = [
+            ...["timer", "#base", "#new", "#change", "#95% interval", "verdict"],
+            ...["#base total", "#new total", "note"],
+        ];
         holder.replaceChildren(table(titles, cells));
     }
     list(true);
@@ -112,7 +117,7 @@ export function showDiff(page) {
         if (rows.length) addTimers(main, `GPU time per ${per}`, rows);
     }
     main.append(
-        detailPanel("Work per call", page.counts),
+        detailPanel("Counts", page.counts),
         detailPanel("Shaders", page.shaders),
         listPanel("What this page leaves out", page.left_out),
     );

@@ -483,6 +483,8 @@ class OtherPages(BrowserTest):
         rows = self.rows("main")
         cells = [rows[HOSTILE][title] for title in ("base", "new", "change", "verdict")]
         self.assertEqual(cells, ["2.00 ms", "3.00 ms", "+50.0%", "slower"])
+        totals = [rows[HOSTILE][title] for title in ("base total", "new total")]
+        self.assertEqual(totals, ["10.0 ms", "15.0 ms"])
         self.assertEqual(rows["steady"]["verdict"], "noise")
         self.assertIn(MS, self.datasets(canvas="canvas")[0])
         browser.click("label", "noise")
