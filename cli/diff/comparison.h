@@ -38,6 +38,12 @@ struct measures {
     size_t runs;
     struct sample cost_ns[BASIS_COUNT];
     struct sample total_ns, calls, calls_per_frame;
+
+    /* For telling start-up from the rest, whichever figure is compared. */
+    struct sample mean_ns[BASIS_COUNT], min_call_ns, max_call_ns;
+    struct sample frames;         /* those in which it ran */
+    struct sample usual_frame_ns; /* per frame, if each of those cost the median */
+
     struct sample work_per_call[WORK_COUNT];
 };
 
@@ -65,15 +71,16 @@ struct diff_row {
 
     /* Once judged. */
     enum basis basis;
-    double mix_ns;  /* how far a difference in run length could move its cost per call */
-    bool is_scaled; /* this and the factors are as in struct mix_node */
-    double least_factor, most_factor;
+    bool is_measured_by_parts; /* its doubt is that of the timers under it */
+    bool is_scaled;            /* this and the doubt are as in struct mix_node */
+    struct span doubt;
     double cost_ns[SIDE_COUNT], total_ns[SIDE_COUNT]; /* means over the runs, or NaN */
     struct change change;
     double share; /* the change as a signed part of the base's GPU time; 0 if unknown */
     enum verdict verdict;
     bool matters; /* it is past --min-change */
     bool fails;
+    bool might_fail; /* it passes, but would not on another reading of the runs' lengths */
 };
 
 /* A count or a shader's figure that differs. */
@@ -114,7 +121,7 @@ struct comparison {
 
     /* Once judged. */
     struct change frame_time;
-    size_t verdicts[VERDICT_COUNT], failures;
+    size_t verdicts[VERDICT_COUNT], failures, doubtful_passes;
 };
 
 /* False after a printed fault. */
@@ -163,6 +170,12 @@ void details_write(struct records *object, const char *name, const detail_change
 
 /* The gate's result, with the timers that fail it. */
 void comparison_print_gate(const struct comparison *comparison, FILE *out);
+
+static inline const struct timing *timing_of(const struct diff_options *options,
+                                             const struct timer *timer)
+{
+    return options->cost == COST_CPU ? &timer->cpu : &timer->gpu;
+}
 
 static inline bool diff_row_is_total(const struct diff_row *row)
 {

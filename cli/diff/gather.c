@@ -16,13 +16,13 @@ static struct diff_row *find_row(struct comparison *comparison, const char *key,
     if (index == comparison->rows.count)
         MUST_PUSH(comparison->rows, (struct diff_row){.path = must_strdup(timer->path),
                                                       .name = must_strdup(timer->name),
-                                                      .kind = must_strdup(timer->kind)});
+                                                      .kind = must_strdup(timer->kind),
+                                                      .doubt = {1, 1}});
     return &comparison->rows.items[index];
 }
 
 /* Both bases are kept, since a timer may recur in one run and be one-off in another. */
-static double cost_of(const struct diff_options *options, const struct view_row *row,
-                      enum basis basis)
+static struct view_row on_basis(const struct view_row *row, enum basis basis)
 {
     struct view_row as_basis = *row;
     as_basis.per_frame = basis == PER_FRAME;
@@ -31,12 +31,27 @@ static double cost_of(const struct diff_options *options, const struct view_row 
     else if (!as_basis.per_frame && row->per_frame)
         as_basis.cost_ns =
             known_quotient(known_less(row->timer.gpu.total_ns, row->warm_up_ns), row->timer.count);
-    return known_real(metric_value(&options->metric, &as_basis));
+    return as_basis;
 }
 
 static uint64_t total_of(const struct diff_options *options, const struct timer *timer)
 {
-    return options->cost == COST_CPU ? timer->cpu.total_ns : timer->gpu.total_ns;
+    return timing_of(options, timer)->total_ns;
+}
+
+/* A capture has no median of a frame's CPU time, so there a usual frame is one of usual calls. */
+static double usual_frame_ns(const struct diff_options *options, const struct timer *timer,
+                             uint64_t frames)
+{
+    return options->cost == COST_CPU
+               ? known_real(timer->cpu.p50_ns) * known_ratio(timer->cpu.count, frames)
+               : known_real(timer->gpu_frame_p50_ns) * known_ratio(timer->frames, frames);
+}
+
+static double mean_of(const struct diff_options *options, const struct view_row *row)
+{
+    return known_real(options->cost == COST_CPU ? metric_value(&options->metric, row)
+                                                : row->cost_ns);
 }
 
 static void add_measures(struct measures *measures, const struct diff_options *options,
@@ -44,8 +59,15 @@ static void add_measures(struct measures *measures, const struct diff_options *o
 {
     const struct timer *timer = &row->timer;
     measures->runs++;
-    for (enum basis basis = PER_FRAME; basis < BASIS_COUNT; basis++)
-        add_known(&measures->cost_ns[basis], cost_of(options, row, basis));
+    for (enum basis basis = PER_FRAME; basis < BASIS_COUNT; basis++) {
+        struct view_row as_basis = on_basis(row, basis);
+        add_known(&measures->cost_ns[basis], known_real(metric_value(&options->metric, &as_basis)));
+        add_known(&measures->mean_ns[basis], mean_of(options, &as_basis));
+    }
+    add_known(&measures->min_call_ns, known_real(timing_of(options, timer)->min_ns));
+    add_known(&measures->max_call_ns, known_real(timing_of(options, timer)->max_ns));
+    add_known(&measures->frames, known_real(timer->frames));
+    add_known(&measures->usual_frame_ns, usual_frame_ns(options, timer, frames));
     add_known(&measures->total_ns, known_real(total_of(options, timer)));
     add_known(&measures->calls, known_real(timer->count));
     add_known(&measures->calls_per_frame, known_ratio(timer->count, frames));
@@ -108,6 +130,7 @@ static void add_total(struct comparison *comparison, enum side side, const struc
 {
     const struct diff_options *options = comparison->options;
     uint64_t frame_ns = BLANK, total_ns = BLANK, calls = BLANK;
+    double mean_ns = 0, usual_ns = 0;
     for (size_t i = 0; i < view->tree.count; i++) {
         const struct view_row *part = &view->tree.items[i];
         uint64_t ns = total_of(options, &part->timer);
@@ -115,8 +138,12 @@ static void add_total(struct comparison *comparison, enum side side, const struc
             continue;
         total_ns = known_sum(total_ns, ns);
         calls = known_sum(calls, part->timer.count);
-        if (part->per_frame)
-            frame_ns = known_sum(frame_ns, metric_value(&options->metric, part));
+        if (!part->per_frame)
+            continue;
+        frame_ns = known_sum(frame_ns, metric_value(&options->metric, part));
+        mean_ns += mean_of(options, part);
+        if (2 * or_zero(part->timer.frames) >= view->scope.frame_count) /* in the median frame */
+            usual_ns += usual_frame_ns(options, &part->timer, view->scope.frame_count);
     }
     if (!known(total_ns))
         return;
@@ -129,6 +156,8 @@ static void add_total(struct comparison *comparison, enum side side, const struc
     row->recurs |= known(frame_ns);
     row->sides[side].runs++;
     add_known(&row->sides[side].cost_ns[PER_FRAME], known_real(frame_ns));
+    add_known(&row->sides[side].mean_ns[PER_FRAME], mean_ns);
+    add_known(&row->sides[side].usual_frame_ns, usual_ns);
     add_known(&row->sides[side].total_ns, known_real(total_ns));
     add_known(&row->sides[side].calls, known_real(calls));
 }

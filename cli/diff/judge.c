@@ -9,6 +9,9 @@
 #define PERCENTILE_STEP 0.02
 #define ADVISED_RUNS 5
 
+/* Start-up that moves a mean by this much may put a percentile among other calls or frames. */
+#define RESHAPING_START_UP 0.1
+
 /* A run in which a timer did not occur spent nothing on it. */
 static void count_absences(struct measures *measures, size_t runs, enum cost cost)
 {
@@ -68,40 +71,85 @@ static enum verdict verdict_of(const struct diff_row *row)
     return row->change.low > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
 }
 
+static struct usage usage_of(const struct comparison *comparison, const struct diff_row *row,
+                             enum side side)
+{
+    const struct measures *measures = &row->sides[side];
+    double mean_ns = sample_mean(&measures->mean_ns[row->basis]);
+    if (row->basis == PER_CALL)
+        return (struct usage){measures->calls.mean, measures->calls.mean * mean_ns,
+                              sample_mean(&measures->min_call_ns),
+                              sample_mean(&measures->max_call_ns)};
+
+    /* What runs in as many frames of a longer run is all start-up. */
+    bool is_start_up =
+        sample_mean(&row->sides[BASE].frames) == sample_mean(&row->sides[NEW].frames);
+    double frames = comparison->sides[side].frames.mean;
+    double usual_ns = is_start_up ? 0 : sample_mean(&measures->usual_frame_ns);
+    return (struct usage){frames, frames * mean_ns, usual_ns, usual_ns};
+}
+
+static void doubt_start_up(const struct comparison *comparison, struct diff_row *row)
+{
+    const struct usage usage[] = {usage_of(comparison, row, BASE), usage_of(comparison, row, NEW)};
+    double factor = usage_start_up_factor(usage);
+    if (!cost_is_percentile(comparison->options->cost))
+        span_cover(&row->doubt, 1 / factor);
+    else if (fabs(factor - 1) > RESHAPING_START_UP && row->cost_ns[NEW] > 0)
+        span_cover(&row->doubt, usage[NEW].least_ns / usage[BASE].least_ns * row->cost_ns[BASE] /
+                                    row->cost_ns[NEW]);
+}
+
+static bool is_past_min_change(const struct comparison *comparison, const struct diff_row *row,
+                               double change_ns)
+{
+    return fabs(share_of(comparison, row, change_ns)) >= comparison->options->min_share &&
+           fabs(change_ns) >= comparison->options->min_ns;
+}
+
 static void judge_row(const struct comparison *comparison, struct diff_row *row, double level)
 {
     const struct diff_options *options = comparison->options;
-    double bias = cost_is_percentile(options->cost) ? PERCENTILE_STEP : 0;
-    if (row->basis == PER_CALL && row->mix_ns > 0)
-        bias += log1p(row->mix_ns / fmin(row->cost_ns[BASE], row->cost_ns[NEW]));
-    row->change = change_between(&row->sides[BASE].cost_ns[row->basis],
-                                 &row->sides[NEW].cost_ns[row->basis], level, bias);
-    if (row->is_scaled) {
-        row->change.low = (1 + row->change.low) * row->least_factor - 1;
-        row->change.high = (1 + row->change.high) * row->most_factor - 1;
-    }
+    if (!row->is_measured_by_parts)
+        doubt_start_up(comparison, row);
+    row->change =
+        change_between(&row->sides[BASE].cost_ns[row->basis], &row->sides[NEW].cost_ns[row->basis],
+                       level, cost_is_percentile(options->cost) ? PERCENTILE_STEP : 0);
+    double low_at_worst = (1 + row->change.low) * row->doubt.most - 1;
+    row->change.low = (1 + row->change.low) * row->doubt.least - 1;
+    row->change.high = (1 + row->change.high) * row->doubt.most - 1;
     row->verdict = verdict_of(row);
 
-    double change_ns = (row->sides[NEW].runs ? row->cost_ns[NEW] : 0) -
-                       (row->sides[BASE].runs ? row->cost_ns[BASE] : 0);
-    row->share = share_of(comparison, row, change_ns);
-    row->matters = fabs(row->share) >= options->min_share && fabs(change_ns) >= options->min_ns;
+    double base_ns = row->sides[BASE].runs ? row->cost_ns[BASE] : 0;
+    double new_ns = row->sides[NEW].runs ? row->cost_ns[NEW] : 0;
+    row->share = share_of(comparison, row, new_ns - base_ns);
+    row->matters = is_past_min_change(comparison, row, new_ns - base_ns);
     row->fails = row->matters && row->change.low > options->threshold;
+    row->might_fail = !row->fails && low_at_worst > options->threshold &&
+                      is_past_min_change(comparison, row, new_ns * row->doubt.most - base_ns);
 }
 
-/* The total is worth a row only where it has a unit and no one queue's row is the same. That of a
- * filter's matches is there for an added one to fail by. */
+/* The total is worth a row only where it has a unit and no one queue's row is the same. It is also
+ * there for an added timer to fail by, where a filter hides the queue or a percentile of the
+ * queue's calls could miss it. */
 static bool needs_total(const struct comparison *comparison, const struct diff_row *total)
 {
+    bool has_frames = comparison_has_frames(comparison), could_miss = false;
     size_t queues = 0, added = 0;
     for (size_t i = 0; i < comparison->rows.count; i++) {
         const struct diff_row *row = &comparison->rows.items[i];
-        queues += strcmp(row->kind, "queue") == 0 &&
-                  row->sides[BASE].total_ns.count + row->sides[NEW].total_ns.count > 0;
         added += row->sides[BASE].runs == 0;
+        if (strcmp(row->kind, "queue") == 0 &&
+            row->sides[BASE].total_ns.count + row->sides[NEW].total_ns.count > 0) {
+            queues++;
+            could_miss |=
+                !has_frames && !row->is_scaled && cost_is_percentile(comparison->options->cost);
+        }
     }
-    bool has_unit = comparison_has_frames(comparison) ? total->recurs : total->is_scaled;
-    return has_unit && (comparison->options->view.filters.count > 0 ? added > 0 : queues != 1);
+    if (!(has_frames ? total->recurs : total->is_scaled))
+        return false;
+    return comparison->options->view.filters.count > 0 ? added > 0
+                                                       : queues != 1 || (could_miss && added > 0);
 }
 
 static void drop_needless_total(struct comparison *comparison)
@@ -183,6 +231,7 @@ void comparison_judge(struct comparison *comparison)
         judge_row(comparison, row, level_among(tests ? tests : 1, weight));
         comparison->verdicts[row->verdict]++;
         comparison->failures += row->fails;
+        comparison->doubtful_passes += row->might_fail;
     }
     if (comparison->rows.count > 0)
         qsort(comparison->rows.items, comparison->rows.count, sizeof(struct diff_row),

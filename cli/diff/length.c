@@ -1,23 +1,29 @@
-/* A queue's calls are batches or unlike kernels, so their number is no measure of a run's length.
- * The calls of the timers that both sides have are. Each is weighed by its cost in the base, so
- * that unchanged timers come out unchanged, however the run is split between start-up and loop. */
+/* How much longer the new runs are, where no frames tell. Each timer's calls give a reading of that
+ * length. A parent's time is compared with what the base would have taken at the least reading and
+ * at the most, so that counts which disagree widen the interval. */
 #include "cli/diff/mix.h"
+
+#include "cli/names.h"
 
 #include <math.h>
 
 #define SAME_MARGIN 0.01
+#define ROUNDING 1e-9
 #define MIN_RECURRING_CALLS 4
-#define MIN_TELLING_SHARE 0.1 /* of a parent's calls or work; less may be start-up or chance */
-#define EVERY_CALL_SHARE 0.95
 
-/* Sums over the timers that could measure a parent. */
-struct parts {
-    double work_ns[SIDE_COUNT];             /* of those that both sides have */
-    double recurring_calls;                 /* of those, in the base */
-    double loop_ns[SIDE_COUNT], loop_calls; /* of those whose calls differ */
-    double one_sided_ns[SIDE_COUNT];        /* removed, and added */
-    double doubt_ns;                        /* in a run of the base's length */
-    bool has_steady_timer; /* one recurs as often on both sides, so the lengths may be equal */
+/* One unit under a parent, or several of one name. */
+struct part {
+    struct usage usage[SIDE_COUNT];
+};
+
+/* What lies under one parent. */
+struct contents {
+    ARRAY(struct part) parts;
+    struct names *by_name;    /* of the parts that pool several units */
+    double ns[SIDE_COUNT];    /* of the parts */
+    bool has_steady_timer;    /* one recurs as often on both sides */
+    struct span length;       /* the readings, as the new side's length over the base's */
+    bool has_replaced_timers; /* some parts were removed, and others added */
 };
 
 static bool is_same(double a, double b)
@@ -25,139 +31,228 @@ static bool is_same(double a, double b)
     return fabs(a - b) <= SAME_MARGIN * fmax(a, b);
 }
 
-static bool recurs(const struct mix_node *node)
+static bool is_shared(const struct usage *usage)
 {
-    return fmax(node->calls[BASE], node->calls[NEW]) >= MIN_RECURRING_CALLS;
+    return usage[BASE].count > 0 && usage[NEW].count > 0;
 }
 
-static bool is_shared(const struct mix_node *node)
+static bool recurs(const struct usage *usage)
 {
-    return node->calls[BASE] > 0 && node->calls[NEW] > 0 && node->ns[BASE] > 0;
+    return fmax(usage[BASE].count, usage[NEW].count) >= MIN_RECURRING_CALLS;
 }
 
-static double length_ratio(const struct parts *parts)
+static bool is_steady(const struct usage *usage)
 {
-    return parts->work_ns[NEW] / parts->work_ns[BASE];
+    return is_same(usage[BASE].count, usage[NEW].count);
 }
 
-/* Where work was replaced, what the sides share might be only their start-up. */
-static bool can_measure(const struct parts *parts, const struct mix_node *node)
+static double call_ratio(const struct usage *usage)
 {
-    bool is_replaced = parts->one_sided_ns[BASE] > 0 && parts->one_sided_ns[NEW] > 0;
-    return parts->work_ns[BASE] > 0 &&
-           (!is_replaced || parts->recurring_calls >= MIN_TELLING_SHARE * node->calls[BASE]);
+    return usage[NEW].count / usage[BASE].count;
 }
 
-/* Whether the number of calls changed for some reason but the run's length: work was batched anew,
- * or has calls of its own that one side lacks. A label is doubted only if both show. */
-static bool has_unlike_calls(const struct parts *parts, const struct mix_node *node,
-                             bool has_constant_child)
+static double time_ratio(const struct usage *usage)
 {
-    if (is_same(length_ratio(parts), node->calls[NEW] / node->calls[BASE]))
-        return false;
-    bool calls_differ = !is_same(node->calls[BASE], node->calls[NEW]);
-    bool calls_came_or_went =
-        parts->one_sided_ns[BASE] + parts->one_sided_ns[NEW] > 0 && !has_constant_child;
-    return node->is_queue ? calls_differ || calls_came_or_went : calls_differ && calls_came_or_went;
+    return usage[NEW].ns / usage[BASE].ns;
 }
 
-/* Time outside the children may follow the node's own calls, and not theirs. */
-static void add_own_doubts(struct parts *parts, const struct mix_node *node)
+/* A change that the cheapest call shares is no effect of start-up. The rest may be, as far as the
+ * calls that only the longer side has could move the mean. */
+double usage_start_up_factor(const struct usage usage[SIDE_COUNT])
 {
-    double own_ratio = node->calls[NEW] / node->calls[BASE];
-    parts->doubt_ns += node->self_ns[BASE] * fabs(own_ratio / length_ratio(parts) - 1);
-    parts->has_steady_timer |= recurs(node) && is_same(own_ratio, 1);
+    const struct usage *base = &usage[BASE], *new = &usage[NEW];
+    double extra = new->count - base->count, even_ns = base->ns *call_ratio(usage);
+    struct span reach = span_between(1, (base->ns + extra * base->least_ns) / even_ns);
+    span_cover(&reach, (base->ns + extra * base->most_ns) / even_ns);
+    if (extra < 0 && new->count < MIN_RECURRING_CALLS) /* too few to have warm-up set apart */
+        span_cover(&reach, (base->most_ns + (new->count - 1) * base->least_ns) / even_ns);
+    double shared_change = base->least_ns > 0 ? new->least_ns / base->least_ns : 1;
+    double factor = new->ns / even_ns / shared_change;
+    return isfinite(factor) && factor > 0 ? span_nearest(reach, factor) : 1;
 }
 
-static void scale(const struct mix *mix, struct mix_node *node, const struct parts *parts)
+/* A timer with no children is a unit, and so is a step: a recurring parent with a unit in every
+ * call. Batches are regrouped freely, so a queue is one only with as many on each side. */
+static void find_units(struct mix *mix)
+{
+    struct mix_node *nodes = mix->nodes.items;
+    double(*child_calls)[SIDE_COUNT] = must_calloc(mix->nodes.count, sizeof *child_calls);
+    for (size_t i = mix->nodes.count - 1; i > MIX_TOTAL; i--) {
+        const struct usage *usage = nodes[i].usage;
+        bool is_step = recurs(usage) && (!nodes[i].is_queue || is_steady(usage));
+        for (enum side side = BASE; side < SIDE_COUNT; side++)
+            is_step &= child_calls[i][side] >= (1 - ROUNDING) * usage[side].count;
+        nodes[i].is_unit = is_step || child_calls[i][BASE] + child_calls[i][NEW] == 0;
+        for (enum side side = BASE; side < SIDE_COUNT; side++) {
+            double *most = &child_calls[nodes[i].parent][side];
+            *most = fmax(*most, nodes[i].is_unit ? usage[side].count : child_calls[i][side]);
+        }
+    }
+    free(child_calls);
+}
+
+static void add_part(struct contents *contents, const struct mix_node *unit, bool is_pooled)
+{
+    size_t next = contents->parts.count;
+    size_t index = is_pooled ? names_add(&contents->by_name, unit->name, next) : next;
+    if (index == next)
+        MUST_PUSH(contents->parts, (struct part){{{0, 0, NAN, NAN}, {0, 0, NAN, NAN}}});
+    for (enum side side = BASE; side < SIDE_COUNT; side++) {
+        struct usage *sum = &contents->parts.items[index].usage[side];
+        sum->count += unit->usage[side].count;
+        sum->ns += unit->usage[side].ns;
+        sum->least_ns = fmin(sum->least_ns, unit->usage[side].least_ns);
+        sum->most_ns = fmax(sum->most_ns, unit->usage[side].most_ns);
+        contents->ns[side] += unit->usage[side].ns;
+    }
+}
+
+/* Gives each unit to the parents above it, up to the next unit. Those that are named like an added
+ * or removed one are pooled, since a longer run may have more labels such as `Submit 7`. */
+static void gather_contents(struct mix *mix, struct contents *contents)
+{
+    struct mix_node *nodes = mix->nodes.items;
+    struct names *one_sided = NULL;
+    for (size_t i = MIX_TOTAL + 1; i < mix->nodes.count; i++)
+        if (!is_shared(nodes[i].usage))
+            names_add(&one_sided, nodes[i].name, i);
+
+    for (size_t i = MIX_TOTAL + 1; i < mix->nodes.count; i++) {
+        const struct mix_node *node = &nodes[i];
+        for (size_t at = node->parent; at != NO_PARENT && !nodes[at].is_unit;
+             at = nodes[at].parent) {
+            contents[at].has_steady_timer |= recurs(node->usage) && is_steady(node->usage);
+            if (!node->is_unit)
+                continue;
+            add_part(&contents[at], node, names_have(one_sided, node->name));
+            for (enum side side = BASE; side < SIDE_COUNT; side++) {
+                const struct usage *usage = &node->usage[side];
+                for (size_t run = 0; usage->count > 0 && run < mix->run_counts[side]; run++)
+                    nodes[at].runs[side][run].usual_ns +=
+                        node->runs[side][run].calls * usage->ns / usage->count;
+            }
+        }
+    }
+    names_free(&one_sided);
+}
+
+static void read_length(struct contents *contents, const struct mix_node *node)
+{
+    struct span length = SPAN_EMPTY, lone_calls[SIDE_COUNT] = {SPAN_EMPTY, SPAN_EMPTY};
+    double lone_ns[SIDE_COUNT] = {0};
+    for (size_t i = 0; i < contents->parts.count; i++) {
+        const struct usage *usage = contents->parts.items[i].usage;
+        enum side side = usage[BASE].count > 0 ? BASE : NEW;
+        if (!is_shared(usage) && usage[side].count > 0) {
+            span_cover(&lone_calls[side], usage[side].count);
+            lone_ns[side] += usage[side].ns;
+        } else if (recurs(usage) || !is_steady(usage)) {
+            span_cover(&length, call_ratio(usage));
+        }
+    }
+    bool keeps_own_calls = is_steady(node->usage) && (recurs(node->usage) || !node->is_queue);
+    if (contents->has_steady_timer || keeps_own_calls || isnan(length.least))
+        span_cover(&length, 1);
+
+    /* Added timers may stand for the removed ones, call for call. Unless that agrees with another
+     * reading, they may as well stand for them at the same cost. */
+    contents->has_replaced_timers = lone_ns[BASE] > 0 && lone_ns[NEW] > 0;
+    double rarest = lone_calls[NEW].least / lone_calls[BASE].least;
+    double commonest = lone_calls[NEW].most / lone_calls[BASE].most;
+    bool agrees = is_same(rarest, commonest) &&
+                  (is_same(rarest, length.least) || is_same(rarest, length.most));
+    if (contents->has_replaced_timers && !agrees) {
+        span_cover(&length, rarest);
+        span_cover(&length, commonest);
+        span_cover(&length, lone_ns[NEW] / lone_ns[BASE]);
+    }
+    contents->length = length;
+}
+
+/* What an unchanged program's time would be multiplied by, at this length. Calls are start-up or
+ * grow with the run, so any number between those two is no change. `pick` is fmin or fmax, for what
+ * stays in doubt. */
+static double expected_ratio(const struct contents *contents, const struct mix_node *node,
+                             double length, double (*pick)(double, double))
+{
+    struct span unchanged = span_between(1, length);
+    double own_ns = fmax(0, node->usage[BASE].ns - contents->ns[BASE]);
+    double ns = own_ns * pick(length, span_nearest(unchanged, call_ratio(node->usage)));
+    for (size_t i = 0; i < contents->parts.count; i++) {
+        const struct usage *usage = contents->parts.items[i].usage;
+        if (is_shared(usage))
+            ns += usage[BASE].ns * span_nearest(unchanged, call_ratio(usage)) *
+                  pick(1, usage_start_up_factor(usage));
+        else if (usage[BASE].count > 0)
+            ns += usage[BASE].ns * (recurs(usage) || contents->has_replaced_timers ? length : 1);
+        else if (usage[NEW].count < length && !is_same(length, 1))
+            ns += pick(0, usage[NEW].ns); /* so rare that the base may have ended before it */
+    }
+    return ns / (own_ns + contents->ns[BASE]);
+}
+
+/* Each run is divided by its own length, so that unequal repeats are no noise. */
+static void scale(const struct mix *mix, struct mix_node *node, const struct contents *contents,
+                  double ratio)
 {
     node->is_scaled = true;
-    node->shift_ns = parts->doubt_ns / node->calls[BASE];
-    double call_ns = parts->work_ns[BASE] / node->calls[BASE];
-    for (enum side side = BASE; side < SIDE_COUNT; side++)
+    for (enum side side = BASE; side < SIDE_COUNT; side++) {
+        double calls = node->usage[BASE].count * (side == NEW ? ratio : 1);
         for (size_t i = 0; i < mix->run_counts[side]; i++) {
             const struct mix_run *run = &node->runs[side][i];
-            if (run->work_ns > 0 && run->ns > 0)
-                sample_add(&node->scaled_ns[side], run->ns / run->work_ns * call_ns);
+            double length = run->usual_ns > 0 ? run->usual_ns / contents->ns[side] : 1;
+            if (run->ns > 0)
+                sample_add(&node->scaled_ns[side], run->ns / length / calls);
         }
-
-    /* The runs may be equally long after all, with more or fewer calls in each step. Or some shared
-     * work is start-up, and then added work has grown with the rest. */
-    double length = length_ratio(parts), if_equal = parts->has_steady_timer ? length : 1;
-    double if_start_up = 1;
-    if (parts->loop_ns[BASE] >= MIN_TELLING_SHARE * parts->work_ns[BASE] ||
-        parts->loop_calls >= MIN_TELLING_SHARE * node->calls[BASE])
-        if_start_up += parts->one_sided_ns[NEW] / node->ns[NEW] *
-                       (length * parts->loop_ns[BASE] / parts->loop_ns[NEW] - 1);
-    node->least_factor = fmin(1, fmin(if_equal, if_start_up));
-    node->most_factor = fmax(1, fmax(if_equal, if_start_up));
-}
-
-/* For a node that is measured by its own calls. */
-static struct parts take_whole(const struct mix *mix, struct mix_node *node)
-{
-    struct parts parts = {0};
-    double call_ns = is_shared(node) ? node->ns[BASE] / node->calls[BASE] : 0;
-    parts.has_steady_timer =
-        is_shared(node) && recurs(node) && is_same(node->calls[BASE], node->calls[NEW]);
-    bool is_loop = is_shared(node) && recurs(node) && !parts.has_steady_timer;
-    for (enum side side = BASE; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < mix->run_counts[side]; i++)
-            node->runs[side][i].work_ns = call_ns * node->runs[side][i].calls;
-        parts.work_ns[side] = call_ns * node->calls[side];
-        parts.loop_ns[side] = is_loop ? parts.work_ns[side] : 0;
-        parts.one_sided_ns[side] = node->calls[!side] > 0 ? 0 : node->ns[side];
     }
-    parts.recurring_calls = is_shared(node) && recurs(node) ? node->calls[BASE] : 0;
-    parts.loop_calls = is_loop ? node->calls[BASE] : 0;
-    parts.doubt_ns = node->shift_ns * node->calls[BASE];
-    return parts;
 }
 
-static void add_to_parent(struct mix *mix, const struct mix_node *node, const struct parts *parts,
-                          struct parts *sums)
+/* Its own calls stay the unit if every reading agrees with them. Otherwise the reading that shows
+ * the least change is taken. */
+static void measure_parent(const struct mix *mix, struct mix_node *node, struct contents *contents)
 {
-    struct mix_node *parent = &mix->nodes.items[node->parent];
-    for (enum side side = BASE; side < SIDE_COUNT; side++) {
-        for (size_t i = 0; i < mix->run_counts[side]; i++)
-            parent->runs[side][i].work_ns += node->runs[side][i].work_ns;
-        sums->work_ns[side] += parts->work_ns[side];
-        sums->loop_ns[side] += parts->loop_ns[side];
-        sums->one_sided_ns[side] += parts->one_sided_ns[side];
+    read_length(contents, node);
+    struct span expected = {expected_ratio(contents, node, contents->length.least, fmin),
+                            expected_ratio(contents, node, contents->length.most, fmax)};
+    double ratio = call_ratio(node->usage);
+    if (node->parent == NO_PARENT || !is_same(ratio, contents->length.least) ||
+        !is_same(ratio, contents->length.most) || !is_same(ratio, span_nearest(expected, ratio))) {
+        ratio = span_nearest(expected, time_ratio(node->usage));
+        scale(mix, node, contents, ratio);
     }
-    sums->recurring_calls += parts->recurring_calls;
-    sums->loop_calls += parts->loop_calls;
-    sums->doubt_ns += parts->doubt_ns;
-    sums->has_steady_timer |= parts->has_steady_timer;
+    node->doubt = span_between(ratio / expected.most, ratio / expected.least);
+    span_cover(&node->doubt, 1);
 }
 
-static bool could_be_in_every_call(const struct mix_node *node, const struct mix_node *parent)
+/* A unit's work may have been split into more calls, or merged into fewer. That is believed of a
+ * reading which leaves less change than its own calls do. */
+static void doubt_unit(struct mix_node *node, struct span length)
 {
-    return node->calls[BASE] >= EVERY_CALL_SHARE * parent->calls[BASE] &&
-           node->calls[NEW] >= EVERY_CALL_SHARE * parent->calls[NEW];
+    double time = time_ratio(node->usage), calls = call_ratio(node->usage);
+    const double readings[] = {length.least, length.most};
+    for (size_t i = 0; i < COUNT_OF(readings); i++)
+        if (fabs(log(time / readings[i])) < fabs(log(time / calls)))
+            span_cover(&node->doubt, calls / readings[i]);
 }
 
 void mix_find_lengths(struct mix *mix)
 {
     struct mix_node *nodes = mix->nodes.items;
-    struct parts *below = must_calloc(mix->nodes.count, sizeof *below);
-    bool *has_constant_child = must_calloc(mix->nodes.count, sizeof *has_constant_child);
-    for (size_t i = mix->nodes.count - 1; i > MIX_TOTAL; i--) {
+    struct contents *contents = must_calloc(mix->nodes.count, sizeof *contents);
+    find_units(mix);
+    gather_contents(mix, contents);
+    for (size_t i = 0; i < mix->nodes.count; i++) {
         struct mix_node *node = &nodes[i];
-        struct parts parts = below[i];
-        bool is_measured = is_shared(node) && can_measure(&parts, node);
-        if (is_measured && has_unlike_calls(&parts, node, has_constant_child[i])) {
-            add_own_doubts(&parts, node);
-            scale(mix, node, &parts);
-        } else if (!is_measured || recurs(node) || node->is_queue) {
-            /* But a label around the whole run leaves the measuring to its children. */
-            parts = take_whole(mix, node);
+        contents[i].length = SPAN_EMPTY;
+        node->doubt = (struct span){1, 1};
+        if (is_shared(node->usage) && node->usage[BASE].ns > 0 && node->usage[NEW].ns > 0) {
+            if (!node->is_unit)
+                measure_parent(mix, node, &contents[i]);
+            else if (!is_steady(node->usage))
+                doubt_unit(node, contents[node->parent].length);
         }
-        add_to_parent(mix, node, &parts, &below[node->parent]);
-        has_constant_child[node->parent] |= could_be_in_every_call(node, &nodes[node->parent]);
+        ARRAY_FREE(contents[i].parts);
+        names_free(&contents[i].by_name);
     }
-    if (below[MIX_TOTAL].work_ns[BASE] > 0)
-        scale(mix, &nodes[MIX_TOTAL], &below[MIX_TOTAL]);
-    free(has_constant_child);
-    free(below);
+    free(contents);
 }

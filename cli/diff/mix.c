@@ -1,15 +1,26 @@
-/* Gathers the mix, and gives each row what it says. A longer run spreads its start-up over more of
- * a parent's calls, so this also works out how much of a change that could explain. */
+/* Gathers the mix, and gives each row what it says. */
 #include "cli/diff/comparison.h"
 
 #include "cli/memory.h"
 
+#include <ctype.h>
+
 #define WHOLE_ROW_SHARE 0.99
 
-/* Takes over `row_path`. */
-static void add_node(struct mix *mix, char *row_path, size_t parent, bool is_queue)
+/* The caller frees it. */
+static char *pooled_name(const struct timer *timer)
 {
-    struct mix_node node = {.row_path = row_path, .parent = parent, .is_queue = is_queue};
+    char *name = must_strdup(timer->name), *end = name;
+    for (const char *at = name; *at; at++)
+        if (!isdigit((unsigned char)*at) || !timer_is(timer, "label"))
+            *end++ = *at;
+    *end = '\0';
+    return name;
+}
+
+/* Takes over the node's strings. */
+static void add_node(struct mix *mix, struct mix_node node)
+{
     for (enum side side = BASE; side < SIDE_COUNT; side++)
         node.runs[side] = must_calloc(mix->run_counts[side], sizeof(struct mix_run));
     MUST_PUSH(mix->nodes, node);
@@ -32,8 +43,8 @@ static void add_run(struct comparison *comparison, size_t index, enum side side,
     struct mix_run *sum = &node->runs[side][comparison->sides[side].runs - 1];
     sum->calls += run.calls;
     sum->ns += run.ns;
-    node->calls[side] += run.calls;
-    node->ns[side] += run.ns;
+    node->usage[side].count += run.calls / (double)comparison->mix.run_counts[side];
+    node->usage[side].ns += run.ns / (double)comparison->mix.run_counts[side];
 }
 
 void comparison_add_mix(struct comparison *comparison, enum side side, const struct view *view,
@@ -41,7 +52,7 @@ void comparison_add_mix(struct comparison *comparison, enum side side, const str
 {
     struct mix *mix = &comparison->mix;
     if (mix->nodes.count == 0)
-        add_node(mix, must_strdup(TOTAL_KEY), NO_PARENT, false);
+        add_node(mix, (struct mix_node){.row_path = must_strdup(TOTAL_KEY), .parent = NO_PARENT});
 
     /* What a filter leaves out stays at MIX_TOTAL. */
     size_t *node_of = must_calloc(view->tree.count, sizeof *node_of);
@@ -53,33 +64,23 @@ void comparison_add_mix(struct comparison *comparison, enum side side, const str
             continue;
         node_of[i] = names_add(&mix->by_path, timer->path, mix->nodes.count);
         if (node_of[i] == mix->nodes.count)
-            add_node(mix,
-                     view->all == &view->tree ? must_strdup(timer->path)
-                                              : timer_path_join(NULL, timer->name),
-                     parent, timer->parent == NO_PARENT);
+            add_node(mix, (struct mix_node){.row_path = view->all == &view->tree
+                                                            ? must_strdup(timer->path)
+                                                            : timer_path_join(NULL, timer->name),
+                                            .name = pooled_name(timer),
+                                            .parent = parent,
+                                            .is_queue = timer->parent == NO_PARENT});
         struct mix_run run = run_of(comparison->options, row);
         add_run(comparison, node_of[i], side, run);
         if (in_total[i] && run.ns > 0)
             add_run(comparison, MIX_TOTAL, side, run);
-        mix->nodes.items[node_of[i]].self_ns[side] +=
-            (double)or_zero(known_less(timer->gpu_self_ns, row->self_warm_up_ns));
+        const struct timing *timing = timing_of(comparison->options, timer);
+        if (known(timing->min_ns) && known(timing->max_ns)) {
+            sample_add(&mix->nodes.items[node_of[i]].min_ns[side], (double)timing->min_ns);
+            sample_add(&mix->nodes.items[node_of[i]].max_ns[side], (double)timing->max_ns);
+        }
     }
     free(node_of);
-}
-
-/* The lesser of how much the work's part in one call of the ancestor has moved, and how much it
- * would move if all of it were start-up. */
-static double shift_ns(const struct mix_node *work, const struct mix_node *ancestor)
-{
-    const double *calls = ancestor->calls;
-    if (!(calls[BASE] > 0 && calls[NEW] > 0 && work->calls[BASE] > 0 && work->calls[NEW] > 0))
-        return 0;
-    double call_ns =
-        (work->self_ns[BASE] + work->self_ns[NEW]) / (work->calls[BASE] + work->calls[NEW]);
-    double moved_calls = fabs(work->calls[NEW] / calls[NEW] - work->calls[BASE] / calls[BASE]);
-    double start_up_calls =
-        fmin(work->calls[BASE], work->calls[NEW]) * fabs(1 / calls[NEW] - 1 / calls[BASE]);
-    return call_ns * fmin(moved_calls, start_up_calls);
 }
 
 static void weigh_row(const struct comparison *comparison, struct diff_row *row,
@@ -88,14 +89,13 @@ static void weigh_row(const struct comparison *comparison, struct diff_row *row,
     /* Outside the tree, the node may be only one of the row's timers. */
     const struct sample *calls = &row->sides[BASE].calls;
     double row_calls = calls->mean * (double)calls->count / (double)comparison->sides[BASE].runs;
-    double share = diff_row_is_total(row) ? 1 : fmin(1, node->calls[BASE] / row_calls);
-    row->mix_ns += node->shift_ns * share;
-    if (!node->is_scaled || share < WHOLE_ROW_SHARE)
+    double share = diff_row_is_total(row) ? 1 : node->usage[BASE].count / row_calls;
+    if (!(share >= WHOLE_ROW_SHARE))
         return;
-    row->is_scaled = true;
-    row->least_factor = node->least_factor;
-    row->most_factor = node->most_factor;
-    for (enum side side = BASE; side < SIDE_COUNT; side++)
+    row->doubt = node->doubt;
+    row->is_measured_by_parts = !node->is_unit;
+    row->is_scaled = node->is_scaled;
+    for (enum side side = BASE; node->is_scaled && side < SIDE_COUNT; side++)
         row->sides[side].cost_ns[PER_CALL] = node->scaled_ns[side];
 }
 
@@ -103,17 +103,14 @@ void comparison_weigh_mix(struct comparison *comparison)
 {
     struct mix *mix = &comparison->mix;
     struct mix_node *nodes = mix->nodes.items;
-    for (size_t i = 0; i < mix->nodes.count; i++) {
+    if (comparison_has_frames(comparison))
+        return;
+    for (size_t i = 0; i < mix->nodes.count; i++)
         for (enum side side = BASE; side < SIDE_COUNT; side++) {
-            nodes[i].calls[side] /= (double)mix->run_counts[side];
-            nodes[i].ns[side] /= (double)mix->run_counts[side];
-            nodes[i].self_ns[side] /= (double)mix->run_counts[side];
+            nodes[i].usage[side].least_ns = sample_mean(&nodes[i].min_ns[side]);
+            nodes[i].usage[side].most_ns = sample_mean(&nodes[i].max_ns[side]);
         }
-        for (size_t above = nodes[i].parent; above != NO_PARENT; above = nodes[above].parent)
-            nodes[above].shift_ns += shift_ns(&nodes[i], &nodes[above]);
-    }
-    if (!comparison_has_frames(comparison))
-        mix_find_lengths(mix);
+    mix_find_lengths(mix);
     for (size_t i = 0; i < mix->nodes.count; i++) {
         size_t index = names_find(comparison->by_path, nodes[i].row_path);
         if (index != NOT_NAMED)
@@ -125,6 +122,7 @@ void mix_free(struct mix *mix)
 {
     for (size_t i = 0; i < mix->nodes.count; i++) {
         free(mix->nodes.items[i].row_path);
+        free(mix->nodes.items[i].name);
         for (enum side side = BASE; side < SIDE_COUNT; side++)
             free(mix->nodes.items[i].runs[side]);
     }

@@ -1,6 +1,6 @@
 /* With no frames, a parent's cost per call depends on what its calls hold, and on the run's length.
  * The mix is the tree of what is compared, whichever rows are shown: mix.c gathers it, and length.c
- * finds in it how much longer one side's runs are. docs/diff.md gives the method. */
+ * finds in it how much longer one side's runs may be. docs/diff.md gives the method. */
 #ifndef VKLAP_CLI_DIFF_MIX_H
 #define VKLAP_CLI_DIFF_MIX_H
 
@@ -11,23 +11,31 @@
 /* The first node is the total, and parents come before their children. */
 #define MIX_TOTAL 0
 
+/* The calls, or the frames, of a timer in one side's mean run. */
+struct usage {
+    double count, ns;         /* without warm-up */
+    double least_ns, most_ns; /* what one more would cost; NaN if unknown */
+};
+
 struct mix_run {
     double calls, ns; /* without warm-up */
-    double work_ns;   /* what its calls would have cost in the base */
+    double usual_ns;  /* what its calls cost in its side's mean run */
 };
 
 struct mix_node {
     char *row_path; /* of the row that it counts for */
+    char *name;     /* a label's has no digits */
     size_t parent;
     bool is_queue;
     struct mix_run *runs[SIDE_COUNT]; /* one for each run; all zeros where it did not occur */
-    double calls[SIDE_COUNT], ns[SIDE_COUNT], self_ns[SIDE_COUNT]; /* means over the runs */
-    double shift_ns; /* how far a difference in run length could move its cost per call */
+    struct sample min_ns[SIDE_COUNT], max_ns[SIDE_COUNT];
+    struct usage usage[SIDE_COUNT];
 
-    /* From mix_find_lengths. A scaled node's own calls are no unit of work. */
-    bool is_scaled;
+    /* From mix_find_lengths. */
+    bool is_unit;   /* its calls are alike, so their number measures work */
+    bool is_scaled; /* its cost is `scaled_ns`, and not that of its own calls */
     struct sample scaled_ns[SIDE_COUNT]; /* the cost of as much work as one call of the base */
-    double least_factor, most_factor;    /* what other readings of the length do to the new cost */
+    struct span doubt;                   /* what other readings multiply the new cost by */
 };
 
 struct mix {
@@ -36,7 +44,11 @@ struct mix {
     struct names *by_path;
 };
 
-/* Scales the total too, unless the sides share no timer with a time. */
+/* What may have multiplied the mean only because the sides differ in length, where some calls or
+ * frames are start-up and cost more or less than the rest. */
+double usage_start_up_factor(const struct usage usage[SIDE_COUNT]);
+
+/* Scales the total too, unless a side has no time. */
 void mix_find_lengths(struct mix *mix);
 void mix_free(struct mix *mix);
 

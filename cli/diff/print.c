@@ -10,7 +10,7 @@
 
 #define DEFAULT_ROWS 20
 #define INDENT 12
-#define NOTED_MIX 0.01
+#define NOTED_DOUBT 0.02
 
 static struct shown show_change(double fraction)
 {
@@ -150,8 +150,7 @@ char *diff_row_remarks(const struct diff_row *row)
     char *text = notes ? notes_text(notes) : NULL;
     if (row->is_scaled)
         must_append(&text, ", ", "scaled mean");
-    if ((row->basis == PER_CALL && row->mix_ns > NOTED_MIX * row->cost_ns[BASE]) ||
-        row->most_factor - row->least_factor > NOTED_MIX)
+    if (row->doubt.most - row->doubt.least > NOTED_DOUBT || row->might_fail)
         must_append(&text, ", ", "run length");
     if (row->old_name && strcmp(row->old_name, row->name) != 0)
         must_append(&text, ", ", "was %s", row->old_name);
@@ -247,12 +246,20 @@ void comparison_print_gate(const struct comparison *comparison, FILE *out)
                      ? must_format("%zu timer%s slower by more than %g%%", failures,
                                    failures == 1 ? " is" : "s are", percent)
                      : must_format("no timer is shown to be slower by more than %g%%", percent);
-    print_line(comparison, out, failures ? STYLE_BAD : STYLE_GOOD, failures ? "Failed" : "Passed",
-               text);
+    bool is_doubtful = !failures && comparison->doubtful_passes > 0;
+    if (is_doubtful)
+        must_append(&text, ", ", "but %zu may be, depending on how the runs' lengths compare; %s",
+                    comparison->doubtful_passes,
+                    comparison_has_frames(comparison)
+                        ? "to tell, run both sides for as many frames"
+                        : "to tell, define frames with 'vklap run --frame', or make the runs "
+                          "equally long and compare their totals");
+    enum style style = failures ? STYLE_BAD : is_doubtful ? STYLE_WARNING : STYLE_GOOD;
+    print_line(comparison, out, style, failures ? "Failed" : "Passed", text);
     free(text);
     for (size_t i = 0; !comparison->options->markdown && i < comparison->rows.count; i++) {
         const struct diff_row *row = &comparison->rows.items[i];
-        if (row->fails)
+        if (is_doubtful ? row->might_fail : row->fails)
             print_paragraph(out, STYLE_PLAIN, "", INDENT, "%s: %s (%s)", row->title,
                             show_change(row->change.estimate).text,
                             show_interval(&row->change).text);

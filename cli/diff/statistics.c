@@ -19,6 +19,21 @@ double sample_mean(const struct sample *sample)
     return sample->count ? sample->mean : NAN;
 }
 
+struct span span_between(double a, double b)
+{
+    return (struct span){fmin(a, b), fmax(a, b)};
+}
+
+void span_cover(struct span *span, double value)
+{
+    *span = (struct span){fmin(span->least, value), fmax(span->most, value)};
+}
+
+double span_nearest(struct span span, double value)
+{
+    return fmin(fmax(value, span.least), span.most);
+}
+
 /* The regularised incomplete beta function, by its hypergeometric series (DLMF 8.17.8). Every term
  * is positive, and they fall from the first while x is below (a + 1) / (a + b + 2). */
 static double beta_series(double x, double a, double b)

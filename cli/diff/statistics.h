@@ -2,6 +2,7 @@
 #ifndef VKLAP_CLI_DIFF_STATISTICS_H
 #define VKLAP_CLI_DIFF_STATISTICS_H
 
+#include <math.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -18,6 +19,19 @@ void sample_add(struct sample *sample, double value);
 
 /* NaN for an empty sample. */
 double sample_mean(const struct sample *sample);
+
+/* The least and the most of some values. */
+struct span {
+    double least, most;
+};
+
+#define SPAN_EMPTY ((struct span){NAN, NAN})
+
+/* These two ignore NaN. */
+struct span span_between(double a, double b);
+void span_cover(struct span *span, double value);
+
+double span_nearest(struct span span, double value);
 
 /* From one mean to another, as fractions: 0.05 is 5% more. NaN is unknown. */
 struct change {

@@ -1,44 +1,63 @@
 """Added and removed work in the cost of a queue and of the total, whatever the run's length."""
 
+import itertools
 import json
+import random
 
 from synthetic import QUEUE, Synthetic, label, pipeline, transfer
 from vklap_test import VKLAP, LayerTest
 
 US = 1000
 SCATTER = (0.98, 0.99, 1, 1.01, 1.02)  # of the five runs' times
+TRIALS = 50
 TOTAL = "all queues"
 VIEWS = {"tree": QUEUE, "name": QUEUE, "pipeline": TOTAL}  # with the row that holds all work
 LAYER = {"gemm": 1000, "bias": 50, "relu": 50}  # microseconds
 
 
-def apart(work):
+def apart(work, step):
     return [[each] for each in work]
 
 
-def together(work):
+def together(work, step):
     return [work]
 
 
-def in_one_label_each(work):
+def in_one_label_each(work, step):
     return [[label("op", each)] for each in work]
 
 
+def in_a_step_label(work, step):
+    return [[label("step", *work)]]
+
+
+def in_numbered_labels(work, step):
+    return [[label(f"Submit {step}", *work)]]
+
+
 class TotalsTest(LayerTest):
-    def side(self, kernels, steps=20, *, batches=apart, uploads=0, framed=False, queues=None):
-        """Five runs. `kernels` has a step's names and microseconds; `steps` may be one a run."""
+    def side(
+        self, kernels, steps=20, *, batches=apart, uploads=0, start=(), framed=False, queues=None
+    ):
+        """Five runs. `kernels` has a step's names and microseconds, or gives them for a step's
+        number, and `start` has those of start-up. `steps` may be one a run."""
         folder = self.temporary_folder()
-        kernels = list(kernels.items() if isinstance(kernels, dict) else kernels)
         for i, k in enumerate(SCATTER):
+
+            def timed(pairs, k=k):
+                pairs = pairs.items() if isinstance(pairs, dict) else pairs
+                return [pipeline(name, round(us * US * k)) for name, us in pairs]
+
             capture = Synthetic()
-            for _ in range(uploads):
-                capture.submit(transfer("upload", round(5000 * US * k)))
-            for _ in range(steps if isinstance(steps, int) else steps[i]):
-                for batch in batches([pipeline(n, round(us * US * k)) for n, us in kernels]):
+            for work in [transfer("upload", round(5000 * US * k))] * uploads + timed(start):
+                capture.submit(work, queue=(queues or {}).get(work.name, QUEUE))
+            for step in range(steps if isinstance(steps, int) else steps[i]):
+                work = timed(kernels(step) if callable(kernels) else kernels)
+                for batch in batches(work, step):
                     capture.submit(*batch, queue=(queues or {}).get(batch[0].name, QUEUE))
                 if framed:
                     capture.end_frame(20_000 * US)
-            capture.write(folder, f"run-{i}")
+            capture.write(folder, f"run-{i}", growing=False)
         return folder
 
     def trace(self, kernels, steps):
@@ -157,4 +176,95 @@ class TotalsTest(LayerTest):
                 capture.write(folder, f"run-{i}")
             return folder
 
-        self.expect(self.gate(side(10), side(20), "--by", "pipeline", status=0)[TOTAL], 1, "noise")
+        for by, whole in VIEWS.items():
+            self.expect(self.gate(side(10), side(20), "--by", by, status=0)[whole], 1, "noise")
+
+    def test_a_program_that_is_no_slower_never_fails(self):
+        generator = random.Random(5)
+        for _ in range(TRIALS):
+            names = generator.sample(["a", "b", "c", "d"], generator.randint(1, 4))
+            old = {name: generator.choice([20, 300, 1000]) for name in names}
+            edited = names[: generator.randint(1, len(names))]
+            kept = {name: us for name, us in old.items() if name not in edited}
+            new = generator.choice(
+                [
+                    old,
+                    kept | {f"{name}_v2": old[name] for name in edited},
+                    kept | {"fused": 0.9 * sum(old[name] for name in edited)},
+                ]
+            )
+            first = (generator.choice(["init", *kept]), generator.choice([5, 5000]))
+            steps = [generator.choice([1, 3, 10, 20, 21, 60]) for _ in range(2)]
+            shape = {
+                "start": [first] * generator.choice([0, 1, 3, 20]),
+                "batches": generator.choice(
+                    [apart, together, in_one_label_each, in_a_step_label, in_numbered_labels]
+                ),
+            }
+            sides = self.side(old, steps[0], **shape), self.side(new, steps[1], **shape)
+            for by in VIEWS:
+                with self.subTest(old=old, new=new, steps=steps, by=by, **shape):
+                    # A gate with no timer in common has nothing to check, and exits with 2.
+                    timers = self.gate(*sides, "--by", by, status=None).values()
+                    self.assertEqual([timer["name"] for timer in timers if timer["fails"]], [])
+
+    def test_numbered_labels_are_one_timer_to_the_length(self):
+        base = self.side(LAYER, batches=in_numbered_labels)
+        same = self.side(LAYER, 60, batches=in_numbered_labels)
+        more = self.side(LAYER | {"transpose": 350}, 60, batches=in_numbered_labels)
+        for by, whole in VIEWS.items():
+            timer = self.gate(base, same, "--by", by, status=0)[whole]
+            self.expect(timer, 1, "noise")
+            self.assertFalse(timer["might_fail"])
+            self.expect(self.gate(base, more, "--by", by, status=1)[whole], 1450 / 1100, "slower")
+
+    def test_replaced_kernels_in_as_many_steps_leave_no_doubt(self):
+        base = self.side(LAYER)
+        self.expect(self.gate(base, self.side({"fused": 900}), status=0)[QUEUE], 9 / 11, "faster")
+        self.expect(self.gate(base, self.side({"fused": 1600}), status=1)[QUEUE], 16 / 11, "slower")
+        slower = self.side({"gemm_v2": 1500, "bias": 50, "relu": 50})
+        self.expect(self.gate(base, slower, "--figure", "p50", status=1)[TOTAL], 16 / 11, "slower")
+
+    def test_start_up_in_a_timer_of_the_loop(self):
+        shapes = [{}, {"framed": True}, {"framed": True, "queues": {"copy": "transfer queue 2.0"}}]
+        for shape, figure in itertools.product(shapes, ("mean", "p50")):
+            long, short, slower = (
+                self.side(LAYER | {"copy": 20, "gemm": us}, n, start=[("copy", 5000)] * 20, **shape)
+                for n, us in ((80, 1000), (10, 1000), (10, 1150))
+            )
+            with self.subTest(figure, **shape):
+                self.gate(long, short, "--figure", figure, status=0)
+                timers = self.gate(long, slower, "--figure", figure, status=1)
+                self.expect(timers["gemm"], 1.15, "slower")
+
+    def test_a_run_too_short_to_have_its_warm_up_set_apart(self):
+        self.gate(*(self.side(LAYER, n, start=[("gemm", 5000)]) for n in (60, 1)), status=0)
+
+    def test_as_many_batches_by_chance(self):
+        base = self.side({"a": 300, "b": 20}, 10, batches=in_one_label_each)
+        self.gate(base, self.side({"fused": 288}, 20, batches=in_one_label_each), status=0)
+
+    def test_work_that_a_short_run_does_not_reach(self):
+        def kernels(step):
+            return LAYER | ({"checkpoint": 8000} if step % 50 == 49 else {})
+
+        self.gate(self.side(kernels, 40), self.side(kernels, 120), status=0)
+
+    def test_a_pass_in_doubt_says_so(self):
+        base = self.side(LAYER)
+        tiled = self.side([("gemm", 375)] * 4 + [("bias", 50), ("relu", 50)])
+        timers = self.gate(base, tiled, status=0)
+        # At equal lengths a step goes from 1,100 us to 1,600, and gemm from 1,000 to 1,500.
+        for name, ratio in ((QUEUE, 16 / 11), ("gemm", 1.5)):
+            self.assertEqual((timers[name]["verdict"], timers[name]["might_fail"]), ("noise", True))
+            self.assertAlmostEqual(timers[name]["high_pct"], 100 * (ratio * 1.02333 - 1), 1)
+        self.gate(tiled, base, status=0)
+
+        def verdict(new):
+            run = self.launch([VKLAP, "diff", base, new, "--fail-above", 5], layer=False)
+            return " ".join(run.stdout.partition("Passed")[2].split())
+
+        self.assertRegex(verdict(tiled), "but 2 may be.* define frames .* equally long.* gemm: ")
+        self.assertEqual(
+            verdict(self.side(LAYER, 60)), "no timer is shown to be slower by more than 5%"
+        )
