@@ -215,7 +215,8 @@ class Rocprof(ExchangeTest):
         for sides in ((folder, out), (out, folder)):
             rows = self.table("diff", *sides, "--by", "pipeline")
             found = {r["name"]: (r["base_ns"], r["new_ns"], r["edited_from"]) for r in rows}
-            self.assertEqual(found, {unnamed: ("700", "700", ""), "named": ("300", "300", "")})
+            times = {unnamed: "700", "named": "300", "all queues": "1000"}
+        self.assertEqual(found, {name: (ns, ns, "") for name, ns in times.items()})
 
     def test_a_label_over_several_batches_is_one_run(self):
         capture = Synthetic()
