@@ -58,10 +58,11 @@ static double time_ratio(const struct usage *usage)
 
 /* A change that the cheapest call shares is no effect of start-up. The rest may be, as far as the
  * calls that only the longer side has could move the mean. */
-double usage_start_up_factor(const struct usage usage[SIDE_COUNT])
+double usage_start_up_factor(const struct usage *usage)
 {
     const struct usage *base = &usage[BASE], *new = &usage[NEW];
-    double extra = new->count - base->count, even_ns = base->ns *call_ratio(usage);
+    double extra = new->count - base->count;
+    double even_ns = base->ns * call_ratio(usage);
     struct span reach = span_between(1, (base->ns + extra * base->least_ns) / even_ns);
     span_cover(&reach, (base->ns + extra * base->most_ns) / even_ns);
     if (extra < 0 && new->count < MIN_RECURRING_CALLS) /* too few to have warm-up set apart */

@@ -46,7 +46,7 @@ struct mix {
 
 /* What may have multiplied the mean only because the sides differ in length, where some calls or
  * frames are start-up and cost more or less than the rest. */
-double usage_start_up_factor(const struct usage usage[SIDE_COUNT]);
+double usage_start_up_factor(const struct usage *usage);
 
 /* Scales the total too, unless a side has no time. */
 void mix_find_lengths(struct mix *mix);
