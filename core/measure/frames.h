@@ -53,7 +53,7 @@ struct frames {
     bool heaps_known; /* the owner keeps these fresh; a frame takes them as it ends */
     struct heap_use heaps[MAX_HEAPS];
 
-    /* The owner adds every batch to one of these: when it ran, or when it may have. */
+    /* The owner adds to these: when batches ran, and when some with no time may have. */
     struct busy_time activity, doubt;
     note_set doubt_notes; /* the latest */
 

@@ -21,31 +21,17 @@ void measurements_add_host_call(struct measurements *measurements, const struct 
     streams_add_host_call(measurements->streams, call);
 }
 
-static void settle_untimed(struct frames *frames, struct measured_queue *queue, uint64_t latest_ns)
+void measurements_add_activity(struct measurements *measurements, struct measured_queue *queue,
+                               uint64_t submit_ns, struct interval running)
 {
-    if (latest_ns < queue->untimed.end_ns)
-        queue->untimed.end_ns = latest_ns;
-    if (queue->untimed_notes && queue->untimed.start_ns < queue->untimed.end_ns) {
-        busy_time_add(&frames->doubt, queue->untimed, 1, true);
+    struct frames *frames = &measurements->frames;
+    /* A batch with no time has no fence either. It may have run for as long as this one waited. */
+    if (queue->untimed_notes && submit_ns < running.start_ns) {
+        busy_time_add(&frames->doubt, (struct interval){submit_ns, running.start_ns}, 1, true);
         frames->doubt_notes = queue->untimed_notes;
     }
     queue->untimed_notes = 0;
-}
-
-void measurements_add_activity(struct measurements *measurements, struct measured_queue *queue,
-                               struct interval running)
-{
-    settle_untimed(&measurements->frames, queue, running.start_ns);
-    busy_time_add(&measurements->frames.activity, running, 1, true);
-}
-
-void measurements_doubt_activity(struct measured_queue *queue, struct interval possible,
-                                 note_set why)
-{
-    if (!queue->untimed_notes)
-        queue->untimed.start_ns = possible.start_ns;
-    queue->untimed.end_ns = possible.end_ns;
-    queue->untimed_notes |= why;
+    busy_time_add(&frames->activity, running, 1, true);
 }
 
 void measurements_end_batch(struct measurements *measurements, struct measured_queue *queue,
@@ -76,8 +62,6 @@ bool measurements_know_overlap(const struct measurements *measurements, uint32_t
 void measurements_complete_frames(struct measurements *measurements, uint64_t working_from)
 {
     struct frames *frames = &measurements->frames;
-    for (struct measured_queue *queue = measurements->queues; queue; queue = queue->next)
-        settle_untimed(frames, queue, UINT64_MAX);
     for (const struct frame *frame; (frame = frames_complete(frames, working_from));) {
         /* The other reasons were counted where the time was lost. */
         for (enum note note = 0; note < NOTE_COUNT; note++)

@@ -17,8 +17,7 @@ struct measured_queue {
     char name[NAME_BYTES];
     struct measured_queue *next;
     bool joined;
-    struct interval untimed; /* when its last batches may have run, if they have no time */
-    note_set untimed_notes;  /* why not; 0 if there are none */
+    note_set untimed_notes; /* why its last batches have no time; 0 if the last has */
     struct queue_stalls stalls;
     struct queue_overlap overlap;
 };
@@ -47,11 +46,9 @@ void measurements_join(struct measurements *measurements, struct measured_queue 
 
 void measurements_add_host_call(struct measurements *measurements, const struct host_call *call);
 
-/* Say when the queue ran a batch, in the window or not; or between what times it may have. */
+/* Says when the queue ran a batch, in the window or not. */
 void measurements_add_activity(struct measurements *measurements, struct measured_queue *queue,
-                               struct interval running);
-void measurements_doubt_activity(struct measured_queue *queue, struct interval possible,
-                                 note_set why);
+                               uint64_t submit_ns, struct interval running);
 
 /* Explains the gap before a batch that has been replayed, and writes its row if it is measured. */
 void measurements_end_batch(struct measurements *measurements, struct measured_queue *queue,

@@ -427,12 +427,11 @@ void replay_batch(struct replay *replay, const struct batch *batch, struct execu
         walk_batch(&walk, executions);
         times.notes = runs->batch_time_lost;
         if (walk.started)
-            measurements_add_activity(measurements, &replay->queue,
+            measurements_add_activity(measurements, &replay->queue, batch->submit_ns,
                                       (struct interval){walk.start_ns, walk.now_ns});
         else
-            measurements_doubt_activity(
-                &replay->queue, (struct interval){batch->submit_ns, seen_ns},
-                batch->void_note == NOTE_NONE ? times.notes : note_bit(batch->void_note));
+            replay->queue.untimed_notes |=
+                batch->void_note == NOTE_NONE ? times.notes : note_bit(batch->void_note);
         if (walk.started && !times.notes && (measured || runs->batch_gpu_ns > 0)) {
             times.start_ns = walk.start_ns;
             times.end_ns = walk.now_ns;

@@ -191,7 +191,7 @@ class Frames(StallsTest):
                 self.assertRegex(report, r"GPU busy (9\d|100)\.\d% of frame time")
 
     def test_untimed_work_from_long_before_the_window_is_not_taken_for_idleness(self):
-        script = busy(f"dispatch p {600 * MS}", "long")
+        script = busy(f"dispatch p {600 * MS}", "long") + "sleep 50;"
         script += "".join(busy("dispatch p 1", f"short{number}") for number in range(22))
         script += "idle; sleep 50; submit short0; idle; submit short0"
         capture = self.measure(script, frame="submit", skip_frames=20)
