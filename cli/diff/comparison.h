@@ -80,7 +80,8 @@ struct diff_row {
     enum verdict verdict;
     bool matters; /* it is past --min-change */
     bool fails;
-    bool might_fail; /* it passes, but would not on another reading of the runs' lengths */
+    bool might_fail;  /* it passes, but would not on another reading of the runs' lengths */
+    bool is_unproven; /* it reads as slower than the gate allows, but the runs vary too much */
 };
 
 /* A count or a shader's figure that differs. */
@@ -121,7 +122,7 @@ struct comparison {
 
     /* Once judged. */
     struct change frame_time;
-    size_t verdicts[VERDICT_COUNT], failures, doubtful_passes;
+    size_t verdicts[VERDICT_COUNT], failures, doubtful_passes, unproven;
 };
 
 /* False after a printed fault. */

@@ -127,6 +127,8 @@ static void judge_row(const struct comparison *comparison, struct diff_row *row,
     row->fails = row->matters && row->change.low > options->threshold;
     row->might_fail = !row->fails && low_at_worst > options->threshold &&
                       is_past_min_change(comparison, row, new_ns * row->doubt.most - base_ns);
+    row->is_unproven = row->matters && low_at_worst <= options->threshold &&
+                       (1 + row->change.estimate) * row->doubt.least - 1 > options->threshold;
 }
 
 /* The total is worth a row only where it has a unit and no one queue's row is the same. It is also
@@ -232,6 +234,7 @@ void comparison_judge(struct comparison *comparison)
         comparison->verdicts[row->verdict]++;
         comparison->failures += row->fails;
         comparison->doubtful_passes += row->might_fail;
+        comparison->unproven += row->is_unproven;
     }
     if (comparison->rows.count > 0)
         qsort(comparison->rows.items, comparison->rows.count, sizeof(struct diff_row),

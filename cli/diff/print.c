@@ -10,6 +10,7 @@
 
 #define DEFAULT_ROWS 20
 #define INDENT 12
+#define NAMED_UNPROVEN 5 /* on a noisy machine, half of all timers may be */
 #define NOTED_DOUBT 0.02
 
 static struct shown show_change(double fraction)
@@ -238,31 +239,51 @@ static void print_details(const struct comparison *comparison, const char *title
     print_table(comparison, &table, details->count - shown);
 }
 
-void comparison_print_gate(const struct comparison *comparison, FILE *out)
+/* A failure outweighs a doubt, and a doubt that more runs cannot remove outweighs one they can. */
+static bool is_named_by_gate(const struct comparison *comparison, const struct diff_row *row)
 {
-    size_t failures = comparison->failures;
-    double percent = 100 * comparison->options->threshold;
-    char *text = failures
-                     ? must_format("%zu timer%s slower by more than %g%%", failures,
-                                   failures == 1 ? " is" : "s are", percent)
-                     : must_format("no timer is shown to be slower by more than %g%%", percent);
-    bool is_doubtful = !failures && comparison->doubtful_passes > 0;
-    if (is_doubtful)
+    return comparison->failures          ? row->fails
+           : comparison->doubtful_passes ? row->might_fail
+                                         : row->is_unproven;
+}
+
+static char *describe_pass(const struct comparison *comparison)
+{
+    char *text = must_format("no timer is shown to be slower by more than %g%%",
+                             100 * comparison->options->threshold);
+    if (comparison->doubtful_passes)
         must_append(&text, ", ", "but %zu may be, depending on how the runs' lengths compare; %s",
                     comparison->doubtful_passes,
                     comparison_has_frames(comparison)
                         ? "to tell, run both sides for as many frames"
                         : "to tell, define frames with 'vklap run --frame', or make the runs "
                           "equally long and compare their totals");
+    else if (comparison->unproven)
+        must_append(&text, ", ", "but %zu may be, as the runs vary too much; to tell, add runs",
+                    comparison->unproven);
+    return text;
+}
+
+void comparison_print_gate(const struct comparison *comparison, FILE *out)
+{
+    size_t failures = comparison->failures;
+    char *text = failures ? must_format("%zu timer%s slower by more than %g%%", failures,
+                                        failures == 1 ? " is" : "s are",
+                                        100 * comparison->options->threshold)
+                          : describe_pass(comparison);
+    bool is_doubtful = comparison->doubtful_passes || comparison->unproven;
     enum style style = failures ? STYLE_BAD : is_doubtful ? STYLE_WARNING : STYLE_GOOD;
     print_line(comparison, out, style, failures ? "Failed" : "Passed", text);
     free(text);
-    for (size_t i = 0; !comparison->options->markdown && i < comparison->rows.count; i++) {
+
+    size_t room = failures || comparison->doubtful_passes ? SIZE_MAX : NAMED_UNPROVEN;
+    for (size_t i = 0; !comparison->options->markdown && room && i < comparison->rows.count; i++) {
         const struct diff_row *row = &comparison->rows.items[i];
-        if (is_doubtful ? row->might_fail : row->fails)
-            print_paragraph(out, STYLE_PLAIN, "", INDENT, "%s: %s (%s)", row->title,
-                            show_change(row->change.estimate).text,
-                            show_interval(&row->change).text);
+        if (!is_named_by_gate(comparison, row))
+            continue;
+        print_paragraph(out, STYLE_PLAIN, "", INDENT, "%s: %s (%s)", row->title,
+                        show_change(row->change.estimate).text, show_interval(&row->change).text);
+        room--;
     }
 }
 

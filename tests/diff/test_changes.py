@@ -132,6 +132,22 @@ class ChangesTest(LayerTest):
         self.diff(new, base, "--fail-above", 0)
         self.diff(base, new)
 
+    def test_a_pass_names_what_the_noise_hides(self):
+        """Runs of 0.7 to 1.3 deviate by 24%, so the interval reaches 41% from the estimate."""
+
+        def verdict(blur, *options):
+            base = self.side(scatter=noisy)
+            new = self.side(lambda k: scene(k, blur=blur), scatter=noisy)
+            run = self.diff(base, new, "--fail-above", 20, *options)
+            return " ".join(run.stdout.partition("Passed")[2].split())
+
+        noisy = (0.7, 0.85, 1, 1.15, 1.3)
+        plain = "no timer is shown to be slower by more than 20%"
+        doubt = "but 1 may be, as the runs vary too much; to tell, add runs"
+        self.assertRegex(verdict(1.5), rf"^{plain}, {doubt} shadows > blur: \+50.0% \([^(]*\)$")
+        self.assertEqual(verdict(1.15), plain)
+        self.assertEqual(verdict(1.5, "--min-change", "501us"), plain)
+
     def test_gate_ignores_what_is_too_small(self):
         base, new = self.side(), self.side(lambda k: scene(k, blur=1.2))  # 0.2 of 8 ms is 2.5%
         for least, status in {"199us": 1, "201us": 0, "2.4%": 1, "2.6%": 0}.items():
