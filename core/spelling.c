@@ -76,11 +76,16 @@ bool spelling_equal(const char *a, const char *b)
     return rest && !*rest;
 }
 
-bool spelling_equal_but_case(const char *a, const char *b)
+bool spelling_equal_but_case_up_to(const char *a, const char *b, char end)
 {
     for (; lowered(*a) == lowered(*b); a++, b++) {
-        if (!*a)
+        if (!*a || *a == end)
             return true;
     }
     return false;
+}
+
+bool spelling_equal_but_case(const char *a, const char *b)
+{
+    return spelling_equal_but_case_up_to(a, b, '\0');
 }

@@ -25,5 +25,6 @@ bool spelling_equal(const char *a, const char *b);
 
 /* For names that are not ours, in which '-' and '_' differ. */
 bool spelling_equal_but_case(const char *a, const char *b);
+bool spelling_equal_but_case_up_to(const char *a, const char *b, char end);
 
 #endif

@@ -3,6 +3,7 @@
 #include "core/capture/streams.h"
 #include "core/quantity.h"
 #include "core/run_link.h"
+#include "core/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -40,9 +41,8 @@ static void put_version(struct summary *summary, const char *key, uint32_t versi
 /* Readers match keys in any letter case. */
 static bool is_replaced_later(const char *tag)
 {
-    size_t key_length = strcspn(tag, "=");
     for (const char *later = strchr(tag, '\n'); later; later = strchr(later + 1, '\n'))
-        if (strncasecmp(later + 1, tag, key_length + 1) == 0)
+        if (spelling_equal_but_case_up_to(later + 1, tag, '='))
             return true;
     return false;
 }

@@ -90,11 +90,12 @@ class Locale(GuestTest):
             self.skipTest("localedef cannot make the Turkish locale")
         run = self.compare(
             "locale",
-            env={"LOCPATH": folder, "LC_ALL": "tr_TR"},
+            env={"LOCPATH": folder, "LC_ALL": "tr_TR", "VKLAP_TAGS": "ID=1\nid=2"},
             settings={"duration": "1000.5s", "frame": "SUBMIT"},
             files={"vklap.ini": "[VKLAP]\nTRACE_LIMIT_MB = 1.5\nDETAIL = PIPELINE\n"},
         )
         self.assertIn("tr_TR 1.234,5\n", run.stdout)
+        self.assertEqual([key for key in run.capture.facts if key.startswith("tag_")], ["tag_id"])
         self.assertEqual(len(self.messages(run)), 1, run.stderr)
         facts = run.capture.facts
         self.assertEqual(facts["setting_trace_limit_mb"], "1.5")
