@@ -64,10 +64,10 @@ void measurements_complete_frames(struct measurements *measurements, uint64_t wo
     struct frames *frames = &measurements->frames;
     for (const struct frame *frame; (frame = frames_complete(frames, working_from));) {
         /* The other reasons were counted where the time was lost. */
-        for (enum note note = 0; note < NOTE_COUNT; note++)
-            if ((note == NOTE_ROUGH_CLOCK ? frame->busy.notes : frame->doubt_notes) &
-                note_bit(note))
-                measurements->unmeasured[note]++;
+        note_set rough = note_bit(NOTE_ROUGH_CLOCK);
+        note_set uncounted = (frame->busy.notes & rough) | (frame->doubt_notes & ~rough);
+        for (; uncounted; uncounted &= uncounted - 1)
+            measurements->unmeasured[__builtin_ctz(uncounted)]++;
         streams_add_frame(measurements->streams, frame, measurements->detail != DETAIL_SUBMIT);
     }
     measurements->unmeasured[NOTE_OUT_OF_RESOURCES] += frames->lost;

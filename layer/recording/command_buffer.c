@@ -1,8 +1,6 @@
 #include "layer/recording/command_buffer.h"
 
-#undef NDEBUG
-#define NDEBUG /* utlist asserts, and the layer never aborts */
-#include <utlist.h>
+#include "core/linked_list.h"
 
 struct handle_node command_buffer_buckets[1 << COMMAND_BUFFER_BUCKET_BITS];
 

@@ -74,9 +74,10 @@ void statistics_cover(struct command_buffer *cb, const struct command *command, 
 
     struct query_slot slot;
     enum note obstacle = state->newer ? NOTE_NEWER_VULKAN : obstacle_for(cb, command, valid);
-    if (obstacle == NOTE_NONE && group_size_for(cb, command)) {
+    uint32_t group_size = obstacle == NOTE_NONE ? group_size_for(cb, command) : 0;
+    if (group_size) {
         event->flags |= EVENT_HAS_GROUP_SIZE;
-        event->work.queries.statistics = group_size_for(cb, command);
+        event->work.queries.statistics = group_size;
         return;
     }
     if (obstacle == NOTE_NONE && !query_set_take(&cb->recording->queries, cb->pool->family,

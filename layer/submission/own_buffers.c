@@ -1,10 +1,7 @@
 #include "layer/submission/own_buffers.h"
 
+#include "core/linked_list.h"
 #include "layer/submission/queue.h"
-
-#undef NDEBUG
-#define NDEBUG /* utlist asserts, and the layer never aborts */
-#include <utlist.h>
 
 /* With so many, a program that submits at an ordinary rate never pays for a look at a fence. */
 #define MADE_WITHOUT_LOOKING 32
