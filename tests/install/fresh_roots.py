@@ -19,7 +19,7 @@ DRIVER = ("libvulkan1", "mesa-vulkan-drivers")
 DRIVER_32BIT = tuple(f"{name}:i386" for name in DRIVER)
 
 # One test for each package that scripts/test installs for its tests alone.
-BRIEF = r"^(unit|install)\.|programs.scene|clients.(ffmpeg|glmark2|vk)|html.browser|report.top"
+BRIEF = r"^(unit|install)\.|programs.scene|clients.(ffmpeg|glmark2|vk)|html.timers|report.top"
 BRIEF += r"|manual.(pages|command)|rough.guest|hazards.creation|occupancy.spirv"
 
 
