@@ -81,7 +81,7 @@ struct diff_row {
     bool matters; /* it is past --min-change */
     bool fails;
     bool might_fail;  /* it passes, but would not on another reading of the runs' lengths */
-    bool is_unproven; /* it reads as slower than the gate allows, but the runs vary too much */
+    bool is_unproven; /* neither, but it would be one of them if the runs did not vary */
 };
 
 /* A count or a shader's figure that differs. */

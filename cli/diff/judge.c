@@ -112,9 +112,10 @@ static void judge_row(const struct comparison *comparison, struct diff_row *row,
     const struct diff_options *options = comparison->options;
     if (!row->is_measured_by_parts)
         doubt_start_up(comparison, row);
-    row->change =
-        change_between(&row->sides[BASE].cost_ns[row->basis], &row->sides[NEW].cost_ns[row->basis],
-                       level, cost_is_percentile(options->cost) ? PERCENTILE_STEP : 0);
+    double step = cost_is_percentile(options->cost) ? PERCENTILE_STEP : 0;
+    row->change = change_between(&row->sides[BASE].cost_ns[row->basis],
+                                 &row->sides[NEW].cost_ns[row->basis], level, step);
+    double low_without_noise = (1 + row->change.estimate) * exp(-step) * row->doubt.most - 1;
     double low_at_worst = (1 + row->change.low) * row->doubt.most - 1;
     row->change.low = (1 + row->change.low) * row->doubt.least - 1;
     row->change.high = (1 + row->change.high) * row->doubt.most - 1;
@@ -125,10 +126,10 @@ static void judge_row(const struct comparison *comparison, struct diff_row *row,
     row->share = share_of(comparison, row, new_ns - base_ns);
     row->matters = is_past_min_change(comparison, row, new_ns - base_ns);
     row->fails = row->matters && row->change.low > options->threshold;
-    row->might_fail = !row->fails && low_at_worst > options->threshold &&
-                      is_past_min_change(comparison, row, new_ns * row->doubt.most - base_ns);
-    row->is_unproven = row->matters && low_at_worst <= options->threshold &&
-                       (1 + row->change.estimate) * row->doubt.least - 1 > options->threshold;
+    bool could_matter = is_past_min_change(comparison, row, new_ns * row->doubt.most - base_ns);
+    row->might_fail = !row->fails && could_matter && low_at_worst > options->threshold;
+    row->is_unproven =
+        !row->fails && !row->might_fail && could_matter && low_without_noise > options->threshold;
 }
 
 /* The total is worth a row only where it has a unit and no one queue's row is the same. It is also

@@ -153,6 +153,8 @@ char *diff_row_remarks(const struct diff_row *row)
         must_append(&text, ", ", "scaled mean");
     if (row->doubt.most - row->doubt.least > NOTED_DOUBT || row->might_fail)
         must_append(&text, ", ", "run length");
+    if (row->is_unproven)
+        must_append(&text, ", ", "unproven");
     if (row->old_name && strcmp(row->old_name, row->name) != 0)
         must_append(&text, ", ", "was %s", row->old_name);
     else if (row->old_name)

@@ -25,6 +25,7 @@ static void write_timer(struct records *records, const struct diff_row *row)
     records_text(records, "edited_from", row->old_name);
     records_flag(records, "scaled", row->is_scaled);
     records_flag(records, "might_fail", row->might_fail);
+    records_flag(records, "unproven", row->is_unproven);
     records_notes(records, "note", row->notes);
     records_end_row(records);
 }

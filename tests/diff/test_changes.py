@@ -11,6 +11,7 @@ from vklap_test import VKLAP, LayerTest
 
 MS = 1_000_000
 SCATTER = (0.98, 0.99, 1, 1.01, 1.02)  # of the five runs' times
+NOISY = (0.7, 0.85, 1, 1.15, 1.3)
 
 
 def scene(k, depth=2, blur=1, lit=5):
@@ -136,17 +137,44 @@ class ChangesTest(LayerTest):
         """Runs of 0.7 to 1.3 deviate by 24%, so the interval reaches 41% from the estimate."""
 
         def verdict(blur, *options):
-            base = self.side(scatter=noisy)
-            new = self.side(lambda k: scene(k, blur=blur), scatter=noisy)
+            base = self.side(scatter=NOISY)
+            new = self.side(lambda k: scene(k, blur=blur), scatter=NOISY)
             run = self.diff(base, new, "--fail-above", 20, *options)
             return " ".join(run.stdout.partition("Passed")[2].split())
 
-        noisy = (0.7, 0.85, 1, 1.15, 1.3)
         plain = "no timer is shown to be slower by more than 20%"
         doubt = "but 1 may be, as the runs vary too much; to tell, add runs"
         self.assertRegex(verdict(1.5), rf"^{plain}, {doubt} shadows > blur: \+50.0% \([^(]*\)$")
         self.assertEqual(verdict(1.15), plain)
         self.assertEqual(verdict(1.5, "--min-change", "501us"), plain)
+
+    def test_more_runs_are_advised_only_where_they_can_help(self):
+        def unproven(base, new, *options):
+            timers = self.result(base, new, "--fail-above", *options)["timers"]
+            return {name for name, timer in timers.items() if timer["unproven"]}
+
+        # A percentile's interval keeps its 2% at each end, however many runs there are.
+        base, new = self.side(), self.side(lambda k: scene(k, blur=1.1))
+        self.assertEqual(unproven(base, new, 9.5), {"shadows/blur"})
+        self.assertEqual(unproven(base, new, 9.5, "--figure", "p50"), set())
+        markdown = self.diff(base, new, "--fail-above", 9.5, "--format", "markdown").stdout
+        self.assertRegex(markdown, r"blur.*\| *unproven")
+
+        # One run gives no interval.
+        def with_copy(ms):
+            return lambda k: [transfer("copy", ms * MS), *scene(k)]
+
+        base = self.side(first=lambda k: (with_copy(1) if k == 1 else scene)(k))
+        self.assertIn("copy", unproven(base, self.side(first=with_copy(3)), 50))
+
+        # At equal lengths the calls add 50%, which the noise hides.
+        def calls(count):
+            def work(k):
+                return [pipeline("a", round(MS * k))] + [pipeline("b", round(MS * k))] * count
+
+            return self.side(work, framed=False, scatter=NOISY)
+
+        self.assertEqual(unproven(calls(1), calls(2), 20), {QUEUE})
 
     def test_gate_ignores_what_is_too_small(self):
         base, new = self.side(), self.side(lambda k: scene(k, blur=1.2))  # 0.2 of 8 ms is 2.5%
