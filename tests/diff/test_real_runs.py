@@ -44,7 +44,7 @@ class RealRunsTest(LayerTest):
             spreads.append(widest_spread(output, figure))
             if spreads[-1] <= STEADY_SPREAD:
                 return output
-        self.skipTest(f"this machine's speed varied {min(spreads):.2f}-fold or more between runs")
+        self.skipTest(f"equal runs differed {min(spreads):.2f}-fold or more, as on a busy machine")
 
     def gate(self, output, *options, status=0):
         """The timers by name."""
@@ -53,14 +53,18 @@ class RealRunsTest(LayerTest):
         return {timer["name"]: timer for timer in json.loads(run.stdout)["timers"]}
 
     def test_the_same_program_passes(self):
-        self.assertEqual(self.gate(self.steady_runs(work(), work()))["varied"]["new_runs"], 5)
+        self.assertFalse(self.gate(self.steady_runs(work(), work()))["varied"]["fails"])
 
     def test_twice_the_frames_pass(self):
-        for frame, per in (("submit", "frame"), ("auto", "call")):
+        for frame in ("submit", "auto"):
             with self.subTest(frame):
                 output = self.steady_runs(work(), work(2 * FRAMES), frame=frame)
-                varied = self.gate(output)["varied"]
-                self.assertEqual((varied["per"], varied["new_count"]), (per, 2 * FRAMES))
+                self.assertFalse(self.gate(output)["varied"]["fails"])
+
+    def test_costs_are_per_frame_or_else_per_call(self):
+        for frame, per in (("submit", "frame"), ("auto", "call")):
+            varied = self.gate(self.alternate(work(8), work(16), frame), status=None)["varied"]
+            self.assertEqual((varied["per"], varied["new_runs"], varied["new_count"]), (per, 5, 16))
 
     def test_half_as_much_work_again_fails_and_is_named(self):
         for figure in ("p50", "mean"):

@@ -111,6 +111,7 @@ class Browser:
     def resize(self, width, height):
         size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
+        self.settle()
 
     def open(self, path):
         self.url, self.is_loaded = path.resolve().as_uri(), False

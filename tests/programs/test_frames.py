@@ -158,6 +158,13 @@ class Window(FramesTest):
         for capture in self.captures("unmarked", 80, settings, pause_ms=25):
             times_ns = [row.submit_ns for row in capture.submits]
             self.assertEqual(capture.facts["window"], "closed")
-            self.assertGreaterEqual(min(times_ns), 500e6)
-            self.assertLessEqual(max(times_ns) - min(times_ns), 500e6)
+            # The window opens or closes at some moment in a submit, or just after it, and so
+            # before the wait that follows.
+            opened_by_ns = min(
+                row.start_ns
+                for row in capture.host
+                if row.kind == "wait" and row.start_ns > times_ns[0]
+            )
+            self.assertGreaterEqual(opened_by_ns, 500e6)
+            self.assertLessEqual(max(times_ns) - opened_by_ns, 500e6)
             self.assertEqual(capture.queue.dispatches, len(times_ns))

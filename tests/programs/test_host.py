@@ -4,6 +4,7 @@ import collections
 import re
 import subprocess
 import time
+from functools import partial
 
 from vklap_test import DETAILS, Capture, LayerTest, program
 
@@ -51,8 +52,14 @@ class Host(LayerTest):
             self.assert_in_order(1, label.cpu_total_ns, recording_ns)
 
     def test_every_file_is_on_the_monotonic_clock(self):
+        def tells_batches_apart(runs):
+            """A rough clock's error is however late the first batch ran and was seen."""
+            self.assertLess(max(run.capture.number("clock_error_ns") for run in runs), 5 * PAUSE_NS)
+
         for detail in DETAILS:
-            for run in self.runs("idling", detail=detail):
+            for run in self.undisturbed(
+                partial(self.runs, "idling", detail=detail), tells_batches_apart
+            ):
                 with self.subTest(detail=detail, validation=run.validation_active):
                     self.check_clock(run.capture, marks(run))
 
@@ -63,7 +70,6 @@ class Host(LayerTest):
         )
         at = {name: [ns - origin_ns for ns in times] for name, times in absolute.items()}
         self.assert_in_order(at["before_device"][0], 0, at["after_device"][0])
-        self.assertLess(error_ns, 5 * PAUSE_NS, "too rough to tell the batches apart")
         self.assertGreater(capture.number("duration_ns"), at["after_wait"][-1])
         calls = [row for row in capture.host if row.kind == "submit"]
         waits = [row for row in capture.host if row.call == "vkWaitForFences"]

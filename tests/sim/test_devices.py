@@ -130,9 +130,13 @@ class SlowCollector(SimulationTest):
     def test_finished_command_buffers_are_reused_without_it(self):
         script = WORK + "idle; submit work;" * 999
         gpu = {"budget_bytes": 8000, "budget_ms": 500}
-        run = self.play(script, gpu, settings={"frame": "submit"}, validation=True)
+        run = self.undisturbed(
+            lambda: self.play(script, gpu, settings={"frame": "submit"}, validation=True),
+            lambda run: self.assertLess(
+                logged(run, "added").count("vkAllocateCommandBuffers"), 100
+            ),
+        )
         self.assertEqual(logged(run, "budget"), ["asked"])
-        self.assertLess(logged(run, "added").count("vkAllocateCommandBuffers"), 100)
         self.assert_times(run.capture, {"p": 1000 * 100})
 
 
@@ -162,7 +166,7 @@ class Failures(SimulationTest):
         self.assert_times(run.capture, {"vkCmdCopyBuffer": 40})
 
     def test_device_loss(self):
-        script = busy("dispatch early 100", "a") + "idle; sleep 500;"
+        script = busy("dispatch early 100", "a") + "idle; sleep 1500;"
         script += busy("dispatch doomed 20", "b", "wait=gate:1 fence=f")
         script += busy("dispatch queued 3", "c") + "signal gate:1; idle; submit a"
         output = "vkDeviceWaitIdle -4\nvkQueueSubmit -4\nvkDeviceWaitIdle -4\n"

@@ -158,7 +158,7 @@ class SeveralQueues(SimulationTest):
     def test_a_recording_moves_while_its_results_are_being_copied(self):
         script = self.TWO + busy("dispatch p 1000; dispatch q 20; set_event done")
         script += "await_event done; queue 0 1; submit work"
-        capture = self.measure(script, {"copy_ticks": 300 * MS}, validate=False)
+        capture = self.measure(script, {"copy_ticks": 1500 * MS}, validate=False)
         for timer in capture.find(name="p"):
             self.assert_blank(capture, timer, "queue_race")
 

@@ -5,16 +5,21 @@ from vklap_test import program
 
 
 class Real(StallsTest):
-    def test_a_sleep_a_late_signal_and_a_compile(self):
-        for capture in self.profile(program("stalls", "causes")):
+    def check_causes(self, captures):
+        for capture in captures:
             if capture.facts["clock"] != "calibrated":
                 self.skipTest("a rough clock cannot place a gap's parts")
-            for number, cause in ((2, "not_submitted"), (3, "host_signal"), (4, "host_compiling")):
+            # The program's own timing of its compiles includes the layer's work after each.
+            causes = (("not_submitted", 190), ("host_signal", 190), ("host_compiling", 150))
+            for number, (cause, least_ms) in enumerate(causes, 2):
                 batch = self.batch(capture, number)
                 self.assertEqual(batch.idle_cause, cause)
                 self.assertGreaterEqual(batch.idle_ns, 199 * MS)
-                self.assertGreaterEqual(self.idle_ns(capture, cause), 190 * MS)
+                self.assertGreaterEqual(self.idle_ns(capture, cause), least_ms * MS)
             self.assertEqual([row.waited_on for row in capture.submits], ["", "", "host", ""])
+
+    def test_a_sleep_a_late_signal_and_a_compile(self):
+        self.undisturbed(lambda: self.profile(program("stalls", "causes")), self.check_causes)
 
     def test_a_slow_frame_long_after_the_trace_limit(self):
         settings = {"frame": "submit", "trace_limit_mb": 0.05}

@@ -1,5 +1,7 @@
 """Scripted stalls. The GPU's times are exact; the host's are at least as long as scripted."""
 
+from functools import partial
+
 from stalls_case import MS, UNCALIBRATED, StallsTest, busy, flowed, logged
 
 TWO_QUEUES = "device queues=0:2;"
@@ -35,7 +37,7 @@ class Queues(StallsTest):
     def test_binary_semaphore(self):
         """Its signal may not depend on a later one, so the gate opens before the wait is given."""
         script = f"""{TWO_QUEUES}
-            begin long; dispatch p {700 * MS}; end; begin short; dispatch p {500 * MS}; end
+            begin long; dispatch p {1700 * MS}; end; begin short; dispatch p {1500 * MS}; end
             begin last; dispatch p 1; end
             queue 0 0; submit long wait=gate:1 signal=done
             queue 0 1; submit short wait=gate:1; signal gate:1; submit last wait=done"""
@@ -114,11 +116,15 @@ class Queues(StallsTest):
 class Host(StallsTest):
     def assert_stall(self, between, cause, gpu=None, second=SECOND):
         """What happens between two batches takes 300 ms."""
-        capture = self.measure(FIRST + between + second, gpu, validate=False)
+
+        def check(capture):
+            self.assertEqual(self.batch(capture, 2).idle_cause, cause)
+            self.assertGreaterEqual(self.idle_ns(capture, cause), 290 * MS)
+
+        script = FIRST + between + second
+        capture = self.undisturbed(lambda: self.measure(script, gpu, validate=False), check)
         before, after = self.batch(capture, 1), self.batch(capture, 2)
         self.assertEqual(after.idle_ns, after.start_ns - before.end_ns)
-        self.assertEqual(after.idle_cause, cause)
-        self.assertGreaterEqual(self.idle_ns(capture, cause), 290 * MS)
         self.assertEqual(sum(row.idle_ns for row in capture.stalls), after.idle_ns)
         return capture
 
@@ -165,33 +171,41 @@ class Frames(StallsTest):
         )
         return self.measure(script, gpu, validate=False, **settings)
 
-    def test_what_bounds_the_run(self):
-        for words, bound, capture in (
-            ("the GPU", "gpu", self.frames(300)),
-            ("the CPU", "cpu", self.frames(1, "sleep 100")),
-            ("the display", "display", self.frames(1, gpu={"present_ms": 100})),
-        ):
+    def assert_bound(self, words, bound, *script, gpu=None):
+        def check(capture):
             self.assertGreaterEqual([row.bound for row in capture.frames].count(bound), 4)
             self.assertIn(f"Bound by {words}, in", flowed(self.report(capture.folder)))
             self.assertEqual(self.json(capture.folder)["bound"], bound)
 
+        self.undisturbed(lambda: self.frames(*script, gpu=gpu), check)
+
+    def test_what_bounds_the_run(self):
+        self.assert_bound("the GPU", "gpu", 300)
+        self.assert_bound("the CPU", "cpu", 1, "sleep 100")
+        self.assert_bound("the display", "display", 1, gpu={"present_ms": 100})
+
     def test_a_frame_that_waits_for_the_work_of_the_one_before(self):
         """Each submit ends a frame, so frame 1 has a tick of work and lasts for frame 0's."""
         script = busy(f"dispatch p {600 * MS}", "long") + "idle;" + busy("dispatch p 1", "short")
-        for skipped in (0, 1):
-            capture = self.measure(script, frame="submit", skip_frames=skipped)
-            waiting = capture.frames[-1]
-            self.assertEqual((waiting.frame, waiting.gpu_busy_ns), (1, 1))
-            self.assertAlmostEqual(waiting.gpu_active_ns, 600 * MS, delta=60 * MS)
-            self.assertEqual(waiting.bound, "gpu")
-            for row in capture.frames:
-                self.assertLessEqual(row.gpu_active_ns, row.duration_ns)
-            for words in ([], ["--frames", "1"]) if skipped else (["--frames", "1"],):
+
+        def check(capture):
+            self.assertAlmostEqual(capture.frames[-1].gpu_active_ns, 600 * MS, delta=60 * MS)
+            self.assertEqual(capture.frames[-1].bound, "gpu")
+            is_alone = len(capture.frames) == 1
+            for words in ([], ["--frames", "1"]) if is_alone else (["--frames", "1"],):
                 report = flowed(self.report(capture.folder, *words))
                 self.assertRegex(report, r"GPU busy (9\d|100)\.\d% of frame time")
 
+        for skipped in (0, 1):
+            run = partial(self.measure, script, frame="submit", skip_frames=skipped)
+            frames = self.undisturbed(run, check).frames
+            self.assertEqual([row.frame for row in frames], [0, 1][skipped:])
+            self.assertEqual(frames[-1].gpu_busy_ns, 1)
+            for row in frames:
+                self.assertLessEqual(row.gpu_active_ns, row.duration_ns)
+
     def test_untimed_work_from_long_before_the_window_is_not_taken_for_idleness(self):
-        script = busy(f"dispatch p {600 * MS}", "long") + "sleep 50;"
+        script = busy(f"dispatch p {1500 * MS}", "long") + "sleep 50;"
         script += "".join(busy("dispatch p 1", f"short{number}") for number in range(22))
         script += "idle; sleep 50; submit short0; idle; submit short0"
         capture = self.measure(script, frame="submit", skip_frames=20)

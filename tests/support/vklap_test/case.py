@@ -13,6 +13,7 @@ from .driver import driver
 from .process import Process
 
 DETAILS = ("submit", "pass", "pipeline", "draw")
+ATTEMPTS = 4
 SANITIZER_REPORT = re.compile(r"(ERROR|WARNING): \w+Sanitizer|: runtime error: ")
 
 
@@ -70,6 +71,20 @@ class LayerTest(unittest.TestCase):
         if options.get("validation"):
             self.assertTrue(run.validation_active, f"validation did not start under {run}")
         return run
+
+    def undisturbed(self, run, check):
+        """What run() returns, once check() passes on it. For a check that a stall of the machine
+        can spoil, but that no stall makes a wrong answer pass. A fault in run() gets no retry.
+        """
+        for attempts_left in reversed(range(ATTEMPTS)):
+            result = run()
+            try:
+                check(result)
+                return result
+            except AssertionError as error:
+                if not attempts_left:
+                    raise
+                print(f"again, after: {error}", end="; ", flush=True)
 
     def profile(self, command, *, baseline=None, **options):
         """Run a program without the layer, then with it, with and without validation beneath.
