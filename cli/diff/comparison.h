@@ -60,6 +60,15 @@ enum verdict {
 
 extern const char *const verdict_names[VERDICT_COUNT];
 
+/* What the gate makes of a timer. Each outweighs those before it. */
+enum outcome {
+    OUTCOME_PASSES,
+    OUTCOME_UNPROVEN,   /* it would be one of the next two if the runs did not vary */
+    OUTCOME_MIGHT_FAIL, /* it passes, but would not on another reading of the runs' lengths */
+    OUTCOME_FAILS,
+    OUTCOME_COUNT,
+};
+
 struct diff_row {
     char *path, *name, *kind;
     char *title;    /* for people, and unique once judged */
@@ -79,9 +88,7 @@ struct diff_row {
     double share; /* the change as a signed part of the base's GPU time; 0 if unknown */
     enum verdict verdict;
     bool matters; /* it is past --min-change */
-    bool fails;
-    bool might_fail;  /* it passes, but would not on another reading of the runs' lengths */
-    bool is_unproven; /* neither, but it would be one of them if the runs did not vary */
+    enum outcome outcome;
 };
 
 /* A count or a shader's figure that differs. */
@@ -122,7 +129,7 @@ struct comparison {
 
     /* Once judged. */
     struct change frame_time;
-    size_t verdicts[VERDICT_COUNT], failures, doubtful_passes, unproven;
+    size_t verdicts[VERDICT_COUNT], outcomes[OUTCOME_COUNT];
 };
 
 /* False after a printed fault. */

@@ -23,7 +23,7 @@ static int apply_gate(const struct comparison *comparison)
     if (is_table && !options->markdown)
         putchar('\n');
     comparison_print_gate(comparison, is_table ? stdout : stderr);
-    return comparison->failures > 0 ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
+    return comparison->outcomes[OUTCOME_FAILS] > 0 ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
 }
 
 static int compare(const struct diff_options *options)

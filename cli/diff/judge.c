@@ -125,11 +125,13 @@ static void judge_row(const struct comparison *comparison, struct diff_row *row,
     double new_ns = row->sides[NEW].runs ? row->cost_ns[NEW] : 0;
     row->share = share_of(comparison, row, new_ns - base_ns);
     row->matters = is_past_min_change(comparison, row, new_ns - base_ns);
-    row->fails = row->matters && row->change.low > options->threshold;
     bool could_matter = is_past_min_change(comparison, row, new_ns * row->doubt.most - base_ns);
-    row->might_fail = !row->fails && could_matter && low_at_worst > options->threshold;
-    row->is_unproven =
-        !row->fails && !row->might_fail && could_matter && low_without_noise > options->threshold;
+    if (row->matters && row->change.low > options->threshold)
+        row->outcome = OUTCOME_FAILS;
+    else if (could_matter && low_at_worst > options->threshold)
+        row->outcome = OUTCOME_MIGHT_FAIL;
+    else if (could_matter && low_without_noise > options->threshold)
+        row->outcome = OUTCOME_UNPROVEN;
 }
 
 /* The total is worth a row only where it has a unit and no one queue's row is the same. It is also
@@ -233,9 +235,7 @@ void comparison_judge(struct comparison *comparison)
         double weight = weights > 0 ? weight_of(comparison, row) / weights : 0;
         judge_row(comparison, row, level_among(tests ? tests : 1, weight));
         comparison->verdicts[row->verdict]++;
-        comparison->failures += row->fails;
-        comparison->doubtful_passes += row->might_fail;
-        comparison->unproven += row->is_unproven;
+        comparison->outcomes[row->outcome]++;
     }
     if (comparison->rows.count > 0)
         qsort(comparison->rows.items, comparison->rows.count, sizeof(struct diff_row),

@@ -151,9 +151,9 @@ char *diff_row_remarks(const struct diff_row *row)
     char *text = notes ? notes_text(notes) : NULL;
     if (row->is_scaled)
         must_append(&text, ", ", "scaled mean");
-    if (row->doubt.most - row->doubt.least > NOTED_DOUBT || row->might_fail)
+    if (row->doubt.most - row->doubt.least > NOTED_DOUBT || row->outcome == OUTCOME_MIGHT_FAIL)
         must_append(&text, ", ", "run length");
-    if (row->is_unproven)
+    if (row->outcome == OUTCOME_UNPROVEN)
         must_append(&text, ", ", "unproven");
     if (row->old_name && strcmp(row->old_name, row->name) != 0)
         must_append(&text, ", ", "was %s", row->old_name);
@@ -173,7 +173,8 @@ static void add_timer(struct table *table, const struct diff_row *row)
     table_add(table, show_real_duration(row->cost_ns[NEW]).text);
     table_add_styled(table, style, show_change(row->change.estimate).text);
     table_add(table, show_interval(&row->change).text);
-    table_add_styled(table, style, row->fails ? "FAIL" : verdict_names[row->verdict]);
+    table_add_styled(table, style,
+                     row->outcome == OUTCOME_FAILS ? "FAIL" : verdict_names[row->verdict]);
     table_add(table, show_real_duration(row->total_ns[BASE]).text);
     table_add(table, show_real_duration(row->total_ns[NEW]).text);
     char *remarks = diff_row_remarks(row);
@@ -208,7 +209,8 @@ static void print_timers(const struct comparison *comparison, enum basis basis)
         /* Large noise must not crowd out a finding. */
         bool is_finding =
             row->matters && (change_is_real(&row->change) || row->verdict >= VERDICT_ADDED);
-        if (place++ < row_limit(comparison) || row->fails || (is_finding && !options->view.top))
+        if (place++ < row_limit(comparison) || row->outcome == OUTCOME_FAILS ||
+            (is_finding && !options->view.top))
             add_timer(&table, row);
         else
             more++;
@@ -241,47 +243,45 @@ static void print_details(const struct comparison *comparison, const char *title
     print_table(comparison, &table, details->count - shown);
 }
 
-/* A failure outweighs a doubt, and a doubt that more runs cannot remove outweighs one they can. */
-static bool is_named_by_gate(const struct comparison *comparison, const struct diff_row *row)
+static char *describe_gate(const struct comparison *comparison, enum outcome worst)
 {
-    return comparison->failures          ? row->fails
-           : comparison->doubtful_passes ? row->might_fail
-                                         : row->is_unproven;
-}
+    size_t count = comparison->outcomes[worst];
+    double percent = 100 * comparison->options->threshold;
+    if (worst == OUTCOME_FAILS)
+        return must_format("%zu timer%s slower by more than %g%%", count,
+                           count == 1 ? " is" : "s are", percent);
 
-static char *describe_pass(const struct comparison *comparison)
-{
-    char *text = must_format("no timer is shown to be slower by more than %g%%",
-                             100 * comparison->options->threshold);
-    if (comparison->doubtful_passes)
+    char *text = must_format("no timer is shown to be slower by more than %g%%", percent);
+    if (worst == OUTCOME_MIGHT_FAIL)
         must_append(&text, ", ", "but %zu may be, depending on how the runs' lengths compare; %s",
-                    comparison->doubtful_passes,
+                    count,
                     comparison_has_frames(comparison)
                         ? "to tell, run both sides for as many frames"
                         : "to tell, define frames with 'vklap run --frame', or make the runs "
                           "equally long and compare their totals");
-    else if (comparison->unproven)
+    else if (worst == OUTCOME_UNPROVEN)
         must_append(&text, ", ", "but %zu may be, as the runs vary too much; to tell, add runs",
-                    comparison->unproven);
+                    count);
     return text;
 }
 
 void comparison_print_gate(const struct comparison *comparison, FILE *out)
 {
-    size_t failures = comparison->failures;
-    char *text = failures ? must_format("%zu timer%s slower by more than %g%%", failures,
-                                        failures == 1 ? " is" : "s are",
-                                        100 * comparison->options->threshold)
-                          : describe_pass(comparison);
-    bool is_doubtful = comparison->doubtful_passes || comparison->unproven;
-    enum style style = failures ? STYLE_BAD : is_doubtful ? STYLE_WARNING : STYLE_GOOD;
-    print_line(comparison, out, style, failures ? "Failed" : "Passed", text);
+    enum outcome worst = OUTCOME_FAILS;
+    while (worst != OUTCOME_PASSES && comparison->outcomes[worst] == 0)
+        worst--;
+    bool fails = worst == OUTCOME_FAILS;
+    enum style style = fails ? STYLE_BAD : worst == OUTCOME_PASSES ? STYLE_GOOD : STYLE_WARNING;
+    char *text = describe_gate(comparison, worst);
+    print_line(comparison, out, style, fails ? "Failed" : "Passed", text);
     free(text);
+    if (worst == OUTCOME_PASSES || comparison->options->markdown)
+        return;
 
-    size_t room = failures || comparison->doubtful_passes ? SIZE_MAX : NAMED_UNPROVEN;
-    for (size_t i = 0; !comparison->options->markdown && room && i < comparison->rows.count; i++) {
+    size_t room = worst == OUTCOME_UNPROVEN ? NAMED_UNPROVEN : SIZE_MAX;
+    for (size_t i = 0; room > 0 && i < comparison->rows.count; i++) {
         const struct diff_row *row = &comparison->rows.items[i];
-        if (!is_named_by_gate(comparison, row))
+        if (row->outcome != worst)
             continue;
         print_paragraph(out, STYLE_PLAIN, "", INDENT, "%s: %s (%s)", row->title,
                         show_change(row->change.estimate).text, show_interval(&row->change).text);

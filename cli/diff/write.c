@@ -15,7 +15,7 @@ static void write_timer(struct records *records, const struct diff_row *row)
     records_real(records, "low_pct", 100 * row->change.low);
     records_real(records, "high_pct", 100 * row->change.high);
     records_text(records, "verdict", verdict_names[row->verdict]);
-    records_flag(records, "fails", row->fails);
+    records_flag(records, "fails", row->outcome == OUTCOME_FAILS);
     records_number(records, "base_total_ns", known_round(row->total_ns[BASE]));
     records_number(records, "new_total_ns", known_round(row->total_ns[NEW]));
     records_real(records, "base_count", sample_mean(&row->sides[BASE].calls));
@@ -24,8 +24,8 @@ static void write_timer(struct records *records, const struct diff_row *row)
     records_number(records, "new_runs", row->sides[NEW].runs);
     records_text(records, "edited_from", row->old_name);
     records_flag(records, "scaled", row->is_scaled);
-    records_flag(records, "might_fail", row->might_fail);
-    records_flag(records, "unproven", row->is_unproven);
+    records_flag(records, "might_fail", row->outcome == OUTCOME_MIGHT_FAIL);
+    records_flag(records, "unproven", row->outcome == OUTCOME_UNPROVEN);
     records_notes(records, "note", row->notes);
     records_end_row(records);
 }
@@ -36,7 +36,7 @@ static void write_timers(const struct comparison *comparison)
     struct records records = records_begin(stdout, comparison->options->format);
     write_timer(&records, &(struct diff_row){0});
     for (size_t i = 0; i < comparison->rows.count; i++)
-        if (top == 0 || i < top || comparison->rows.items[i].fails)
+        if (top == 0 || i < top || comparison->rows.items[i].outcome == OUTCOME_FAILS)
             write_timer(&records, &comparison->rows.items[i]);
     records_end(&records);
 }
