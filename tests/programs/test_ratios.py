@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from functools import partial
 
 from vklap_test import LayerTest, driver, program
 
@@ -10,7 +11,6 @@ REPEATS = 11
 # A software driver shares its cores with the rest of the machine. Noise can spoil a run, but cannot
 # make time that landed on a neighbour look right.
 MARGIN = 1.75
-ATTEMPTS = 4
 
 
 class Ratios(LayerTest):
@@ -24,16 +24,15 @@ class Ratios(LayerTest):
         return [timer.gpu_p50_ns for timer in timers]
 
     def check(self, scenario, ratio, kind="pipeline", **settings):
+        def in_ratio(medians_ns):
+            first, middle, last = medians_ns
+            read = f"{first / 1e6:.2f} : {middle / 1e6:.2f} : {last / 1e6:.2f} ms"
+            is_near = all(ratio / MARGIN * n < middle < ratio * MARGIN * n for n in (first, last))
+            self.assertTrue(is_near, f"expected 1 : {ratio} : 1, but read {read}")
+            print(read, end="; ", flush=True)
+
         for validation in (False, True):
-            seen = []
-            for _ in range(ATTEMPTS):
-                first, middle, last = self.medians(scenario, kind, settings, validation)
-                seen.append(f"{first / 1e6:.2f} : {middle / 1e6:.2f} : {last / 1e6:.2f} ms")
-                if all(ratio / MARGIN * n < middle < ratio * MARGIN * n for n in (first, last)):
-                    print(seen[-1], end="; ", flush=True)
-                    break
-            else:
-                self.fail(f"expected 1 : {ratio} : 1, but read {seen}")
+            self.undisturbed(partial(self.medians, scenario, kind, settings, validation), in_ratio)
 
     def test_dispatches(self):
         self.check("dispatches", 4)
