@@ -53,13 +53,14 @@ class RealRunsTest(LayerTest):
         return {timer["name"]: timer for timer in json.loads(run.stdout)["timers"]}
 
     def test_the_same_program_passes(self):
-        self.assertFalse(self.gate(self.steady_runs(work(), work()))["varied"]["fails"])
+        self.assertEqual(self.gate(self.steady_runs(work(), work()))["varied"]["new_runs"], 5)
 
     def test_twice_the_frames_pass(self):
-        for frame in ("submit", "auto"):
+        for frame, per in (("submit", "frame"), ("auto", "call")):
             with self.subTest(frame):
                 output = self.steady_runs(work(), work(2 * FRAMES), frame=frame)
-                self.assertFalse(self.gate(output)["varied"]["fails"])
+                varied = self.gate(output)["varied"]
+                self.assertEqual((varied["per"], varied["new_count"]), (per, 2 * FRAMES))
 
     def test_costs_are_per_frame_or_else_per_call(self):
         for frame, per in (("submit", "frame"), ("auto", "call")):

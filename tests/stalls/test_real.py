@@ -9,13 +9,11 @@ class Real(StallsTest):
         for capture in captures:
             if capture.facts["clock"] != "calibrated":
                 self.skipTest("a rough clock cannot place a gap's parts")
-            # The program's own timing of its compiles includes the layer's work after each.
-            causes = (("not_submitted", 190), ("host_signal", 190), ("host_compiling", 150))
-            for number, (cause, least_ms) in enumerate(causes, 2):
+            for number, cause in ((2, "not_submitted"), (3, "host_signal"), (4, "host_compiling")):
                 batch = self.batch(capture, number)
                 self.assertEqual(batch.idle_cause, cause)
                 self.assertGreaterEqual(batch.idle_ns, 199 * MS)
-                self.assertGreaterEqual(self.idle_ns(capture, cause), least_ms * MS)
+                self.assertGreaterEqual(self.idle_ns(capture, cause), 190 * MS)
             self.assertEqual([row.waited_on for row in capture.submits], ["", "", "host", ""])
 
     def test_a_sleep_a_late_signal_and_a_compile(self):
