@@ -1,0 +1,1 @@
+vklap_python_tests(FILES test_format1.py)
