@@ -48,6 +48,8 @@ enum note_cost {
       "device-generated commands may mix kinds of work that no one query can count")               \
     X(DRIVER_QUIRK, driver_quirk, COSTS_STATISTICS,                                                \
       "a statistics query here would crash this driver")                                           \
+    X(QUERY_WOULD_STALL, query_would_stall, COSTS_STATISTICS,                                      \
+      "a query here would stall this GPU and distort its times; statistics = on takes it anyway")  \
     X(FOLDED, folded, COSTS_NAMES, "among too many siblings, new names share a timer")             \
     X(TOO_DEEP, too_deep, COSTS_NAMES, "labels nested more than 64 deep count for their parent")   \
     X(TREE_FULL, tree_full, COSTS_NAMES, "the tree is full, so new timers count for their parent") \

@@ -20,6 +20,12 @@ enum detail {
     DETAIL_DRAW,
 };
 
+enum statistics_mode {
+    STATISTICS_OFF,
+    STATISTICS_AUTO,
+    STATISTICS_ON,
+};
+
 enum occupancy_mode {
     OCCUPANCY_OFF,
     OCCUPANCY_AUTO,

@@ -10,8 +10,9 @@
 /* One run of one recording. */
 struct execution {
     const struct event_list *list;
-    const uint64_t *results[QUERY_KIND_COUNT];
-    enum note void_note; /* why there are no results, or NOTE_NONE */
+    const uint64_t *results;       /* the timestamps first */
+    const uint32_t *offsets_words; /* where each kind of query begins in them */
+    enum note void_note;           /* why there are no results, or NOTE_NONE */
     bool primary;
     bool newly_recorded;
     uint64_t record_ns;   /* how long the recording took */

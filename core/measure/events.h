@@ -4,8 +4,8 @@
 #define VKLAP_CORE_MEASURE_EVENTS_H
 
 #include "core/array.h"
+#include "core/measure/query_kinds.h"
 #include "core/notes.h"
-#include "core/statistics.h"
 
 #define TIMER_KINDS(X)                                                                             \
     X(QUEUE, queue)                                                                                \
@@ -33,42 +33,11 @@ static inline bool kind_uses_pipeline(enum timer_kind kind)
     return kind == TIMER_DRAW || kind == TIMER_DISPATCH || kind == TIMER_TRACE_RAYS;
 }
 
-/* Each kind has pools of its own, because no one statistics query is legal around all work. */
-enum query_kind {
-    QUERY_STAMP,
-    QUERY_CLASSIC,
-    QUERY_MESH,
-    QUERY_COMPUTE,
-    QUERY_KIND_COUNT,
-    QUERY_NONE = QUERY_KIND_COUNT,
-};
-
-static inline statistic_set query_statistics(enum query_kind kind)
-{
-    static const statistic_set sets[QUERY_KIND_COUNT] = {
-        [QUERY_CLASSIC] = STATISTIC_BIT(CS_INVOCATIONS) - 1,
-        [QUERY_MESH] = STATISTIC_BIT(FS_INVOCATIONS) | STATISTIC_BIT(TASK_INVOCATIONS) |
-                       STATISTIC_BIT(MESH_INVOCATIONS),
-        [QUERY_COMPUTE] = STATISTIC_BIT(CS_INVOCATIONS),
-    };
-    return sets[kind];
-}
-
-/* The 64-bit words in one query's result: its values, then a word that is 0 if they are missing. */
-static inline size_t query_words(enum query_kind kind)
-{
-    static const uint8_t values[QUERY_KIND_COUNT] = {[QUERY_STAMP] = 1,
-                                                     [QUERY_CLASSIC] = STATISTIC_CS_INVOCATIONS,
-                                                     [QUERY_MESH] = 3,
-                                                     [QUERY_COMPUTE] = 1};
-    return (size_t)values[kind] + 1;
-}
-
 /* One row of the table of commands that do work. */
 struct command {
     const char *name;
     enum timer_kind kind;
-    enum query_kind query;
+    enum query_kind query; /* the first of its family, or QUERY_NONE */
     uint8_t launch_dimensions;
     bool indirect;
 };
@@ -106,7 +75,7 @@ struct work_queries {
     uint64_t next_stamp : 22; /* with the step, for the EVENT_NEXT_DRAWs after it */
     uint64_t stamp_step : 2;
     uint64_t statistics : 21; /* the query, the note, or the workgroup's size */
-    uint64_t valid : STATISTIC_COUNT;
+    uint64_t kind : 4;
     uint64_t views : 6;
 };
 

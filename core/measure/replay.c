@@ -49,7 +49,7 @@ static inline enum note read_stamp(struct walk *walk, uint32_t query)
 {
     if (walk->execution->void_note != NOTE_NONE)
         return walk->execution->void_note;
-    const uint64_t *result = walk->execution->results[QUERY_STAMP] + 2 * (size_t)query;
+    const uint64_t *result = walk->execution->results + 2 * (size_t)query;
     if (!result[1])
         return NOTE_BAD_TIMESTAMP;
     if (!walk->started)
@@ -156,9 +156,10 @@ static void replay_statistics(struct walk *walk, const struct event *event)
         return;
     }
     struct work_queries queries = event->work.queries;
-    enum query_kind kind = walk->runs->measurements->commands[event->command].query;
+    enum query_kind kind = queries.kind;
     size_t words = query_words(kind);
-    const uint64_t *result = walk->execution->results[kind] + words * queries.statistics;
+    const uint64_t *result = walk->execution->results + walk->execution->offsets_words[kind] +
+                             words * queries.statistics;
     if (!result[words - 1]) {
         lose_statistics(walk->runs, NOTE_NO_STATISTICS);
         return;
@@ -166,19 +167,18 @@ static void replay_statistics(struct walk *walk, const struct event *event)
     /* A driver may put the counts of all views in the first query, and never write the others. */
     for (unsigned view = 0; view < queries.views; view++, result += words)
         if (result[words - 1])
-            runs_add_statistics(walk->runs, result, query_statistics(kind), queries.valid);
+            runs_add_statistics(walk->runs, result, query_statistics(kind));
 }
 
 static void replay_invocations(struct walk *walk, const struct event *event)
 {
     const uint32_t *groups = event->work.launch;
     uint64_t count = (uint64_t)event->work.queries.statistics * groups[0] * groups[1] * groups[2];
-    statistic_set counted = STATISTIC_BIT(CS_INVOCATIONS);
     /* Work that was lost with the device, or never finished, may not have run. */
     if (walk->execution->void_note != NOTE_NONE)
         lose_statistics(walk->runs, walk->execution->void_note);
     else
-        runs_add_statistics(walk->runs, &count, counted, counted);
+        runs_add_statistics(walk->runs, &count, STATISTIC_BIT(CS_INVOCATIONS));
 }
 
 /* Moves a copy of the walk to the event after this one. NULL at the end of the batch. */

@@ -112,17 +112,15 @@ static void add_statistics(uint64_t *totals, statistic_set *totals_valid, const 
     *totals_valid |= valid;
 }
 
-void runs_add_statistics(struct runs *runs, const uint64_t *values, statistic_set present,
-                         statistic_set valid)
+void runs_add_statistics(struct runs *runs, const uint64_t *values, statistic_set counters)
 {
     struct segment *segment = &runs_top(runs)->segment;
-    for (unsigned left = present; left; left &= left - 1, values++) {
+    for (unsigned left = counters; left; left &= left - 1, values++) {
         int i = __builtin_ctz(left);
-        if (valid >> i & 1)
-            segment->statistics[i] =
-                *values + (segment->statistics_valid >> i & 1 ? segment->statistics[i] : 0);
+        segment->statistics[i] =
+            *values + (segment->statistics_valid >> i & 1 ? segment->statistics[i] : 0);
     }
-    segment->statistics_valid |= valid & present;
+    segment->statistics_valid |= counters;
     segment->in_use = true;
 }
 

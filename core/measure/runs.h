@@ -110,8 +110,7 @@ void runs_repeat(struct runs *runs, uint64_t now_ns, const uint32_t launch[3]);
 
 void runs_note(struct runs *runs, struct run *run, enum note note);
 
-/* `values` has one for each of `present`. */
-void runs_add_statistics(struct runs *runs, const uint64_t *values, statistic_set present,
-                         statistic_set valid);
+/* `values` has one for each of `counters`. */
+void runs_add_statistics(struct runs *runs, const uint64_t *values, statistic_set counters);
 
 #endif

@@ -11,9 +11,11 @@ void own_costs_add(struct own_costs *costs, const struct submission *submission)
     costs->submits += submission->added_submit;
     for (size_t i = 0; i < submission->flights.count; i++) {
         const struct recording *recording = submission->flights.items[i].recording;
-        for (enum query_kind kind = 0; recording && kind < QUERY_KIND_COUNT; kind++)
+        for (unsigned left = recording ? recording->queries.kinds : 0; left; left &= left - 1) {
+            enum query_kind kind = __builtin_ctz(left);
             *(kind == QUERY_STAMP ? &costs->timestamps : &costs->statistics_queries) +=
                 query_set_slots(&recording->queries, kind);
+        }
     }
 }
 

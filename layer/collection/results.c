@@ -71,19 +71,19 @@ static void attach_results(struct submission *submission, size_t index, enum not
     execution->newly_recorded = !recording->replayed;
     execution->record_ns = recording->end_ns - recording->begin_ns;
     recording->replayed = true;
+    /* Even with no queries, its counts of invocations hold only if it ran. */
+    if (lost != NOTE_NONE && execution->void_note == NOTE_NONE)
+        execution->void_note = lost;
     if (!flight->copied)
         return;
 
     const struct readback_slice *slice = &submission->results;
-    const uint64_t *results = slice->block->words + slice->offset_words + flight->offset_words;
-    if (lost != NOTE_NONE)
-        execution->void_note = lost;
-    else if (flight->use <= recording->use.raced_through)
+    execution->results = slice->block->words + slice->offset_words + flight->offset_words;
+    execution->offsets_words = recording->queries.offsets_words;
+    if (lost == NOTE_NONE && flight->use <= recording->use.raced_through)
         execution->void_note = NOTE_QUEUE_RACE;
-    else if (recording->family->on_host)
-        family_read_on_host(recording, results);
-    for (enum query_kind kind = 0; kind < QUERY_KIND_COUNT; kind++)
-        execution->results[kind] = results + query_set_offset_words(&recording->queries, kind);
+    else if (lost == NOTE_NONE && recording->family->on_host)
+        family_read_on_host(recording, execution->results);
 }
 
 static void begin_replay(struct submission *submission)

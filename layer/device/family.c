@@ -27,6 +27,9 @@ void family_init(struct family *family, struct device *device, uint32_t index,
         .readback.lock = PTHREAD_MUTEX_INITIALIZER,
     };
     bool readable = (family->flags & CAN_COPY) || family->on_host;
+    if ((device->quirks & QUIRK_VIDEO_STAMPS) &&
+        (family->flags & (QUEUE_VIDEO_DECODE | QUEUE_VIDEO_ENCODE)))
+        readable = family->on_host = false;
     if (device->is_group)
         family->void_note = NOTE_DEVICE_GROUP;
     else if (!family->timestamp_bits || !readable || device->period_ns == 0)

@@ -16,7 +16,7 @@ struct family {
     uint32_t queue_count;
 
     enum note void_note;  /* why nothing can be timed, or NOTE_NONE */
-    unsigned query_kinds; /* a bit for each kind of statistics query that is legal */
+    unsigned query_kinds; /* a bit for the first kind of each family of statistics that is legal */
 
     /* A family that cannot reset or copy queries has the host do it. The lock guards `unread` in
      * each of its recordings. */

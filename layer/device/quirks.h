@@ -11,7 +11,11 @@
     X(TILER, tiler)               /* the draws of a pass are interleaved, tile by tile */          \
     X(STALE_VIEWS, stale_views)   /* after a multiview pass, a query takes a slot for each view */ \
     X(DRAWN_COPIES, drawn_copies) /* a long copy of results is a draw, even on a compute queue */  \
-    X(EAGER_WORK, eager_work)     /* work may start before the timestamp ahead of it is written */
+    X(EAGER_WORK, eager_work)     /* work may start before the timestamp ahead of it is written */ \
+    X(STALLING_QUERIES, stalling_queries)   /* any statistics query drains the GPU */              \
+    X(STALLING_GEOMETRY, stalling_geometry) /* one for geometry or mesh shaders does */            \
+    X(EARLY_STAMPS, early_stamps)           /* a timestamp may not wait for a dispatch */          \
+    X(VIDEO_STAMPS, video_stamps)           /* a timestamp on a video queue crashes */
 
 enum {
 #define X(id, name) QUIRK_BIT_##id,

@@ -40,7 +40,6 @@ struct pass_state {
 
 struct open_statistics {
     enum query_kind kind; /* QUERY_NONE if none is open */
-    statistic_set valid;
     struct query_slot slot;
 };
 

@@ -2,7 +2,6 @@
 
 #include "layer/device/device.h"
 
-#define SMALL_CHUNKS 4
 #define RESULT_FLAGS (VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)
 
 static struct query_slot slot_after(struct query_slot slot, uint32_t count)
@@ -22,7 +21,7 @@ static void add_range(struct query_set *set, enum query_kind kind, struct query_
         }
     }
     set->ranges.items[set->ranges.count++] = (struct query_range){slot, count, kind, false};
-    set->open_range[kind] = set->ranges.count;
+    set->open_range[kind] = (uint32_t)set->ranges.count;
 }
 
 static void catch_up(struct query_set *set, enum query_kind kind)
@@ -38,8 +37,13 @@ static void catch_up(struct query_set *set, enum query_kind kind)
 
 void query_set_finish(struct query_set *set)
 {
-    for (enum query_kind kind = 0; kind < QUERY_KIND_COUNT; kind++)
+    set->result_words = 0;
+    for (unsigned left = set->kinds; left; left &= left - 1) {
+        enum query_kind kind = __builtin_ctz(left);
         catch_up(set, kind);
+        set->offsets_words[kind] = set->result_words;
+        set->result_words += set->result_count[kind] * (uint32_t)query_words(kind);
+    }
 }
 
 bool query_set_take(struct query_set *set, struct family *family, enum query_kind kind,
@@ -57,11 +61,12 @@ bool query_set_take(struct query_set *set, struct family *family, enum query_kin
         return false;
     uint32_t spare = family->device->spare_queries;
     struct query_chunk *chunk = set->chunks[kind];
-    if (!chunk || chunk->used + wanted + spare > chunk_queries(kind, chunk->size)) {
-        bool is_long = set->result_count[kind] >= SMALL_CHUNKS * chunk_queries(kind, CHUNK_SMALL);
-        if (!(chunk = query_store_take(family, kind, is_long ? CHUNK_LARGE : CHUNK_SMALL,
-                                       !set->ours && !family->on_host)))
+    if (!chunk || chunk->used + wanted + spare > chunk->queries) {
+        chunk = set->ours ? query_store_take_own(family)
+                          : query_store_take(family, kind, wanted + spare, set->result_count[kind]);
+        if (!chunk)
             return false;
+        set->kinds |= 1U << kind;
         chunk->next = set->chunks[kind];
         set->chunks[kind] = chunk;
     }
@@ -80,13 +85,26 @@ bool query_set_take(struct query_set *set, struct family *family, enum query_kin
     }
     cursor->next =
         (struct query_slot){chunk->pool, chunk->first + chunk->used, set->result_count[kind]};
-    cursor->left = views == 1 ? chunk_queries(kind, chunk->size) - spare - chunk->used : 0;
+    cursor->left = views == 1 ? chunk->queries - spare - chunk->used : 0;
     return true;
 }
 
-void query_write_stamp(const struct device *device, VkCommandBuffer handle, struct query_slot slot,
+/* Of the barriers that make ANV wait for dispatches, this access mask works in every version. */
+static void wait_for_dispatches(const struct device *device, VkCommandBuffer handle)
+{
+    static const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                                            .dstAccessMask = VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
+    const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    device->next.CmdPipelineBarrier(handle, all, all, 0, 1, &barrier, 0, NULL, 0, NULL);
+}
+
+void query_write_stamp(const struct family *family, VkCommandBuffer handle, struct query_slot slot,
                        uint32_t views, bool in_pass)
 {
+    const struct device *device = family->device;
+    if ((device->quirks & QUIRK_EARLY_STAMPS) && (family->flags & VK_QUEUE_GRAPHICS_BIT) &&
+        !in_pass)
+        wait_for_dispatches(device, handle);
     device->next.CmdWriteTimestamp(handle, STAMP_STAGE, slot.pool, slot.query);
     if (device->stamp_repeats > 1)
         device->next.CmdWriteTimestamp(handle, STAMP_STAGE, slot.pool, slot.query + views);
@@ -103,9 +121,15 @@ void query_write_stamp(const struct device *device, VkCommandBuffer handle, stru
 
 void query_set_clear(struct query_set *set, struct family *family)
 {
-    if (!query_set_is_empty(set))
-        query_store_give_back(family, set->chunks);
-    *set = (struct query_set){.ranges = {set->ranges.items, 0, set->ranges.capacity}};
+    for (unsigned left = set->kinds; left; left &= left - 1) {
+        enum query_kind kind = __builtin_ctz(left);
+        query_store_give_back(family, set->chunks[kind]);
+        set->cursors[kind] = (struct query_cursor){0};
+        set->chunks[kind] = NULL;
+        set->result_count[kind] = set->open_range[kind] = 0;
+    }
+    set->ranges.count = set->kinds = set->result_words = 0;
+    set->ours = false;
 }
 
 uint64_t query_set_slots(const struct query_set *set, enum query_kind kind)
@@ -116,19 +140,12 @@ uint64_t query_set_slots(const struct query_set *set, enum query_kind kind)
     return slots;
 }
 
-size_t query_set_offset_words(const struct query_set *set, enum query_kind kind)
-{
-    size_t words = 0;
-    for (enum query_kind earlier = 0; earlier < kind; earlier++)
-        words += set->result_count[earlier] * query_words(earlier);
-    return words;
-}
-
 void query_set_reset(const struct query_set *set, const struct device *device,
                      VkCommandBuffer handle)
 {
-    for (int kind = 0; kind < QUERY_KIND_COUNT; kind++) {
-        for (const struct query_chunk *chunk = set->chunks[kind]; chunk; chunk = chunk->next) {
+    for (unsigned left = set->kinds; left; left &= left - 1) {
+        for (const struct query_chunk *chunk = set->chunks[__builtin_ctz(left)]; chunk;
+             chunk = chunk->next) {
             uint32_t count = chunk->used;
             while (chunk->next && chunk->next->pool == chunk->pool &&
                    chunk->next->first + chunk->next->used == chunk->first) {
@@ -145,8 +162,7 @@ void query_set_reset(const struct query_set *set, const struct device *device,
 
 static size_t range_offset_words(const struct query_set *set, const struct query_range *range)
 {
-    return query_set_offset_words(set, range->kind) +
-           range->first.number * query_words(range->kind);
+    return set->offsets_words[range->kind] + range->first.number * query_words(range->kind);
 }
 
 void query_set_copy(const struct query_set *set, const struct family *family,

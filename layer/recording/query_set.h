@@ -30,13 +30,19 @@ struct query_cursor {
 };
 
 struct query_set {
+    ARRAY(struct query_range) ranges;
+    uint16_t kinds; /* a bit for each that it has; the arrays below are zero for the others */
+    bool ours;      /* for the layer's own command buffers */
+
     /* The other members lag these until the set is finished. */
     struct query_cursor cursors[QUERY_KIND_COUNT];
     struct query_chunk *chunks[QUERY_KIND_COUNT]; /* the newest first */
     uint32_t result_count[QUERY_KIND_COUNT];
-    size_t open_range[QUERY_KIND_COUNT]; /* from 1 */
-    ARRAY(struct query_range) ranges;
-    bool ours; /* for the layer's own command buffers, which need no spare reset */
+    uint32_t open_range[QUERY_KIND_COUNT]; /* from 1 */
+
+    /* Once it is finished: the results lie kind after kind, starting with the timestamps. */
+    uint32_t offsets_words[QUERY_KIND_COUNT];
+    uint32_t result_words;
 };
 
 static inline bool query_set_is_empty(const struct query_set *set)
@@ -62,16 +68,13 @@ bool query_set_take(struct query_set *set, struct family *family, enum query_kin
 void query_set_finish(struct query_set *set);
 
 /* Writes the timestamp in a slot that was taken for it. */
-void query_write_stamp(const struct device *device, VkCommandBuffer handle, struct query_slot slot,
+void query_write_stamp(const struct family *family, VkCommandBuffer handle, struct query_slot slot,
                        uint32_t views, bool in_pass);
 
 /* Gives the queries back, and keeps its memory. */
 void query_set_clear(struct query_set *set, struct family *family);
 
 uint64_t query_set_slots(const struct query_set *set, enum query_kind kind);
-
-/* The results lie kind after kind. With QUERY_KIND_COUNT, this is the size of them all. */
-size_t query_set_offset_words(const struct query_set *set, enum query_kind kind);
 
 /* With a null command buffer, the reset is done at once on the host. */
 void query_set_reset(const struct query_set *set, const struct device *device,

@@ -2,6 +2,8 @@
 
 #include "layer/device/family.h"
 
+#include <string.h>
+
 #define CACHE_MAX_BYTES ((size_t)16 << 20)
 #define ALWAYS_KEPT_EVENTS 256
 
@@ -35,13 +37,9 @@ struct recording *recording_create(struct family *family)
         return NULL;
 
     recording->list.events.count = recording->list.names.count = recording->children.count = 0;
-    *recording = (struct recording){
-        .references = 1,
-        .family = family,
-        .list = recording->list,
-        .queries = recording->queries,
-        .children = recording->children,
-    };
+    memset(recording, 0, offsetof(struct recording, list));
+    recording->references = 1;
+    recording->family = family;
     return recording;
 }
 

@@ -26,9 +26,6 @@ struct recording_use {
 struct recording {
     atomic_uint references;
     struct family *family;
-    struct event_list list;
-    struct query_set queries;
-    ARRAY(struct recording_child) children;
     uint64_t begin_ns, end_ns;
     bool broken;         /* memory ran out, so the events are not all there */
     bool hides_children; /* it executes secondaries that are not in `children` */
@@ -37,6 +34,11 @@ struct recording {
     struct recording_use use;
     bool replayed; /* the collector's */
     struct recording *next_idle;
+
+    /* The members from here keep their memory when the recording is reused. */
+    struct event_list list;
+    ARRAY(struct recording_child) children;
+    struct query_set queries;
 };
 
 /* Finished recordings of one queue family, kept for their memory. */

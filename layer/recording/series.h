@@ -9,7 +9,8 @@
 /* Draws of one class can share an event, or a series. */
 static inline uint16_t draw_class(enum query_kind query, bool indirect)
 {
-    return (uint16_t)(1U << (2 * query + indirect));
+    _Static_assert((QUERY_MESH | QUERY_CLASSIC | QUERY_NONE) % 2 == 0, "each has two bits");
+    return (uint16_t)(1U << (query + indirect));
 }
 
 /* Counts a draw that needs nothing else. */

@@ -2,40 +2,12 @@
 
 #include "layer/recording/recorder.h"
 
-statistic_set statistics_valid_for(enum query_kind kind, uint32_t stages)
-{
-    static const struct {
-        uint32_t stage;
-        statistic_set counters;
-    } stage_counters[] = {
-        {STAGE_VERTEX, STATISTIC_BIT(IA_VERTICES) | STATISTIC_BIT(IA_PRIMITIVES) |
-                           STATISTIC_BIT(VS_INVOCATIONS) | STATISTIC_BIT(CLIP_INVOCATIONS) |
-                           STATISTIC_BIT(CLIP_PRIMITIVES)},
-        {STAGE_TESS_CONTROL, STATISTIC_BIT(TCS_PATCHES)},
-        {STAGE_TESS_EVALUATION, STATISTIC_BIT(TES_INVOCATIONS)},
-        {STAGE_GEOMETRY, STATISTIC_BIT(GS_INVOCATIONS) | STATISTIC_BIT(GS_PRIMITIVES)},
-        {STAGE_FRAGMENT, STATISTIC_BIT(FS_INVOCATIONS)},
-        {STAGE_COMPUTE, STATISTIC_BIT(CS_INVOCATIONS)},
-        {STAGE_TASK, STATISTIC_BIT(TASK_INVOCATIONS)},
-        {STAGE_MESH, STATISTIC_BIT(MESH_INVOCATIONS)},
-    };
-    if (kind == QUERY_NONE)
-        return 0;
-    statistic_set valid = 0;
-    for (size_t i = 0; i < COUNT_OF(stage_counters); i++)
-        if (stages & stage_counters[i].stage)
-            valid |= stage_counters[i].counters;
-    return valid & query_statistics(kind);
-}
-
-/* 0 unless it can stand in for a query that this driver is better off without. */
+/* The size of the dispatch's workgroups, if its invocations follow from that. Else 0. */
 static uint32_t group_size_for(const struct command_buffer *cb, const struct command *command)
 {
     bool is_certain = command->query == QUERY_COMPUTE && command->launch_dimensions == 3 &&
                       !cb->state.conditional;
-    return is_certain && (cb->device->quirks & QUIRK_EARLY_STATE)
-               ? cb->state.bound[BIND_COMPUTE].workgroup_size
-               : 0;
+    return is_certain ? cb->state.bound[BIND_COMPUTE].workgroup_size : 0;
 }
 
 /* On that driver, a secondary runs on in whatever state its primary left. */
@@ -45,8 +17,16 @@ static bool would_harm(const struct command_buffer *cb, const struct command *co
            (cb->state.has_graphics_state || cb->secondary) && !group_size_for(cb, command);
 }
 
+static bool would_stall(const struct command_buffer *cb, enum query_kind kind)
+{
+    unsigned quirks = cb->device->quirks;
+    statistic_set emulated = STATISTIC_BIT(GS_PRIMITIVES) | STATISTIC_BIT(MESH_INVOCATIONS);
+    return (quirks & QUIRK_STALLING_QUERIES) || ((quirks & QUIRK_TILER) && cb->state.pass.inside) ||
+           ((quirks & QUIRK_STALLING_GEOMETRY) && (query_statistics(kind) & emulated));
+}
+
 static enum note obstacle_for(const struct command_buffer *cb, const struct command *command,
-                              statistic_set valid)
+                              enum query_kind kind)
 {
     if (command->kind == TIMER_GENERATED)
         return NOTE_GENERATED_COMMANDS;
@@ -54,45 +34,57 @@ static enum note obstacle_for(const struct command_buffer *cb, const struct comm
         return NOTE_NO_STATISTICS;
     if (cb->state.program_queries)
         return NOTE_PROGRAM_QUERY;
-    if (!valid)
+    if (kind == QUERY_NONE)
         return NOTE_UNKNOWN_PIPELINE;
     if (would_harm(cb, command))
         return NOTE_DRIVER_QUIRK;
-    return recorder_query_obstacle(cb);
+    enum note obstacle = recorder_query_obstacle(cb);
+    bool spares_gpu = cb->device->settings.statistics == STATISTICS_AUTO;
+    return obstacle == NOTE_NONE && spares_gpu && would_stall(cb, kind) ? NOTE_QUERY_WOULD_STALL
+                                                                        : obstacle;
 }
 
-void statistics_cover(struct command_buffer *cb, const struct command *command, statistic_set valid,
-                      struct event *event)
+/* With `on`, the user wants the driver's own counts, so arithmetic only replaces a harmful query.
+ */
+static bool counts_from_launch(const struct command_buffer *cb, enum note obstacle)
+{
+    if (cb->device->settings.statistics == STATISTICS_AUTO)
+        return obstacle != NOTE_NEWER_VULKAN;
+    return obstacle == NOTE_NONE && (cb->device->quirks & QUIRK_EARLY_STATE);
+}
+
+void statistics_cover(struct command_buffer *cb, const struct command *command,
+                      enum query_kind kind, struct event *event)
 {
     struct recorder *state = &cb->state;
     bool has_counters = command->kind == TIMER_DRAW || command->kind == TIMER_DISPATCH ||
                         command->kind == TIMER_GENERATED;
-    bool wanted =
-        has_counters && cb->device->settings.statistics && state->statistics.kind == QUERY_NONE;
+    bool wanted = has_counters && cb->device->settings.statistics != STATISTICS_OFF &&
+                  state->statistics.kind == QUERY_NONE;
     if (!wanted && !state->newer)
         return;
 
     struct query_slot slot;
-    enum note obstacle = state->newer ? NOTE_NEWER_VULKAN : obstacle_for(cb, command, valid);
-    uint32_t group_size = obstacle == NOTE_NONE ? group_size_for(cb, command) : 0;
+    enum note obstacle = state->newer ? NOTE_NEWER_VULKAN : obstacle_for(cb, command, kind);
+    uint32_t group_size = counts_from_launch(cb, obstacle) ? group_size_for(cb, command) : 0;
     if (group_size) {
         event->flags |= EVENT_HAS_GROUP_SIZE;
         event->work.queries.statistics = group_size;
         return;
     }
-    if (obstacle == NOTE_NONE && !query_set_take(&cb->recording->queries, cb->pool->family,
-                                                 command->query, state->pass.views, &slot))
+    if (obstacle == NOTE_NONE &&
+        !query_set_take(&cb->recording->queries, cb->pool->family, kind, state->pass.views, &slot))
         obstacle = NOTE_OUT_OF_RESOURCES;
     if (obstacle != NOTE_NONE) {
         event->flags |= EVENT_LACKS_STATISTICS;
         event->work.queries.statistics = obstacle;
         return;
     }
-    state->statistics = (struct open_statistics){command->query, valid, slot};
+    state->statistics = (struct open_statistics){kind, slot};
     cb->next->CmdBeginQuery(cb->handle, slot.pool, slot.query, 0);
     event->flags |= EVENT_HAS_STATISTICS;
-    event->work.queries = (struct work_queries){
-        .statistics = slot.number, .valid = valid, .views = state->pass.views};
+    event->work.queries =
+        (struct work_queries){.statistics = slot.number, .kind = kind, .views = state->pass.views};
 }
 
 /* A pool of which we have no record is taken to be one for statistics. */

@@ -5,12 +5,10 @@
 
 #include "layer/recording/series.h"
 
-/* The counters that mean something for that work with those shader stages. */
-statistic_set statistics_valid_for(enum query_kind kind, uint32_t stages);
-
-/* Opens a query unless one is open, and puts it in the work's event, or why there is none. */
-void statistics_cover(struct command_buffer *cb, const struct command *command, statistic_set valid,
-                      struct event *event);
+/* Opens a query of that kind unless one is open, and puts it in the work's event, or why there is
+ * none. A direct dispatch may be counted from its launch instead. */
+void statistics_cover(struct command_buffer *cb, const struct command *command,
+                      enum query_kind kind, struct event *event);
 
 static inline void statistics_end(struct command_buffer *cb)
 {

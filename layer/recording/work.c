@@ -70,8 +70,8 @@ bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
     struct binding bound = binding_for(cb, command->kind);
     if (detail >= DETAIL_PIPELINE)
         cut_before(cb, command->kind, bound.id);
-    statistic_set valid = statistics_valid_for(command->query, bound.stages);
-    if (state->statistics.kind != command->query || state->statistics.valid != valid)
+    enum query_kind query = query_kind_for(command->query, bound.stages);
+    if (state->statistics.kind != query)
         statistics_end(cb);
 
     bool is_draw = command->kind == TIMER_DRAW;
@@ -86,7 +86,7 @@ bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
                                 .work = {.count = 1, .launch = {x, y, z}},
                             });
     if (event)
-        statistics_cover(cb, command, valid, event);
+        statistics_cover(cb, command, query, event);
     recorder_mark(cb, PENDING_WORK);
 
     /* Commands that we cannot see could come between two draws, so then each is cut out alone. */

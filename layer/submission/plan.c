@@ -69,23 +69,26 @@ static bool add_slice(struct plan *plan, uint32_t execution, uint32_t first, uin
            ARRAY_PUSH(plan->submission->slices, (struct slice){execution, first, end});
 }
 
-static bool add_spare_reset(struct plan *plan, const struct query_chunk *chunk)
+static bool add_spare_reset(struct plan *plan, struct query_chunk *chunk)
 {
+    VkCommandBuffer spare = query_store_spare_reset(plan->queue->family, chunk);
+    if (!spare)
+        return false;
     size_t gap = plan->last_closed_gap;
-    if (gap > 0 && plan->memory->entries.items[gap - 1].handle == chunk->spare_reset)
+    if (gap > 0 && plan->memory->entries.items[gap - 1].handle == spare)
         return true;
     if (!ARRAY_RESERVE(plan->memory->entries, 1))
         return false;
     struct entry *place = plan->memory->entries.items + plan->last_closed_gap++;
     size_t after = ++plan->memory->entries.count - plan->last_closed_gap;
     memmove(place + 1, place, after * sizeof *place);
-    *place = (struct entry){chunk->spare_reset, ENTRY_OURS};
+    *place = (struct entry){spare, ENTRY_OURS};
     return true;
 }
 
 static bool add_stranded_resets(struct plan *plan)
 {
-    const struct query_chunk *chunk = plan->queue->family->queries.stranded;
+    struct query_chunk *chunk = plan->queue->family->queries.stranded;
     if (chunk && is_measured(plan) && query_store_shares_spares(plan->queue->family))
         return false;
     for (; chunk && plan->void_note != NOTE_PROTECTED; chunk = chunk->next_stranded)
@@ -114,7 +117,7 @@ static void want_results(struct plan *plan, struct flight *flight)
     flight->copied = true;
     flight->recording->use.copies_in_flight++;
     flight->offset_words = plan->result_words;
-    plan->result_words += query_set_offset_words(&flight->recording->queries, QUERY_KIND_COUNT);
+    plan->result_words += flight->recording->queries.result_words;
 }
 
 /* `flight` is NULL if there is no submission. */

@@ -53,7 +53,7 @@ static bool record_step(const struct submission *submission, const struct step *
             query_set_reset(&flight->recording->queries, device, step->handle);
     }
     if (step->stamps)
-        query_write_stamp(device, step->handle, step->stamp, 1, false);
+        query_write_stamp(submission->queue->family, step->handle, step->stamp, 1, false);
     /* Work that began before a group's first timestamp would be in no lap. Little overlap is lost,
      * as the copy before has waited for the earlier work. */
     if (step->resets && (device->quirks & QUIRK_EAGER_WORK))

@@ -311,7 +311,7 @@ class Generator:
         self.emit(
             "settings",
             detail=self.random.choice(["submit"] + ["pass"] * 2 + ["pipeline", "draw"] * 3),
-            statistics="on" if self.chance(0.75) else "off",
+            statistics=("auto" if self.chance(0.6) else "on") if self.chance(0.75) else "off",
             isolate="on" if self.chance(0.25) else "off",
             frame=self.random.choice(["auto", "submit", "label:frame"]),
         )

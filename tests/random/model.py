@@ -141,7 +141,7 @@ class Model:
         settings, device = (next(op for op in ops if op.op == n) for n in ("settings", "device"))
         self.detail = DETAILS[settings.detail]
         self.frame_setting = settings.frame
-        self.has_statistics = settings.statistics == "on" and self.detail > SUBMIT
+        self.has_statistics = settings.statistics != "off" and self.detail > SUBMIT
         self.queue = device.queue_name or "graphics queue 0.0"
 
         self.timers = defaultdict(Timer)  # By path, a tuple of (kind, name)

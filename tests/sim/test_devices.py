@@ -35,7 +35,7 @@ class Creation(SimulationTest):
         self.assertEqual(run.capture.timer("p").cs_invocations, 6400)
 
     def test_unknown_structure_in_the_way_costs_the_feature(self):
-        run = self.play(f"device chain=future,features2; {WORK}")
+        run = self.play(f"device chain=future,features2; {WORK}", settings={"statistics": "on"})
         self.assertLessEqual({"future", "geometryShader"}, set(logged(run, "device")[0].split(",")))
         self.assert_times(run.capture, {"p": 100})
         self.assert_blank(run.capture, run.capture.timer("p"), "no_statistics", "cs_invocations")

@@ -235,6 +235,11 @@ class Statistics(SimulationTest):
         self.assert_times(capture, {PASS: 660, f"{PASS}/a": 60, f"{PASS}/b": 600})
 
     def test_device_without_statistics(self):
-        capture = self.measure(busy("dispatch p 100"), {"without": "pipelineStatisticsQuery"})
-        self.assert_times(capture, {"p": 100})
+        script = busy("dispatch p 100; pass; draw d 30; end_pass")
+        gpu = {"without": "pipelineStatisticsQuery"}
+        capture = self.measure(script, gpu)
+        self.assertEqual(capture.timer("p").cs_invocations, 100 * 64)
+        self.assert_blank(capture, capture.timer(name="d"), "no_statistics", "vs_invocations")
+        capture = self.measure(script, gpu, statistics="on")
+        self.assertEqual(capture.timer("p").gpu_total_ns, 100)
         self.assert_blank(capture, capture.timer("p"), "no_statistics", "cs_invocations")

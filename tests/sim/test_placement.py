@@ -128,7 +128,10 @@ class ProgramsQueries(SimulationTest):
     def test_statistics_query_keeps_its_count_and_the_times(self):
         script = "device features=statistics;" + busy("""reset invocations 0; dispatch p 1
             begin_query invocations 0; dispatch q 20; end_query invocations 0; dispatch r 300""")
-        capture = self.measure(script + "print invocations 0", output=f"{20 * 64}\n")
+        script += "print invocations 0"
+        capture = self.measure(script, output=f"{20 * 64}\n")
+        self.assertEqual(capture.column("cs_invocations"), {"p": 64, "q": 20 * 64, "r": 300 * 64})
+        capture = self.measure(script, output=f"{20 * 64}\n", statistics="on")
         self.assert_times(capture, {"p": 1, "q": 20, "r": 300})
         self.assertEqual(capture.column("cs_invocations"), {"p": 64, "q": None, "r": 300 * 64})
         self.assert_blank(capture, capture.timer("q"), "program_query", "cs_invocations")

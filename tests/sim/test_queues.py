@@ -29,7 +29,7 @@ class Families(SimulationTest):
         gpu = on_family("ct", driver_id=6)
         # The batch's first timestamp, 20 more, and 20 sets of statistics.
         for start, queue, copies in ((self.SECOND, "1.0", 1 + 4 + 4), ("", "0.0", 3)):
-            run = self.play(start + work, gpu, validation=True)
+            run = self.play(start + work, gpu, validation=True, settings={"statistics": "on"})
             self.assertEqual(added(run, queue).count("+copy"), copies)
             timer = run.capture.timer("p")
             self.assertEqual([timer.gpu_min_ns, timer.gpu_max_ns], [100, 100])

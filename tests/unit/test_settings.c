@@ -116,7 +116,8 @@ TEST(defaults_need_no_file)
     load();
     assert_string_equal(said, "");
     assert_string_equal(value_of("output"), "/vklap-out");
-    assert_true(loaded->output_is_default && loaded->enabled && loaded->statistics);
+    assert_true(loaded->output_is_default && loaded->enabled &&
+                loaded->statistics == STATISTICS_AUTO);
     assert_false(loaded->isolate);
     assert_int_equal(loaded->detail, DETAIL_PIPELINE);
     assert_int_equal(loaded->occupancy, OCCUPANCY_AUTO);
