@@ -90,6 +90,13 @@ void csv_cells(struct csv_writer *csv, const char *cells)
         end_cell(csv, mempcpy(out, cells, length));
 }
 
+void csv_append(struct csv_writer *csv, const char *text, size_t bytes)
+{
+    char *out = bytes ? begin_cell(csv, bytes) : NULL;
+    if (out)
+        csv->text.count = (size_t)((char *)mempcpy(out, text, bytes) - csv->text.items);
+}
+
 void csv_end_row(struct csv_writer *csv)
 {
     if (csv->text.count > 0)

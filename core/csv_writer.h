@@ -30,6 +30,9 @@ void csv_quoted_text(struct csv_writer *csv, const char *text);
 /* Appends cells that need no quoting, such as "frame,start_ns". */
 void csv_cells(struct csv_writer *csv, const char *cells);
 
+/* Appends cells or rows that another writer made. */
+void csv_append(struct csv_writer *csv, const char *text, size_t bytes);
+
 void csv_end_row(struct csv_writer *csv);
 void csv_clear(struct csv_writer *csv);
 void csv_writer_free(struct csv_writer *csv);

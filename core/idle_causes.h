@@ -12,6 +12,7 @@
     X(HOST_SIGNAL, host_signal, "waiting for the host to signal a semaphore")                      \
     X(OTHER_QUEUE, other_queue, "waiting on another queue")                                        \
     X(SWAPCHAIN, swapchain, "waiting on the swapchain")                                            \
+    X(LAYER, layer, "vklap was resetting and copying its own queries")                             \
     X(UNKNOWN, unknown, "unknown: the driver's delay, another process or an outside signal")
 
 enum idle_cause {

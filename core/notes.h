@@ -37,6 +37,9 @@ enum note_cost {
     X(UNFINISHED, unfinished, COSTS_TIME, "the work had not finished when the capture ended")      \
     X(OUT_OF_RESOURCES, out_of_resources, COSTS_TIME,                                              \
       "the layer ran out of memory, queries or room for work in flight")                           \
+    X(TIMERS_SHED, timers_shed, COSTS_TIME,                                                        \
+      "the layer fell behind, so it timed these batches as a whole, and the timers in them miss "  \
+      "those runs; a lower detail costs less")                                                     \
     X(NEWER_VULKAN, newer_vulkan, COSTS_STATISTICS,                                                \
       "the device has commands newer than this build's Vulkan headers; a build with newer "        \
       "headers would measure them")                                                                \
@@ -59,6 +62,8 @@ enum note_cost {
     X(CONDITIONAL, conditional, COSTS_LAUNCH, "conditional rendering may have skipped the work")   \
     X(ROUGH_CLOCK, rough_clock, COSTS_ROWS,                                                        \
       "without calibrated timestamps, times on different queues cannot be compared")               \
+    X(TRACE_SHED, trace_shed, COSTS_ROWS,                                                          \
+      "the layer or the disk fell behind, so these batches have no rows in the trace")             \
     X(HOST_CALLS_DROPPED, host_calls_dropped, COSTS_ROWS,                                          \
       "host calls came faster than they could be written")
 

@@ -24,3 +24,15 @@ void run_progress(const char *milestone, const char *detail)
     }
     errno = saved_errno;
 }
+
+void run_progress_work(void)
+{
+    const char *path = user_variable(RUN_PROGRESS_VARIABLE);
+    if (!path)
+        return;
+    int saved_errno = errno;
+    char second[PATH_MAX];
+    if (snprintf(second, sizeof second, "%s" RUN_PROGRESS_WORK_ENDING, path) < PATH_MAX)
+        (void)!link(path, second);
+    errno = saved_errno;
+}

@@ -21,7 +21,6 @@
 #define RUN_PROGRESS_INSTANCE "instance" /* the layer is in a Vulkan instance */
 #define RUN_PROGRESS_DISABLED "disabled" /* the same, but turned off */
 #define RUN_PROGRESS_DEVICE "device"     /* a device was created */
-#define RUN_PROGRESS_WORK "work"         /* it has submitted or compiled something */
 #define RUN_PROGRESS_CAPTURE "capture"   /* the detail is the folder */
 #define RUN_PROGRESS_FAILED "failed"     /* the detail is why there is no capture */
 
@@ -31,5 +30,10 @@
 /* Reports a milestone, if `vklap run` is listening. `detail` may be NULL. Any thread may
  * call it. */
 void run_progress(const char *milestone, const char *detail);
+
+/* A device has submitted or compiled something. That happens at any moment of the program's, so no
+ * descriptor is opened for it: the file gets a second name instead, with this ending. */
+#define RUN_PROGRESS_WORK_ENDING ".work"
+void run_progress_work(void);
 
 #endif

@@ -1,6 +1,8 @@
 /* Warns when unlike things are compared, or are taken for repeats. */
 #include "cli/diff/comparison.h"
 
+#include "cli/input/caveats.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -42,4 +44,8 @@ void comparison_check_facts(struct comparison *comparison, enum side side,
     if (run->folder && !capture_is_complete(run))
         comparison_warn(comparison, side_names[side], "%s is of a running or killed program",
                         run->folder);
+    char *why = caveat_short_timers(run);
+    if (why)
+        comparison_warn(comparison, why, "the timers of %s miss some work: %s", run->folder, why);
+    free(why);
 }

@@ -90,7 +90,8 @@ static void add_timer(struct comparison *comparison, enum side side, const struc
         row->title = view_row_title(view, from, CAPTURE_MAX_DEPTH);
     row->recurs |= from->per_frame;
     row->notes |= from->timer.notes;
-    add_measures(&row->sides[side], comparison->options, from, view->scope.frame_count);
+    add_measures(&row->sides[side], comparison->options, from,
+                 scope_frames_of(&view->scope, &from->timer));
 
     const struct pipeline *old = edits_old_self(edits, from->pipeline);
     if (old && !row->old_name && timer_is(&from->timer, "pipeline"))
@@ -142,8 +143,9 @@ static void add_total(struct comparison *comparison, enum side side, const struc
             continue;
         frame_ns = known_sum(frame_ns, metric_value(&options->metric, part));
         mean_ns += mean_of(options, part);
-        if (2 * or_zero(part->timer.frames) >= view->scope.frame_count) /* in the median frame */
-            usual_ns += usual_frame_ns(options, &part->timer, view->scope.frame_count);
+        uint64_t frames = scope_frames_of(&view->scope, &part->timer);
+        if (2 * or_zero(part->timer.frames) >= frames) /* in the median frame */
+            usual_ns += usual_frame_ns(options, &part->timer, frames);
     }
     if (!known(total_ns))
         return;

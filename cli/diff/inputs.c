@@ -92,7 +92,8 @@ static struct capture *add_run(struct comparison *comparison, const struct readi
     if (side == BASE)
         edits_apply(&reading->edits, run);
     struct view view;
-    if (view_build(&view, run, &comparison->options->view)) {
+    if (view_build(&view, run, &comparison->options->view) &&
+        (isnan(comparison->options->threshold) || view_can_be_gated(&view))) {
         comparison_check_facts(comparison, side, run, reading->as_written);
         comparison_add_run(comparison, side, &view, &reading->edits);
         view_free(&view);

@@ -2,7 +2,7 @@
 #include "cli/doctor/checks.h"
 #include "cli/memory.h"
 #include "cli/text/units.h"
-#include "core/capture/folder.h"
+#include "core/capture/ledger.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -55,7 +55,7 @@ static void check_room(struct doctor *doctor, const struct settings *settings, c
         return;
     }
     finding_good("Captures can be written to %s", folder);
-    if (capture_room_left(folder, settings->output_limit_bytes) == 0)
+    if (ledger_count_bytes(folder) >= settings->output_limit_bytes)
         finding_warning("The folder is past output_limit_mb, so new captures keep summaries only. "
                         "Delete old ones, or raise the limit.");
     else if (free_bytes < settings->trace_limit_bytes)

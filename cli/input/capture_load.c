@@ -26,7 +26,8 @@ static bool holds_whole_number(const char *key)
     static const char *const patterns[] = {
         "format_version", "duration_ns",  "clock_error_ns", "frames",       "submits",
         "timers",         "frame*_ns",    "gpu_*_ns",       "unmeasured_*", "frames_bound_*",
-        "trace_rows",     "submits_rows", "host_rows",      "frames_rows",
+        "trace_rows",     "submits_rows", "host_rows",      "frames_rows",  "timers_*",
+        "stale_since_ns", "layer_gpu_ns",
     };
     for (size_t i = 0; i < COUNT_OF(patterns); i++)
         if (fnmatch(patterns[i], key, FNM_CASEFOLD) == 0)

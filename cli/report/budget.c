@@ -143,6 +143,8 @@ static bool check(struct budget *budget, const struct view *view)
     bool is_timer = row.members > 0;
     if (!is_timer && view->scope.frame_count > 0 && strcmp(budget->name, FRAME_TIME) == 0)
         row = frame_time_row(&view->scope);
+    else if (!view_can_be_gated(view))
+        return false;
 
     budget->value = metric_value(&budget->metric, &row);
     if (row.members == 0) {

@@ -1,5 +1,6 @@
 #include "cli/report/summary.h"
 
+#include "cli/input/caveats.h"
 #include "cli/input/window.h"
 #include "cli/memory.h"
 #include "cli/text/terminal.h"
@@ -9,7 +10,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define LEADER_MAX_RATIO 100 /* of the first to the last */
+#define OWN_TIME_LEAST_SHARE 0.01 /* of the program's GPU time */
+#define LEADER_MAX_RATIO 100      /* of the first to the last */
 #define LEADER_MAX_LEVELS 4
 #define LEADER_MAX_WIDTH 160
 #define LEADER_MIN_NAME_WIDTH 12
@@ -98,6 +100,15 @@ static char *describe_busy(const struct scope *scope, const struct view *view)
         must_append(&text, known(view->frame_ns) ? ", " : "; ", "%s in all",
                     show_duration(view->total_ns).text);
     return text ? text : must_strdup("unknown");
+}
+
+static char *describe_own_time(const struct capture *capture, const struct scope *scope)
+{
+    uint64_t ns = capture_number(capture, "layer_gpu_ns");
+    if (!(known_ratio(ns, capture_number(capture, "gpu_busy_ns")) >= OWN_TIME_LEAST_SHARE))
+        return NULL;
+    return must_format("%s more%s went on vklap's own resets and copies, which are in no timer",
+                       show_duration(ns).text, scope_is_range(scope) ? " of the whole run" : "");
 }
 
 typedef uint64_t row_measure(const struct view *view, const struct view_row *row);
@@ -224,22 +235,19 @@ static bool find_gap(const struct fact *fact, struct gap *gap)
     return true;
 }
 
-static char *describe_stopped(const struct capture *capture, const char *key, const char *files)
-{
-    const char *state = capture_text(capture, key);
-    if (!*state || spelling_equal(state, "whole"))
-        return NULL;
-    const char *cause = spelling_equal(state, "trace_limit")    ? "at trace_limit_mb"
-                        : spelling_equal(state, "output_limit") ? "at output_limit_mb"
-                        : spelling_equal(state, "write_failed") ? "when a write failed"
-                                                                : state;
-    return must_format("%s stopped %s; the totals are whole", files, cause);
-}
+static char *(*const caveats[])(const struct capture *) = {caveat_stale, caveat_unfinished,
+                                                           caveat_stopped};
 
-static char *describe_stopped_files(const struct capture *capture)
+static char *join_caveats(const struct capture *capture)
 {
-    char *stopped = describe_stopped(capture, "frames_state", "the trace and frames.csv");
-    return stopped ? stopped : describe_stopped(capture, "trace_state", "the trace");
+    char *text = NULL;
+    for (size_t i = 0; i < COUNT_OF(caveats); i++) {
+        char *caveat = caveats[i](capture);
+        if (caveat)
+            must_append(&text, "; ", "%s", caveat);
+        free(caveat);
+    }
+    return text;
 }
 
 static char *describe_waiting(const struct capture *capture)
@@ -273,7 +281,8 @@ static void print_unmeasured(const struct capture *capture, const struct scope *
                                                  scope_is_range(scope) ? " in the whole run" : "",
                                                  gap.explanation, gap.reason));
     }
-    print_gap_line(&heading, describe_stopped_files(capture));
+    for (size_t i = 0; i < COUNT_OF(caveats); i++)
+        print_gap_line(&heading, caveats[i](capture));
     if (*heading && capture->folder)
         print_line(STYLE_BOLD, heading, must_strdup("nothing"));
 }
@@ -287,6 +296,7 @@ void summary_print(const struct capture *capture, const struct scope *scope,
     print_line(STYLE_BOLD, "Measured", describe_scope(capture, scope));
     print_line(STYLE_BOLD, "Frame time", describe_frame_time(scope));
     print_line(STYLE_BOLD, "GPU busy", describe_busy(scope, view));
+    print_line(STYLE_PLAIN, "", describe_own_time(capture, scope));
     if (view) {
         uint64_t whole = known(view->frame_ns) ? view->frame_ns : view->total_ns;
         print_leaders("Costliest", view, self_cost, whole);
@@ -301,7 +311,7 @@ void summary_write_words(struct records *object, const struct view *view)
     records_own_text(object, "program", describe_program(view->capture));
     records_own_text(object, "measured", describe_scope(view->capture, &view->scope));
     records_own_text(object, "gpu_busy", describe_busy(&view->scope, view));
-    records_own_text(object, "stopped", describe_stopped_files(view->capture));
+    records_own_text(object, "stopped", join_caveats(view->capture));
 }
 
 static void write_facts(const struct capture *capture, FILE *out)

@@ -41,7 +41,8 @@ static struct shown share_cell(const struct section *section, const struct view_
 
 static struct shown calls_per_frame_cell(const struct section *section, const struct view_row *row)
 {
-    return show_amount(known_ratio(row->timer.count, section->view->scope.frame_count));
+    return show_amount(
+        known_ratio(row->timer.count, scope_frames_of(&section->view->scope, &row->timer)));
 }
 
 static struct shown kind_cell(const struct section *section, const struct view_row *row)

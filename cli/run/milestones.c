@@ -11,6 +11,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* Of all the processes in the run. */
@@ -56,7 +57,6 @@ static bool read_milestones(const char *path, struct reached *reached)
         reached->instance |= strcmp(word, RUN_PROGRESS_INSTANCE) == 0;
         reached->disabled |= strcmp(word, RUN_PROGRESS_DISABLED) == 0;
         reached->device |= strcmp(word, RUN_PROGRESS_DEVICE) == 0;
-        reached->work |= strcmp(word, RUN_PROGRESS_WORK) == 0;
         reached->capture |= strcmp(word, RUN_PROGRESS_CAPTURE) == 0;
         if (!reached->window_done && strcmp(word, RUN_PROGRESS_WINDOW_DONE) == 0) {
             reached->window_done = true;
@@ -69,6 +69,8 @@ static bool read_milestones(const char *path, struct reached *reached)
             snprintf(reached->failure, sizeof reached->failure, "%s", strsep(&rest, "\n"));
         }
     }
+    struct stat status;
+    reached->work = fstat(fileno(file), &status) == 0 && status.st_nlink > 1;
     fclose(file);
     return true;
 }
@@ -153,6 +155,10 @@ bool milestones_explain_missed_window(const struct milestones *milestones)
 
 void milestones_end(struct milestones *milestones)
 {
-    if (milestones->path[0])
-        unlink(milestones->path);
+    if (!milestones->path[0])
+        return;
+    char *second = must_format("%s" RUN_PROGRESS_WORK_ENDING, milestones->path);
+    unlink(milestones->path);
+    unlink(second);
+    free(second);
 }

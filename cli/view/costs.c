@@ -104,13 +104,13 @@ bool sources_find_costs(struct view *view)
     if (!find_first_runs(view))
         return false;
     const struct capture *capture = view->capture;
-    uint64_t frames = view->scope.frame_count;
     struct below *sums = must_calloc(capture->timers.count, sizeof *sums);
 
     for (size_t i = capture->timers.count; i-- > 0;) {
         struct view_source *source = &view->sources[i];
         const struct timer *timer = &source->timer;
         const struct below *below = &sums[i];
+        uint64_t frames = scope_frames_of(&view->scope, timer);
 
         uint64_t unexplained =
             known_less(source->warm_up_ns, known_sum(below->warm_up_ns, below->one_off_ns));

@@ -70,11 +70,17 @@ bool scope_recorded_frames(const struct capture *capture, struct range *frames, 
 }
 
 /* submits.csv has the trace's batches in the same order. In a complete capture the two stop
- * together. In any other, each file may end anywhere, and the trace's last batch may be cut. */
+ * together, unless the trace alone was stopped. In any other, each file may end anywhere, and the
+ * trace's last batch may be cut. */
 bool trace_find_end(const struct capture *capture, struct trace_end *end)
 {
     *end = (struct trace_end){BLANK, BLANK};
-    bool is_settled = capture->excerpt || !capture->growing || capture_is_complete(capture);
+    const char *trace_state = capture_text(capture, "trace_state"),
+               *submits_state = capture_text(capture, "submits_state");
+    bool stop_together = !*submits_state || (spelling_equal(submits_state, trace_state) &&
+                                             !spelling_equal(trace_state, "shed"));
+    bool is_settled =
+        capture->excerpt || !capture->growing || (capture_is_complete(capture) && stop_together);
     bool whole = trace_is_whole(capture);
     if (whole && is_settled)
         return true;
@@ -261,7 +267,10 @@ bool scope_find(struct scope *scope, const struct capture *capture,
         .gpu_busy_ns = capture_number(capture, "gpu_busy_ns"),
         .gpu_span_ns = capture_number(capture, "gpu_span_ns"),
         .start_up_frame_ns = BLANK,
+        .shed_frames = or_zero(capture_number(capture, "timers_shed_frames")),
     };
+    scope->stale_frames = scope->frame_count -
+                          known_min(capture_number(capture, "timers_frames"), scope->frame_count);
     if (scope->frame_count == 0 && (options->frames.is_set || options->by == BY_FRAME)) {
         log_line("this capture has no frames; --time picks a part of it, and the setting 'frame' "
                  "can define frames for the next run");

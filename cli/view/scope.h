@@ -5,13 +5,16 @@
 #include "cli/input/capture.h"
 #include "cli/view/options.h"
 
-/* Any number but `frame_count` may be BLANK. They are those of capture.csv, or of the range. */
+/* Any number but the counts of frames may be BLANK. They are those of capture.csv, or of the range.
+ */
 struct scope {
     /* With --frames or --time, one of these is set, to what the capture has of it. Time picks the
      * frames that begin in it or, with no frames, the batches that were submitted in it. */
     struct range frames, submits;
 
     uint64_t frame_count, submit_count;
+    uint64_t stale_frames,
+        shed_frames; /* of those, missed by all timers, and by those under a queue */
     uint64_t frame_mean_ns, frame_p50_ns, frame_p95_ns, frame_p99_ns, frame_max_ns;
     uint64_t frames_duration_ns, frames_gpu_active_ns;
     uint64_t gpu_busy_ns, gpu_span_ns;
@@ -26,6 +29,14 @@ bool scope_find(struct scope *scope, const struct capture *capture,
 static inline bool scope_is_range(const struct scope *scope)
 {
     return scope->frames.is_set || scope->submits.is_set;
+}
+
+/* The frames that a timer's totals are of. */
+static inline uint64_t scope_frames_of(const struct scope *scope, const struct timer *timer)
+{
+    uint64_t frames = known_less(scope->frame_count, scope->stale_frames);
+    return scope->shed_frames && !timer_is(timer, "queue") ? known_less(frames, scope->shed_frames)
+                                                           : frames;
 }
 
 /* True of any value if the range is not set. */

@@ -1,9 +1,11 @@
 #include "cli/view/view.h"
 
+#include "cli/input/caveats.h"
 #include "cli/input/streams.h"
 #include "cli/memory.h"
 #include "cli/names.h"
 #include "cli/view/gathering.h"
+#include "core/log.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -305,4 +307,15 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
     gathering_sum_costs(&gathering);
     gathering_free(&gathering);
     return succeeded;
+}
+
+/* A range is read from the trace, which stops before any timer is shed. */
+bool view_can_be_gated(const struct view *view)
+{
+    char *why = scope_is_range(&view->scope) ? NULL : caveat_short_timers(view->capture);
+    bool can = !why;
+    if (why)
+        log_line("%s: cannot judge the timers: %s", view->capture->folder, why);
+    free(why);
+    return can;
 }

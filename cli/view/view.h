@@ -85,4 +85,7 @@ char *view_row_title(const struct view *view, const struct view_row *row, size_t
 /* The row of the tree that holds the capture's timer with that index. */
 const struct view_row *view_tree_row(const struct view *view, size_t timer_index);
 
+/* Whether a gate may rest on the view's timers. If not, it prints why. */
+bool view_can_be_gated(const struct view *view);
+
 #endif

@@ -1,40 +1,12 @@
 #include "core/capture/hitches.h"
 
-#include <fcntl.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define MINUTE_NS UINT64_C(60000000000)
 #define HITCHES_A_MINUTE 4
 #define MAX_HITCHES 4096
 #define MAX_FRAME_BYTES ((size_t)4 << 20)
 #define MAX_MEMORY_BYTES ((size_t)16 << 20)
-#define PATH_BYTES 64
-
-struct frame_rows {
-    uint64_t frame;
-    unsigned holders;
-    bool partial;
-    size_t bytes;
-    ARRAY(char) text[STREAM_COUNT];
-};
-
-enum {
-    BEFORE,
-    ITSELF,
-    AFTER,
-    NEIGHBOURHOOD
-};
-
-struct hitch {
-    uint64_t frame, minute;
-    uint64_t start_ns, duration_ns, busy_ns; /* the last may be TIME_UNKNOWN */
-    uint64_t slowness_ns, typical_ns;
-    struct frame_rows *rows[NEIGHBOURHOOD]; /* held until they are all written */
-    bool unwritten, partial;
-    uint64_t disk_bytes; /* 0 if it has no folder */
-};
 
 static void free_rows(struct frame_rows *rows)
 {
@@ -81,17 +53,23 @@ static struct frame_rows *open_rows(struct hitches *hitches, uint64_t frame)
     return *slot = hold(rows);
 }
 
+/* NULL if the frame's rows are not wanted, or cannot be kept. */
+static struct frame_rows *find_rows(struct hitches *hitches, uint64_t frame)
+{
+    if (!hitches->keeps_rows || frame < hitches->next_frame)
+        return NULL;
+    struct frame_rows *rows = open_rows(hitches, frame);
+    if (!rows && frame >= hitches->partial_through)
+        hitches->partial_through = frame + 1;
+    return rows;
+}
+
 void hitches_add_row(struct hitches *hitches, uint64_t frame, enum stream_id stream,
                      const char *row, size_t bytes)
 {
-    if (!hitches->limit_bytes || frame < hitches->next_frame)
+    struct frame_rows *rows = find_rows(hitches, frame);
+    if (!rows)
         return;
-    struct frame_rows *rows = open_rows(hitches, frame);
-    if (!rows) {
-        if (frame >= hitches->partial_through)
-            hitches->partial_through = frame + 1;
-        return;
-    }
     /* The trace gives way first, as the other three say why a frame was slow. */
     size_t spare_bytes = stream == STREAM_TRACE ? MAX_FRAME_BYTES / 8 : 0;
     bool fits = rows->bytes + spare_bytes < MAX_FRAME_BYTES &&
@@ -106,70 +84,41 @@ void hitches_add_row(struct hitches *hitches, uint64_t frame, enum stream_id str
     hitches->memory_bytes += bytes;
 }
 
-static char *folder_path(char path[PATH_BYTES], uint64_t frame)
+void hitches_miss_rows(struct hitches *hitches, uint64_t frame)
 {
-    char *end = format_decimal(stpcpy(path, HITCHES_FOLDER "/"), frame);
-    *end = '\0';
-    return end;
+    struct frame_rows *rows = find_rows(hitches, frame);
+    if (rows)
+        rows->partial = true;
 }
 
 static void release_all(struct hitches *hitches, struct hitch *hitch)
 {
-    for (size_t i = 0; i < NEIGHBOURHOOD; i++)
+    for (size_t i = 0; i < HITCH_FRAMES; i++)
         release(hitches, &hitch->rows[i]);
     hitch->unwritten = false;
 }
 
-static void remove_folder(struct hitches *hitches, uint64_t frame)
-{
-    char path[PATH_BYTES], *end = folder_path(path, frame);
-    for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
-        stpcpy(stpcpy(end, "/"), stream_file_name(id));
-        unlinkat(hitches->folder->fd, path, 0);
-    }
-    *end = '\0';
-    unlinkat(hitches->folder->fd, path, AT_REMOVEDIR);
-}
-
-static void drop_detail(struct hitches *hitches, struct hitch *hitch)
-{
-    release_all(hitches, hitch);
-    if (hitch->disk_bytes && !ARRAY_PUSH(hitches->dropped_frames, hitch->frame))
-        remove_folder(hitches, hitch->frame);
-    hitches->disk_bytes -= hitch->disk_bytes;
-    hitch->disk_bytes = 0;
-}
-
 static void drop(struct hitches *hitches, struct hitch *hitch)
 {
-    drop_detail(hitches, hitch);
-    struct hitch *end = hitches->kept.items + --hitches->kept.count;
+    release_all(hitches, hitch);
+    struct hitch *end = hitches->kept.all.items + --hitches->kept.all.count;
     memmove(hitch, hitch + 1, (size_t)(end - hitch) * sizeof *hitch);
 }
 
-/* Against its own minute, so that a loading screen's long frames are not remarkable. */
-static double prominence(const struct hitch *hitch)
+static struct hitch *least_prominent(struct hitches *hitches)
 {
-    return (double)hitch->slowness_ns / (double)(hitch->typical_ns + 1);
-}
-
-static struct hitch *least_prominent(struct hitches *hitches, bool with_folder)
-{
-    struct hitch *least = NULL;
-    for (size_t i = 0; i < hitches->kept.count; i++) {
-        struct hitch *hitch = &hitches->kept.items[i];
-        if ((!with_folder || hitch->disk_bytes) &&
-            (!least || prominence(hitch) < prominence(least)))
-            least = hitch;
-    }
+    struct hitch *least = hitches->kept.all.items;
+    for (size_t i = 1; i < hitches->kept.all.count; i++)
+        if (hitch_prominence(&hitches->kept.all.items[i]) < hitch_prominence(least))
+            least = &hitches->kept.all.items[i];
     return least;
 }
 
 /* Where this minute's begin. */
 static size_t first_of_minute(const struct hitches *hitches)
 {
-    size_t first = hitches->kept.count;
-    while (first > 0 && hitches->kept.items[first - 1].minute == hitches->minute)
+    size_t first = hitches->kept.all.count;
+    while (first > 0 && hitches->kept.all.items[first - 1].minute == hitches->minute)
         first--;
     return first;
 }
@@ -177,9 +126,9 @@ static size_t first_of_minute(const struct hitches *hitches)
 static void update_typical(struct hitches *hitches)
 {
     uint64_t typical_ns = distribution_percentile_ns(&hitches->minute_durations, 50);
-    for (size_t i = first_of_minute(hitches); i < hitches->kept.count; i++) {
-        hitches->changed |= hitches->kept.items[i].typical_ns != typical_ns;
-        hitches->kept.items[i].typical_ns = typical_ns;
+    for (size_t i = first_of_minute(hitches); i < hitches->kept.all.count; i++) {
+        hitches->kept.version += hitches->kept.all.items[i].typical_ns != typical_ns;
+        hitches->kept.all.items[i].typical_ns = typical_ns;
     }
 }
 
@@ -187,15 +136,16 @@ static void update_typical(struct hitches *hitches)
 static bool make_room(struct hitches *hitches, uint64_t slowness_ns)
 {
     size_t first = first_of_minute(hitches);
-    if (hitches->kept.count - first < HITCHES_A_MINUTE) {
-        if (hitches->kept.count == MAX_HITCHES) {
+    if (hitches->kept.all.count - first < HITCHES_A_MINUTE) {
+        if (hitches->kept.all.count == MAX_HITCHES) {
             update_typical(hitches);
-            drop(hitches, least_prominent(hitches, false));
+            drop(hitches, least_prominent(hitches));
         }
-        return ARRAY_RESERVE(hitches->kept, 1);
+        return ARRAY_RESERVE(hitches->kept.all, 1);
     }
-    struct hitch *fastest = &hitches->kept.items[first];
-    for (struct hitch *hitch = fastest; hitch < hitches->kept.items + hitches->kept.count; hitch++)
+    struct hitch *fastest = &hitches->kept.all.items[first];
+    for (struct hitch *hitch = fastest; hitch < hitches->kept.all.items + hitches->kept.all.count;
+         hitch++)
         if (hitch->slowness_ns < fastest->slowness_ns)
             fastest = hitch;
     if (slowness_ns <= fastest->slowness_ns)
@@ -227,10 +177,10 @@ static void consider(struct hitches *hitches, const struct frame *frame, struct 
         frame->busy.busy_ns > hitch.duration_ns ? frame->busy.busy_ns : hitch.duration_ns;
     if (!make_room(hitches, hitch.slowness_ns))
         return;
-    hitch.rows[BEFORE] = rows ? hold(hitches->previous) : NULL;
-    hitch.rows[ITSELF] = hold(rows);
-    hitches->kept.items[hitches->kept.count++] = hitch;
-    hitches->changed = true;
+    hitch.rows[HITCH_BEFORE] = rows ? hold(hitches->previous) : NULL;
+    hitch.rows[HITCH_ITSELF] = hold(rows);
+    hitches->kept.all.items[hitches->kept.all.count++] = hitch;
+    hitches->kept.version++;
 }
 
 void hitches_add_frame(struct hitches *hitches, const struct frame *frame)
@@ -241,10 +191,12 @@ void hitches_add_frame(struct hitches *hitches, const struct frame *frame)
         *slot = NULL;
     hitches->next_frame = frame->number + 1;
 
-    struct hitch *last = hitches->kept.count ? &hitches->kept.items[hitches->kept.count - 1] : NULL;
-    if (last && last->frame + 1 == frame->number && last->rows[ITSELF] && rows) {
-        last->rows[AFTER] = hold(rows);
-        last->unwritten = hitches->changed = true;
+    struct hitch *last =
+        hitches->kept.all.count ? &hitches->kept.all.items[hitches->kept.all.count - 1] : NULL;
+    if (last && last->frame + 1 == frame->number && last->rows[HITCH_ITSELF] && rows) {
+        last->rows[HITCH_AFTER] = hold(rows);
+        last->unwritten = true;
+        hitches->kept.version++;
     }
     if (frame->start_ns != TIME_UNKNOWN && frame->end_ns != TIME_UNKNOWN)
         consider(hitches, frame, rows);
@@ -252,93 +204,47 @@ void hitches_add_frame(struct hitches *hitches, const struct frame *frame)
     hitches->previous = rows;
 }
 
-static bool write_stream(struct hitches *hitches, struct hitch *hitch, enum stream_id id)
-{
-    char path[PATH_BYTES];
-    stpcpy(stpcpy(folder_path(path, hitch->frame), "/"), stream_file_name(id));
-    struct summary summary;
-    summary_begin(&summary, hitches->folder, path);
-    summary_add_rows(&summary, hitches->headers[id].text.items, hitches->headers[id].text.count);
-    for (size_t i = 0; i < NEIGHBOURHOOD; i++)
-        if (hitch->rows[i])
-            summary_add_rows(&summary, hitch->rows[i]->text[id].items,
-                             hitch->rows[i]->text[id].count);
-    return summary_end(&summary);
-}
-
-static void write_folder(struct hitches *hitches, struct hitch *hitch)
-{
-    char path[PATH_BYTES];
-    folder_path(path, hitch->frame);
-    mkdirat(hitches->folder->fd, HITCHES_FOLDER, 0777);
-    mkdirat(hitches->folder->fd, path, 0777);
-
-    hitches->disk_bytes -= hitch->disk_bytes;
-    hitch->disk_bytes = 0;
-    bool written = true;
-    for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
-        written = written && write_stream(hitches, hitch, id);
-        hitch->disk_bytes += hitches->headers[id].text.count;
-    }
-    for (size_t i = 0; i < NEIGHBOURHOOD; i++)
-        hitch->disk_bytes += hitch->rows[i] ? hitch->rows[i]->bytes : 0;
-    hitches->disk_bytes += hitch->disk_bytes;
-    hitch->partial = hitch->rows[ITSELF]->partial;
-    hitch->unwritten = false;
-    if (!written)
-        drop_detail(hitches, hitch);
-}
-
-static bool write_list(struct hitches *hitches)
-{
-    struct summary summary;
-    summary_begin(&summary, hitches->folder, "hitches.csv");
-    struct csv_writer *csv = &summary.csv;
-    csv_cells(csv, "frame,minute,start_ns,duration_ns,gpu_busy_ns,typical_ns,detail");
-    summary_end_row(&summary);
-    for (size_t i = 0; i < hitches->kept.count; i++) {
-        const struct hitch *hitch = &hitches->kept.items[i];
-        csv_number(csv, hitch->frame);
-        csv_number(csv, hitch->minute);
-        csv_number(csv, hitch->start_ns);
-        csv_number(csv, hitch->duration_ns);
-        csv_number_if(csv, hitch->busy_ns != TIME_UNKNOWN, hitch->busy_ns);
-        csv_number(csv, hitch->typical_ns);
-        csv_cells(csv, !hitch->disk_bytes ? "none" : hitch->partial ? "partial" : "whole");
-        summary_end_row(&summary);
-    }
-    return summary_end(&summary);
-}
-
-bool hitches_write(struct hitches *hitches)
+void hitches_lend(struct hitches *hitches, struct hitch_list *list)
 {
     update_typical(hitches);
-    if (!hitches->changed)
-        return true;
-    for (size_t i = 0; i < hitches->kept.count; i++) {
-        struct hitch *hitch = &hitches->kept.items[i];
-        if (hitch->unwritten)
-            write_folder(hitches, hitch);
-        if (hitch->frame + 1 < hitches->next_frame)
+    list->version = hitches->kept.version;
+    list->failed = !ARRAY_RESERVE(list->all, hitches->kept.all.count);
+    for (size_t i = 0; !list->failed && i < hitches->kept.all.count; i++) {
+        struct hitch *copy = &list->all.items[list->all.count++];
+        *copy = hitches->kept.all.items[i];
+        for (size_t frame = 0; frame < HITCH_FRAMES; frame++)
+            hold(copy->rows[frame]);
+    }
+}
+
+void hitches_take_back(struct hitches *hitches, struct hitch_list *list)
+{
+    size_t next = 0;
+    for (size_t i = 0; i < hitches->kept.all.count; i++) {
+        struct hitch *hitch = &hitches->kept.all.items[i];
+        while (next < list->all.count && list->all.items[next].frame < hitch->frame)
+            next++;
+        const struct hitch *copy = next < list->all.count ? &list->all.items[next] : NULL;
+        /* The frame after it may have come while the list was away. */
+        if (copy && copy->frame == hitch->frame && !copy->unwritten &&
+            copy->rows[HITCH_AFTER] == hitch->rows[HITCH_AFTER])
+            hitch->unwritten = false;
+        if (!hitch->unwritten && hitch->frame + 1 < hitches->next_frame)
             release_all(hitches, hitch);
     }
-    while (hitches->disk_bytes > hitches->limit_bytes)
-        drop_detail(hitches, least_prominent(hitches, true));
-    hitches->changed = !write_list(hitches);
-    while (hitches->dropped_frames.count > 0)
-        remove_folder(hitches, hitches->dropped_frames.items[--hitches->dropped_frames.count]);
-    return !hitches->changed;
+    for (size_t i = 0; i < list->all.count; i++)
+        release_all(hitches, &list->all.items[i]);
+    ARRAY_FREE(list->all);
 }
 
 void hitches_close(struct hitches *hitches)
 {
-    for (size_t i = 0; i < hitches->kept.count; i++)
-        release_all(hitches, &hitches->kept.items[i]);
+    for (size_t i = 0; i < hitches->kept.all.count; i++)
+        release_all(hitches, &hitches->kept.all.items[i]);
     for (size_t i = 0; i < HITCHES_OPEN_FRAMES; i++)
         release(hitches, &hitches->open[i]);
     release(hitches, &hitches->previous);
     free_rows(hitches->spare);
-    ARRAY_FREE(hitches->kept);
-    ARRAY_FREE(hitches->dropped_frames);
+    ARRAY_FREE(hitches->kept.all);
     distribution_free(&hitches->minute_durations);
 }

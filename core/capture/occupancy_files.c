@@ -80,6 +80,7 @@ bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_s
     struct summary summary;
     summary_begin(&summary, folder, "occupancy.csv");
     struct csv_writer *csv = &summary.csv;
+    csv->failed = sources->launches->failed;
     csv_cells(csv, "pipeline_id,name,stage,executable");
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
         csv_cells(csv, figure_name(figure));
@@ -88,11 +89,11 @@ bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_s
     summary_end_row(&summary);
 
     struct pipeline_shaders pipeline;
-    for (uint32_t id = 1; find_shaders(&pipeline, sources, id); id++) {
+    for (uint32_t id = 1; !summary.error && find_shaders(&pipeline, sources, id); id++) {
         for (size_t i = 0; i < pipeline.record.count; i++) {
             put_identity(csv, &pipeline, &pipeline.record.entries[i]);
             put_shader(csv, &pipeline.record.entries[i].shader, sources->device,
-                       launches_range(sources->launches, id));
+                       launch_list_range(sources->launches, id));
             summary_end_row(&summary);
         }
     }
@@ -127,7 +128,7 @@ bool write_compiler_statistics_csv(struct capture_folder *folder,
     summary_end_row(&summary);
 
     struct pipeline_shaders pipeline;
-    for (uint32_t id = 1; find_shaders(&pipeline, sources, id); id++)
+    for (uint32_t id = 1; !summary.error && find_shaders(&pipeline, sources, id); id++)
         for (size_t i = 0; i < pipeline.record.count; i++)
             put_statistics(&summary, &pipeline, &pipeline.record.entries[i]);
     return summary_end(&summary);
@@ -137,18 +138,20 @@ bool write_kernels_occupancy(struct capture_folder *folder, const struct occupan
 {
     struct summary summary;
     summary_begin(&summary, folder, "kernels.occupancy");
-    launches_sort(sources->launches);
-    rcp_write_header(&summary.csv, sources->program, HASH_COUNT(sources->launches->all));
+    const struct launch_list *launches = sources->launches;
+    summary.csv.failed = launches->failed;
+    rcp_write_header(&summary.csv, sources->program, launches->keys.count);
     summary_end_row(&summary);
 
     struct pipeline_shaders pipeline;
-    for (const struct launch *launch = sources->launches->all; launch; launch = launch->hh.next) {
-        if (!find_shaders(&pipeline, sources, launch->key.pipeline_id))
+    for (size_t i = 0; !summary.error && i < launches->keys.count; i++) {
+        const struct launch_key *launch = &launches->keys.items[i];
+        if (!find_shaders(&pipeline, sources, launch->pipeline_id))
             continue;
         const struct shader_entry *entry =
             pipeline.record.count > 0 ? pipeline.record.entries : &pipeline.stand_in;
-        struct rcp_launch row = {launch->key.thread, pipeline.row.name, &entry->shader,
-                                 launch->key.workgroups};
+        struct rcp_launch row = {launch->thread, pipeline.row.name, &entry->shader,
+                                 launch->workgroups};
         rcp_write_launch(&summary.csv, sources->device, &row);
         summary_end_row(&summary);
     }

@@ -1,5 +1,5 @@
 /* The summaries about shaders: occupancy.csv, compiler_statistics.csv and kernels.occupancy. These
- * functions run on the collector's thread, and return false if the last version had to stay. */
+ * functions run on the writer's thread, and return false if the last version had to stay. */
 #ifndef VKLAP_CORE_CAPTURE_OCCUPANCY_FILES_H
 #define VKLAP_CORE_CAPTURE_OCCUPANCY_FILES_H
 
@@ -15,7 +15,7 @@ struct occupancy_sources {
     const struct occupancy_device *device;
     struct pipeline_table *pipelines;
     struct shader_table *shaders;
-    struct launches *launches;
+    const struct launch_list *launches;
 };
 
 bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_sources *sources);

@@ -16,7 +16,7 @@ bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *p
     summary_end_row(&summary);
 
     struct pipeline_row row;
-    for (uint32_t id = 1; pipeline_table_get(pipelines, id, &row); id++) {
+    for (uint32_t id = 1; !summary.error && pipeline_table_get(pipelines, id, &row); id++) {
         /* The letter keeps a spreadsheet from taking the hash for a number. */
         char hash[20], stages[STAGES_TEXT_BYTES];
         snprintf(hash, sizeof hash, "h%016" PRIx64, row.facts.hash);

@@ -1,12 +1,9 @@
 #include "core/capture/summaries.h"
 
-bool write_stalls_csv(struct capture_folder *folder, const struct measurements *measurements)
+void format_stalls(struct csv_writer *csv, const struct measurements *measurements)
 {
-    struct summary summary;
-    summary_begin(&summary, folder, "stalls.csv");
-    struct csv_writer *csv = &summary.csv;
     csv_cells(csv, "queue,cause,idle_ns,gaps,longest_ns");
-    summary_end_row(&summary);
+    csv_end_row(csv);
 
     for (const struct measured_queue *queue = measurements->queues; queue; queue = queue->next) {
         for (enum idle_cause cause = 0; cause < IDLE_CAUSE_COUNT; cause++) {
@@ -18,8 +15,7 @@ bool write_stalls_csv(struct capture_folder *folder, const struct measurements *
             csv_number(csv, total->idle_ns);
             csv_number(csv, total->gaps);
             csv_number(csv, total->longest_ns);
-            summary_end_row(&summary);
+            csv_end_row(csv);
         }
     }
-    return summary_end(&summary);
 }

@@ -2,6 +2,8 @@
 #ifndef VKLAP_CORE_CAPTURE_STREAM_FILES_H
 #define VKLAP_CORE_CAPTURE_STREAM_FILES_H
 
+#include <stdbool.h>
+
 enum stream_id {
     STREAM_TRACE,
     STREAM_SUBMITS,
@@ -9,6 +11,32 @@ enum stream_id {
     STREAM_FRAMES,
     STREAM_COUNT,
 };
+
+/* Whether a file has all its rows, or why it stops. */
+enum stream_state {
+    STREAM_WHOLE,
+    STREAM_TRACE_LIMIT,
+    STREAM_OUTPUT_LIMIT,
+    STREAM_WRITE_FAILED,
+    STREAM_SHED,
+};
+
+/* As capture.csv has it. */
+static inline const char *stream_state_name(enum stream_state state)
+{
+    static const char *const names[] = {"whole", "trace_limit", "output_limit", "write_failed",
+                                        "shed"};
+    return names[state];
+}
+
+/* Whether a file stops when the file `first` does. Only frames.csv goes on without submits.csv and
+ * host.csv, and those two go on without the trace only if the trace is shed. */
+static inline bool stream_stops_with(enum stream_id id, enum stream_id first, enum stream_state why)
+{
+    if (first == STREAM_TRACE && why == STREAM_SHED)
+        return id == first;
+    return (id == STREAM_FRAMES) == (first == STREAM_FRAMES);
+}
 
 static inline const char *stream_file_name(enum stream_id id)
 {

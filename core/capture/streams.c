@@ -1,17 +1,15 @@
 #include "core/capture/streams.h"
 
-#include "core/file_io.h"
+#include "core/capture/writer.h"
 #include "core/measure/replay.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
-#define FLUSH_BYTES 65536
 #define TRACE_ROW_MAX_BYTES ((11 + STATISTIC_COUNT) * (DECIMAL_MAX_DIGITS + 1))
-
-#define MIN_HITCH_BYTES ((uint64_t)4 << 20)
+#define MIN_PARCEL_BYTES 4096
+#define MAX_PARCEL_BYTES 262144
+#define TRACE_GROUP_BYTES 16384
 
 static const char *const columns[STREAM_COUNT] = {
     [STREAM_TRACE] =
@@ -25,38 +23,63 @@ static const char *const columns[STREAM_COUNT] = {
         "frame,start_ns,duration_ns,gpu_busy_ns,submits,draws,dispatches,gpu_active_ns,bound,note",
 };
 
-const char *stream_state_name(enum stream_state state)
+static void stop(struct streams *streams, enum stream_id first, enum stream_state why)
 {
-    static const char *const names[] = {"whole", "trace_limit", "output_limit", "write_failed"};
-    return names[state];
+    for (enum stream_id id = 0; id < STREAM_COUNT; id++)
+        if (stream_stops_with(id, first, why) && streams->files[id].state == STREAM_WHOLE)
+            streams->files[id].state = why;
 }
 
-/* frames.csv stops on its own; the other three stop together. */
-static void stop(struct streams *streams, enum stream_id id, enum stream_state why)
+/* Stops the files that the writer has stopped, or is too far behind for. */
+static void follow_writer(struct streams *streams)
 {
-    for (enum stream_id other = 0; other < STREAM_COUNT; other++)
-        if ((other == STREAM_FRAMES) == (id == STREAM_FRAMES) &&
-            streams->files[other].state != STREAM_WRITE_FAILED)
-            streams->files[other].state = why;
-}
-
-static void flush(struct streams *streams, enum stream_id id)
-{
-    struct stream *file = &streams->files[id];
-    size_t bytes = file->unwritten.text.count, rows = file->kept_rows;
-    int error = bytes ? file_write_all(file->fd, file->unwritten.text.items, bytes) : 0;
-    csv_clear(&file->unwritten);
-    file->row_start = file->kept_rows = 0;
-    if (!error) {
-        file->written_bytes += bytes;
-        file->written_rows += rows;
-        return;
+    static const size_t max_waiting_bytes[STREAM_COUNT] = {[STREAM_TRACE] = 24 << 20,
+                                                           [STREAM_SUBMITS] = 32 << 20,
+                                                           [STREAM_HOST] = 32 << 20,
+                                                           [STREAM_FRAMES] = 40 << 20};
+    for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
+        stop(streams, id, streams->writer->files.growing.states[id]);
+        if (streams->writer->waiting_bytes > max_waiting_bytes[id])
+            stop(streams, id, STREAM_SHED);
     }
-    stop(streams, id, STREAM_WRITE_FAILED);
-    capture_folder_complain(streams->folder, stream_file_name(id), error);
-    /* Part of a row may have been written. A file without its header is of no use at all. */
-    if (file->written_bytes == 0 || ftruncate(file->fd, (off_t)file->written_bytes) != 0)
-        unlinkat(streams->folder->fd, stream_file_name(id), 0);
+    if (streams->writer->refuses_hitches)
+        streams->hitches.keeps_rows = false;
+}
+
+/* No rows may be waiting to be ended. */
+static void send_parcel(struct streams *streams)
+{
+    size_t bytes = (size_t)(streams->total_bytes - streams->sent_bytes), offset = 0;
+    if (bytes == 0)
+        return;
+    struct parcel *parcel = malloc(sizeof *parcel + bytes);
+    for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
+        struct stream *file = &streams->files[id];
+        if (parcel) {
+            parcel->parts[id] =
+                (struct parcel_part){parcel->text + offset, file->row_start, file->kept_rows};
+            if (file->row_start)
+                memcpy(parcel->text + offset, file->unsent.text.items, file->row_start);
+        } else if (file->state == STREAM_WHOLE || file->row_start) {
+            file->state = STREAM_WRITE_FAILED;
+        }
+        offset += file->row_start;
+        file->unsent.text.count = file->row_start = file->kept_rows = 0;
+    }
+    streams->sent_bytes = streams->total_bytes;
+    if (parcel) {
+        parcel->total_bytes = bytes;
+        writer_post_parcel(streams->writer, parcel);
+    }
+    follow_writer(streams);
+}
+
+/* The writer takes or refuses a parcel whole, so each is small beside what came before. */
+static bool is_parcel_due(const struct streams *streams)
+{
+    uint64_t bytes = streams->total_bytes - streams->sent_bytes;
+    return bytes >= MAX_PARCEL_BYTES ||
+           (bytes >= MIN_PARCEL_BYTES && bytes >= streams->sent_bytes / 8);
 }
 
 /* The bytes that a file may still take. */
@@ -75,7 +98,7 @@ static bool take_room(struct streams *streams, enum stream_id id, size_t bytes)
     if (fits)
         streams->total_bytes += bytes;
     else if (streams->files[id].state == STREAM_WHOLE)
-        stop(streams, id, streams->state_at_limit);
+        stop(streams, id, STREAM_TRACE_LIMIT);
     return fits;
 }
 
@@ -83,11 +106,11 @@ static bool take_room(struct streams *streams, enum stream_id id, size_t bytes)
 static void end_rows(struct streams *streams, enum stream_id id, uint64_t frame)
 {
     struct stream *file = &streams->files[id];
-    struct csv_writer *csv = &file->unwritten;
+    struct csv_writer *csv = &file->unsent;
     size_t bytes = csv->text.count - file->row_start;
     if (csv->failed) {
         stop(streams, id, STREAM_WRITE_FAILED);
-        streams->hitches.limit_bytes = 0;
+        streams->hitches.keeps_rows = false;
     } else if (bytes > 0) {
         const char *rows = csv->text.items + file->row_start;
         hitches_add_row(&streams->hitches, frame, id, rows, bytes);
@@ -106,8 +129,8 @@ static void end_rows(struct streams *streams, enum stream_id id, uint64_t frame)
         file->kept_rows += file->new_rows;
     file->new_rows = 0;
     file->row_start = csv->text.count;
-    if (csv->text.count >= FLUSH_BYTES)
-        flush(streams, id);
+    if (is_parcel_due(streams))
+        send_parcel(streams);
 }
 
 static void end_trace_rows(struct streams *streams)
@@ -120,13 +143,13 @@ static struct csv_writer *begin_row(struct streams *streams, enum stream_id id)
 {
     struct stream *file = &streams->files[id];
     end_trace_rows(streams);
-    return file->state == STREAM_WHOLE || streams->hitches.limit_bytes ? &file->unwritten : NULL;
+    return file->state == STREAM_WHOLE || streams->hitches.keeps_rows ? &file->unsent : NULL;
 }
 
 static void end_row(struct streams *streams, enum stream_id id, uint64_t frame)
 {
-    if (!streams->files[id].unwritten.failed)
-        csv_end_row(&streams->files[id].unwritten);
+    if (!streams->files[id].unsent.failed)
+        csv_end_row(&streams->files[id].unsent);
     streams->files[id].new_rows++;
     end_rows(streams, id, frame);
 }
@@ -145,72 +168,53 @@ static void make_header(struct streams *streams, enum stream_id id)
     csv_end_row(csv);
 }
 
-static void create(struct streams *streams, enum stream_id id)
+void streams_open(struct streams *streams, struct writer *writer, const struct settings *settings,
+                  unsigned heap_count)
 {
-    struct stream *file = &streams->files[id];
-    const struct csv_writer *header = &streams->headers[id];
-    size_t bytes = header->text.count;
-    if (!take_room(streams, id, bytes))
-        return;
-    if (header->failed || !ARRAY_RESERVE(file->unwritten.text, bytes) ||
-        (file->fd = capture_folder_create_file(streams->folder, stream_file_name(id))) < 0) {
-        stop(streams, id, STREAM_WRITE_FAILED);
-        return;
-    }
-    memcpy(file->unwritten.text.items, header->text.items, bytes);
-    file->unwritten.text.count = bytes;
-    flush(streams, id);
-}
-
-/* Hitches get their share first, as they matter most where room is short. */
-static uint64_t hitch_limit_bytes(const struct settings *settings, uint64_t folder_bytes)
-{
-    uint64_t bytes = settings->trace_limit_bytes / 4;
-    if (settings->trace_limit_bytes && bytes < MIN_HITCH_BYTES)
-        bytes = MIN_HITCH_BYTES;
-    return bytes < folder_bytes / 5 ? bytes : folder_bytes / 5;
-}
-
-void streams_open(struct streams *streams, struct capture_folder *folder,
-                  const struct settings *settings, unsigned heap_count)
-{
-    uint64_t hitch_bytes = hitch_limit_bytes(settings, folder->room_bytes);
-    uint64_t left_bytes = folder->room_bytes - hitch_bytes;
-    bool cramped = left_bytes < settings->trace_limit_bytes;
-    *streams = (struct streams){
-        .folder = folder,
-        .statistics = settings->statistics && settings->detail != DETAIL_SUBMIT,
-        .heap_count = heap_count,
-        .limit_bytes = cramped ? left_bytes : settings->trace_limit_bytes,
-        .state_at_limit = cramped ? STREAM_OUTPUT_LIMIT : STREAM_TRACE_LIMIT,
-        .hitches = {folder, streams->headers, hitch_bytes, .changed = true},
-    };
+    streams->writer = writer;
+    streams->statistics =
+        settings->statistics != STATISTICS_OFF && settings->detail != DETAIL_SUBMIT;
+    streams->heap_count = heap_count;
+    streams->limit_bytes = settings->trace_limit_bytes;
+    streams->hitches.keeps_rows = settings->trace_limit_bytes > 0;
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
-        streams->files[id].fd = -1;
+        struct stream *file = &streams->files[id];
+        const struct csv_writer *header = &streams->headers[id];
         make_header(streams, id);
-        if (streams->headers[id].failed)
-            streams->hitches.limit_bytes = 0;
-        create(streams, id);
+        if (header->failed || !ARRAY_RESERVE(file->unsent.text, header->text.count)) {
+            stop(streams, id, STREAM_WRITE_FAILED);
+            streams->hitches.keeps_rows = false;
+        } else if (take_room(streams, id, header->text.count)) {
+            memcpy(file->unsent.text.items, header->text.items, header->text.count);
+            file->unsent.text.count = file->row_start = header->text.count;
+        }
     }
+    send_parcel(streams);
 }
 
 void streams_flush(struct streams *streams)
 {
     end_trace_rows(streams);
-    for (enum stream_id id = 0; id < STREAM_COUNT; id++)
-        flush(streams, id);
+    send_parcel(streams);
 }
 
-void streams_close(struct streams *streams)
+void streams_free(struct streams *streams)
 {
-    streams_flush(streams);
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
-        if (streams->files[id].fd >= 0)
-            close(streams->files[id].fd);
-        csv_writer_free(&streams->files[id].unwritten);
+        csv_writer_free(&streams->files[id].unsent);
         csv_writer_free(&streams->headers[id]);
     }
     hitches_close(&streams->hitches);
+}
+
+void streams_skip_trace(struct streams *streams, bool skips)
+{
+    if (skips && !streams->skips_trace) {
+        end_trace_rows(streams);
+        stop(streams, STREAM_TRACE, STREAM_SHED);
+        streams->trace_submit = 0;
+    }
+    streams->skips_trace = skips;
 }
 
 static void csv_time(struct csv_writer *csv, uint64_t ns)
@@ -230,11 +234,15 @@ __attribute__((always_inline)) static inline char *put_cell(char *out, uint64_t 
 __attribute__((noinline)) static bool begin_trace_rows(struct streams *streams, uint64_t frame,
                                                        uint64_t submit)
 {
+    if (streams->skips_trace) {
+        hitches_miss_rows(&streams->hitches, frame);
+        return false;
+    }
     struct csv_writer *csv = begin_row(streams, STREAM_TRACE);
     streams->trace_submit = 0;
     if (!csv)
         return false;
-    if (!ARRAY_RESERVE(csv->text, TRACE_ROW_MAX_BYTES + FLUSH_BYTES / 4)) {
+    if (!ARRAY_RESERVE(csv->text, TRACE_ROW_MAX_BYTES + TRACE_GROUP_BYTES)) {
         csv->failed = true;
         end_trace_rows(streams);
         return false;
@@ -262,7 +270,7 @@ __attribute__((noinline)) static char *put_statistics(char *out, const struct se
 void streams_add_trace(struct streams *streams, uint64_t frame, uint64_t submit,
                        const struct run *run)
 {
-    struct csv_writer *csv = &streams->files[STREAM_TRACE].unwritten;
+    struct csv_writer *csv = &streams->files[STREAM_TRACE].unsent;
     if ((submit != streams->trace_submit || frame != streams->trace_frame ||
          csv->text.capacity - csv->text.count < TRACE_ROW_MAX_BYTES) &&
         !begin_trace_rows(streams, frame, submit))
@@ -323,6 +331,9 @@ void streams_add_submit(struct streams *streams, const struct batch *batch, cons
                         const struct batch_times *times)
 {
     struct csv_writer *csv = begin_row(streams, STREAM_SUBMITS);
+    bool is_untraced =
+        streams->files[STREAM_TRACE].state == STREAM_SHED && batch->command_buffers > 0;
+    streams->shed_batches += is_untraced;
     if (!csv)
         return;
     csv_number(csv, batch->submit);
@@ -343,7 +354,8 @@ void streams_add_submit(struct streams *streams, const struct batch *batch, cons
     csv_time(csv, times->idle_ns);
     bool idled = times->idle_ns != TIME_UNKNOWN && times->idle_ns > 0;
     csv_cells(csv, idled ? idle_cause_name(times->idle_cause) : "");
-    csv_notes(csv, times->notes);
+    csv_notes(csv, times->notes | (batch->command_buffers ? note_bit(batch->shed_note) : 0) |
+                       (is_untraced ? note_bit(NOTE_TRACE_SHED) : 0));
     end_row(streams, STREAM_SUBMITS, batch->first_frame);
 }
 
@@ -385,7 +397,7 @@ static void add_frame_row(struct streams *streams, const struct frame *frame, bo
         frame->busy.notes | frame->doubt_notes | (bounded ? 0 : note_bit(NOTE_OUT_OF_RESOURCES));
     csv_number_if(csv, !notes, frame->active_ns);
     csv_cells(csv, notes ? "" : bound_name(frame->bound));
-    csv_notes(csv, notes);
+    csv_notes(csv, notes | frame->shed_notes);
     for (unsigned i = 0; i < streams->heap_count; i++) {
         csv_number_if(csv, frame->heaps_known, frame->heaps[i].used_bytes);
         csv_number_if(csv, frame->heaps_known, frame->heaps[i].budget_bytes);
@@ -396,5 +408,7 @@ static void add_frame_row(struct streams *streams, const struct frame *frame, bo
 void streams_add_frame(struct streams *streams, const struct frame *frame, bool commands_counted)
 {
     add_frame_row(streams, frame, commands_counted);
+    if (frame->shed_notes)
+        hitches_miss_rows(&streams->hitches, frame->number);
     hitches_add_frame(&streams->hitches, frame);
 }

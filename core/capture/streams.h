@@ -1,37 +1,32 @@
-/* The files that grow with the run. They hold whole rows only, and stop at their limit. They belong
- * to the collector's thread. */
+/* Makes the rows of the growing files, holds them to trace_limit_mb, and hands them to the writer
+ * in parcels. It never waits for the disk: if too much is waiting there, a file stops, the trace
+ * first. It belongs to the collector's thread. */
 #ifndef VKLAP_CORE_CAPTURE_STREAMS_H
 #define VKLAP_CORE_CAPTURE_STREAMS_H
 
 #include "core/capture/hitches.h"
 #include "core/measure/batch.h"
+#include "core/settings.h"
 
 struct run;
-
-enum stream_state {
-    STREAM_WHOLE,
-    STREAM_TRACE_LIMIT,
-    STREAM_OUTPUT_LIMIT,
-    STREAM_WRITE_FAILED,
-};
+struct writer;
 
 struct stream {
-    int fd;
     enum stream_state state;
-    uint64_t written_bytes, written_rows; /* the header is no row */
-    struct csv_writer unwritten;
+    struct csv_writer unsent;
     size_t row_start;           /* of the rows that have not yet been held to the limit */
-    size_t kept_rows, new_rows; /* in `unwritten`, before and after `row_start` */
+    size_t kept_rows, new_rows; /* in `unsent`, before and after `row_start` */
 };
 
 struct streams {
-    struct capture_folder *folder;
+    struct writer *writer;
     bool statistics;
-    uint64_t limit_bytes, total_bytes;
-    enum stream_state state_at_limit;
+    uint64_t limit_bytes, total_bytes, sent_bytes;
     unsigned heap_count;
     struct csv_writer headers[STREAM_COUNT];
     struct stream files[STREAM_COUNT];
+    bool skips_trace;      /* not even for the hitches */
+    uint64_t shed_batches; /* that have no trace rows because the trace was shed */
 
     /* Trace rows are many, so those of one batch and frame are ended together. */
     uint64_t trace_frame, trace_submit;
@@ -42,11 +37,18 @@ struct streams {
     struct hitches hitches; /* gets every row too, also once the files have stopped */
 };
 
-/* A file that cannot be made is marked as such, and its rows are dropped. */
-void streams_open(struct streams *streams, struct capture_folder *folder,
-                  const struct settings *settings, unsigned heap_count);
+void streams_open(struct streams *streams, struct writer *writer, const struct settings *settings,
+                  unsigned heap_count);
+
+/* Hands over all rows so far. */
 void streams_flush(struct streams *streams);
-void streams_close(struct streams *streams);
+
+/* Once the writer is done. Accepts a zeroed one. */
+void streams_free(struct streams *streams);
+
+/* While the collector is behind, no trace rows are made. trace.csv then stops for good, so that it
+ * has no gap; the hitches get rows again afterwards. */
+void streams_skip_trace(struct streams *streams, bool skips);
 
 /* Writes the run's current segment. */
 void streams_add_trace(struct streams *streams, uint64_t frame, uint64_t submit,
@@ -55,8 +57,5 @@ void streams_add_submit(struct streams *streams, const struct batch *batch, cons
                         const struct batch_times *times);
 void streams_add_host_call(struct streams *streams, const struct host_call *call);
 void streams_add_frame(struct streams *streams, const struct frame *frame, bool commands_counted);
-
-/* As capture.csv has it. */
-const char *stream_state_name(enum stream_state state);
 
 #endif

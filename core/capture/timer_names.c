@@ -102,14 +102,15 @@ static void tell_apart(struct timer_names *names, const struct claim *claims, si
     }
 }
 
-bool timer_names_take(struct timer_names *names, const struct timer_tree *tree,
+bool timer_names_take(struct timer_names *names, const struct timer_rows *rows,
                       struct pipeline_table *pipelines)
 {
-    *names = (struct timer_names){.by_id = calloc(tree->count + 1, sizeof *names->by_id)};
-    struct claim *claims = malloc((tree->count + 1) * sizeof *claims);
+    *names = (struct timer_names){.by_id = calloc(rows->all.count + 1, sizeof *names->by_id)};
+    struct claim *claims = malloc((rows->all.count + 1) * sizeof *claims);
     bool whole = names->by_id && claims;
     size_t count = 0;
-    for (const struct timer *timer = &tree->root; whole && (timer = timer_next(timer));) {
+    while (whole && count < rows->all.count) {
+        const struct timer *timer = rows->all.items[count].timer;
         whole = timer->key.kind != TIMER_PIPELINE || take_pipeline_name(names, timer, pipelines);
         if (whole)
             claims[count++] = (struct claim){claim_key(names, timer),

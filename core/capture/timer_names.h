@@ -1,9 +1,21 @@
-/* The names and paths of a tree's timers at one moment: a pipeline can be renamed at any time. */
+/* The names and paths of a tree's timers at one moment: a pipeline can be renamed at any time. They
+ * are worked out on the writer's thread, from the parts of a timer that never change. */
 #ifndef VKLAP_CORE_CAPTURE_TIMER_NAMES_H
 #define VKLAP_CORE_CAPTURE_TIMER_NAMES_H
 
 #include "core/measure/pipeline_table.h"
 #include "core/measure/timer_tree.h"
+
+struct timer_row {
+    const struct timer *timer;
+    size_t cells_end; /* in the text of all rows */
+};
+
+/* timers.csv without its names and paths, which can be far longer than the rest. */
+struct timer_rows {
+    ARRAY(struct timer_row) all; /* in tree order */
+    struct csv_writer cells;
+};
 
 struct timer_name;
 
@@ -13,8 +25,8 @@ struct timer_names {
     ARRAY(char) path;
 };
 
-/* False if there was no memory. Either way, free it. The tree must not change until then. */
-bool timer_names_take(struct timer_names *names, const struct timer_tree *tree,
+/* False if there was no memory. Either way, free it. */
+bool timer_names_take(struct timer_names *names, const struct timer_rows *rows,
                       struct pipeline_table *pipelines);
 
 const char *timer_names_name(const struct timer_names *names, const struct timer *timer);

@@ -1,9 +1,9 @@
 /* timers.csv and recent.csv. */
 #include "core/capture/summaries.h"
 
-#include "core/capture/timer_names.h"
-
 #include <stdio.h>
+
+#define RECENT_LEAST_BYTES ((size_t)128 << 10)
 
 static const char header[] =
     "capture_id,id,parent_id,queue,kind,name,path,scope,pipeline_id,count,gpu_total_ns,gpu_self_ns,"
@@ -93,11 +93,38 @@ static void put_counts(struct csv_writer *csv, const struct timer *timer, enum d
 static note_set notes_of(const struct timer *timer, const struct timer *queue)
 {
     bool short_of_memory = timer->gpu.percentiles_lost || timer->cpu.percentiles_lost ||
-                           timer->gpu_in_frame.percentiles_lost || queue->batches_lost;
-    return timer->notes | (short_of_memory ? note_bit(NOTE_OUT_OF_RESOURCES) : 0);
+                           timer->gpu_in_frame.percentiles_lost;
+    return timer->notes | queue->short_notes |
+           (short_of_memory ? note_bit(NOTE_OUT_OF_RESOURCES) : 0);
 }
 
-bool write_timers_csv(struct capture_folder *folder, const struct measurements *measurements,
+void format_timers(struct timer_rows *rows, const struct measurements *measurements)
+{
+    struct csv_writer *csv = &rows->cells;
+    csv->failed = !ARRAY_RESERVE(rows->all, measurements->tree.count);
+    const struct frames *frames = &measurements->frames;
+    note_set time_notes = notes_costing(COSTS_TIME);
+    const struct timer *queue = &measurements->tree.root;
+    bool overlap_known = false;
+    for (const struct timer *timer = queue; !csv->failed && (timer = timer_next(timer));) {
+        if (timer->key.kind == TIMER_QUEUE) {
+            queue = timer;
+            overlap_known = measurements_know_overlap(measurements, timer->key.number);
+        }
+        csv_cells(csv, timer->frames > 1 || (timer->frames == 1 && frames->count == 1) ? "frame"
+                                                                                       : "once");
+        csv_number_if(csv, pipeline_id_of(timer), pipeline_id_of(timer));
+        csv_number(csv, timer->count);
+        bool timed = timer->gpu_total_ns > 0 || !(timer->notes & time_notes);
+        put_times(csv, timer, frames->count - (timer == queue ? 0 : frames->shed_count), timed);
+        put_overlap(csv, timer, timed && overlap_known);
+        put_counts(csv, timer, measurements->detail);
+        csv_notes(csv, notes_of(timer, queue));
+        rows->all.items[rows->all.count++] = (struct timer_row){timer, csv->text.count};
+    }
+}
+
+bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *rows,
                       struct pipeline_table *pipelines)
 {
     struct summary summary;
@@ -110,35 +137,24 @@ bool write_timers_csv(struct capture_folder *folder, const struct measurements *
     summary_end_row(&summary);
 
     struct timer_names names;
-    bool whole = timer_names_take(&names, &measurements->tree, pipelines);
-    uint64_t frames = measurements->frames.count;
-    note_set time_notes = notes_costing(COSTS_TIME);
-    const struct timer *queue = &measurements->tree.root;
-    bool overlap_known = false;
-    for (const struct timer *timer = &measurements->tree.root;
-         whole && (timer = timer_next(timer));) {
+    bool whole = timer_names_take(&names, rows, pipelines) && !rows->cells.failed;
+    const char *queue_name = "";
+    for (size_t i = 0, start = 0; whole && !summary.error && i < rows->all.count; i++) {
+        const struct timer *timer = rows->all.items[i].timer;
         const char *path = timer_names_path(&names, timer);
         if (!(whole = path != NULL))
             break;
-        if (timer->key.kind == TIMER_QUEUE) {
-            queue = timer;
-            overlap_known = measurements_know_overlap(measurements, timer->key.number);
-        }
+        if (timer->key.kind == TIMER_QUEUE)
+            queue_name = timer->name;
         csv_text(csv, folder->name);
         csv_number(csv, timer->id);
         csv_number_if(csv, timer->key.parent_id, timer->key.parent_id);
-        csv_text(csv, queue->name);
+        csv_text(csv, queue_name);
         csv_cells(csv, kind_names[timer->key.kind]);
         csv_text(csv, timer_names_name(&names, timer));
         csv_quoted_text(csv, path);
-        csv_cells(csv, timer->frames > 1 || (timer->frames == 1 && frames == 1) ? "frame" : "once");
-        csv_number_if(csv, pipeline_id_of(timer), pipeline_id_of(timer));
-        csv_number(csv, timer->count);
-        bool timed = timer->gpu_total_ns > 0 || !(timer->notes & time_notes);
-        put_times(csv, timer, frames, timed);
-        put_overlap(csv, timer, timed && overlap_known);
-        put_counts(csv, timer, measurements->detail);
-        csv_notes(csv, notes_of(timer, queue));
+        csv_append(csv, rows->cells.text.items + start, rows->all.items[i].cells_end - start);
+        start = rows->all.items[i].cells_end;
         summary_end_row(&summary);
     }
     timer_names_free(&names);
@@ -146,27 +162,50 @@ bool write_timers_csv(struct capture_folder *folder, const struct measurements *
     return summary_end(&summary);
 }
 
-bool write_recent_csv(struct capture_folder *folder, const struct frames *frames)
+static void format_frame(struct csv_writer *csv, const struct frame *frame)
 {
-    struct summary summary;
-    summary_begin(&summary, folder, "recent.csv");
-    struct csv_writer *csv = &summary.csv;
-    csv_cells(csv, "frame,timer_id,count,cpu_ns,gpu_ns");
-    summary_end_row(&summary);
-
-    for (uint64_t age = 0; age < RECENT_FRAMES; age++) {
-        const struct frame *frame = frames->recent[(frames->count + age) % RECENT_FRAMES];
-        for (size_t i = 0; frame && i < frame->entries.count; i++) {
-            const struct frame_entry *entry = &frame->entries.items[i];
-            if (!entry->ran)
-                continue;
-            csv_number(csv, frame->number);
-            csv_number(csv, entry->timer->id);
-            csv_number(csv, entry->count);
-            csv_number_if(csv, entry->cpu_ns, entry->cpu_ns);
-            csv_number_if(csv, !entry->gpu_partial, entry->gpu_ns);
-            summary_end_row(&summary);
-        }
+    for (size_t i = 0; i < frame->entries.count; i++) {
+        const struct frame_entry *entry = &frame->entries.items[i];
+        if (!entry->ran || (frame->shed_notes && entry->timer->key.kind != TIMER_QUEUE))
+            continue;
+        csv_number(csv, frame->number);
+        csv_number(csv, entry->timer->id);
+        csv_number(csv, entry->count);
+        csv_number_if(csv, entry->cpu_ns, entry->cpu_ns);
+        csv_number_if(csv, !entry->gpu_partial, entry->gpu_ns);
+        csv_end_row(csv);
     }
+}
+
+void format_recent(struct recent_rows *rows, const struct frames *frames)
+{
+    size_t starts[RECENT_FRAMES];
+    for (size_t i = 0; i < RECENT_FRAMES; i++) {
+        const struct frame *frame = frames->recent[(frames->count + i) % RECENT_FRAMES];
+        starts[i] = rows->csv.text.count;
+        if (frame)
+            format_frame(&rows->csv, frame);
+    }
+    size_t first = 0;
+    while (first + 1 < RECENT_FRAMES && rows->csv.text.count - starts[first] > RECENT_LEAST_BYTES)
+        first++;
+    rows->least_start = starts[first];
+}
+
+bool write_recent_csv(struct capture_folder *folder, const struct recent_rows *rows)
+{
+    static const char name[] = "recent.csv";
+    size_t start = 0, bytes = rows->csv.text.count;
+    uint64_t old_bytes = rows->least_start ? capture_folder_file_bytes(folder, name) : bytes;
+    if (bytes > old_bytes && !capture_folder_take_room(folder, ROOM_FOR_DETAIL, bytes - old_bytes))
+        start = rows->least_start;
+
+    struct summary summary;
+    summary_begin(&summary, folder, name);
+    csv_cells(&summary.csv, "frame,timer_id,count,cpu_ns,gpu_ns");
+    summary_end_row(&summary);
+    summary.csv.failed |= rows->csv.failed;
+    if (bytes > 0)
+        summary_add_rows(&summary, rows->csv.text.items + start, bytes - start);
     return summary_end(&summary);
 }

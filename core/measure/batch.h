@@ -49,6 +49,7 @@ struct batch {
     uint64_t record_start_ns, record_end_ns; /* or TIME_UNKNOWN */
     uint64_t submit_ns, submit_end_ns;
     enum note void_note; /* why it has no timestamps around it, or NOTE_NONE */
+    enum note shed_note; /* why only its queue's timer is to be measured, or NOTE_NONE */
 
     /* Labels in it can end frames. Its part of each frame from `measured_from` and below
      * `measured_until` is inside the measuring window. */
@@ -63,9 +64,13 @@ struct batch {
 struct batch_times {
     uint64_t free_ns, start_ns, end_ns, gpu_ns;
     uint64_t idle_ns; /* since the batch before it ended */
+
+    /* The layer's own GPU time: for the queue's batch before, and for this one. 0 if unknown. */
+    uint64_t earlier_copies_ns, resets_ns, inside_ns;
+
     enum idle_cause idle_cause;
     struct idle_blame blame;
-    note_set notes;
+    note_set notes; /* why it has no times */
 };
 
 enum host_kind {

@@ -4,8 +4,9 @@
 
 /* A bucket is at most 1/64 as wide as its values, so its middle is within 0.8% of each. */
 #define PRECISION_BITS 6
-#define COUNT_BITS 52
-#define COUNT_MASK ((UINT64_C(1) << COUNT_BITS) - 1)
+#define COUNT_BITS 20
+#define COUNT_MASK ((UINT32_C(1) << COUNT_BITS) - 1)
+#define BUCKET_NUMBERS (1 << (32 - COUNT_BITS))
 
 static uint64_t bucket_of(uint64_t ns)
 {
@@ -26,7 +27,7 @@ static uint64_t bucket_middle_ns(uint64_t bucket)
 __attribute__((noinline)) static void search_and_count(struct distribution *distribution,
                                                        uint64_t ns, uint64_t times)
 {
-    uint64_t empty = bucket_of(ns) << COUNT_BITS;
+    uint32_t empty = (uint32_t)bucket_of(ns) << COUNT_BITS;
     size_t low = 0, count = distribution->buckets.count;
     for (size_t high = count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -40,23 +41,33 @@ __attribute__((noinline)) static void search_and_count(struct distribution *dist
             distribution->percentiles_lost = true;
             return;
         }
-        uint64_t *place = distribution->buckets.items + low;
+        uint32_t *place = distribution->buckets.items + low;
         memmove(place + 1, place, (count - low) * sizeof *place);
         *place = empty;
         distribution->buckets.count++;
     }
-    distribution->buckets.items[low] += times;
+    uint64_t sum = (distribution->buckets.items[low] & COUNT_MASK) + times;
+    distribution->buckets.items[low] = empty | (uint32_t)(sum & COUNT_MASK);
     distribution->latest_place = (uint32_t)low;
+    if (sum <= COUNT_MASK)
+        return;
+    if (distribution->carries || (distribution->carries = calloc(BUCKET_NUMBERS, sizeof(uint64_t))))
+        distribution->carries[empty >> COUNT_BITS] += sum - (sum & COUNT_MASK);
+    else
+        distribution->percentiles_lost = true;
 }
 
 /* Around the usual values every bucket is in use, so a place follows from the last one. */
 static void count_in_bucket(struct distribution *distribution, uint64_t ns)
 {
-    uint64_t *buckets = distribution->buckets.items, bucket = bucket_of(ns);
+    uint32_t *buckets = distribution->buckets.items;
+    uint64_t bucket = bucket_of(ns);
     size_t place = distribution->latest_place;
     if (place < distribution->buckets.count)
         place += (size_t)(bucket - (buckets[place] >> COUNT_BITS));
-    if (place < distribution->buckets.count && buckets[place] >> COUNT_BITS == bucket)
+    /* One comparison tells both that it is the right bucket and that its count has room. */
+    if (place < distribution->buckets.count &&
+        buckets[place] - ((uint32_t)bucket << COUNT_BITS) < COUNT_MASK)
         buckets[place]++;
     else
         search_and_count(distribution, ns, 1);
@@ -115,10 +126,12 @@ uint64_t distribution_percentile_ns(const struct distribution *distribution, uns
         return distribution->min_ns;
     uint64_t seen = 0;
     for (size_t i = 0; rank < distribution->count && i < distribution->buckets.count; i++) {
-        seen += distribution->buckets.items[i] & COUNT_MASK;
+        uint32_t bucket = distribution->buckets.items[i] >> COUNT_BITS;
+        seen += (distribution->buckets.items[i] & COUNT_MASK) +
+                (distribution->carries ? distribution->carries[bucket] : 0);
         if (seen < rank)
             continue;
-        uint64_t ns = bucket_middle_ns(distribution->buckets.items[i] >> COUNT_BITS);
+        uint64_t ns = bucket_middle_ns(bucket);
         if (ns < distribution->min_ns)
             return distribution->min_ns;
         return ns < distribution->max_ns ? ns : distribution->max_ns;
@@ -129,4 +142,6 @@ uint64_t distribution_percentile_ns(const struct distribution *distribution, uns
 void distribution_free(struct distribution *distribution)
 {
     ARRAY_FREE(distribution->buckets);
+    free(distribution->carries);
+    distribution->carries = NULL;
 }

@@ -11,8 +11,9 @@ struct distribution {
     uint64_t total_ns, min_ns, max_ns, first_ns, last_ns;
     double mean_ns, squared_deviations;
     /* A histogram with 64 buckets to each power of two. Only those in use are here, in order, each
-     * as its number above its count. It is empty while all values are equal. */
-    ARRAY(uint64_t) buckets;
+     * as its number above the low bits of its count. It is empty while all values are equal. */
+    ARRAY(uint32_t) buckets;
+    uint64_t *carries;     /* the rest of each count, by number; NULL until one needs it */
     uint32_t latest_place; /* of the bucket that was counted last */
     bool percentiles_lost; /* to a shortage of memory */
 };

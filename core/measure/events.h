@@ -43,14 +43,16 @@ struct command {
 };
 
 enum event_type {
-    EVENT_WORK,        /* opens its timers, or adds to them if no cut has closed them */
-    EVENT_NEXT_DRAW,   /* a cut, and a draw like the one before, with the next queries */
-    EVENT_STAMP,       /* a cut */
-    EVENT_NO_STAMP,    /* a cut that got no timestamp */
-    EVENT_START,       /* a timestamp that starts a lap and ends none */
-    EVENT_UNSEEN,      /* commands that could not be noted down */
-    EVENT_PASS_BEGIN,  /* these have `scope` */
-    EVENT_PASS_ENDING, /* what follows, up to the end, is the pass's own */
+    EVENT_WORK,          /* opens its timers, or adds to them if no cut has closed them */
+    EVENT_NEXT_DRAW,     /* a cut, and a draw like the one before, with the next queries */
+    EVENT_STAMP,         /* a cut */
+    EVENT_NO_STAMP,      /* a cut that got no timestamp */
+    EVENT_START,         /* a timestamp that starts a lap and ends none */
+    EVENT_AFTER_COPIES,  /* a timestamp after the layer's copies for the batch before */
+    EVENT_BEFORE_RESETS, /* one before its resets for this batch */
+    EVENT_UNSEEN,        /* commands that could not be noted down */
+    EVENT_PASS_BEGIN,    /* these have `scope` */
+    EVENT_PASS_ENDING,   /* what follows, up to the end, is the pass's own */
     EVENT_PASS_END,
     EVENT_LABEL_BEGIN,
     EVENT_LABEL_END,

@@ -53,12 +53,13 @@ struct frame *frames_find(struct frames *frames, uint64_t number)
     return frames->pending.items[slot];
 }
 
-struct frame_entry *frame_entry(struct frame *frame, struct timer *timer)
+struct frame_entry *frame_entry(struct frames *frames, struct frame *frame, struct timer *timer)
 {
     /* A timer is on one queue, whose frames come in order, so only its latest entry can match. */
     if (!timer->entry_number || timer->entry_frame != frame->number) {
         if (!ARRAY_PUSH(frame->entries, (struct frame_entry){.timer = timer}))
             return NULL;
+        frames->pending_entries++;
         timer->entry_frame = frame->number;
         timer->entry_number = (uint32_t)frame->entries.count;
     }
@@ -99,6 +100,8 @@ static void add_to_timers(struct frames *frames, const struct frame *frame)
         const struct frame_entry *entry = &frame->entries.items[i];
         struct timer *timer = entry->timer;
         timer->frames += entry->ran;
+        if (frame->shed_notes && timer->key.kind != TIMER_QUEUE)
+            continue;
         timer->frames_gpu_ns += entry->gpu_ns;
         timer->frames_cpu_ns += entry->cpu_ns;
         if (entry->ran && !entry->gpu_partial)
@@ -138,6 +141,32 @@ static void add_to_totals(struct frames *frames, struct frame *frame)
     frames->active_ns += frame->active_ns;
 }
 
+static void forget_recent(struct frames *frames, uint64_t number)
+{
+    struct frame **place = &frames->recent[number % RECENT_FRAMES];
+    if (!*place)
+        return;
+    frames->recent_entries -= (*place)->entries.capacity;
+    frame_free(frames->spare);
+    frames->spare = *place;
+    *place = NULL;
+}
+
+static void keep_recent(struct frames *frames, struct frame *frame)
+{
+    forget_recent(frames, frames->count);
+    frames->recent_entries += frame->entries.capacity;
+    for (uint64_t age = 1; age < RECENT_FRAMES && frames->recent_entries > RECENT_MAX_ENTRIES;
+         age++)
+        forget_recent(frames, frames->count + age);
+    frames->recent[frames->count++ % RECENT_FRAMES] = frame;
+}
+
+size_t frames_pending_bytes(const struct frames *frames)
+{
+    return frames->pending_entries * sizeof(struct frame_entry);
+}
+
 const struct frame *frames_complete(struct frames *frames, uint64_t working_from)
 {
     while (frames->next_number < frames->ended_before) {
@@ -157,10 +186,10 @@ const struct frame *frames_complete(struct frames *frames, uint64_t working_from
         add_to_timers(frames, frame);
         add_to_totals(frames, frame);
 
-        struct frame **place = &frames->recent[frames->count++ % RECENT_FRAMES];
-        frame_free(frames->spare);
-        frames->spare = *place;
-        return *place = frame;
+        frames->pending_entries -= frame->entries.count;
+        frames->shed_count += frame->shed_notes != 0;
+        keep_recent(frames, frame);
+        return frame;
     }
     return NULL;
 }

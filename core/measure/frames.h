@@ -9,6 +9,7 @@
 #include "core/measure/timer_tree.h"
 
 #define RECENT_FRAMES 128
+#define RECENT_MAX_ENTRIES 262144 /* past this the oldest frames go, but never the last */
 #define MAX_PENDING_FRAMES 32768
 
 #define MAX_HEAPS 16
@@ -31,6 +32,7 @@ struct frame {
     uint64_t start_ns, end_ns; /* or TIME_UNKNOWN */
     uint64_t submits, draws, dispatches;
     bool counts_partial, batches_lost;
+    note_set shed_notes;    /* why its entries lack some runs of the timers under a queue */
     struct busy_time busy;  /* with its own work, which may run long after its end */
     uint64_t active_ns;     /* from its start to its end, with any work */
     note_set doubt_notes;   /* why that is not known, though its own work is */
@@ -43,7 +45,7 @@ struct frame {
 
 struct frames {
     ARRAY(struct frame *) pending; /* from `completed_slots` on; NULL where there was no memory */
-    size_t completed_slots;
+    size_t completed_slots, pending_entries;
     uint64_t next_number; /* of the first pending one */
     uint64_t next_start_ns;
     uint64_t ended_before;  /* each frame below this number has ended */
@@ -58,8 +60,9 @@ struct frames {
     note_set doubt_notes; /* the latest */
 
     struct frame *recent[RECENT_FRAMES]; /* a ring, in which `count` is the next place */
+    size_t recent_entries;
     struct frame *spare;
-    uint64_t count, lost;
+    uint64_t count, shed_count, lost;
     struct distribution durations;
     uint64_t busy_frames, busy_frames_duration_ns, busy_ns, active_ns;
     uint64_t bound_by[BOUND_COUNT];
@@ -72,13 +75,16 @@ void frames_begin(struct frames *frames, uint64_t number, uint64_t start_ns);
 struct frame *frames_find(struct frames *frames, uint64_t number);
 
 /* The timer's entry, made if need be. NULL if there is no memory. It lasts until the next call. */
-struct frame_entry *frame_entry(struct frame *frame, struct timer *timer);
+struct frame_entry *frame_entry(struct frames *frames, struct frame *frame, struct timer *timer);
 
 void frames_end(struct frames *frames, uint64_t number, uint64_t end_ns);
 
 /* Completes the oldest frame and returns it, if it has ended and no unfinished work belongs to a
  * frame below `working_from`. Else NULL. */
 const struct frame *frames_complete(struct frames *frames, uint64_t working_from);
+
+/* The memory of the frames that wait for unfinished work. */
+size_t frames_pending_bytes(const struct frames *frames);
 
 void frames_free(struct frames *frames);
 

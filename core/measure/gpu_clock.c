@@ -5,6 +5,14 @@
 /* Further than any run is long, and well inside an int64_t. */
 #define FAR_NS 1e18
 
+/* A calibration may be off by this much, and by one part in this of its age, as a period drifts. */
+#define TOLERANCE_NS 100000
+#define DRIFT_PARTS 200
+
+/* A counter can jump once, as when the GPU wakes. One that disagrees more often is another clock.
+ */
+#define BATCHES_PER_CONTRADICTION 64
+
 static void raise_error(struct gpu_clock *clock, uint64_t error_ns)
 {
     if (error_ns > clock->error_ns)
@@ -13,9 +21,26 @@ static void raise_error(struct gpu_clock *clock, uint64_t error_ns)
 
 void gpu_clock_calibrate(struct gpu_clock *clock, struct clock_pair pair, uint64_t error_ns)
 {
+    if (clock->contradicted)
+        return;
     clock->calibrated = true;
     clock->calibration = pair;
+    clock->calibration_error_ns = error_ns;
     raise_error(clock, error_ns);
+}
+
+/* Whether the calibration puts a timestamp where it cannot have been written. */
+static bool contradicts(struct gpu_clock *clock, int64_t reading_ns, uint64_t earliest_ns,
+                        uint64_t latest_ns)
+{
+    int64_t tolerance_ns = (int64_t)clock->calibration_error_ns + TOLERANCE_NS +
+                           llabs(reading_ns - (int64_t)clock->calibration.host_ns) / DRIFT_PARTS;
+    if (reading_ns >= (int64_t)earliest_ns - tolerance_ns &&
+        reading_ns <= (int64_t)latest_ns + tolerance_ns)
+        return false;
+    clock->contradicted = ++clock->contradictions * BATCHES_PER_CONTRADICTION > clock->batches;
+    clock->calibrated = !clock->contradicted;
+    return true;
 }
 
 static int64_t bounded(double value)
@@ -52,9 +77,13 @@ uint64_t gpu_clock_start(struct gpu_clock *clock, struct queue_clock *queue, uin
     }
 
     uint64_t earliest_ns = submit_ns > queue->last_end_ns ? submit_ns : queue->last_end_ns;
+    clock->batches++;
+    if (clock->calibrated && contradicts(clock, reading_ns, submit_ns, seen_ns)) {
+        reading_ns = (int64_t)earliest_ns;
+        raise_error(clock, seen_ns - submit_ns);
+    }
     uint64_t start_ns = reading_ns > (int64_t)earliest_ns ? (uint64_t)reading_ns : earliest_ns;
     if (clock->calibrated) {
-        /* Else one wild timestamp would push back every later batch of the queue. */
         if (start_ns > seen_ns)
             start_ns = seen_ns > earliest_ns ? seen_ns : earliest_ns;
         raise_error(clock, (uint64_t)llabs((int64_t)start_ns - reading_ns));
@@ -75,6 +104,8 @@ void gpu_clock_end(struct gpu_clock *clock, struct queue_clock *queue, uint64_t 
 {
     queue->last_end_ns = end_ns;
     if (end_ns > seen_ns) {
+        if (clock->calibrated)
+            contradicts(clock, (int64_t)end_ns, 0, seen_ns);
         raise_error(clock, end_ns - seen_ns);
         queue->anchored = false;
     } else if (!clock->calibrated && seen_ns - end_ns < queue->least_slack_ns) {

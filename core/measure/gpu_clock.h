@@ -17,7 +17,10 @@ struct clock_pair {
 struct gpu_clock {
     double period_ns;
     bool calibrated;
+    bool contradicted; /* by the batches, so the calibration is not used again */
     struct clock_pair calibration;
+    uint64_t calibration_error_ns;
+    uint64_t batches, contradictions;
     uint64_t error_ns;
 };
 

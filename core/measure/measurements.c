@@ -46,6 +46,7 @@ void measurements_end_batch(struct measurements *measurements, struct measured_q
     for (enum bound bound = 0; frame && bound < BOUND_COUNT; bound++)
         frame->idle.ns[bound] += times->blame.ns[bound];
     measurements->submits++;
+    measurements->layer_gpu_ns += times->earlier_copies_ns + times->resets_ns + times->inside_ns;
     streams_add_submit(measurements->streams, batch, queue->name, times);
 }
 

@@ -38,6 +38,7 @@ struct measurements {
     struct stalls stalls;
     struct overlap overlap;
     uint64_t submits;
+    uint64_t layer_gpu_ns; /* in the layer's own resets and copies */
     uint64_t unmeasured[NOTE_COUNT];
 };
 

@@ -18,6 +18,10 @@ struct walk {
     bool next_stamp_used; /* it has ended a lap already, at the end of a frame */
     uint64_t last_ticks, elapsed_ticks, max_lap_ticks;
     uint64_t start_ns, now_ns;
+
+    /* The layer's own commands. The two timestamps are NULL until they have been met. */
+    const uint64_t *after_copies, *before_resets;
+    uint64_t first_ticks, inside_ns;
 };
 
 void replay_init(struct replay *replay, struct measurements *measurements, uint32_t queue_number,
@@ -37,7 +41,7 @@ __attribute__((noinline)) static void start_clock(struct walk *walk, uint64_t ti
     struct gpu_clock *clock = &walk->runs->measurements->clock;
     struct queue_clock *queue = &walk->replay->clock;
     walk->started = true;
-    walk->last_ticks = ticks;
+    walk->first_ticks = walk->last_ticks = ticks;
     walk->start_ns = gpu_clock_start(clock, queue, ticks, walk->batch->submit_ns, walk->seen_ns);
     walk->max_lap_ticks = gpu_clock_possible_ticks(clock, walk->seen_ns - walk->batch->submit_ns);
     if (walk->max_lap_ticks > queue->tick_mask / 2)
@@ -70,9 +74,40 @@ static void replay_start(struct walk *walk, const struct event *event)
     struct runs *runs = walk->runs;
     if (walk->started)
         runs_split(runs);
+    bool follows_stamp = walk->started && !runs->lap_floor && runs->lap_start_ns != TIME_UNKNOWN;
     enum note missing = read_stamp(walk, event->query);
+    if (follows_stamp && missing == NOTE_NONE)
+        walk->inside_ns += walk->now_ns - runs->lap_start_ns;
     runs_start_lap(runs, missing == NOTE_NONE ? walk->now_ns : TIME_UNKNOWN);
     runs->lap_note = missing;
+}
+
+/* Only those before the batch's start matter: replay_start finds the layer's time after that. */
+static void replay_own_stamp(struct walk *walk, const struct event *event)
+{
+    if (walk->started || walk->execution->void_note != NOTE_NONE)
+        return;
+    const uint64_t *result = walk->execution->results + 2 * (size_t)event->query;
+    if (result[1])
+        *(event->type == EVENT_AFTER_COPIES ? &walk->after_copies : &walk->before_resets) = result;
+}
+
+static uint64_t own_lap_ns(const struct walk *walk, uint64_t from_ticks, uint64_t to_ticks)
+{
+    uint64_t ticks = (to_ticks - from_ticks) & walk->replay->clock.tick_mask;
+    return ticks > walk->max_lap_ticks ? 0 : gpu_clock_ns(&walk->runs->measurements->clock, ticks);
+}
+
+static void find_own_times(const struct walk *walk, struct batch_times *times)
+{
+    struct replay *replay = walk->replay;
+    if (walk->started && walk->after_copies && replay->has_end_ticks)
+        times->earlier_copies_ns = own_lap_ns(walk, replay->end_ticks, *walk->after_copies);
+    if (walk->started && walk->before_resets)
+        times->resets_ns = own_lap_ns(walk, *walk->before_resets, walk->first_ticks);
+    times->inside_ns = walk->inside_ns;
+    replay->has_end_ticks = walk->started && !times->notes && replay->measuring;
+    replay->end_ticks = walk->last_ticks;
 }
 
 /* `missing` is why the cut has no time, or NOTE_NONE. */
@@ -111,7 +146,7 @@ static void describe_launch(struct runs *runs, struct run *run, bool newly_opene
 static void replay_work(struct replay *replay, uint32_t thread, const struct event *event)
 {
     struct runs *runs = &replay->runs;
-    enum detail detail = runs->measurements->detail;
+    enum detail detail = replay->shedding ? DETAIL_SUBMIT : runs->measurements->detail;
     const struct command *command = &runs->measurements->commands[event->command];
     bool has_pipeline = kind_uses_pipeline(command->kind);
 
@@ -244,6 +279,8 @@ static void end_frame(struct walk *walk)
     else if (number + 1 == frames->next_number)
         frames->next_start_ns = end_ns;
     scopes_enter_frame(walk->replay, number + 1, is_measured(walk->batch, number + 1));
+    if (runs->frame)
+        runs->frame->shed_notes |= note_bit(walk->batch->shed_note);
 }
 
 static void replay_scope(struct walk *walk, const struct event *event)
@@ -259,7 +296,7 @@ static void replay_scope(struct walk *walk, const struct event *event)
 
     switch (event->type) {
     case EVENT_PASS_BEGIN:
-        if (!replay->in_pass || !(event->flags & EVENT_RESUMES))
+        if (!replay->shedding && (!replay->in_pass || !(event->flags & EVENT_RESUMES)))
             scopes_begin_pass(replay, execution->list, event, lasting_labels(walk, event));
         break;
     case EVENT_PASS_ENDING:
@@ -317,6 +354,10 @@ static void replay_event(struct walk *walk, const struct event *event)
     case EVENT_START:
         replay_start(walk, event);
         break;
+    case EVENT_AFTER_COPIES:
+    case EVENT_BEFORE_RESETS:
+        replay_own_stamp(walk, event);
+        break;
     case EVENT_UNSEEN:
         replay_unseen(walk, event);
         break;
@@ -373,8 +414,15 @@ static void walk_batch(struct walk *walk, struct execution *executions)
         if (executions[i].primary && executions[i].newly_recorded)
             replay->cpu_ns += executions[i].record_ns;
     }
+    /* Timers close before the batch begins and open after, so that none gets a run of no work. */
+    if (batch->shed_note != NOTE_NONE)
+        scopes_begin_shedding(replay);
     runs->submit = batch->submit;
     runs_begin_batch(runs);
+    if (batch->shed_note == NOTE_NONE)
+        scopes_end_shedding(replay);
+    else if (scopes_resume(replay))
+        runs_shed(runs, batch->shed_note);
     if (scopes_resume(replay) && batch->void_note != NOTE_NONE)
         runs_miss_cut(runs, batch->void_note);
 
@@ -426,6 +474,7 @@ void replay_batch(struct replay *replay, const struct batch *batch, struct execu
         };
         walk_batch(&walk, executions);
         times.notes = runs->batch_time_lost;
+        find_own_times(&walk, &times);
         if (walk.started)
             measurements_add_activity(measurements, &replay->queue, batch->submit_ns,
                                       (struct interval){walk.start_ns, walk.now_ns});

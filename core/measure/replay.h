@@ -20,8 +20,12 @@ struct label_stack {
 struct replay {
     struct measured_queue queue;
     struct queue_clock clock;
-    uint64_t cpu_ns; /* the recording time of every primary so far */
+    uint64_t cpu_ns;    /* the recording time of every primary so far */
+    uint64_t end_ticks; /* the last timestamp of the batch before, if `has_end_ticks` */
+    bool has_end_ticks;
+
     bool measuring;
+    bool shedding;      /* labels are followed, but only the queue's timer is open */
     bool forgot_labels; /* and no run has been open since, to take the note */
 
     bool in_pass;

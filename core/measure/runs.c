@@ -16,6 +16,14 @@ void runs_note(struct runs *runs, struct run *run, enum note note)
     run->segment.in_use = true;
 }
 
+void runs_shed(struct runs *runs, enum note why)
+{
+    runs_note(runs, runs->open, why);
+    runs->open[0].timer->short_notes |= note_bit(why);
+    if (runs->frame)
+        runs->frame->shed_notes |= note_bit(why);
+}
+
 static void lose_time(struct runs *runs, struct run *run)
 {
     enum note why = runs->lap_note == NOTE_NONE ? NOTE_NO_LEGAL_TIMESTAMP : runs->lap_note;
@@ -32,7 +40,8 @@ static void clear_segment(const struct runs *runs, struct segment *segment)
 
 static struct frame_entry *entry_of(struct runs *runs, struct run *run)
 {
-    struct frame_entry *entry = runs->frame ? frame_entry(runs->frame, run->timer) : NULL;
+    struct frame_entry *entry =
+        runs->frame ? frame_entry(&runs->measurements->frames, runs->frame, run->timer) : NULL;
     if (runs->frame && !entry)
         runs_note(runs, run, NOTE_OUT_OF_RESOURCES);
     if (entry)
@@ -211,7 +220,8 @@ static void end_run(struct runs *runs, struct run *run)
         begin.clock != end.clock || begin.secondary != end.secondary || end.ns <= begin.ns)
         return;
     *shortages += !distribution_add(&run->timer->cpu, end.ns - begin.ns);
-    struct frame_entry *entry = runs->frame ? frame_entry(runs->frame, run->timer) : NULL;
+    struct frame_entry *entry =
+        runs->frame ? frame_entry(&runs->measurements->frames, runs->frame, run->timer) : NULL;
     if (entry)
         entry->cpu_ns += end.ns - begin.ns;
 }

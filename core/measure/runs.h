@@ -99,7 +99,7 @@ void runs_start_lap(struct runs *runs, uint64_t now_ns);
 /* Whether the top run is one draw, in a lap of its own, with nothing to note. */
 static inline bool runs_can_repeat(struct runs *runs)
 {
-    return runs->lap_floor == runs->depth && runs->depth > 0 &&
+    return runs->lap_floor == runs->depth && runs->depth > 1 &&
            runs->lap_start_ns != TIME_UNKNOWN && !runs_top(runs)->own_notes &&
            !runs_top(runs)->stands_in;
 }
@@ -109,6 +109,9 @@ static inline bool runs_can_repeat(struct runs *runs)
 void runs_repeat(struct runs *runs, uint64_t now_ns, const uint32_t launch[3]);
 
 void runs_note(struct runs *runs, struct run *run, enum note note);
+
+/* Says that the timers under the queue miss this batch. */
+void runs_shed(struct runs *runs, enum note why);
 
 /* `values` has one for each of `counters`. */
 void runs_add_statistics(struct runs *runs, const uint64_t *values, statistic_set counters);

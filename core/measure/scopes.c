@@ -20,6 +20,8 @@ static size_t pass_position(const struct replay *replay)
 
 static size_t wanted_depth(const struct replay *replay)
 {
+    if (replay->shedding)
+        return 1;
     if (replay->in_pass && replay->runs.measurements->detail < DETAIL_PIPELINE)
         return pass_position(replay) + 1;
     return labels_base(replay) + kept(replay->labels.depth) + replay->in_pass;
@@ -70,6 +72,18 @@ void scopes_enter_frame(struct replay *replay, uint64_t frame, bool measuring)
     runs->frame = measuring ? frames_find(&runs->measurements->frames, frame) : NULL;
 }
 
+/* Opens the labels that began while they were not being timed. */
+static void reopen(struct replay *replay)
+{
+    struct runs *runs = &replay->runs;
+    replay->scope_depth = 1;
+    rebuild(replay, 1);
+    for (size_t i = 1; i < runs->depth; i++) {
+        runs->open[i].partial = true;
+        runs->open[i].cpu_begin.clock = CPU_CLOCK_NONE;
+    }
+}
+
 bool scopes_resume(struct replay *replay)
 {
     struct runs *runs = &replay->runs;
@@ -86,13 +100,24 @@ bool scopes_resume(struct replay *replay)
     if (replay->forgot_labels)
         runs_note(runs, runs_top(runs), NOTE_OUT_OF_RESOURCES);
     replay->forgot_labels = false;
-    replay->scope_depth = 1;
-    rebuild(replay, 1);
-    for (size_t i = 1; i < runs->depth; i++) {
-        runs->open[i].partial = true;
-        runs->open[i].cpu_begin.clock = CPU_CLOCK_NONE;
-    }
+    reopen(replay);
     return true;
+}
+
+void scopes_begin_shedding(struct replay *replay)
+{
+    replay->shedding = true;
+    if (replay->runs.depth > 1)
+        runs_abandon(&replay->runs, 1);
+    replay->scope_depth = 1;
+}
+
+void scopes_end_shedding(struct replay *replay)
+{
+    if (!replay->shedding)
+        return;
+    replay->shedding = false;
+    reopen(replay);
 }
 
 static void copy_name(struct open_label *label, const struct event_list *list,
@@ -174,6 +199,6 @@ void scopes_forget(struct replay *replay)
     if (runs->depth == 0)
         return;
     runs_note(runs, runs_top(runs), NOTE_OUT_OF_RESOURCES);
-    replay->scope_depth = labels_base(replay);
+    replay->scope_depth = wanted_depth(replay);
     runs_abandon(runs, replay->scope_depth);
 }

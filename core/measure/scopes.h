@@ -11,6 +11,10 @@ void scopes_enter_frame(struct replay *replay, uint64_t frame, bool measuring);
 /* Opens whatever began before the measuring did. False if nothing is being measured. */
 bool scopes_resume(struct replay *replay);
 
+/* Between these two only the queue's timer is open. Each does nothing if that is so already. */
+void scopes_begin_shedding(struct replay *replay);
+void scopes_end_shedding(struct replay *replay);
+
 /* `stack` is one of the replay's two. The end returns whether it ends a frame. */
 void scopes_begin_label(struct replay *replay, struct label_stack *stack,
                         const struct event_list *list, const struct event *event);

@@ -26,9 +26,21 @@ void stalls_add_host_call(struct stalls *stalls, const struct host_call *call)
         [HOST_COMPILE] = IDLE_HOST_COMPILING,  [HOST_ALLOCATION] = IDLE_HOST_ALLOCATING,
     };
     struct host_span span = {
-        {call->start_ns, call->start_ns + call->duration_ns}, call->thread, causes[call->kind]};
-    if (call->kind == HOST_WAIT && strstr(call->function, "Present"))
+        .time = {call->start_ns, call->start_ns + call->duration_ns},
+        .thread = call->thread,
+        .cause = causes[call->kind],
+        /* Some thread is always waiting, so of other threads only work counts. */
+        .others_cause = call->kind == HOST_WAIT || call->kind == HOST_SUBMIT ? IDLE_CAUSE_COUNT
+                                                                             : causes[call->kind],
+    };
+    if (call->kind == HOST_PRESENT)
+        present_waits_add_present(&stalls->present_waits, call->start_ns);
+    if (call->kind == HOST_WAIT && strstr(call->function, "Present")) {
+        struct wait_meaning meaning = present_waits_add(&stalls->present_waits, span.time);
         span.cause = IDLE_HOST_PRESENTING;
+        span.others_cause = meaning.longest_gap_ns ? meaning.cause : IDLE_CAUSE_COUNT;
+        span.longest_gap_ns = meaning.longest_gap_ns;
+    }
     if (stalls->host.count == STALLS_HOST_CALLS)
         stalls->host.items[stalls->host_count++ % STALLS_HOST_CALLS] = span;
     else if (ARRAY_PUSH(stalls->host, span))
@@ -53,12 +65,17 @@ static uint64_t first_span_after(const struct stalls *stalls, uint64_t ns)
     return low;
 }
 
-/* Some thread is always waiting, so of other threads only work counts. */
-static bool explains(const struct host_span *span, uint32_t thread, bool own)
+/* IDLE_CAUSE_COUNT if the call explains nothing in this round. */
+static enum idle_cause cause_of(const struct host_span *span, struct interval gap, uint32_t thread,
+                                bool own)
 {
-    if (span->thread == thread)
-        return own;
-    return !own && span->cause != IDLE_HOST_WAITING && span->cause != IDLE_HOST_SUBMITTING;
+    if ((span->thread == thread) != own)
+        return IDLE_CAUSE_COUNT;
+    if (own)
+        return span->cause;
+    /* If the program went on before a wait for a present was over, it was not held by that. */
+    bool is_unrelated = span->longest_gap_ns && (span->time.end_ns > gap.end_ns || gap.end_ns - gap.start_ns > span->longest_gap_ns);
+    return is_unrelated ? IDLE_CAUSE_COUNT : span->others_cause;
 }
 
 /* The submitting thread's own calls come first; other threads' explain what is left. */
@@ -74,11 +91,12 @@ static void split_by_host(struct stalls *stalls, struct interval gap, uint32_t t
             const struct host_span *span = span_at(stalls, number);
             struct interval part = {within(span->time.start_ns, gap),
                                     within(span->time.end_ns, gap)};
-            if (part.start_ns == part.end_ns || !explains(span, thread, own))
+            enum idle_cause cause = cause_of(span, gap, thread, own);
+            if (part.start_ns == part.end_ns || cause == IDLE_CAUSE_COUNT)
                 continue;
             uint64_t before_ns = explained->busy_ns;
             busy_time_add(explained, part, 1, true);
-            parts[span->cause] += explained->busy_ns - before_ns;
+            parts[cause] += explained->busy_ns - before_ns;
         }
     }
     parts[IDLE_NOT_SUBMITTED] += gap.end_ns - gap.start_ns - explained->busy_ns;
@@ -103,10 +121,12 @@ static void add_producer(struct blockers *blockers, const struct stalls *stalls,
     if (producer->submit > wait->submit)
         return; /* thousands of batches ago */
     if (!comparable || producer->submit < wait->submit || producer->end_ns == TIME_UNKNOWN ||
-        producer->end_ns > latest_ns)
+        producer->end_ns > latest_ns) {
         blockers->unknown = true;
-    else
-        blockers->queue_ns = later(blockers->queue_ns, producer->end_ns);
+    } else if (producer->end_ns > blockers->queue_ns) {
+        blockers->queue_ns = producer->end_ns;
+        blockers->copies_ns = producer->copies_ns;
+    }
 }
 
 static struct blockers find_blockers(const struct stalls *stalls, uint32_t queue_number,
@@ -143,12 +163,24 @@ static void split_gap(struct stalls *stalls, struct interval gap, const struct b
     parts[blockers.queue_ns > blockers.host_ns ? IDLE_OTHER_QUEUE : IDLE_HOST_SIGNAL] +=
         free_ns - submit_ns;
 
-    /* Vulkan does not say when the swapchain gives an image back, so it gets what remains. */
     gap.start_ns = free_ns;
+    uint64_t copied_ns = within(blockers.queue_ns + blockers.copies_ns, gap);
+    parts[IDLE_LAYER] += copied_ns - free_ns;
+
+    /* Vulkan does not say when the swapchain gives an image back, so it gets what remains. */
+    gap.start_ns = copied_ns;
     uint64_t returned_ns = within(batch->submit_end_ns, gap);
-    parts[IDLE_HOST_SUBMITTING] += returned_ns - free_ns;
+    parts[IDLE_HOST_SUBMITTING] += returned_ns - copied_ns;
     parts[blockers.swapchain && !blockers.unknown ? IDLE_SWAPCHAIN : IDLE_UNKNOWN] +=
         gap.end_ns - returned_ns;
+}
+
+/* The gap begins with the layer's copies and ends with its resets. Returns what lies between. */
+static struct interval take_out_layer(struct interval gap, const struct batch_times *times)
+{
+    gap.start_ns = within(gap.start_ns + times->earlier_copies_ns, gap);
+    gap.end_ns = within(gap.end_ns > times->resets_ns ? gap.end_ns - times->resets_ns : 0, gap);
+    return gap;
 }
 
 static enum idle_cause add_to_totals(struct queue_stalls *queue,
@@ -179,7 +211,7 @@ void stalls_explain(struct stalls *stalls, struct queue_stalls *queue, uint32_t 
     times->idle_ns = TIME_UNKNOWN;
 
     struct finished_batch *finished = &stalls->finished[batch->submit % STALLS_BATCHES];
-    *finished = (struct finished_batch){batch->submit, times->end_ns};
+    *finished = (struct finished_batch){batch->submit, times->end_ns, times->earlier_copies_ns};
     if (batch->command_buffers == 0) {
         /* It signals once it is free and all before it on the queue is done. */
         if (queue->after_timed || !queue->last_end_ns)
@@ -193,6 +225,8 @@ void stalls_explain(struct stalls *stalls, struct queue_stalls *queue, uint32_t 
         times->idle_ns = gap.end_ns - gap.start_ns;
         uint64_t parts[IDLE_CAUSE_COUNT] = {0};
         if (times->idle_ns > 0) {
+            gap = take_out_layer(gap, times);
+            parts[IDLE_LAYER] = times->idle_ns - (gap.end_ns - gap.start_ns);
             split_gap(stalls, gap, batch, blockers, parts);
             times->idle_cause = add_to_totals(queue, parts);
             for (enum idle_cause cause = 0; cause < IDLE_CAUSE_COUNT; cause++)

@@ -4,7 +4,7 @@
 #define VKLAP_CORE_MEASURE_STALLS_H
 
 #include "core/measure/batch.h"
-#include "core/measure/busy_time.h"
+#include "core/measure/present_waits.h"
 
 #define STALLS_HOST_CALLS 16384
 #define STALLS_BATCHES 4096
@@ -12,12 +12,15 @@
 struct host_span {
     struct interval time;
     uint32_t thread;
-    enum idle_cause cause;
+    uint8_t cause, others_cause; /* of its own thread's idle time and of others'; the second may be
+                                    IDLE_CAUSE_COUNT */
+    uint64_t longest_gap_ns; /* of a wait for a present, which explains no longer one; else 0 */
 };
 
 struct finished_batch {
     uint64_t submit;
-    uint64_t end_ns; /* or TIME_UNKNOWN */
+    uint64_t end_ns;    /* or TIME_UNKNOWN */
+    uint64_t copies_ns; /* going by the batch before it, as its own are timed only with the next */
 };
 
 /* The device's recent past. */
@@ -25,12 +28,14 @@ struct stalls {
     ARRAY(struct host_span) host; /* a ring once it is full, in the order in which they ended */
     uint64_t host_count;
     struct finished_batch finished[STALLS_BATCHES]; /* by submit number */
-    struct busy_time explained;                     /* scratch */
+    struct present_waits present_waits;
+    struct busy_time explained; /* scratch */
 };
 
 /* What held a batch back, after it was submitted. */
 struct blockers {
     uint64_t queue_ns, host_ns; /* until when */
+    uint64_t copies_ns;         /* the layer's, which delay that queue's signal further */
     bool swapchain, unknown;
 };
 

@@ -30,7 +30,7 @@ struct timer {
     struct distribution gpu, cpu;
     uint64_t area_pixels, draws, dispatches; /* totals */
     bool counts_partial;
-    bool batches_lost; /* for a queue: some went unseen, so any timer under it may be short */
+    note_set short_notes; /* for a queue: why any timer under it may miss some runs */
     statistic_set statistics_valid;
     uint64_t statistics[STATISTIC_COUNT];
 

@@ -49,11 +49,11 @@ void launches_add(struct launches *launches, uint32_t thread, uint32_t pipeline_
     keep(launches, &key, 2 * LAUNCHES_MAX_SIZED);
 }
 
-struct launch_range launches_range(const struct launches *launches, uint32_t pipeline_id)
+struct launch_range launch_list_range(const struct launch_list *list, uint32_t pipeline_id)
 {
-    if (pipeline_id >= launches->by_pipeline.count)
+    if (pipeline_id >= list->by_pipeline.count)
         return (struct launch_range){0};
-    return launches->by_pipeline.items[pipeline_id];
+    return list->by_pipeline.items[pipeline_id];
 }
 
 static int compare_threads(const struct launch *a, const struct launch *b)
@@ -61,9 +61,26 @@ static int compare_threads(const struct launch *a, const struct launch *b)
     return (a->key.thread > b->key.thread) - (a->key.thread < b->key.thread);
 }
 
-void launches_sort(struct launches *launches)
+void launches_list(struct launches *launches, struct launch_list *list)
 {
-    HASH_SORT(launches->all, compare_threads); /* a merge sort, which is stable */
+    if (launches->sorted_count != HASH_COUNT(launches->all))
+        HASH_SORT(launches->all, compare_threads); /* a merge sort, which is stable */
+    launches->sorted_count = HASH_COUNT(launches->all);
+    list->range_changes = launches->range_changes;
+    list->failed = !ARRAY_RESERVE(list->keys, launches->sorted_count) ||
+                   !ARRAY_RESERVE(list->by_pipeline, launches->by_pipeline.count);
+    if (list->failed)
+        return;
+    for (const struct launch *launch = launches->all; launch; launch = launch->hh.next)
+        list->keys.items[list->keys.count++] = launch->key;
+    for (size_t i = 0; i < launches->by_pipeline.count; i++)
+        list->by_pipeline.items[list->by_pipeline.count++] = launches->by_pipeline.items[i];
+}
+
+void launch_list_free(struct launch_list *list)
+{
+    ARRAY_FREE(list->keys);
+    ARRAY_FREE(list->by_pipeline);
 }
 
 void launches_free(struct launches *launches)

@@ -27,16 +27,25 @@ struct launches {
     struct launch *all; /* in order of first sight */
     ARRAY(struct launch_range) by_pipeline;
     uint64_t range_changes;
+    size_t sorted_count;
 };
 
 /* `size` is the workgroups along x, y and z, or NULL if they are unknown. */
 void launches_add(struct launches *launches, uint32_t thread, uint32_t pipeline_id,
                   const uint32_t *size);
 
-struct launch_range launches_range(const struct launches *launches, uint32_t pipeline_id);
+/* A copy, which another thread may read. All zeros is empty. */
+struct launch_list {
+    ARRAY(struct launch_key) keys; /* each thread's together, in their order */
+    ARRAY(struct launch_range) by_pipeline;
+    uint64_t range_changes;
+    bool failed; /* for want of memory */
+};
 
-/* Puts each thread's launches together, in their order. */
-void launches_sort(struct launches *launches);
+/* Fills an empty list. */
+void launches_list(struct launches *launches, struct launch_list *list);
+struct launch_range launch_list_range(const struct launch_list *list, uint32_t pipeline_id);
+void launch_list_free(struct launch_list *list);
 
 void launches_free(struct launches *launches);
 

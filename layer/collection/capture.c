@@ -40,83 +40,74 @@ void capture_note_start(struct capture_facts *facts, const struct instance *inst
     facts->tags = tags ? strdup(tags) : NULL;
 }
 
-/* capture.csv goes last, so that it never says more than the other files hold. */
-static bool write_summaries(struct device *device, bool complete)
+static uint64_t table_changes(struct device *device)
+{
+    return pipeline_table_changes(&device->pipelines) +
+           shader_table_changes(&device->occupancy.shaders);
+}
+
+static bool take_snapshot(struct device *device, struct snapshot *snapshot, bool is_last)
 {
     static const char *const frame_sources[] = {"none", "present", "frame_boundary", "submit",
                                                 "label"};
     struct collector *collector = &device->collector;
-    struct capture_folder *folder = &collector->folder;
-    const struct measurements *measurements = &collector->measurements;
-    bool first = !collector->written_ns;
-    collector->written_ns = device_now_ns(device);
-
-    bool written = true;
-    uint64_t changes = pipeline_table_changes(&device->pipelines);
-    if (first || changes != collector->written_pipeline_changes) {
-        written = write_pipelines_csv(folder, &device->pipelines);
-        collector->written_pipeline_changes = written ? changes : UINT64_MAX;
-    }
-    written &= occupancy_write(device, complete);
-    written &= write_timers_csv(folder, measurements, &device->pipelines);
-    written &= write_recent_csv(folder, &measurements->frames);
-    written &= write_stalls_csv(folder, measurements);
-    written &= hitches_write(&collector->streams.hitches);
-    streams_flush(&collector->streams);
-
+    collector->has_news = false;
+    collector->snapshot_ns = device_now_ns(device);
+    collector->snapshot_table_changes = table_changes(device);
     own_costs_update(&collector->costs, device);
     struct capture_status status = {
-        .costs = &collector->costs,
-        .complete = complete && written,
-        .now_ns = device_now_ns(device),
+        .costs = collector->costs,
+        .is_last = is_last,
+        .now_ns = collector->snapshot_ns,
         .window = collector->mail.window.state,
         .present_mode = device->present_mode,
         .frame_source = frame_sources[collector->mail.frames_by],
     };
-    written &=
-        write_capture_csv(folder, &collector->facts, &device->settings, &status, measurements);
-    collector->has_news = !written;
-    return written;
+    snapshot_release(snapshot, &collector->streams);
+    return snapshot_take(snapshot, &collector->measurements, &status);
 }
 
-bool capture_open(struct device *device)
+void capture_open(struct device *device)
 {
-    static atomic_uint captures;
     struct collector *collector = &device->collector;
     const struct capture_facts *facts = &collector->facts;
-    if (!capture_folder_create(&collector->folder, &device->settings, facts->program,
-                               &facts->started_local, captures++))
-        return false;
+    streams_open(&collector->streams, &collector->writer, &device->settings, facts->heap_count);
+    writer_start(&collector->writer);
+    collector->writing = true;
     if (device->settings.log >= LOG_DEBUG)
         log_line("%s, %s %s; %s clock; quirks: %s", facts->device, facts->driver,
                  facts->driver_info, device->read_clocks ? "calibrated" : "rough",
                  facts->quirks[0] ? facts->quirks : "none");
-    streams_open(&collector->streams, &collector->folder, &device->settings, facts->heap_count);
-    return collector->writing = true;
 }
 
 void capture_update(struct device *device)
 {
     struct collector *collector = &device->collector;
-    if (collector->written_ns &&
-        device_now_ns(device) < collector->written_ns + SUMMARY_INTERVAL_NS)
+    struct writer *writer = &collector->writer;
+    log_queued(&writer->log);
+    if (writer->is_busy)
         return;
-    if (!collector->written_ns || collector->has_news || occupancy_has_news(device) ||
-        pipeline_table_changes(&device->pipelines) != collector->written_pipeline_changes)
-        write_summaries(device, false);
+    /* At once, since it holds memory and the rows of hitches. */
+    if (collector->running_snapshot.status.now_ns)
+        snapshot_release(&collector->running_snapshot, &collector->streams);
+
+    bool is_due = !collector->snapshot_ns ||
+                  (device_now_ns(device) >= collector->snapshot_ns + SUMMARY_INTERVAL_NS &&
+                   (collector->has_news || writer->has_stale_files ||
+                    table_changes(device) != collector->snapshot_table_changes));
+    if (is_due && writer_start(writer)) {
+        take_snapshot(device, &collector->running_snapshot, false);
+        writer_post_snapshot(writer, &collector->running_snapshot);
+    }
 }
 
 void capture_complete(struct device *device)
 {
     struct collector *collector = &device->collector;
-    /* There will be no later chance, and a shortage may have passed. */
-    if (!write_summaries(device, true))
-        write_summaries(device, true);
     collector->writing = false;
-    streams_close(&collector->streams);
-    capture_folder_close(&collector->folder);
-    if (device->settings.log >= LOG_DEBUG)
-        log_line("completed %s", collector->folder.path);
-    if (collector->mail.window.state == WINDOW_CLOSED)
-        run_progress(RUN_PROGRESS_WINDOW_DONE, NULL);
+    /* There will be no later chance, and a shortage may have passed. */
+    if (!take_snapshot(device, &collector->last_snapshot, true))
+        take_snapshot(device, &collector->last_snapshot, true);
+    writer_post_snapshot(&collector->writer, &collector->last_snapshot);
+    writer_start(&collector->writer);
 }

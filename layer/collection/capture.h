@@ -1,4 +1,5 @@
-/* When a device's capture is written. All but the first function run on the collector's thread. */
+/* When a device's measurements are handed to the writer. All but the first function run on the
+ * collector's thread. */
 #ifndef VKLAP_LAYER_COLLECTION_CAPTURE_H
 #define VKLAP_LAYER_COLLECTION_CAPTURE_H
 
@@ -8,10 +9,9 @@
 void capture_note_start(struct capture_facts *facts, const struct instance *instance,
                         uint64_t origin_ns);
 
-/* False if there can be no capture, which has then been said. */
-bool capture_open(struct device *device);
+void capture_open(struct device *device);
 
-/* Writes what is new, if it is time to. */
+/* Hands over what is new, if it is time to and the writer is free. */
 void capture_update(struct device *device);
 
 void capture_complete(struct device *device);

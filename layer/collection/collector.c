@@ -14,8 +14,21 @@
 #define DOZE_AFTER_NS (100 * MILLISECOND_NS)
 #define EXIT_DRAIN_NS (SECOND_NS / 2)
 #define DESTROY_DRAIN_NS (5 * SECOND_NS)
-#define EXIT_JOIN_NS (10 * SECOND_NS)
 #define DESTROY_JOIN_NS (120 * SECOND_NS)
+
+/* A sanitizer makes the layer so much slower that it would shed what a test expects. */
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define STOP_STEP_NS (500 * MILLISECOND_NS)
+#else
+#define STOP_STEP_NS (100 * MILLISECOND_NS)
+#endif
+
+/* After a stop, what is still waiting gets less and less, so that the program goes on within 2 s.
+ */
+#define WHOLE_BATCHES_AFTER_NS (6 * STOP_STEP_NS)
+#define COUNTS_ONLY_AFTER_NS (11 * STOP_STEP_NS)
+#define LESSER_FILES_UNTIL_NS (16 * STOP_STEP_NS)
+#define RETURN_AFTER_NS (18 * STOP_STEP_NS)
 
 void collector_init(struct device *device, const struct instance *instance)
 {
@@ -27,7 +40,12 @@ void collector_init(struct device *device, const struct instance *instance)
     collector->measurements.pipelines = &device->pipelines;
     collector->measurements.streams = &collector->streams;
     collector->measurements.clock.period_ns = device->period_ns;
+    collector->facts.period_ns = device->period_ns;
     capture_note_start(&collector->facts, instance, device->origin_ns);
+    writer_init(&collector->writer,
+                (struct capture_sources){&device->settings, &collector->facts,
+                                         &device->occupancy.chip, collector->streams.headers,
+                                         &device->pipelines, &device->occupancy.shaders});
 }
 
 static void sleep_ns(struct collector *collector, uint64_t ns)
@@ -42,31 +60,53 @@ void collector_wake(struct collector *collector)
         sem_post(&collector->alarm);
 }
 
+static void count_from(struct collector *collector, uint64_t stop_ns)
+{
+    collector->stop_ns = stop_ns;
+    collector->writer.last_give_up_ns = stop_ns + LESSER_FILES_UNTIL_NS;
+}
+
+enum haste collector_haste(const struct collector *collector)
+{
+    if (!collector->stop)
+        return HASTE_NONE;
+    uint64_t waited_ns = monotonic_ns() - collector->stop_ns;
+    if (waited_ns >= COUNTS_ONLY_AFTER_NS)
+        return HASTE_COUNTS_ONLY;
+    /* If the timers are short already, the time is better spent on writing them. */
+    bool has_shed = collector->measurements.unmeasured[NOTE_TIMERS_SHED] > 0;
+    return has_shed || waited_ns >= WHOLE_BATCHES_AFTER_NS ? HASTE_WHOLE_BATCHES : HASTE_NONE;
+}
+
 /* Collects until the window has closed and its work is in, or it is told to stop. */
 static void collect(struct device *device)
 {
     struct collector *collector = &device->collector;
     uint64_t busy_ns = 0, give_up_ns = UINT64_MAX;
-    for (;;) {
+    while (!collector->writer.has_failed) {
         enum stop stop = collector->stop;
         /* Set before the mail is read, so that none can arrive unannounced. */
         bool dozing = device_now_ns(device) > busy_ns + DOZE_AFTER_NS;
         collector->dozing = dozing;
         bool had_mail = results_read_mail(device);
-        bool pending = results_collect(device);
+        enum progress progress = results_collect(device);
 
         uint64_t now_ns = device_now_ns(device);
-        if (had_mail || pending)
+        if (had_mail || progress != ALL_COLLECTED)
             busy_ns = now_ns;
         if (stop && give_up_ns == UINT64_MAX)
             give_up_ns = now_ns + (stop == STOP_AT_EXIT ? EXIT_DRAIN_NS : DESTROY_DRAIN_NS);
-        if (now_ns >= give_up_ns ||
-            (!pending && (stop || collector->mail.window.state == WINDOW_CLOSED)))
+        if ((progress == WAITING_FOR_GPU && now_ns >= give_up_ns) ||
+            (progress == ALL_COLLECTED && (stop || collector->mail.window.state == WINDOW_CLOSED)))
             return;
-
-        capture_update(device);
+        if (!stop)
+            capture_update(device);
         collector->dozing = dozing = dozing && busy_ns != now_ns && collector->dozing;
+        if (progress == BEHIND)
+            continue;
         sleep_ns(collector, stop ? DRAIN_POLL_NS : dozing ? DOZE_NS : POLL_NS);
+        if (stop)
+            count_from(collector, collector->stop_ns + (device_now_ns(device) - now_ns));
     }
 }
 
@@ -74,16 +114,23 @@ static void *run(void *argument)
 {
     struct device *device = argument;
     struct collector *collector = &device->collector;
-    pthread_setname_np(pthread_self(), "vklap");
+    pthread_setname_np(pthread_self(), "vklap-collector");
     while (!collector->wanted && !collector->stop)
         sem_wait(&collector->alarm);
-    if (collector->wanted && capture_open(device)) {
+    if (collector->wanted) {
+        capture_open(device);
         collect(device);
         results_give_up(device);
         capture_complete(device);
     }
     collector->dozing = false;
     timeline_close(device);
+
+    /* The writer's last messages need a thread to print them. After a stop, that is the program's.
+     */
+    while (!collector->stop && !writer_wait(&collector->writer, 0))
+        sleep_ns(collector, POLL_NS);
+    log_queued(&collector->writer.log);
     return NULL;
 }
 
@@ -107,7 +154,7 @@ void collector_start(struct device *device)
         return;
     pthread_mutex_lock(&device->life_lock);
     if (!atomic_exchange(&device->collector.wanted, true))
-        run_progress(RUN_PROGRESS_WORK, NULL);
+        run_progress_work();
     if (!device->collector.stop)
         collector_make_thread(device);
     sem_post(&device->collector.alarm);
@@ -119,33 +166,62 @@ static void wait_for_leftovers(struct device *device)
 {
     uint64_t give_up_ns = device_now_ns(device) + DESTROY_DRAIN_NS;
     results_read_mail(device);
-    while (results_collect(device) && device_now_ns(device) < give_up_ns)
+    while (results_collect(device) != ALL_COLLECTED && device_now_ns(device) < give_up_ns)
         sleep_ns(&device->collector, DRAIN_POLL_NS);
 }
 
-bool collector_stop(struct device *device, enum stop stop)
+void collector_ask_to_stop(struct device *device, enum stop stop)
 {
     struct collector *collector = &device->collector;
-    if (collector->wanted && !collector->stop)
-        collector_make_thread(device);
-    collector->stop = stop;
-    if (collector->started && !collector->joined) {
-        sem_post(&collector->alarm);
-        struct timespec deadline =
-            deadline_after(CLOCK_REALTIME, stop == STOP_AT_EXIT ? EXIT_JOIN_NS : DESTROY_JOIN_NS);
-        if (pthread_timedjoin_np(collector->thread, NULL, &deadline) != 0)
-            return false;
-        collector->joined = true;
+    if (!collector->stop) {
+        if (collector->wanted)
+            collector_make_thread(device);
+        count_from(collector, monotonic_ns());
     }
-    if (collector->wanted && !collector->started && stop == STOP_AT_DESTROY)
-        log_line("no capture: the layer could not start its thread");
-    if (stop == STOP_AT_DESTROY)
-        wait_for_leftovers(device);
+    collector->stop = stop;
+    sem_post(&collector->alarm);
+}
+
+/* At exit, a collector that is stuck can simply be left. A device cannot be destroyed under it. */
+static bool join(struct collector *collector)
+{
+    uint64_t wait_ns = collector->stop == STOP_AT_EXIT ? RETURN_AFTER_NS : DESTROY_JOIN_NS;
+    while (collector->started && !collector->joined) {
+        uint64_t until_ns = collector->stop_ns + wait_ns, now_ns = monotonic_ns();
+        struct timespec deadline =
+            deadline_after(CLOCK_REALTIME, until_ns > now_ns ? until_ns - now_ns : 0);
+        collector->joined = pthread_timedjoin_np(collector->thread, NULL, &deadline) == 0;
+        if (!collector->joined && now_ns >= until_ns)
+            return false;
+    }
+    return true;
+}
+
+bool collector_wait(struct device *device)
+{
+    struct collector *collector = &device->collector;
+    if (!join(collector))
+        return false;
+    writer_wait(&collector->writer, collector->stop_ns + RETURN_AFTER_NS);
+    log_queued(&collector->writer.log);
+    if (collector->stop == STOP_AT_EXIT)
+        return true;
+
+    if (collector->wanted && !collector->writer.is_started) {
+        static const char why[] = "the layer could not start its threads";
+        log_line("no capture: %s", why);
+        run_progress(RUN_PROGRESS_FAILED, why);
+    }
+    wait_for_leftovers(device);
     return true;
 }
 
 void collector_free(struct collector *collector)
 {
+    snapshot_release(&collector->running_snapshot, &collector->streams);
+    snapshot_release(&collector->last_snapshot, &collector->streams);
+    streams_free(&collector->streams);
+    writer_free(&collector->writer);
     measurements_free(&collector->measurements);
     mail_free(&collector->mail);
     free(collector->facts.tags);

@@ -1,9 +1,11 @@
-/* One device's thread, which watches our fences, replays finished work and writes the capture. It
- * touches no queue and none of the program's objects, and has all signals blocked. */
+/* One device's thread, which watches our fences, replays finished work and hands the results to the
+ * writer's thread. It touches no file, no queue and none of the program's objects, and has all
+ * signals blocked. */
 #ifndef VKLAP_LAYER_COLLECTION_COLLECTOR_H
 #define VKLAP_LAYER_COLLECTION_COLLECTOR_H
 
 #include "core/capture/streams.h"
+#include "core/capture/writer.h"
 #include "layer/device/instance.h"
 #include "layer/submission/timeline.h"
 
@@ -15,6 +17,13 @@ enum stop {
     STOP_AT_DESTROY, /* the program has seen all its work finish */
 };
 
+/* What is left out because the program is waiting to end. */
+enum haste {
+    HASTE_NONE,
+    HASTE_WHOLE_BATCHES,
+    HASTE_COUNTS_ONLY,
+};
+
 struct collector {
     /* Under the device's life lock. */
     pthread_t thread;
@@ -22,6 +31,11 @@ struct collector {
 
     atomic_bool wanted, started;
     _Atomic enum stop stop;
+
+    /* Monotonic: when it was told to stop, plus the time that it has waited for the GPU since. The
+     * time that the layer may keep the program waiting is counted from here. */
+    _Atomic uint64_t stop_ns;
+
     atomic_bool dozing;
     sem_t alarm;
 
@@ -33,13 +47,14 @@ struct collector {
     /* The thread's own. */
     struct capture_facts facts;
     struct measurements measurements;
-    bool writing; /* the folder and the streams are open */
-    struct capture_folder folder;
+    bool writing; /* what is replayed will be written */
+    struct writer writer;
+    struct snapshot running_snapshot, last_snapshot;
     struct streams streams;
     struct mail mail;
     struct own_costs costs;
     bool has_news;
-    uint64_t written_ns, written_pipeline_changes;
+    uint64_t snapshot_ns, snapshot_table_changes;
     uint64_t calibrated_ns, heaps_due_ns;
 };
 
@@ -55,10 +70,17 @@ void collector_make_thread(struct device *device);
 void collector_start(struct device *device);
 void collector_wake(struct collector *collector);
 
-/* Completes the capture, after a bounded wait for the GPU. The caller holds the life lock. False if
- * the thread is stuck, and so still uses the device's memory. */
-bool collector_stop(struct device *device, enum stop stop);
+/* On the collector's thread. */
+enum haste collector_haste(const struct collector *collector);
 
+/* Tells it to complete the capture. The caller of these two holds the life lock. */
+void collector_ask_to_stop(struct device *device, enum stop stop);
+
+/* Waits for that: a bounded time for the GPU, and 2 s at most for the layer. False if the
+ * collector's thread is stuck, and so still uses the device. The writer's may go on afterwards. */
+bool collector_wait(struct device *device);
+
+/* Once the writer is done too. */
 void collector_free(struct collector *collector);
 
 #endif

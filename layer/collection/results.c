@@ -13,8 +13,9 @@
 
 #define OVERDUE_NS (300 * MILLISECOND_NS)
 
-/* A long backlog is worked off in turns, so that the summaries are still written on time. */
-#define TURN_NS (200 * MILLISECOND_NS)
+/* A backlog is worked off in turns, so that new mail is weighed and summaries are written on time.
+ */
+#define TURN_NS (20 * MILLISECOND_NS)
 
 static void read_letters(struct collector *collector)
 {
@@ -86,11 +87,30 @@ static void attach_results(struct submission *submission, size_t index, enum not
         family_read_on_host(recording, execution->results);
 }
 
+static void shed(struct submission *submission)
+{
+    struct collector *collector = &submission->queue->family->device->collector;
+    const struct measurements *measurements = &collector->measurements;
+    enum shedding shedding = backlog_take(submission, frames_pending_bytes(&measurements->frames));
+    if (collector_haste(collector) != HASTE_NONE)
+        shedding = SHED_TIMERS;
+    bool lacks_timers = false;
+    for (size_t i = 0; i < submission->batches.count; i++) {
+        struct batch *batch = &submission->batches.items[i];
+        if (shedding == SHED_TIMERS && batch->shed_note == NOTE_NONE &&
+            measurements->detail != DETAIL_SUBMIT)
+            batch->shed_note = NOTE_TIMERS_SHED;
+        lacks_timers |= batch->shed_note == NOTE_TIMERS_SHED;
+    }
+    submission->skips_trace = lacks_timers || shedding != SHED_NOTHING;
+}
+
 static void begin_replay(struct submission *submission)
 {
     struct replay *replay = &submission->queue->replay;
     struct device *device = submission->queue->family->device;
     submission->replay_begun = true;
+    shed(submission);
     own_costs_add(&device->collector.costs, submission);
     if (submission->after_gap)
         replay_gap(replay);
@@ -112,6 +132,24 @@ static bool must_hold(struct queue *queue, const struct batch *batch, uint64_t n
     return now_ns < queue->held_since_ns + HOLD_NS;
 }
 
+/* Says that its batches were never seen, which takes no time. */
+static void lose_submission(struct submission *submission)
+{
+    struct queue *queue = submission->queue;
+    struct collector *collector = &queue->family->device->collector;
+    replay_gap(&queue->replay);
+    for (size_t i = submission->batches_replayed; i < submission->batches.count; i++) {
+        const struct batch *batch = &submission->batches.items[i];
+        if (batch->measured_from == UINT64_MAX)
+            continue;
+        measurements_lose_batches(&collector->measurements, 1, batch->first_frame,
+                                  batch->last_frame);
+        for (uint64_t frame = batch->first_frame; frame < batch->last_frame; frame++)
+            frames_end(&collector->measurements.frames, frame, TIME_UNKNOWN);
+        queue->lost_batches = true;
+    }
+}
+
 /* Replays its batches below `end`. `lost` says why their results are not to be read, or is
  * NOTE_NONE. False if some are held. */
 static bool replay_submission(struct submission *submission, size_t end, enum note lost,
@@ -120,6 +158,10 @@ static bool replay_submission(struct submission *submission, size_t end, enum no
     struct queue *queue = submission->queue;
     struct collector *collector = &queue->family->device->collector;
     collector->has_news |= collector->mail.window.state != WINDOW_WAITING;
+    if (collector_haste(collector) == HASTE_COUNTS_ONLY) {
+        lose_submission(submission);
+        return true;
+    }
     if (!submission->replay_begun)
         begin_replay(submission);
     if (submission->serial && lost == NOTE_NONE)
@@ -130,26 +172,13 @@ static bool replay_submission(struct submission *submission, size_t end, enum no
             return false;
         for (uint32_t i = batch->first_execution; i < batch->end_execution; i++)
             attach_results(submission, i, lost);
+        /* Outside the window no rows are made, so there is no reason to stop the trace. */
+        streams_skip_trace(&collector->streams,
+                           submission->skips_trace && batch->measured_from != UINT64_MAX);
         replay_batch(&queue->replay, batch, submission->executions.items, submission->slices.items,
                      seen_ns);
     }
     return true;
-}
-
-static bool is_finished(struct device *device, const struct submission *submission)
-{
-    struct queue *queue = submission->queue;
-    uint64_t serial = submission->serial;
-    if (serial <= queue->finished_serial)
-        return true;
-    while (submission && !submission->fence_submitted)
-        submission = submission->next;
-    if (!submission)
-        return device->lost || device->collector.stop == STOP_AT_DESTROY;
-    pthread_mutex_lock(&device->collector.signal_lock);
-    bool finished = queue_has_finished_locked(queue, serial, submission->fence);
-    pthread_mutex_unlock(&device->collector.signal_lock);
-    return finished;
 }
 
 /* How many of its batches have begun their last copy of results. */
@@ -203,7 +232,7 @@ static bool collect_queue(struct device *device, struct queue *queue, uint64_t t
     static atomic_ulong collected;
     bool advanced = false;
     for (struct submission *submission;
-         (submission = queue->first_pending) && is_finished(device, submission);) {
+         (submission = queue->first_pending) && submission_is_finished(submission);) {
         uint64_t seen_ns = device_now_ns(device);
         size_t replayed = submission->batches_replayed;
         semaphores_close_waits(submission);
@@ -236,13 +265,14 @@ static void note_lost_batches(struct queue *queue)
 {
     struct timer *timer = queue->replay.runs.open[0].timer;
     if (timer && queue->lost_batches)
-        timer->batches_lost = true;
+        timer->short_notes |= note_bit(NOTE_OUT_OF_RESOURCES);
 }
 
-bool results_collect(struct device *device)
+enum progress results_collect(struct device *device)
 {
     struct collector *collector = &device->collector;
-    uint64_t turn_end_ns = collector->stop ? UINT64_MAX : device_now_ns(device) + TURN_NS;
+    uint64_t turn_end_ns = device_now_ns(device) + TURN_NS;
+    bool has_advanced = false;
     for (bool advanced = true, held = true; advanced && held;) {
         advanced = held = false;
         for (struct queue *queue = device->queues; queue < device->queues + device->queue_count;
@@ -250,6 +280,7 @@ bool results_collect(struct device *device)
             advanced |= queue->first_pending && collect_queue(device, queue, turn_end_ns);
             held |= queue->first_pending && queue->first_pending->replay_begun;
         }
+        has_advanced |= advanced;
         held = held && device_now_ns(device) < turn_end_ns;
     }
 
@@ -268,7 +299,9 @@ bool results_collect(struct device *device)
         measurements_complete_frames(&collector->measurements, working_from);
         overlap_settle(&collector->measurements.overlap);
     }
-    return working_from != UINT64_MAX;
+    if (working_from == UINT64_MAX)
+        return ALL_COLLECTED;
+    return device_now_ns(device) > turn_end_ns && has_advanced ? BEHIND : WAITING_FOR_GPU;
 }
 
 void results_give_up(struct device *device)

@@ -10,8 +10,14 @@ struct device;
 /* Returns whether there was any. */
 bool results_read_mail(struct device *device);
 
-/* Replays what has finished, without waiting. Returns whether anything has not. */
-bool results_collect(struct device *device);
+enum progress {
+    ALL_COLLECTED,
+    WAITING_FOR_GPU,
+    BEHIND, /* its turn ran out, and more may have finished */
+};
+
+/* Replays what has finished, for one short turn and without waiting. */
+enum progress results_collect(struct device *device);
 
 /* Replays the rest for its counts alone. The GPU may still be using it, so it stays pending. */
 void results_give_up(struct device *device);

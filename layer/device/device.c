@@ -131,20 +131,32 @@ static VkResult create_below(struct creation *creation, PFN_vkCreateDevice creat
     return result;
 }
 
-static void free_parts(struct device *device)
+/* All that the driver made for us. The rest is what the writer may still be reading. */
+static void free_vulkan_parts(struct device *device)
 {
-    collector_free(&device->collector);
     for (uint32_t i = 0; i < device->queue_count; i++)
         queue_free(&device->queues[i]);
     objects_free(&device->objects);
     for (uint32_t i = 0; i < device->family_count; i++)
         family_free(&device->families[i]);
+    process_release_library(device->loader);
+}
+
+static void free_other_parts(struct device *device)
+{
+    collector_free(&device->collector);
     free(device->queues);
     free(device->families);
     pipeline_table_free(&device->pipelines);
     occupancy_free(&device->occupancy);
     timeline_free(&device->timeline);
-    process_release_library(device->loader);
+}
+
+static void retire(void *context)
+{
+    struct device *device = context;
+    free_other_parts(device);
+    roster_give_back(&device->entry);
 }
 
 static bool make_queues(struct creation *creation, const VkDeviceCreateInfo *info)
@@ -196,7 +208,8 @@ static bool activate(struct creation *creation, const VkDeviceCreateInfo *info)
     timeline_init(&device->timeline, &device->settings);
     collector_init(device, creation->physical.instance);
     if (!objects_init(&device->objects) || !make_queues(creation, info)) {
-        free_parts(device);
+        free_vulkan_parts(device);
+        free_other_parts(device);
         return false;
     }
     device->loader = process_hold_library((void *)device->set_loader_data);
@@ -267,14 +280,19 @@ static void forget(struct device *device, const struct instance *instance)
     int saved_errno = errno;
     pthread_mutex_lock(&device->life_lock);
     bool wanted = device->entry.key && device->instance == instance;
+    bool active = wanted && device->active;
+    if (active)
+        collector_ask_to_stop(device, STOP_AT_DESTROY);
     /* A collector that is stuck in the driver still uses the entry, so that is never given back. */
-    bool stuck = wanted && device->active && !collector_stop(device, STOP_AT_DESTROY);
-    if (wanted && device->active && !stuck)
-        free_parts(device);
+    bool stuck = active && !collector_wait(device);
+    if (active && !stuck)
+        free_vulkan_parts(device);
     if (wanted)
         device->entry.key = NULL;
     pthread_mutex_unlock(&device->life_lock);
-    if (wanted && !stuck)
+    if (active && !stuck)
+        writer_when_done(&device->collector.writer, retire, device);
+    else if (wanted && !active)
         roster_give_back(&device->entry);
     errno = saved_errno;
 }

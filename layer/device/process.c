@@ -5,30 +5,43 @@
 #include <dlfcn.h>
 #include <errno.h>
 
-#define EXIT_LOCK_WAIT_NS (2 * SECOND_NS)
+#define EXIT_LOCK_WAIT_NS (1800 * MILLISECOND_NS)
 
-/* False if a wait ran out. */
-static bool complete_capture(struct device *device)
+__attribute__((constructor)) static void on_load(void)
 {
-    /* This very thread may hold the lock, if it exits from a signal handler. */
-    struct timespec deadline = deadline_after(CLOCK_REALTIME, EXIT_LOCK_WAIT_NS);
-    if (pthread_mutex_timedlock(&device->life_lock, &deadline) != 0)
-        return false;
-    bool is_done = !device->entry.key || !device->active || collector_stop(device, STOP_AT_EXIT);
-    pthread_mutex_unlock(&device->life_lock);
-    return is_done;
+    log_pin_stderr();
 }
 
-/* It runs as often as it was added, which must not multiply a wait. The tables stay, since
- * destructors that run later may still call Vulkan. */
+static bool ask_to_stop(struct device *device)
+{
+    collector_ask_to_stop(device, STOP_AT_EXIT);
+    return true;
+}
+
+/* Calls the function for each live device. One for which a wait runs out is left from then on. */
+static void for_each_device(bool (*function)(struct device *), const struct timespec *lock_deadline)
+{
+    for (struct roster_entry *entry = device_roster.first; entry; entry = entry->next) {
+        struct device *device = (struct device *)entry;
+        if (device->left_at_exit)
+            continue;
+        /* This very thread may hold the lock, if it exits from a signal handler. */
+        bool is_locked = pthread_mutex_timedlock(&device->life_lock, lock_deadline) == 0;
+        if (!is_locked || (device->entry.key && device->active && !function(device)))
+            device->left_at_exit = true;
+        if (is_locked)
+            pthread_mutex_unlock(&device->life_lock);
+    }
+}
+
+/* It runs as often as it was added, which must not multiply a wait; nor must several devices. The
+ * tables stay, since destructors that run later may still call Vulkan. */
 static void complete_captures(void)
 {
     int saved_errno = errno;
-    for (struct roster_entry *entry = device_roster.first; entry; entry = entry->next) {
-        struct device *device = (struct device *)entry;
-        if (!device->left_at_exit && !complete_capture(device))
-            device->left_at_exit = true;
-    }
+    struct timespec lock_deadline = deadline_after(CLOCK_REALTIME, EXIT_LOCK_WAIT_NS);
+    for_each_device(ask_to_stop, &lock_deadline);
+    for_each_device(collector_wait, &lock_deadline);
     errno = saved_errno;
 }
 

@@ -6,10 +6,6 @@
 #define DRIVER_ID_MESA_NVK 24 /* newer than the oldest headers that we build with */
 #define RADV_CU_MODE_VERSION VK_MAKE_API_VERSION(0, 25, 3, 0)
 
-/* A game's files can take long to write. They get at most this fraction of the collector's time. */
-#define REST_PER_WRITING_TIME 20
-#define NEGLIGIBLE_WRITING_NS (100 * MILLISECOND_NS)
-
 enum asking occupancy_asking(const struct instance *instance)
 {
     if (instance->settings.occupancy != OCCUPANCY_AUTO)
@@ -121,51 +117,4 @@ void occupancy_init(struct device *device, const struct physical *physical, bool
 void occupancy_free(struct occupancy_state *state)
 {
     shader_table_free(&state->shaders);
-}
-
-static bool (*const writers[OCCUPANCY_FILE_COUNT])(struct capture_folder *,
-                                                   const struct occupancy_sources *) = {
-    write_occupancy_csv, write_compiler_statistics_csv, write_kernels_occupancy};
-
-/* In that order, a number that grows with whatever changes the file, and is never 0. */
-static void find_versions(struct device *device, uint64_t versions[OCCUPANCY_FILE_COUNT])
-{
-    const struct launches *launches = &device->collector.measurements.launches;
-    uint64_t common = 1 + pipeline_table_changes(&device->pipelines) +
-                      shader_table_changes(&device->occupancy.shaders);
-    versions[0] = common + launches->range_changes;
-    versions[1] = common;
-    versions[2] = common + HASH_COUNT(launches->all);
-}
-
-bool occupancy_has_news(struct device *device)
-{
-    uint64_t versions[OCCUPANCY_FILE_COUNT];
-    find_versions(device, versions);
-    return device_now_ns(device) >= device->occupancy.rest_until_ns &&
-           memcmp(versions, device->occupancy.written_versions, sizeof versions) != 0;
-}
-
-bool occupancy_write(struct device *device, bool last)
-{
-    struct occupancy_state *state = &device->occupancy;
-    struct collector *collector = &device->collector;
-    uint64_t start_ns = device_now_ns(device), versions[OCCUPANCY_FILE_COUNT];
-    if (start_ns < state->rest_until_ns && !last)
-        return true;
-
-    struct occupancy_sources sources = {collector->facts.program, &state->chip, &device->pipelines,
-                                        &state->shaders, &collector->measurements.launches};
-    bool all_written = true;
-    find_versions(device, versions);
-    for (size_t i = 0; i < OCCUPANCY_FILE_COUNT; i++) {
-        if (versions[i] == state->written_versions[i] || writers[i](&collector->folder, &sources))
-            state->written_versions[i] = versions[i];
-        else
-            all_written = false;
-    }
-    uint64_t spent_ns = device_now_ns(device) - start_ns;
-    if (spent_ns > NEGLIGIBLE_WRITING_NS)
-        state->rest_until_ns = start_ns + REST_PER_WRITING_TIME * spent_ns;
-    return all_written;
 }

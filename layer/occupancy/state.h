@@ -15,8 +15,6 @@ enum asking {
     ASK_ALL,
 };
 
-#define OCCUPANCY_FILE_COUNT 3
-
 struct occupancy_state {
     /* These do not change once the device exists. */
     struct occupancy_device chip;
@@ -26,10 +24,6 @@ struct occupancy_state {
     bool is_offered, may_query;
 
     struct shader_table shaders;
-
-    /* The collector's. */
-    uint64_t written_versions[OCCUPANCY_FILE_COUNT];
-    uint64_t rest_until_ns;
 };
 
 enum asking occupancy_asking(const struct instance *instance);
@@ -40,10 +34,5 @@ bool occupancy_is_offered(const struct physical *physical);
 /* `is_enabled`: the device has that feature, whoever asked for it. */
 void occupancy_init(struct device *device, const struct physical *physical, bool is_enabled);
 void occupancy_free(struct occupancy_state *state);
-
-/* On the collector's thread. Writing brings the files up to date, unless they are large, were just
- * written, and this is not the `last` chance. False if one that was due could not be written. */
-bool occupancy_has_news(struct device *device);
-bool occupancy_write(struct device *device, bool last);
 
 #endif

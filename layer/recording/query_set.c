@@ -144,10 +144,10 @@ void query_set_reset(const struct query_set *set, const struct device *device,
                      VkCommandBuffer handle)
 {
     for (unsigned left = set->kinds; left; left &= left - 1) {
-        for (const struct query_chunk *chunk = set->chunks[__builtin_ctz(left)]; chunk;
-             chunk = chunk->next) {
+        for (const struct query_chunk *chunk = set->chunks[__builtin_ctz(left)];
+             chunk && !chunk->reset_ahead; chunk = chunk->next) {
             uint32_t count = chunk->used;
-            while (chunk->next && chunk->next->pool == chunk->pool &&
+            while (chunk->next && !chunk->next->reset_ahead && chunk->next->pool == chunk->pool &&
                    chunk->next->first + chunk->next->used == chunk->first) {
                 chunk = chunk->next;
                 count += chunk->used;

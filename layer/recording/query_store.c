@@ -155,6 +155,7 @@ static void lend(struct query_store *store, struct query_chunk *chunk)
     store->free[chunk->kind][chunk->size] = chunk->next;
     store->lent_chunks += chunk->size != CHUNK_OWN;
     chunk->used = 0;
+    chunk->reset_ahead = false;
 }
 
 struct query_chunk *query_store_take(struct family *family, enum query_kind kind, uint32_t needed,

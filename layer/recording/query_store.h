@@ -26,6 +26,7 @@ struct query_chunk {
     uint32_t first, queries;
     uint32_t used; /* the borrower's */
     uint8_t kind, size;
+    bool reset_ahead; /* the borrower's: it is reset whole, before the set's other chunks */
     bool stranded;
     struct query_chunk *next; /* the borrower's, or the next free one */
     struct query_chunk *next_stranded;

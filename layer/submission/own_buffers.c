@@ -23,15 +23,9 @@ void own_buffers_begin(struct queue *queue)
 
 static bool is_free(struct queue *queue, const struct own_buffer *buffer)
 {
-    if (buffer->serial <= queue->finished_serial)
-        return true;
-    pthread_mutex_t *lock = &queue->family->device->collector.signal_lock;
-    if (queue->own_buffers.count < MADE_WITHOUT_LOOKING || !buffer->fence ||
-        pthread_mutex_trylock(lock) != 0)
-        return false;
-    bool finished = queue_has_finished_locked(queue, buffer->serial, buffer->fence);
-    pthread_mutex_unlock(lock);
-    return finished;
+    if (queue->own_buffers.count < MADE_WITHOUT_LOOKING || !buffer->fence)
+        return buffer->serial <= queue->finished_serial;
+    return queue_is_known_finished(queue, buffer->serial, buffer->fence);
 }
 
 static struct own_buffer *make(struct queue *queue)

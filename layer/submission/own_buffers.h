@@ -2,7 +2,7 @@
  * lock.
  *
  * They cost the driver far more memory than the rest of a submission. So each is free again once
- * the GPU is done with it, and does not wait for the collector, which a slow disk can hold up. */
+ * the GPU is done with it, and does not wait for the collector, which may be behind. */
 #ifndef VKLAP_LAYER_SUBMISSION_OWN_BUFFERS_H
 #define VKLAP_LAYER_SUBMISSION_OWN_BUFFERS_H
 

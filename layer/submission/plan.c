@@ -18,6 +18,7 @@ struct plan {
     struct queue *queue;
     struct plan_memory *memory;
     struct submission *submission;
+    struct omissions omissions;
     size_t result_words, waits;
 
     /* The batch in hand. */
@@ -28,6 +29,7 @@ struct plan {
     /* The group in hand. */
     uint64_t group;
     uint32_t own_flight; /* its first, which holds the timestamps in our command buffers */
+    uint32_t own_events_sliced;
     size_t first_step;
 };
 
@@ -51,6 +53,16 @@ static bool is_measured(const struct plan *plan)
     return plan->submission && plan->void_note == NOTE_NONE;
 }
 
+static bool is_outlined(const struct plan *plan)
+{
+    return is_measured(plan) && plan->omissions.timers != NOTE_NONE;
+}
+
+static struct recording *own_recording(const struct plan *plan)
+{
+    return plan->submission->flights.items[plan->own_flight].recording;
+}
+
 static bool add_flight(struct plan *plan, struct recording *recording, struct execution execution)
 {
     struct submission *submission = plan->submission;
@@ -67,6 +79,15 @@ static bool add_slice(struct plan *plan, uint32_t execution, uint32_t first, uin
 {
     return first == end ||
            ARRAY_PUSH(plan->submission->slices, (struct slice){execution, first, end});
+}
+
+/* A stretch of a recording of the program's. */
+static bool add_events(struct plan *plan, uint32_t execution, uint32_t first, uint32_t end)
+{
+    if (!is_outlined(plan))
+        return add_slice(plan, execution, first, end);
+    return outline_add(&plan->memory->outline, plan->submission->executions.items[execution].list,
+                       first, end);
 }
 
 static bool add_spare_reset(struct plan *plan, struct query_chunk *chunk)
@@ -178,7 +199,7 @@ static bool add_recording(struct plan *plan, struct recording *recording, bool p
     if (recording && !query_set_is_empty(&recording->queries) &&
         !prepare_queries(plan, recording,
                          plan->submission ? &plan->submission->flights.items[index] : NULL,
-                         replayed && execution.void_note == NOTE_NONE))
+                         replayed && execution.void_note == NOTE_NONE && !is_outlined(plan)))
         return false;
     if ((!recording || recording->hides_children) && !add_stranded_resets(plan))
         return false;
@@ -187,34 +208,58 @@ static bool add_recording(struct plan *plan, struct recording *recording, bool p
     for (size_t i = 0; recording && i < recording->children.count; i++) {
         const struct recording_child *child = &recording->children.items[i];
         if (replayed && whole) {
-            if (!add_slice(plan, index, position, child->event_position))
+            if (!add_events(plan, index, position, child->event_position))
                 return false;
             position = child->event_position;
         }
         if (!add_recording(plan, child->recording, false, replayed && whole))
             return false;
     }
-    return !replayed || add_slice(plan, index, position, (uint32_t)execution.list->events.count);
+    return !replayed || add_events(plan, index, position, (uint32_t)execution.list->events.count);
 }
 
-static bool add_own_stamp(struct plan *plan, struct step *step)
+static bool add_own_stamp(struct recording *own, enum event_type type, struct query_slot *slot)
 {
-    struct recording *own = plan->submission->flights.items[plan->own_flight].recording;
-    uint32_t position = (uint32_t)own->list.events.count;
-    if (!query_set_take(&own->queries, own->family, QUERY_STAMP, 1, &step->stamp))
-        return false;
-    struct event event = {.type = step->resets ? EVENT_START : EVENT_STAMP,
-                          .query = step->stamp.number};
-    return ARRAY_PUSH(own->list.events, event) &&
-           add_slice(plan, plan->own_flight, position, position + 1);
+    return query_set_take(&own->queries, own->family, QUERY_STAMP, 1, slot) &&
+           ARRAY_PUSH(own->list.events, (struct event){.type = type, .query = slot->number});
+}
+
+/* Puts the events that the group's own recording has gained next in the replay's order. */
+static bool slice_own_events(struct plan *plan)
+{
+    uint32_t first = plan->own_events_sliced;
+    plan->own_events_sliced = (uint32_t)own_recording(plan)->list.events.count;
+    return add_slice(plan, plan->own_flight, first, plan->own_events_sliced);
 }
 
 static bool add_step(struct plan *plan, struct step step)
 {
     step.handle = own_buffers_take(plan->queue);
-    return step.handle && (!step.stamps || add_own_stamp(plan, &step)) &&
-           ARRAY_PUSH(plan->memory->steps, step) &&
+    enum event_type type = step.resets ? EVENT_START : EVENT_STAMP;
+    return step.handle && (!step.stamps || add_own_stamp(own_recording(plan), type, &step.stamp)) &&
+           slice_own_events(plan) && ARRAY_PUSH(plan->memory->steps, step) &&
            ARRAY_PUSH(plan->memory->entries, (struct entry){step.handle, ENTRY_OURS});
+}
+
+static struct recording *create_own(struct plan *plan)
+{
+    struct recording *own = recording_create(plan->queue->family);
+    if (own)
+        own->queries.ours = true;
+    return own;
+}
+
+/* The outer timestamp comes before the group's other resets, so its chunk needs one of its own. */
+static bool add_outer_stamp(struct recording *own, enum event_type type, struct step *step)
+{
+    bool is_fresh = query_set_is_empty(&own->queries);
+    if (!add_own_stamp(own, type, &step->outer_stamp))
+        return false;
+    if (is_fresh) {
+        own->queries.chunks[QUERY_STAMP]->reset_ahead = true;
+        step->fresh_chunk = own->queries.chunks[QUERY_STAMP];
+    }
+    return true;
 }
 
 static bool begin_group(struct plan *plan)
@@ -222,28 +267,43 @@ static bool begin_group(struct plan *plan)
     static _Atomic uint64_t groups;
     plan->group = atomic_fetch_add_explicit(&groups, 1, memory_order_relaxed) + 1;
     plan->own_flight = (uint32_t)plan->submission->flights.count;
+    plan->own_events_sliced = 0;
     plan->first_step = plan->memory->steps.count;
 
-    struct recording *own = recording_create(plan->queue->family);
+    struct recording **handed =
+        plan->submission->next_own ? &plan->submission->next_own : &plan->queue->next_own;
+    struct recording *own = *handed ? *handed : create_own(plan);
+    *handed = NULL;
     if (!own)
         return false;
-    own->queries.ours = true;
     bool added =
         add_flight(plan, own, (struct execution){.list = &own->list, .void_note = NOTE_NONE});
     recording_release(own);
-    return added && add_step(plan, (struct step){.resets = true, .stamps = true});
+    if (!added)
+        return false;
+
+    outline_begin(&plan->memory->outline, &own->list, plan->omissions.timers);
+    struct step step = {.resets = true, .stamps = true};
+    return (own->family->on_host || add_outer_stamp(own, EVENT_BEFORE_RESETS, &step)) &&
+           add_step(plan, step);
 }
 
 static bool end_group(struct plan *plan, bool stamps)
 {
-    bool copies = !plan->queue->family->on_host;
-    if ((stamps || copies) && !add_step(plan, (struct step){.stamps = stamps, .copies = copies}))
+    struct submission *submission = plan->submission;
+    struct step step = {.stamps = stamps || is_outlined(plan),
+                        .copies = !plan->queue->family->on_host};
+    if (step.copies && !((submission->next_own = create_own(plan)) &&
+                         add_outer_stamp(submission->next_own, EVENT_AFTER_COPIES, &step)))
+        return false;
+    if (!outline_end(&plan->memory->outline) ||
+        ((step.stamps || step.copies) && !add_step(plan, step)))
         return false;
     for (size_t i = plan->first_step; i < plan->memory->steps.count; i++) {
         plan->memory->steps.items[i].first_flight = plan->own_flight;
-        plan->memory->steps.items[i].end_flight = (uint32_t)plan->submission->flights.count;
+        plan->memory->steps.items[i].end_flight = (uint32_t)submission->flights.count;
     }
-    struct flight *own = &plan->submission->flights.items[plan->own_flight];
+    struct flight *own = &submission->flights.items[plan->own_flight];
     query_set_finish(&own->recording->queries);
     return prepare_queries(plan, own->recording, own, true);
 }
@@ -265,7 +325,7 @@ static bool add_between(struct plan *plan, const struct command_buffer *cb, bool
 {
     if (cb && is_in_group(plan, cb->recording))
         return end_group(plan, pending) && begin_group(plan);
-    return !pending || add_step(plan, (struct step){.stamps = true});
+    return !pending || is_outlined(plan) || add_step(plan, (struct step){.stamps = true});
 }
 
 static enum gap gap_after(enum gap before, const struct command_buffer *cb)
@@ -327,22 +387,20 @@ static bool add_command_buffers(struct plan *plan, const struct submit_call *cal
     return !is_measured(plan) || end_group(plan, pending);
 }
 
-static enum note why_unmeasured(const struct plan *plan, const struct batch_view *view,
-                                enum note unmeasured)
+static enum note why_unmeasured(const struct plan *plan, const struct batch_view *view)
 {
     if (view->is_protected)
         return NOTE_PROTECTED;
     if (plan->queue->family->void_note != NOTE_NONE)
         return plan->queue->family->void_note;
-    return view->is_rigid ? NOTE_NO_LEGAL_TIMESTAMP : unmeasured;
+    return view->is_rigid ? NOTE_NO_LEGAL_TIMESTAMP : plan->omissions.times;
 }
 
-static bool plan_batch(struct plan *plan, const struct submit_call *call, uint32_t number,
-                       enum note unmeasured)
+static bool plan_batch(struct plan *plan, const struct submit_call *call, uint32_t number)
 {
     struct submission *submission = plan->submission;
     struct batch_view view = submit_call_view(call, number);
-    plan->void_note = why_unmeasured(plan, &view, unmeasured);
+    plan->void_note = why_unmeasured(plan, &view);
     plan->memory->entries.count = 0;
     struct batch batch = {
         .command_buffers = view.command_buffers,
@@ -351,6 +409,7 @@ static bool plan_batch(struct plan *plan, const struct submit_call *call, uint32
         .record_start_ns = TIME_UNKNOWN,
         .record_end_ns = TIME_UNKNOWN,
         .void_note = plan->void_note,
+        .shed_note = is_outlined(plan) ? plan->omissions.timers : NOTE_NONE,
         .first_execution = submission ? (uint32_t)submission->executions.count : 0,
         .first_slice = submission ? (uint32_t)submission->slices.count : 0,
     };
@@ -367,23 +426,45 @@ static bool plan_batch(struct plan *plan, const struct submit_call *call, uint32
            ARRAY_RESERVE(submission->open_waits, plan->waits);
 }
 
+/* The resets come before the program's own commands, so nothing needs these once they are recorded.
+ */
+static void release_outlined(struct submission *submission)
+{
+    for (size_t i = 0; i < submission->batches.count; i++) {
+        const struct batch *batch = &submission->batches.items[i];
+        for (uint32_t index = batch->first_execution;
+             batch->shed_note != NOTE_NONE && index < batch->end_execution; index++) {
+            struct flight *flight = &submission->flights.items[index];
+            if (!flight->copied) {
+                recording_release(flight->recording);
+                flight->recording = NULL;
+            }
+        }
+    }
+}
+
 bool plan_call(struct queue *queue, const struct submit_call *call, struct submission *submission,
-               enum note unmeasured, struct submit_call *rewritten)
+               struct omissions omissions, struct submit_call *rewritten)
 {
     struct plan_memory *memory = &queue->plan_memory;
-    struct plan plan = {.queue = queue, .memory = memory, .submission = submission};
+    struct plan plan = {
+        .queue = queue, .memory = memory, .submission = submission, .omissions = omissions};
     arena_reset(&memory->arena);
     memory->steps.count = 0;
     own_buffers_begin(queue);
     if (!submit_call_begin_copy(rewritten, call, &memory->arena))
         return false;
     for (uint32_t i = 0; i < call->count; i++) {
-        if (!plan_batch(&plan, call, i, unmeasured) ||
+        if (!plan_batch(&plan, call, i) ||
             !submit_call_copy_batch(rewritten, call, i, memory->entries.items,
                                     (uint32_t)memory->entries.count,
                                     queue->family->device->strips_frame_boundary, &memory->arena))
             return false;
     }
-    return memory->steps.count == 0 ||
-           steps_record(submission, memory->steps.items, memory->steps.count, plan.result_words);
+    if (memory->steps.count == 0)
+        return true;
+    if (!steps_record(submission, memory->steps.items, memory->steps.count, plan.result_words))
+        return false;
+    release_outlined(submission);
+    return true;
 }

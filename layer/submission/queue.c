@@ -19,6 +19,7 @@ void queue_free(struct queue *queue)
     submissions_free(queue->first_pending);
     submissions_free(queue->idle);
     submissions_free(queue->recycled);
+    recording_release(queue->next_own);
     own_buffers_free(queue);
     plan_memory_free(&queue->plan_memory);
 }
@@ -62,6 +63,18 @@ bool queue_has_finished_locked(struct queue *queue, uint64_t serial, VkFence fen
     return true;
 }
 
+bool queue_is_known_finished(struct queue *queue, uint64_t serial, VkFence fence)
+{
+    if (serial <= queue->finished_serial)
+        return true;
+    pthread_mutex_t *lock = &queue->family->device->collector.signal_lock;
+    if (pthread_mutex_trylock(lock) != 0)
+        return false;
+    bool finished = queue_has_finished_locked(queue, serial, fence);
+    pthread_mutex_unlock(lock);
+    return finished;
+}
+
 static const char *role_of(VkQueueFlags flags)
 {
     static const struct {
@@ -103,5 +116,6 @@ void queue_post(struct queue *queue, struct submission *submission)
         fix_name(queue);
     submission->after_gap = queue->gap;
     queue->gap = false;
+    backlog_add(submission);
     timeline_post(&queue->family->device->timeline, submission);
 }

@@ -3,6 +3,7 @@
 #define VKLAP_LAYER_SUBMISSION_QUEUE_H
 
 #include "layer/device/device.h"
+#include "layer/submission/backlog.h"
 #include "layer/submission/own_buffers.h"
 #include "layer/submission/plan.h"
 #include "layer/submission/queue_labels.h"
@@ -24,13 +25,15 @@ struct queue {
     bool has_waited_before_signal;
     struct own_buffers own_buffers;
     uint64_t last_serial;
+    struct recording *next_own; /* held, or NULL: that of the last submission that was timed */
     struct submission *idle;
     size_t submission_count;
     struct plan_memory plan_memory;
 
     _Atomic(struct submission *) recycled; /* on their way back to `idle` */
     _Atomic uint64_t finished_serial;      /* the last that the GPU is known to be done with */
-    atomic_bool lost_batches;              /* some in the window went unseen */
+    struct backlog backlog;
+    atomic_bool lost_batches; /* some in the window went unseen */
 
     /* The collector's. */
     struct submission *first_pending, *last_pending;
@@ -56,6 +59,9 @@ void queue_rename(struct queue *queue, const char *name);
 /* Looks at the fence that follows that submission, unless it is known to have finished: only then
  * may its fence be reset. The caller holds the collector's signal lock. */
 bool queue_has_finished_locked(struct queue *queue, uint64_t serial, VkFence fence);
+
+/* The same for the program's threads: it takes that lock, but never waits for it. */
+bool queue_is_known_finished(struct queue *queue, uint64_t serial, VkFence fence);
 
 /* Hands it to the collector. The caller holds the queue's lock and the timeline's. With NULL, says
  * that something went unseen. */

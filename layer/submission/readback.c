@@ -2,6 +2,8 @@
 
 #include "layer/device/device.h"
 
+#include <sys/mman.h>
+
 #define FIRST_BLOCK_WORDS (((size_t)128 << 10) / sizeof(uint64_t))
 /* The memory is mapped, and a 32-bit program is short of addresses. */
 #define MAX_TOTAL_WORDS (((size_t)(sizeof(void *) == 4 ? 64 : 512) << 20) / sizeof(uint64_t))
@@ -57,6 +59,9 @@ static bool build_block(const struct device *device, struct readback_block *bloc
     void *mapped;
     if (device->next.BindBufferMemory(device->handle, buffer, memory, 0) != VK_SUCCESS ||
         device->next.MapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped) != VK_SUCCESS)
+        return false;
+    /* Short of address space, lavapipe passes on mmap's failure and calls it a success. */
+    if (!mapped || mapped == MAP_FAILED)
         return false;
     block->words = memset(mapped, 0, words * sizeof(uint64_t));
     block->size_words = words;

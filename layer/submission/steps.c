@@ -38,6 +38,16 @@ static void record_copies(const struct submission *submission, const struct step
     follow_copies(submission, step->handle, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 }
 
+static void record_outer_stamp(const struct family *family, const struct step *step)
+{
+    const struct query_chunk *chunk = step->fresh_chunk;
+    if (chunk)
+        family->device->next.CmdResetQueryPool(step->handle, chunk->pool, chunk->first,
+                                               chunk->queries);
+    if (step->outer_stamp.pool)
+        query_write_stamp(family, step->handle, step->outer_stamp, 1, false);
+}
+
 static bool record_step(const struct submission *submission, const struct step *step)
 {
     const struct device *device = submission->queue->family->device;
@@ -47,6 +57,8 @@ static bool record_step(const struct submission *submission, const struct step *
     };
     if (device->next.BeginCommandBuffer(step->handle, &begin) != VK_SUCCESS)
         return false;
+    if (step->resets)
+        record_outer_stamp(submission->queue->family, step);
     for (uint32_t i = step->first_flight; step->resets && i < step->end_flight; i++) {
         const struct flight *flight = &submission->flights.items[i];
         if (flight->reset)
@@ -60,8 +72,10 @@ static bool record_step(const struct submission *submission, const struct step *
         device->next.CmdPipelineBarrier(step->handle, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
                                         VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0,
                                         NULL);
-    if (step->copies)
+    if (step->copies) {
         record_copies(submission, step);
+        record_outer_stamp(submission->queue->family, step);
+    }
     return device->next.EndCommandBuffer(step->handle) == VK_SUCCESS;
 }
 

@@ -17,6 +17,24 @@ struct submission *submission_take(struct queue *queue)
     return submission;
 }
 
+bool submission_is_finished(const struct submission *submission)
+{
+    struct queue *queue = submission->queue;
+    struct device *device = queue->family->device;
+    uint64_t serial = submission->serial;
+    if (serial <= queue->finished_serial)
+        return true;
+    while (submission && !submission->fence_submitted)
+        submission = submission->next;
+    if (!submission)
+        return device->lost || device->collector.stop == STOP_AT_DESTROY;
+
+    pthread_mutex_lock(&device->collector.signal_lock);
+    bool finished = queue_has_finished_locked(queue, serial, submission->fence);
+    pthread_mutex_unlock(&device->collector.signal_lock);
+    return finished;
+}
+
 static void land(struct submission *submission, const struct flight *flight)
 {
     struct recording *recording = flight->recording;
@@ -38,6 +56,8 @@ void submission_clear(struct submission *submission)
     for (size_t i = 0; i < submission->flights.count; i++)
         land(submission, &submission->flights.items[i]);
     readback_give_back(submission->queue->family, &submission->results);
+    recording_release(submission->next_own);
+    submission->next_own = NULL;
     submission->batches.count = submission->executions.count = 0;
     submission->flights.count = submission->slices.count = 0;
     submission->label.events.count = submission->label.names.count = 0;

@@ -33,6 +33,8 @@ struct submission {
     struct event_list label;            /* one event, in place of batches */
 
     struct readback_slice results;
+    struct recording *next_own; /* held, or NULL: it has the timestamp after this one's copies */
+    uint64_t backlog_end_bytes; /* see backlog.h */
     uint64_t serial; /* rises along its queue; 0 if it has no results, and so needs no fence */
     VkFence fence;
 
@@ -44,7 +46,7 @@ struct submission {
     bool fence_submitted; /* else a later submission's must do */
 
     /* The collector's. */
-    bool replay_begun;
+    bool replay_begun, skips_trace;
     size_t batches_replayed, batches_copied;
     uint64_t looked_ns;
 };
@@ -52,6 +54,9 @@ struct submission {
 /* An empty one. The caller holds the queue's lock. NULL if there is no memory, or too many are in
  * flight. */
 struct submission *submission_take(struct queue *queue);
+
+/* Whether the GPU is done with it. The collector calls it, on a submission that is pending. */
+bool submission_is_finished(const struct submission *submission);
 
 /* Lets go of its recordings and results, so that it can be filled again. */
 void submission_clear(struct submission *submission);

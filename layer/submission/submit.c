@@ -4,28 +4,38 @@
 #include "layer/submission/host_call.h"
 #include "layer/submission/queue.h"
 
-/* Tries for less and less: results, then counts alone, then only the resets. Returns the submission
- * that describes the call, if any. */
+static struct omissions first_omissions(struct queue *queue, uint64_t now_ns)
+{
+    struct device *device = queue->family->device;
+    struct omissions omissions = {NOTE_NONE, NOTE_NONE};
+    if (device->lost)
+        omissions.times = NOTE_DEVICE_LOST;
+    else if (!timeline_is_near(&device->timeline, now_ns))
+        omissions.times = NOTE_RECORDED_EARLY;
+    else if (device->settings.detail != DETAIL_SUBMIT && backlog_is_full(queue))
+        omissions.timers = NOTE_TIMERS_SHED;
+    return omissions;
+}
+
+/* Tries for less and less: every timer, then the batches' times, then counts alone, then only the
+ * resets. Returns the submission that describes the call, if any. */
 static struct submission *plan_best(struct queue *queue, const struct submit_call *call,
                                     uint64_t now_ns, struct submit_call *rewritten)
 {
-    struct device *device = queue->family->device;
-    bool wanted = call->count > 0 && !timeline_is_over(&device->timeline);
+    const struct omissions no_times = {NOTE_OUT_OF_RESOURCES, NOTE_NONE};
+    bool wanted = call->count > 0 && !timeline_is_over(&queue->family->device->timeline);
     struct submission *submission = wanted ? submission_take(queue) : NULL;
     if (submission) {
-        enum note unmeasured = NOTE_NONE;
-        if (device->lost)
-            unmeasured = NOTE_DEVICE_LOST;
-        else if (!timeline_is_near(&device->timeline, now_ns))
-            unmeasured = NOTE_RECORDED_EARLY;
-        if (plan_call(queue, call, submission, unmeasured, rewritten))
-            return submission;
-        submission_clear(submission);
-        if (plan_call(queue, call, submission, NOTE_OUT_OF_RESOURCES, rewritten))
-            return submission;
+        struct omissions first = first_omissions(queue, now_ns);
+        const struct omissions tries[] = {first, {first.times, NOTE_OUT_OF_RESOURCES}, no_times};
+        for (size_t i = 0; i < COUNT_OF(tries); i++) {
+            if (plan_call(queue, call, submission, tries[i], rewritten))
+                return submission;
+            submission_clear(submission);
+        }
         submission_recycle(submission);
     }
-    if (!plan_call(queue, call, NULL, NOTE_OUT_OF_RESOURCES, rewritten))
+    if (!plan_call(queue, call, NULL, no_times, rewritten))
         *rewritten = *call;
     return NULL;
 }
@@ -55,6 +65,8 @@ static void follow_through(struct submission *submission, VkQueue handle, bool f
         device_check(device, device->next.QueueSubmit(handle, 0, NULL, submission->fence)) ==
             VK_SUCCESS;
     own_buffers_submitted(submission);
+    if ((submission->queue->next_own = submission->next_own))
+        recording_hold(submission->next_own);
 }
 
 /* Leaves the number of frames that each batch's labels end in its `last_frame`. */

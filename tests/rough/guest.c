@@ -183,8 +183,8 @@ static _Atomic long disk_bytes = -1;
 /* The room that is left in the file's folder, or -1 if that is not a capture. */
 static long room_for(int fd)
 {
-    char link[32], path[4096] = "";
-    snprintf(link, sizeof link, "/proc/self/fd/%d", fd);
+    char link[48], path[4096] = "";
+    snprintf(link, sizeof link, "/proc/thread-self/fd/%d", fd);
     if (readlink(link, path, sizeof path - 1) < 0 || !strstr(path, "/vklap-out/"))
         return -1;
     *strrchr(path, '/') = '\0';

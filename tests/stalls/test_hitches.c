@@ -1,5 +1,5 @@
 /* Hours of frames, in no time at all. */
-#include "core/capture/hitches.h"
+#include "core/capture/hitch_files.h"
 
 #include "cli/input/csv_table.h"
 
@@ -21,6 +21,7 @@ struct run {
     struct capture_folder folder;
     struct csv_writer headers[STREAM_COUNT];
     struct hitches hitches;
+    struct hitch_files files;
     uint64_t frame, now_ns, written_ns;
 };
 
@@ -36,7 +37,10 @@ static int begin_run(void **state)
         csv_cells(&run->headers[i], "frame");
         csv_end_row(&run->headers[i]);
     }
-    run->hitches = (struct hitches){&run->folder, run->headers, .limit_bytes = 100 * ROW_BYTES};
+    snprintf(run->folder.ledger.output, sizeof run->folder.ledger.output, "%s", run->folder.path);
+    run->folder.ceilings_bytes[ROOM_FOR_HITCHES] = UINT64_MAX;
+    run->folder.hitch_limit_bytes = 100 * ROW_BYTES;
+    run->hitches.keeps_rows = true;
     return 0;
 }
 
@@ -59,12 +63,21 @@ static int end_run(void **state)
 {
     struct run *run = *state;
     hitches_close(&run->hitches);
+    hitch_files_free(&run->files);
     for (size_t i = 0; i < STREAM_COUNT; i++)
         csv_writer_free(&run->headers[i]);
     close(run->folder.fd);
     nftw(run->folder.path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free(run);
     return 0;
+}
+
+static void write_hitches(struct run *run)
+{
+    struct hitch_list list = {0};
+    hitches_lend(&run->hitches, &list);
+    assert_true(hitch_files_write(&run->files, &run->folder, &list, run->headers));
+    hitches_take_back(&run->hitches, &list);
 }
 
 /* Returns the frame's number. */
@@ -78,7 +91,7 @@ static uint64_t play(struct run *run, uint64_t duration_ns)
     hitches_add_frame(&run->hitches, &frame);
     run->now_ns += duration_ns;
     if (run->now_ns - run->written_ns >= MINUTE / 2) {
-        assert_true(hitches_write(&run->hitches));
+        write_hitches(run);
         run->written_ns = run->now_ns;
     }
     return run->frame++;
@@ -122,7 +135,7 @@ static void a_loading_screen_does_not_crowd_out_minute_ten(void **state)
     uint64_t stutter = play(run, 50 * MS);
     play_until(run, 11 * MINUTE + 1000 * MS, 20 * MS);
     play_until(run, 120 * MINUTE, 1000 * MS);
-    assert_true(hitches_write(&run->hitches));
+    write_hitches(run);
     expect_whole(run, stutter, 50 * MS, 20 * MS);
 
     folder_bytes = 0;
@@ -137,11 +150,11 @@ static void what_the_list_names_is_there_for_a_kill(void **state)
     play_until(run, 1000 * MS, 20 * MS);
     uint64_t stutter = play(run, 50 * MS);
     play_until(run, 2000 * MS, 20 * MS);
-    assert_true(hitches_write(&run->hitches));
+    write_hitches(run);
     play_until(run, 3000 * MS, 100 * MS);
     expect_whole(run, stutter, 50 * MS, 20 * MS);
 
-    assert_true(hitches_write(&run->hitches));
+    write_hitches(run);
     char path[64];
     snprintf(path, sizeof path, "hitches/%llu", (unsigned long long)stutter);
     assert_int_equal(faccessat(run->folder.fd, path, F_OK, 0), -1);
@@ -150,13 +163,13 @@ static void what_the_list_names_is_there_for_a_kill(void **state)
 static void weeks_keep_a_bounded_list(void **state)
 {
     struct run *run = *state;
-    run->hitches.limit_bytes = 0;
+    run->hitches.keeps_rows = false;
     for (uint64_t frame = 0; frame < 6000; frame++) {
         struct frame ended = {
             .number = frame, .start_ns = frame * MINUTE, .end_ns = (frame + 1) * MINUTE};
         hitches_add_frame(&run->hitches, &ended);
     }
-    assert_int_equal(run->hitches.kept.count, 4096);
+    assert_int_equal(run->hitches.kept.all.count, 4096);
 }
 
 int main(void)

@@ -72,10 +72,12 @@ static void test_ever_changing_launch_sizes_leave_room_for_new_kernels(void **st
     launches_add(&launches, 5, 2, (uint32_t[]){9, 1, 1});
     launches_add(&launches, 5, 3, (uint32_t[]){9, 0, 1});
     assert_int_equal(HASH_COUNT(launches.all), LAUNCHES_MAX_SIZED + 2);
-    assert_int_equal(launches_range(&launches, 1).min_workgroups, 2);
-    assert_int_equal(launches_range(&launches, 1).max_workgroups, 6 * LAUNCHES_MAX_SIZED);
-    launches_sort(&launches);
-    assert_int_equal(launches.all->key.pipeline_id, 2);
+    struct launch_list list = {0};
+    launches_list(&launches, &list);
+    assert_int_equal(launch_list_range(&list, 1).min_workgroups, 2);
+    assert_int_equal(launch_list_range(&list, 1).max_workgroups, 6 * LAUNCHES_MAX_SIZED);
+    assert_int_equal(list.keys.items[0].pipeline_id, 2);
+    launch_list_free(&list);
 
     for (uint32_t thread = 10; thread < 2 * LAUNCHES_MAX_SIZED; thread++)
         launches_add(&launches, thread, 1, NULL);

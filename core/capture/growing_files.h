@@ -1,0 +1,37 @@
+/* Appends parcels of rows to the growing files, on the writer's thread. The files hold whole rows
+ * only. A file that has refused one parcel takes no later one, so it never has a gap. */
+#ifndef VKLAP_CORE_CAPTURE_GROWING_FILES_H
+#define VKLAP_CORE_CAPTURE_GROWING_FILES_H
+
+#include "core/capture/folder.h"
+#include "core/capture/stream_files.h"
+
+/* The rows of all four files from one stretch of time. It is one block, for free(). */
+struct parcel {
+    struct parcel *next;
+    size_t total_bytes;
+    struct parcel_part {
+        const char *text;
+        size_t bytes, rows; /* a header is no row */
+    } parts[STREAM_COUNT];
+    char text[];
+};
+
+/* All zeros is the start of a capture. */
+struct growing_files {
+    _Atomic enum stream_state states[STREAM_COUNT]; /* the collector may read these */
+    uint64_t bytes[STREAM_COUNT], rows[STREAM_COUNT];
+    uint64_t shed_batches; /* whose trace rows were dropped here */
+};
+
+void growing_files_write(struct growing_files *files, struct capture_folder *folder,
+                         const struct parcel *parcel);
+
+/* The same in two steps, for when time is short. The second sheds the trace once the folder is
+ * late. */
+void growing_files_write_all_but_trace(struct growing_files *files, struct capture_folder *folder,
+                                       const struct parcel *parcel);
+void growing_files_write_trace(struct growing_files *files, struct capture_folder *folder,
+                               const struct parcel *parcel);
+
+#endif

@@ -1,0 +1,181 @@
+#include "core/capture/writer.h"
+
+#include "core/clock.h"
+#include "core/run_link.h"
+
+#include <unistd.h>
+
+void writer_init(struct writer *writer, struct capture_sources sources)
+{
+    pthread_mutex_init(&writer->lock, NULL);
+    pthread_cond_init(&writer->changed, NULL);
+    writer->running_give_up_ns = writer->last_give_up_ns = UINT64_MAX;
+    writer->files.sources = sources;
+    writer->files.folder.log = &writer->log;
+    writer->files.folder.give_up_ns = &writer->running_give_up_ns;
+}
+
+/* The new table starts empty. A copy of the program's would keep its pipes and sockets open. */
+static bool take_own_descriptor_table(void)
+{
+#ifdef __SANITIZE_THREAD__
+    return false; /* ThreadSanitizer takes equal numbers for one descriptor */
+#else
+    return close_range(0, ~0U, CLOSE_RANGE_UNSHARE) == 0;
+#endif
+}
+
+static void free_parcels(struct parcel *parcel)
+{
+    for (struct parcel *next; parcel; parcel = next) {
+        next = parcel->next;
+        free(parcel);
+    }
+}
+
+/* These two let go of the lock while they write. */
+static void write_running_snapshot(struct writer *writer)
+{
+    struct snapshot *snapshot = writer->running;
+    writer->running = NULL;
+    pthread_mutex_unlock(&writer->lock);
+    writer->has_stale_files = !capture_files_update(&writer->files, snapshot);
+    writer->is_busy = false;
+    pthread_mutex_lock(&writer->lock);
+}
+
+static void write_first_parcel(struct writer *writer)
+{
+    struct parcel *parcel = writer->first_parcel;
+    writer->first_parcel = parcel->next;
+    writer->parcel_count--;
+    if (writer->running)
+        writer->parcels_before_running--;
+    pthread_mutex_unlock(&writer->lock);
+    growing_files_write(&writer->files.growing, &writer->files.folder, parcel);
+    writer->waiting_bytes -= parcel->total_bytes;
+    free(parcel);
+    pthread_mutex_lock(&writer->lock);
+}
+
+static void write_capture(struct writer *writer)
+{
+    pthread_mutex_lock(&writer->lock);
+    while (!writer->last) {
+        if (writer->running && writer->parcels_before_running == 0)
+            write_running_snapshot(writer);
+        else if (writer->first_parcel)
+            write_first_parcel(writer);
+        else
+            pthread_cond_wait(&writer->changed, &writer->lock);
+    }
+    pthread_mutex_unlock(&writer->lock);
+
+    struct capture_files *files = &writer->files;
+    capture_files_complete(files, writer->last, writer->first_parcel, &writer->last_give_up_ns);
+    capture_folder_close(&files->folder);
+    if (files->sources.settings->log >= LOG_DEBUG)
+        log_later(&writer->log, "completed %s", files->folder.path);
+    if (writer->last->status.window == WINDOW_CLOSED)
+        run_progress(RUN_PROGRESS_WINDOW_DONE, NULL);
+}
+
+static void *run(void *argument)
+{
+    static atomic_uint captures;
+    struct writer *writer = argument;
+    struct capture_folder *folder = &writer->files.folder;
+    const struct capture_sources *sources = &writer->files.sources;
+    pthread_setname_np(pthread_self(), "vklap");
+    folder->may_hold_descriptor = take_own_descriptor_table();
+    if (capture_folder_create(folder, sources->settings, sources->facts->program,
+                              &sources->facts->started_local, captures++)) {
+        writer->refuses_hitches = folder->hitch_limit_bytes == 0;
+        write_capture(writer);
+    } else {
+        writer->has_failed = true;
+    }
+
+    pthread_mutex_lock(&writer->lock);
+    writer->is_done = true;
+    void (*on_done)(void *) = writer->on_done;
+    pthread_cond_broadcast(&writer->changed);
+    pthread_mutex_unlock(&writer->lock);
+    if (on_done)
+        on_done(writer->context);
+    return NULL;
+}
+
+bool writer_start(struct writer *writer)
+{
+    pthread_mutex_lock(&writer->lock);
+    if (!writer->is_started)
+        writer->is_started = pthread_create(&writer->thread, NULL, run, writer) == 0;
+    bool is_started = writer->is_started;
+    pthread_mutex_unlock(&writer->lock);
+    return is_started;
+}
+
+void writer_post_parcel(struct writer *writer, struct parcel *parcel)
+{
+    parcel->next = NULL;
+    writer->waiting_bytes += parcel->total_bytes;
+    pthread_mutex_lock(&writer->lock);
+    *(writer->first_parcel ? &writer->last_parcel->next : &writer->first_parcel) = parcel;
+    writer->last_parcel = parcel;
+    writer->parcel_count++;
+    pthread_cond_broadcast(&writer->changed);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+void writer_post_snapshot(struct writer *writer, struct snapshot *snapshot)
+{
+    pthread_mutex_lock(&writer->lock);
+    if (snapshot->status.is_last) {
+        writer->last = snapshot;
+        writer->running_give_up_ns = 0;
+    } else {
+        writer->is_busy = true;
+        writer->running = snapshot;
+        writer->parcels_before_running = writer->parcel_count;
+    }
+    pthread_cond_broadcast(&writer->changed);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+bool writer_wait(struct writer *writer, uint64_t until_ns)
+{
+    struct timespec until = timespec_of(until_ns);
+    pthread_mutex_lock(&writer->lock);
+    while (writer->is_started && !writer->is_done &&
+           pthread_cond_clockwait(&writer->changed, &writer->lock, CLOCK_MONOTONIC, &until) == 0)
+        ;
+    bool is_done = !writer->is_started || writer->is_done;
+    pthread_mutex_unlock(&writer->lock);
+    return is_done;
+}
+
+void writer_when_done(struct writer *writer, void (*on_done)(void *context), void *context)
+{
+    pthread_mutex_lock(&writer->lock);
+    bool is_late = writer->is_started && !writer->is_done;
+    if (is_late) {
+        writer->on_done = on_done;
+        writer->context = context;
+        pthread_detach(writer->thread);
+    }
+    pthread_mutex_unlock(&writer->lock);
+    if (is_late)
+        return;
+    if (writer->is_started)
+        pthread_join(writer->thread, NULL);
+    on_done(context);
+}
+
+void writer_free(struct writer *writer)
+{
+    free_parcels(writer->first_parcel);
+    hitch_files_free(&writer->files.hitches);
+    pthread_cond_destroy(&writer->changed);
+    pthread_mutex_destroy(&writer->lock);
+}
