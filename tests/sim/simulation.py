@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 
 from vklap_test import BUILD, LayerTest, program
 from vklap_test.environment import SUPPRESSIONS
@@ -55,6 +56,11 @@ def logged(run, kind):
 def stream(run, queue="0.0"):
     """The commands that a queue ran, with + before a layer's. Needs log_stream=1."""
     return [line.split()[1] for line in logged(run, "run") if line.startswith(queue)]
+
+
+def drains(run):
+    """How often each cause drained the GPU, with + before a layer's. See driver/drains.h."""
+    return Counter(line.split()[1] for line in logged(run, "drain"))
 
 
 def busy(commands, name="work", submit=""):

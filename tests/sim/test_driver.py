@@ -1,6 +1,8 @@
 """The simulated GPU itself, with no layer: it keeps time, and it catches each breach."""
 
-from simulation import SimulationTest, busy, logged
+import time
+
+from simulation import MS, SimulationTest, busy, drains, logged
 
 STATISTICS = "device features=statistics;"
 RESET = "reset times 0 count=8;"
@@ -9,16 +11,22 @@ RESUME = "pass resume; end_pass;"
 HELD = "wait=gate:1"
 
 
-class Timing(SimulationTest):
+class TimingTest(SimulationTest):
     def elapsed(self, commands, gpu=None, stamp=""):
-        script = busy(f"{RESET} stamp times 0; {commands}; stamp times 1 {stamp}")
+        script = STATISTICS + busy(f"{RESET} stamp times 0; {commands}; stamp times 1 {stamp}")
         script += "print times 0 count=2"
         return int(self.play(script, gpu, output=None, layer=False).stdout.split()[1])
 
+
+class Timing(TimingTest):
     def test_each_kind_of_work_takes_its_ticks(self):
         commands = "dispatch a 1; barrier; copy 20; pass; draw b 300; end_pass"
         gpu = {"barrier_ticks": 4000, "load_ticks": 50000, "store_ticks": 600000}
         self.assertEqual(self.elapsed(commands, gpu), 654321)
+
+    def test_indirect_dispatch_and_reset(self):
+        commands = "dispatch a 70 indirect; reset times 2"
+        self.assertEqual(self.elapsed(commands, {"reset_ticks": 500}), 570)
 
     def test_top_of_pipe_does_not_wait(self):
         self.assertEqual(self.elapsed("dispatch a 10; dispatch a 500", stamp="top"), 10)
@@ -45,7 +53,7 @@ class Timing(SimulationTest):
             begin inner secondary in_pass; draw a 6; end
             begin work; {RESET} reset vertices 0; stamp times 0
             begin_query vertices 0; pass; draw a 30; draw b 6 stages=vert,geom,frag; end_pass
-            end_query vertices 0; label x; dispatch c 5; barrier; copy 8; end_label
+            end_query vertices 0; label x; dispatch c 5 indirect; barrier; copy 8; end_label
             pass secondaries; execute inner; end_pass; pass views=3; draw d 3; end_pass
             render_pass old subpasses=2; draw e 3; barrier; next_subpass; draw f 3; end_pass
             pass suspend; draw_mesh g 1; end_pass; {RESUME} copy_results times 0; end
@@ -60,6 +68,78 @@ class Timing(SimulationTest):
         script = "begin w; dispatch a 1; destroy_pipeline a; dispatch b 1; end"
         run = self.play(script, {"reused_handles": 1}, layer=False)
         self.assertIn("vkCreateComputePipelines", logged(run, "same_handle"))
+
+
+def counted_draw(pool):
+    return f"reset {pool} 0; pass; begin_query {pool} 0; draw a 9; end_query {pool} 0; end_pass;"
+
+
+class Profiles(TimingTest):
+    def test_what_drains(self):
+        commands = f"{counted_draw('vertices')} {counted_draw('primitives')} {RESET}"
+        script = STATISTICS + busy(f"{commands} stamp times 0; copy_results times 0")
+        for profile, expected in (
+            ("radv_rdna2", {"reset": 3, "geometry_query": 2, "copy": 1}),
+            ("anv", {"reset": 3, "query": 4, "copy": 1}),
+            ("turnip", {"query": 4 * 12, "stamp": 1, "copy": 1}),
+            ("nvidia", {"after_stamp": 1}),
+        ):
+            with self.subTest(profile=profile):
+                run = self.play(script, {"profile": profile}, layer=False)
+                self.assertEqual(drains(run), expected)
+
+    def test_a_drain_takes_time_and_ends_overlap(self):
+        commands = "dispatch a 100; dispatch a 100; stamp times 2; dispatch a 100"
+        for profile, ticks in (("radv_rdna2", 240), ("turnip", 2270), ("nvidia", 2270)):
+            with self.subTest(profile=profile):
+                gpu = {"profile": profile, "overlap_ticks": 30}
+                self.assertEqual(self.elapsed(commands, gpu), ticks)
+
+    def test_vertices_add_up_over_tiles(self):
+        script = STATISTICS + busy(counted_draw("vertices")) + "print vertices 0"
+        self.play(script, {"profile": "turnip"}, output=f"{9 * 12}\n", layer=False)
+
+    def test_early_timestamp(self):
+        for mesa, stall, ticks in (
+            ("26.1.5", "", 10),
+            ("26.1.5", "barrier", 510),
+            ("26.1.6", "", 510),
+        ):
+            with self.subTest(mesa=mesa, stall=stall):
+                gpu = {"profile": "anv", "device_id": 0xE20B, "mesa": mesa}
+                self.assertEqual(
+                    self.elapsed(f"dispatch a 10; dispatch a 500; {stall}", gpu), ticks
+                )
+
+    def test_timestamp_on_a_video_queue(self):
+        script = "device queues=2:1; begin a; stamp times 0; end"
+        for profile, mesa, faults in (
+            ("radv_rdna2", "24.0.9", {"video_stamp"}),
+            ("radv_rdna2", "24.1.0", {"unsupported_by_family"}),
+            ("anv", "25.0.7", {"video_stamp"}),
+            ("anv", "25.1.0", set()),
+        ):
+            with self.subTest(profile=profile, mesa=mesa):
+                self.play(script, {"profile": profile, "mesa": mesa}, faults=faults, layer=False)
+
+
+class Display(SimulationTest):
+    DEVICE = """device extensions=VK_KHR_swapchain,VK_KHR_present_id,VK_KHR_present_wait \
+        chain=presentId,presentWait;"""
+
+    def test_fifo_shows_one_present_in_each_refresh(self):
+        presents = "".join(f"present 0 id={number};" for number in (1, 2, 3))
+        for script, compositor, refreshes in (
+            (f"{presents} await_present 0 3", 0, 3),
+            (f"{presents} await_present 0 3", 1, 4),
+            (f"present_thread in_flight=2; {presents} idle; exit", 0, 2),
+        ):
+            with self.subTest(script=script, compositor=compositor):
+                gpu = {"refresh_ticks": 200 * MS, "compositor": compositor}
+                start_ns = time.monotonic_ns()
+                env = {"LSAN_OPTIONS": "detect_leaks=0"}
+                self.play(self.DEVICE + script, gpu, layer=False, env=env)
+                self.assertGreaterEqual(time.monotonic_ns() - start_ns, refreshes * 200 * MS)
 
 
 def counting(commands):
@@ -173,6 +253,7 @@ BREACHES = [
     ("already_recording", "begin a; begin a; end"),
     ("fence_not_reset", "submit fence=f; idle; submit fence=f"),
     ("use_after_destroy", busy(RESET, submit=HELD) + "destroy_queries times; signal gate:1"),
+    ("mode_not_listed", "device extensions=VK_KHR_swapchain; present 0 switch=0"),
     ("no_such_queue", "queue 0 3"),
     ("queue_not_held", "+submit"),
     ("wait_in_programs_call", "+idle"),

@@ -24,6 +24,24 @@ static const VkExtensionProperties extensions[] = {
     {"VK_KHR_video_queue", 8},
     {"VK_QCOM_tile_shading", 2},
     {SIM_FUTURE_EXTENSION, 1},
+    {"VK_EXT_present_timing", 3},
+    {"VK_EXT_swapchain_maintenance1", 1},
+    {"VK_KHR_present_id", 1},
+    {"VK_KHR_present_id2", 1},
+    {"VK_KHR_present_wait", 1},
+    {"VK_KHR_present_wait2", 1},
+    /* Only for enabling; see unused.c. */
+    {"VK_AMD_buffer_marker", 1},
+    {"VK_EXT_conditional_rendering", 2},
+    {"VK_EXT_descriptor_buffer", 1},
+    {"VK_EXT_descriptor_heap", 1},
+    {"VK_EXT_device_generated_commands", 1},
+    {"VK_EXT_transform_feedback", 1},
+    {"VK_KHR_device_address_commands", 1},
+    {"VK_KHR_maintenance5", 1},
+    {"VK_KHR_maintenance6", 1},
+    {"VK_KHR_maintenance8", 1},
+    {"VK_KHR_push_descriptor", 2},
     /* See executables.h. */
     {SIM_EXECUTABLES_EXTENSION, 1},
     {"VK_AMD_shader_core_properties", 2},
@@ -31,7 +49,6 @@ static const VkExtensionProperties extensions[] = {
     {"VK_EXT_graphics_pipeline_library", 1},
     {"VK_KHR_acceleration_structure", 13},
     {"VK_KHR_deferred_host_operations", 4},
-    {"VK_KHR_maintenance5", 1},
     {"VK_KHR_ray_tracing_pipeline", 1},
     {"VK_KHR_pipeline_library", 1},
     {"VK_NV_shader_sm_builtins", 1},
@@ -73,12 +90,20 @@ static const struct feature {
             performanceCounterQueryPools),
     FEATURE(PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR, PipelineExecutablePropertiesFeaturesKHR,
             pipelineExecutableInfo),
+    FEATURE(PRESENT_ID_FEATURES_KHR, PresentIdFeaturesKHR, presentId),
+    FEATURE(PRESENT_WAIT_FEATURES_KHR, PresentWaitFeaturesKHR, presentWait),
     FEATURE(PROTECTED_MEMORY_FEATURES, ProtectedMemoryFeatures, protectedMemory),
+    FEATURE(SWAPCHAIN_MAINTENANCE_1_FEATURES_EXT, SwapchainMaintenance1FeaturesEXT,
+            swapchainMaintenance1),
     FEATURE(SYNCHRONIZATION_2_FEATURES, Synchronization2Features, synchronization2),
     FEATURE(TIMELINE_SEMAPHORE_FEATURES, TimelineSemaphoreFeatures, timelineSemaphore),
     {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT,
      offsetof(VkPhysicalDeviceFrameBoundaryFeaturesEXT, frameBoundary), "frameBoundary"},
     {SIM_STRUCTURE_TYPE_FUTURE_FEATURES, offsetof(struct sim_future_features, future), "future"},
+#define X(name, type)                                                                              \
+    {(VkStructureType)(type), offsetof(struct sim_future_features, future), #name},
+    SIM_NEWER_FEATURES(X)
+#undef X
 };
 
 bool sim_offered(const char *extension_or_feature)

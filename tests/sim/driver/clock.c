@@ -73,7 +73,8 @@ static VkResult calibrate(VkDevice device, uint32_t count,
     uint64_t error_ns = calls++ % 2 ? 0 : sim_config.deviation_ns;
     for (uint32_t i = 0; i < count; i++) {
         out[i] = infos[i].timeDomain == VK_TIME_DOMAIN_DEVICE_EXT
-                     ? keep_valid_bits(sim_config.first_tick + ticks_at(now_ns), 0)
+                     ? keep_valid_bits(
+                           sim_config.first_tick + sim_config.offset_ticks + ticks_at(now_ns), 0)
                      : now_ns + error_ns;
     }
     *deviation_ns = error_ns + 1;

@@ -40,8 +40,8 @@ struct sim_command {
     bool added; /* by a layer */
     uint64_t ticks;
     uint32_t views; /* of the pass that it is in, or else 1 */
-    /* Work's shader stages, a stamp's pipeline stage, a pass's VkRenderingFlags, or a copy's
-     * VkQueryResultFlags. */
+    /* Work's shader stages, a stamp's pipeline stage, a barrier's source stages, a pass's
+     * VkRenderingFlags, or a copy's VkQueryResultFlags. */
     uint64_t flags;
     bool reaches_host; /* a barrier from transfer writes to host reads */
     /* The command buffer, event or query pool. */

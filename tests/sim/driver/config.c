@@ -1,5 +1,7 @@
 #include "tests/sim/driver/config.h"
 
+#include "tests/sim/driver/profiles.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +16,9 @@ struct sim_config sim_config = {
     .family_count = 1,
     .without = "",
     .refuse = "",
+    .drains = "",
+    .driver_name = "simulated",
+    .driver_info = "scripted time",
 };
 
 bool sim_listed(const char *list, const char *name)
@@ -55,6 +60,18 @@ static bool parse_families(char *text)
     return true;
 }
 
+static bool parse_mesa(char *text)
+{
+    static char info[VK_MAX_DRIVER_INFO_SIZE];
+    snprintf(info, sizeof info, "Mesa %s", text);
+    sim_config.driver_info = info;
+    uint32_t parts[3] = {0};
+    for (size_t i = 0; i < 3 && text; i++)
+        parts[i] = strtoul(strsep(&text, "."), NULL, 10);
+    sim_config.mesa = VK_MAKE_API_VERSION(0, parts[0], parts[1], parts[2]);
+    return sim_config.mesa != 0;
+}
+
 static bool parse_word(const char *key, char *value)
 {
 #define X(name, default_value)                                                                     \
@@ -64,17 +81,39 @@ static bool parse_word(const char *key, char *value)
     }
     SIM_NUMBERS(X)
 #undef X
-    if (strcmp(key, "period") == 0)
+#define TEXT(name)                                                                                 \
+    if (strcmp(key, #name) == 0) {                                                                 \
+        sim_config.name = value;                                                                   \
+        return true;                                                                               \
+    }
+    TEXT(without)
+    TEXT(refuse)
+    TEXT(drains)
+    TEXT(driver_name)
+    TEXT(driver_info)
+    TEXT(executables)
+#undef TEXT
+    if (strcmp(key, "period") == 0) {
         sim_config.period = strtof(value, NULL);
-    else if (strcmp(key, "without") == 0)
-        sim_config.without = value;
-    else if (strcmp(key, "executables") == 0)
-        sim_config.executables = value;
-    else if (strcmp(key, "refuse") == 0)
-        sim_config.refuse = value;
-    else
-        return strcmp(key, "families") == 0 && parse_families(value);
-    return true;
+        return true;
+    }
+    if (strcmp(key, "mesa") == 0)
+        return parse_mesa(value);
+    return strcmp(key, "families") == 0 && parse_families(value);
+}
+
+static void parse_words(char *words)
+{
+    for (char *word; (word = strsep(&words, " "));) {
+        const char *key = strsep(&word, "=");
+        char *profile = word && strcmp(key, "profile") == 0 ? sim_profile_words(word) : NULL;
+        if (profile) {
+            parse_words(profile);
+        } else if (*key && !(word && parse_word(key, word))) {
+            fprintf(stderr, "simulated GPU: bad setting '%s' in SIM_GPU\n", key);
+            exit(2);
+        }
+    }
 }
 
 __attribute__((constructor)) static void read_config(void)
@@ -82,12 +121,9 @@ __attribute__((constructor)) static void read_config(void)
     static char words[4096];
     const char *given = getenv("SIM_GPU");
     snprintf(words, sizeof words, "%s", given ? given : "");
-    char *rest = words;
-    for (char *word; (word = strsep(&rest, " "));) {
-        const char *key = strsep(&word, "=");
-        if (*key && !(word && parse_word(key, word))) {
-            fprintf(stderr, "simulated GPU: bad setting '%s' in SIM_GPU\n", key);
-            exit(2);
-        }
+    parse_words(words);
+    for (uint32_t i = 0; i < sim_config.family_count && sim_hides_video_stamps(); i++) {
+        if (sim_config.families[i].queueFlags & VK_QUEUE_VIDEO_DECODE_BIT_KHR)
+            sim_config.families[i].timestampValidBits = 0;
     }
 }

@@ -1,5 +1,6 @@
 /* What kind of GPU is simulated: SIM_GPU holds `key=value` words, separated by spaces. It is read
- * once, when the driver is loaded. */
+ * once, when the driver is loaded. `profile=NAME` stands for the words of a real driver (see
+ * profiles.c), which later words override. */
 #ifndef VKLAP_TESTS_SIM_DRIVER_CONFIG_H
 #define VKLAP_TESTS_SIM_DRIVER_CONFIG_H
 
@@ -20,14 +21,18 @@
     X(first_tick, 1000000007) /* the counter when the first device is created */                   \
     X(drift_ppm, 0)           /* how much longer a tick really is than `period` says */            \
     X(deviation_ns, 0)        /* the error of every second calibration */                          \
+    X(offset_ticks, 0)        /* what calibrations add to the counter; may be negative */          \
     X(load_ticks, 0)          /* beginning a pass */                                               \
     X(store_ticks, 0)         /* ending one */                                                     \
     X(barrier_ticks, 0)       /* a barrier whose source is just shader writes */                   \
     X(copy_ticks, 0)          /* copying query results */                                          \
+    X(reset_ticks, 0)         /* resetting queries */                                              \
+    X(drain_ticks, 0)         /* a drain; see drains.h */                                          \
     X(overlap_ticks, 0)       /* how early work starts if no barrier holds it back */              \
     X(rewind_ticks, 0)        /* work of this length turns its batch's counter back as far */      \
     X(leap_ticks, 0)          /* work of this length turns its queue's counter far ahead */        \
     X(tiler, 0)               /* timestamps in a pass read as its start */                         \
+    X(tiles, 1)               /* how often a pass's drains and vertices are repeated */            \
     X(shared_handles, 0)      /* objects that are made alike get one handle */                     \
     X(reused_handles, 0)      /* a destroyed object's handle is given out again */                 \
     X(no_host_memory, 0)      /* there is no memory type that a buffer can map */                  \
@@ -45,6 +50,8 @@
     X(simd_scalar_registers, 0)                                                                    \
     X(max_subgroup_size, 32)                                                                       \
     X(image_ticks, 0)   /* how long after an acquire its semaphore is signalled */                 \
+    X(refresh_ticks, 0) /* the display's period, in which FIFO shows one present */                \
+    X(compositor, 0)    /* each present is shown one refresh later */                              \
     X(compile_ms, 0)    /* the host's time for a compute pipeline */                               \
     X(allocate_ms, 0)   /* for memory of the device's own */                                       \
     X(present_ms, 0)    /* for a present */                                                        \
@@ -52,7 +59,7 @@
     X(present_modes, 0) /* a bit for each that is offered besides FIFO */                          \
     X(budget_bytes,                                                                                \
       0)             /* of the first heap; the second has twice that, and half of each is used */  \
-    X(log_stream, 0) /* log each command as it runs */
+    X(log_stream, 0) /* log each command as it runs, and each query's counter bits */
 
 struct sim_config {
 #define X(name, default_value) uint64_t name;
@@ -68,6 +75,11 @@ struct sim_config {
      * offered but make device creation fail. */
     const char *without;
     const char *refuse;
+    /* The commands that drain the GPU, separated by commas; see drains.h. */
+    const char *drains;
+    /* `mesa=26.1.6`, as a Vulkan version, or 0. It replaces `driver_info` and `driver_major`. */
+    uint32_t mesa;
+    const char *driver_name, *driver_info;
     /* A file of compiler statistics, or NULL. */
     const char *executables;
 };

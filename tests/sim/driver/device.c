@@ -119,6 +119,7 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocat
     }
     ARRAY_FREE(device->queues);
     ARRAY_FREE(device->objects);
+    ARRAY_FREE(device->presents);
     pthread_mutex_destroy(&device->lock);
     free(device);
 }

@@ -40,9 +40,11 @@ struct sim_device {
     pthread_mutex_t lock;
     uint32_t minor_version;
     uint32_t gpu_count;
-    char enabled[768]; /* extensions and features, separated by commas */
+    char enabled[2048]; /* extensions and features, separated by commas */
     ARRAY(struct sim_object *) objects;
     ARRAY(struct sim_queue *) queues;
+    ARRAY(struct sim_present) presents; /* those with ids, in the order that they are shown */
+    uint64_t last_refresh;              /* the number of the latest one that has an image to show */
     uint64_t program_submits;
     bool lost;
 };

@@ -11,13 +11,13 @@ extern const struct sim_entry sim_instance_entries[], sim_physical_entries[], si
     sim_memory_entries[], sim_pipeline_entries[], sim_pass_entries[], sim_command_buffer_entries[],
     sim_work_entries[], sim_query_entries[], sim_submit_entries[], sim_sync_entries[],
     sim_clock_entries[], sim_swapchain_entries[], sim_executable_entries[],
-    sim_ray_pipeline_entries[];
+    sim_ray_pipeline_entries[], sim_unused_entries[];
 
 static const struct sim_entry *const lists[] = {
     sim_instance_entries,  sim_physical_entries,   sim_device_entries,         sim_memory_entries,
     sim_pipeline_entries,  sim_pass_entries,       sim_command_buffer_entries, sim_work_entries,
     sim_query_entries,     sim_submit_entries,     sim_sync_entries,           sim_clock_entries,
-    sim_swapchain_entries, sim_executable_entries, sim_ray_pipeline_entries,
+    sim_swapchain_entries, sim_executable_entries, sim_ray_pipeline_entries,   sim_unused_entries,
 };
 
 void *sim_find(const void *chain, VkStructureType type)

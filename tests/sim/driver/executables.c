@@ -23,7 +23,7 @@ bool sim_executables_withhold(const char *name)
         return !sim_config.unit_subgroups;
     return !sim_config.executables &&
            sim_listed(SIM_EXECUTABLES_EXTENSION
-                      ",pipelineExecutableInfo,VK_KHR_maintenance5,"
+                      ",pipelineExecutableInfo,"
                       "VK_KHR_acceleration_structure,VK_KHR_deferred_host_operations,VK_KHR_ray_"
                       "tracing_pipeline,"
                       "VK_KHR_pipeline_library,VK_EXT_graphics_pipeline_library",

@@ -6,14 +6,12 @@
 
 #include <stdio.h>
 
-#define DRIVER_NAME "simulated"
-#define DRIVER_INFO "scripted time"
-
 static void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties *out)
 {
     *out = (VkPhysicalDeviceProperties){
         .apiVersion = VK_MAKE_API_VERSION(0, 1, sim_config.minor_version, 0),
-        .driverVersion = VK_MAKE_API_VERSION(0, sim_config.driver_major, 0, 0),
+        .driverVersion = sim_config.mesa ? sim_config.mesa
+                                         : VK_MAKE_API_VERSION(0, sim_config.driver_major, 0, 0),
         .vendorID = sim_config.vendor_id,
         .deviceID = sim_config.device_id,
         .deviceType = VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU,
@@ -68,8 +66,8 @@ static void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties *out
 static void name_driver(VkDriverId *id, char *name, char *info)
 {
     *id = (VkDriverId)sim_config.driver_id;
-    snprintf(name, VK_MAX_DRIVER_NAME_SIZE, DRIVER_NAME);
-    snprintf(info, VK_MAX_DRIVER_INFO_SIZE, DRIVER_INFO);
+    snprintf(name, VK_MAX_DRIVER_NAME_SIZE, "%s", sim_config.driver_name);
+    snprintf(info, VK_MAX_DRIVER_INFO_SIZE, "%s", sim_config.driver_info);
 }
 
 static void fill_mesh_properties(VkPhysicalDeviceMeshShaderPropertiesEXT *mesh)

@@ -2,6 +2,7 @@
 #ifndef VKLAP_TESTS_SIM_DRIVER_PUBLIC_H
 #define VKLAP_TESTS_SIM_DRIVER_PUBLIC_H
 
+#include "tests/sim/driver/newer.h"
 #include "tests/support/frame_boundary.h"
 
 #define SIM_EXPORT __attribute__((visibility("default")))
@@ -9,6 +10,9 @@
 /* Names the Vulkan function that this thread is about to call. From then on the driver takes any
  * other call as one that a layer added, and holds it to a guest's rules. `name` must stay valid. */
 SIM_EXPORT void sim_announce(const char *name);
+
+/* The commands that are only for looking up (see unused.c), from 0. NULL follows the last. */
+SIM_EXPORT const char *sim_unused_command(size_t index);
 
 /* An extension that is newer than any headers. */
 #define SIM_FUTURE_EXTENSION "VK_SIM_future"

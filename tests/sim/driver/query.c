@@ -2,6 +2,7 @@
 
 #include "tests/sim/driver/entry.h"
 #include "tests/sim/driver/memory.h"
+#include "tests/sim/driver/profiles.h"
 #include "tests/sim/driver/queue.h"
 
 #define MESH_STATISTICS (STATISTIC_BIT(TASK_INVOCATIONS) | STATISTIC_BIT(MESH_INVOCATIONS))
@@ -73,6 +74,8 @@ static void write_timestamp2(VkCommandBuffer handle, VkPipelineStageFlags2 stage
                              uint32_t index)
 {
     sim_check(family_of(handle)->timestampValidBits, "unsupported_by_family", "no timestamps");
+    sim_check(!(family_of(handle)->queueFlags & SIM_VIDEO_QUEUES) || !sim_crashes_on_video_stamps(),
+              "video_stamp", "this version of Mesa crashes");
     record_use(handle, SIM_STAMP, pool, index, stage);
 }
 
@@ -117,9 +120,11 @@ static void end_query(VkCommandBuffer handle, VkQueryPool pool, uint32_t index)
 static void record_reset(VkCommandBuffer handle, VkQueryPool pool, uint32_t first, uint32_t count)
 {
     sim_check(!sim_commands(handle)->scope.in_video, "inside_video_coding", "vkCmdResetQueryPool");
-    record(
-        handle, pool,
-        (struct sim_command){.operation = SIM_RESET, .first_query = first, .query_count = count});
+    record(handle, pool,
+           (struct sim_command){.operation = SIM_RESET,
+                                .ticks = sim_config.reset_ticks,
+                                .first_query = first,
+                                .query_count = count});
 }
 
 static void record_copy(VkCommandBuffer handle, VkQueryPool pool, uint32_t first, uint32_t count,

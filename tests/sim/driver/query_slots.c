@@ -2,6 +2,7 @@
 
 #include "tests/sim/driver/clock.h"
 #include "tests/sim/driver/memory.h"
+#include "tests/sim/driver/profiles.h"
 #include "tests/sim/driver/queue.h"
 
 #include <inttypes.h>
@@ -43,8 +44,11 @@ void sim_count_work(const struct sim_queue *queue, const struct sim_command *wor
     for (uint32_t view = 0; view < work->views; view++) {
         uint64_t *values = slots_of(query)[view % query->query_count].values;
         for (size_t i = 0; i < STATISTIC_COUNT; i++) {
+            /* Each tile processes all the geometry, but only its own fragments. */
+            uint64_t repeats =
+                queue->in_pass && i != STATISTIC_FS_INVOCATIONS ? sim_config.tiles : 1;
             if (work->flags & counters[i].stage)
-                values[i] += work->ticks * counters[i].multiplier / counters[i].divisor;
+                values[i] += repeats * work->ticks * counters[i].multiplier / counters[i].divisor;
             else if (work->operation == SIM_DRAW && i != STATISTIC_CS_INVOCATIONS)
                 values[i] += GARBAGE;
         }
@@ -116,6 +120,8 @@ static uint64_t stamp_ticks(const struct sim_queue *queue, const struct sim_comm
 {
     if (sim_config.tiler && queue->in_pass)
         return queue->pass_start_ticks;
+    if (queue->running_stages & VK_SHADER_STAGE_COMPUTE_BIT && sim_latches_stamps_early())
+        return queue->work_start_ticks;
     if (stamp->flags & (VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT))
         return queue->ticks;
     return queue->work_start_ticks; /* an earlier stage does not wait for the work before it */
@@ -161,6 +167,8 @@ bool sim_run_query_command(struct sim_queue *queue, const struct sim_command *co
         write_stamp(queue, command);
     else if (operation != SIM_RESET && sim_pool_of(command)->statistics)
         queue->statistics = operation == SIM_BEGIN_QUERY ? *command : (struct sim_command){0};
+    if (operation == SIM_BEGIN_QUERY && sim_config.log_stream)
+        sim_log("statistics %#x", sim_pool_of(command)->statistics);
     return true;
 }
 

@@ -1,6 +1,7 @@
 #include "tests/sim/driver/queue.h"
 
 #include "tests/sim/driver/clock.h"
+#include "tests/sim/driver/drains.h"
 #include "tests/sim/driver/query.h"
 
 #include <time.h>
@@ -68,6 +69,7 @@ static void start_batch(struct sim_queue *queue, struct sim_batch *batch)
     queue->ticks = queue->work_start_ticks = next_step_ticks(queue);
     queue->rewound_ticks = 0;
     queue->can_overlap = false;
+    queue->running_stages = 0;
     batch->started = true;
     for (size_t i = 0; i < batch->waits.count; i++) {
         if (!batch->waits.items[i].semaphore->timeline)
@@ -88,6 +90,8 @@ static void finish_batch(struct sim_queue *queue, struct sim_batch *batch)
         queue->host_lacks_barrier = false;
         sim_set_signal(batch->fence, 1, queue->ticks);
     }
+    if (batch->present.swapchain)
+        sim_show(batch->present, queue->ticks);
     DL_DELETE(queue->batches, batch);
     sim_free_batch(batch);
 }
@@ -105,6 +109,7 @@ static void spend_time(struct sim_queue *queue, const struct sim_command *comman
         if (ticks && ticks == sim_config.leap_ticks)
             queue->leapt_ticks += LEAP_TICKS;
         queue->can_overlap = true;
+        queue->running_stages = command->flags;
         queue->work_start_ticks = queue->ticks;
     }
     queue->ticks += ticks;
@@ -152,12 +157,14 @@ static void step(struct sim_queue *queue)
     }
     const struct sim_command *command = &batch->commands.items[batch->next_command];
     if (!batch->time_spent) {
+        sim_drain_before(queue, command);
         spend_time(queue, command);
         batch->time_spent = true;
     } else if (take_effect(queue, command)) {
         if (sim_config.log_stream)
             sim_log("run %u.%u %s%s", queue->family, queue->index, command->added ? "+" : "",
                     sim_operation_name(command->operation));
+        sim_drain_after(queue, command);
         batch->next_command++;
         batch->time_spent = false;
     } else {

@@ -5,6 +5,7 @@
 #define VKLAP_TESTS_SIM_DRIVER_QUEUE_H
 
 #include "tests/sim/driver/command_buffer.h"
+#include "tests/sim/driver/display.h"
 #include "tests/sim/driver/sync.h"
 
 struct sim_semaphore_use {
@@ -18,6 +19,7 @@ struct sim_batch {
     ARRAY(struct sim_semaphore_use) waits, signals;
     ARRAY(struct sim_command) commands; /* copies, with secondaries in place */
     struct sim_signal *fence;
+    struct sim_present present;
     bool protected_work, loses_device;
 
     bool started;
@@ -35,7 +37,8 @@ struct sim_queue {
     uint64_t ticks; /* when all that has started will be complete */
     uint64_t work_start_ticks, pass_start_ticks, rewound_ticks, leapt_ticks;
     bool in_pass, can_overlap, host_lacks_barrier;
-    struct sim_command statistics; /* the one that began the active query, or zeros */
+    VkShaderStageFlags running_stages; /* of the latest work, until something waits for it */
+    struct sim_command statistics;     /* the one that began the active query, or zeros */
 };
 
 /* These need the device's lock. */
@@ -48,9 +51,9 @@ VkResult sim_wait(struct sim_device *device, const char *function, uint64_t time
                   bool (*done)(const struct sim_device *device, const void *context),
                   const void *context);
 
-/* Queues a wait for binary semaphores, as a present does. Takes the lock. */
-VkResult sim_submit_waits(VkQueue handle, const void *chain, uint32_t count,
-                          const VkSemaphore *semaphores);
+/* Queues a present behind its semaphores. Takes the lock. */
+VkResult sim_submit_present(VkQueue handle, const VkPresentInfoKHR *info,
+                            struct sim_present present);
 
 void sim_free_batch(struct sim_batch *batch);
 void sim_free_queue(struct sim_queue *queue);

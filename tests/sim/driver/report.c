@@ -23,7 +23,7 @@ __attribute__((constructor)) static void open_log(void)
 
 void sim_log(const char *format, ...)
 {
-    char line[1024];
+    char line[4096];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments); /* NOLINT(clang-analyzer-valist.*) */

@@ -233,12 +233,15 @@ static VkResult bind_sparse(VkQueue queue, uint32_t count, const VkBindSparseInf
     return finish_call(&call, fence);
 }
 
-VkResult sim_submit_waits(VkQueue handle, const void *chain, uint32_t count,
-                          const VkSemaphore *semaphores)
+VkResult sim_submit_present(VkQueue handle, const VkPresentInfoKHR *info,
+                            struct sim_present present)
 {
-    VkBindSparseInfo nothing = {
-        .pNext = chain, .waitSemaphoreCount = count, .pWaitSemaphores = semaphores};
-    return bind_sparse(handle, 1, &nothing, VK_NULL_HANDLE);
+    struct call call = {.queue = (struct sim_queue *)handle, .programs = true};
+    struct sim_batch *batch = add_batch(&call, info->pNext);
+    batch->present = present;
+    for (uint32_t i = 0; i < info->waitSemaphoreCount; i++)
+        SIM_PUSH(batch->waits, use_semaphore(&call, info->pWaitSemaphores[i], 0));
+    return finish_call(&call, VK_NULL_HANDLE);
 }
 
 const struct sim_entry sim_submit_entries[] = {

@@ -1,11 +1,14 @@
-/* Swapchains of one image, on headless surfaces. Nothing is shown. */
+/* Swapchains of one image, on headless surfaces. display.h says when a present is shown. */
 #include "tests/sim/driver/clock.h"
 #include "tests/sim/driver/entry.h"
+#include "tests/sim/driver/newer.h"
 #include "tests/sim/driver/queue.h"
 
 struct swapchain {
     struct sim_object object;
-    char image; /* its address is the image's handle */
+    VkPresentModeKHR mode;
+    uint32_t listed_modes; /* a bit for each that a present may switch to */
+    char image;            /* its address is the image's handle */
 };
 
 static VkResult create_surface(VkInstance instance, const VkHeadlessSurfaceCreateInfoEXT *info,
@@ -65,9 +68,16 @@ static VkResult create_swapchain(VkDevice device, const VkSwapchainCreateInfoKHR
                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *out)
 {
     sim_log("present_mode %d", info->presentMode);
-    void *swapchain = sim_create(device, "vkCreateSwapchainKHR", sizeof(struct swapchain), 0);
+    struct swapchain *swapchain = sim_create(device, "vkCreateSwapchainKHR", sizeof *swapchain, 0);
     *out = SIM_HANDLE(VkSwapchainKHR, swapchain);
-    return sim_created(swapchain);
+    if (!swapchain)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    const VkSwapchainPresentModesCreateInfoEXT *listed =
+        sim_find(info->pNext, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODES_CREATE_INFO_EXT);
+    swapchain->mode = info->presentMode;
+    for (uint32_t i = 0; listed && i < listed->presentModeCount; i++)
+        swapchain->listed_modes |= 1U << listed->pPresentModes[i];
+    return VK_SUCCESS;
 }
 
 SIM_DEFINE_DESTROY(destroy_swapchain, VkSwapchainKHR)
@@ -92,14 +102,53 @@ static VkResult acquire(VkDevice device, VkSwapchainKHR swapchain, uint64_t time
     return VK_SUCCESS;
 }
 
+static void switch_mode(struct swapchain *swapchain, const void *chain)
+{
+    const VkSwapchainPresentModeInfoEXT *wanted =
+        sim_find(chain, VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT);
+    if (!wanted)
+        return;
+    VkPresentModeKHR mode = wanted->pPresentModes[0];
+    sim_check(swapchain->listed_modes >> mode & 1, "mode_not_listed", "vkQueuePresentKHR");
+    if (mode != swapchain->mode)
+        sim_log("present_mode %d", mode);
+    swapchain->mode = mode;
+}
+
+static uint64_t present_id(const void *chain)
+{
+    const VkPresentIdKHR *ids = sim_find(chain, VK_STRUCTURE_TYPE_PRESENT_ID_KHR);
+    if (!ids)
+        ids = sim_find(chain, SIM_STRUCTURE_TYPE_PRESENT_ID_2);
+    return ids ? ids->pPresentIds[0] : 0;
+}
+
+/* Only the first swapchain of a call reaches the display. */
 static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
 {
     sim_spend_host_ms(sim_config.present_ms);
-    VkResult result =
-        sim_submit_waits(queue, info->pNext, info->waitSemaphoreCount, info->pWaitSemaphores);
+    struct swapchain *swapchain = SIM_OBJECT(swapchain, info->pSwapchains[0]);
+    switch_mode(swapchain, info->pNext);
+    VkResult result = sim_submit_present(
+        queue, info,
+        (struct sim_present){&swapchain->object, present_id(info->pNext), swapchain->mode, 0});
     for (uint32_t i = 0; info->pResults && i < info->swapchainCount; i++)
         info->pResults[i] = result;
     return result;
+}
+
+static VkResult wait_for_present(VkDevice device, VkSwapchainKHR swapchain, uint64_t id,
+                                 uint64_t timeout_ns)
+{
+    return sim_wait(
+        sim_device(device), "vkWaitForPresent", timeout_ns, sim_was_shown,
+        &(struct sim_present){.swapchain = SIM_OBJECT(sim_object, swapchain), .id = id});
+}
+
+static VkResult wait_for_present2(VkDevice device, VkSwapchainKHR swapchain,
+                                  const struct sim_present_wait2_info *info)
+{
+    return wait_for_present(device, swapchain, info->presentId, info->timeout);
 }
 
 #define SWAPCHAIN "VK_KHR_swapchain"
@@ -116,5 +165,7 @@ const struct sim_entry sim_swapchain_entries[] = {
     SIM_EXTENSION(SWAPCHAIN, vkGetSwapchainImagesKHR, list_images),
     SIM_EXTENSION(SWAPCHAIN, vkAcquireNextImageKHR, acquire),
     SIM_EXTENSION(SWAPCHAIN, vkQueuePresentKHR, present),
+    SIM_EXTENSION("VK_KHR_present_wait", vkWaitForPresentKHR, wait_for_present),
+    {"vkWaitForPresent2KHR", (PFN_vkVoidFunction)wait_for_present2, 0, "VK_KHR_present_wait2"},
     {0},
 };

@@ -51,6 +51,12 @@ static void dispatch(VkCommandBuffer handle, uint32_t x, uint32_t y, uint32_t z)
     work(handle, SIM_DISPATCH, (uint64_t)x * y * z, VK_SHADER_STAGE_COMPUTE_BIT);
 }
 
+/* No buffer is read. The offset, in words, stands for the number of workgroups. */
+static void dispatch_indirect(VkCommandBuffer handle, VkBuffer buffer, VkDeviceSize offset)
+{
+    work(handle, SIM_DISPATCH, offset / sizeof(uint32_t), VK_SHADER_STAGE_COMPUTE_BIT);
+}
+
 static void copy_buffer(VkCommandBuffer handle, VkBuffer source, VkBuffer destination,
                         uint32_t count, const VkBufferCopy *regions)
 {
@@ -97,8 +103,8 @@ static void pipeline_barrier(VkCommandBuffer handle, VkPipelineStageFlags source
                              uint32_t buffer_count, const VkBufferMemoryBarrier *buffers,
                              uint32_t image_count, const VkImageMemoryBarrier *images)
 {
-    struct sim_command barrier = {.operation = SIM_BARRIER,
-                                  .added = sim_is_added("vkCmdPipelineBarrier")};
+    struct sim_command barrier = {
+        .operation = SIM_BARRIER, .added = sim_is_added("vkCmdPipelineBarrier"), .flags = source};
     for (uint32_t i = 0; i < memory_count; i++)
         add_dependency(&barrier, source, memory[i].srcAccessMask, destination,
                        memory[i].dstAccessMask);
@@ -114,6 +120,7 @@ static void pipeline_barrier2(VkCommandBuffer handle, const VkDependencyInfo *in
                                   .added = sim_is_added("vkCmdPipelineBarrier2")};
     for (uint32_t i = 0; i < info->memoryBarrierCount; i++) {
         const VkMemoryBarrier2 *memory = &info->pMemoryBarriers[i];
+        barrier.flags |= memory->srcStageMask;
         add_dependency(&barrier, memory->srcStageMask, memory->srcAccessMask, memory->dstStageMask,
                        memory->dstAccessMask);
     }
@@ -130,6 +137,7 @@ const struct sim_entry sim_work_entries[] = {
     SIM_CORE(vkCmdBindPipeline, bind_pipeline),
     SIM_CORE(vkCmdDraw, draw),
     SIM_CORE(vkCmdDispatch, dispatch),
+    SIM_CORE(vkCmdDispatchIndirect, dispatch_indirect),
     SIM_CORE(vkCmdCopyBuffer, copy_buffer),
     SIM_CORE(vkCmdPipelineBarrier, pipeline_barrier),
     SIM_CORE(vkCmdSetEvent, set_event),

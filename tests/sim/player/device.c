@@ -4,7 +4,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
-#define CHAIN_BYTES 4096
+#define CHAIN_BYTES 16384
 #define NODE_BYTES 512
 
 #define NODE(name, TYPE, Type, ...)                                                                \
@@ -23,6 +23,8 @@ static const struct {
 } nodes[] = {
     NODE("features2", FEATURES_2, Features2, .features.geometryShader = VK_TRUE),
     NODE("vulkan12", VULKAN_1_2_FEATURES, Vulkan12Features, .timelineSemaphore = VK_TRUE),
+    NODE("vulkan12_host_reset", VULKAN_1_2_FEATURES, Vulkan12Features, .timelineSemaphore = VK_TRUE,
+         .hostQueryReset = VK_TRUE),
     NODE("vulkan13", VULKAN_1_3_FEATURES, Vulkan13Features, .dynamicRendering = VK_TRUE,
          .synchronization2 = VK_TRUE),
     NODE("timeline", TIMELINE_SEMAPHORE_FEATURES, TimelineSemaphoreFeatures,
@@ -37,11 +39,20 @@ static const struct {
          .protectedMemory = VK_TRUE),
     NODE("performance", PERFORMANCE_QUERY_FEATURES_KHR, PerformanceQueryFeaturesKHR,
          .performanceCounterQueryPools = VK_TRUE),
+    NODE("presentId", PRESENT_ID_FEATURES_KHR, PresentIdFeaturesKHR, .presentId = VK_TRUE),
+    NODE("presentWait", PRESENT_WAIT_FEATURES_KHR, PresentWaitFeaturesKHR, .presentWait = VK_TRUE),
+    NODE("swapchainMaintenance1", SWAPCHAIN_MAINTENANCE_1_FEATURES_EXT,
+         SwapchainMaintenance1FeaturesEXT, .swapchainMaintenance1 = VK_TRUE),
     {"frame_boundary", sizeof(VkPhysicalDeviceFrameBoundaryFeaturesEXT),
      &(const VkPhysicalDeviceFrameBoundaryFeaturesEXT){
          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FRAME_BOUNDARY_FEATURES_EXT, NULL, VK_TRUE}},
     {"future", sizeof(struct sim_future_features),
      &(const struct sim_future_features){SIM_STRUCTURE_TYPE_FUTURE_FEATURES, NULL, VK_TRUE}},
+#define X(name, type)                                                                              \
+    {#name, sizeof(struct sim_future_features),                                                    \
+     &(const struct sim_future_features){(VkStructureType)(type), NULL, VK_TRUE}},
+    SIM_NEWER_FEATURES(X)
+#undef X
 };
 
 /* In a read-only page, so that a layer that writes to it crashes. */
@@ -70,6 +81,7 @@ static void create_instance(const struct line *line)
                                              "VK_EXT_headless_surface"};
     uint32_t minor = line_option_number(line, "minor", 3);
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .pEngineName = line_option(line, "engine", NULL),
                                      .apiVersion = VK_MAKE_API_VERSION(0, 1, minor, 0)};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pApplicationInfo = minor ? &application : NULL,
@@ -99,7 +111,7 @@ static uint32_t choose_queues(const struct line *line, VkDeviceQueueCreateInfo *
 }
 
 /* device [minor=3] [queues=FAMILY:COUNT[p],...] [extensions=...] [chain=NODE,...]
- *        [features=geometry,statistics] [gpus=1] */
+ *        [features=geometry,statistics] [gpus=1] [engine=NAME] */
 static void open_device(const struct line *line)
 {
     create_instance(line);
@@ -171,6 +183,13 @@ static void print_functions(const struct line *line)
         printf("%s %d\n", line->words[i], !!vkGetDeviceProcAddr(player.gpu.device, line->words[i]));
 }
 
+/* look_up_unused: the device must give every command that is only for looking up. */
+static void look_up_unused(const struct line *line)
+{
+    for (size_t i = 0; sim_unused_command(i); i++)
+        REQUIRE(vkGetDeviceProcAddr(player.gpu.device, sim_unused_command(i)));
+}
+
 /* ask_future: prints the answer of a physical-device function that no headers know. */
 static void ask_future(const struct line *line)
 {
@@ -186,7 +205,8 @@ VkBuffer named_buffer(const char *name, VkDeviceSize size, VkMemoryPropertyFlags
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                .size = size,
                                .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT |
+                                        VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT};
     CREATE_ONCE(handle, BUFFER, Buffer, &info);
 
     VkPhysicalDeviceMemoryProperties offered;
@@ -210,6 +230,7 @@ const struct verb device_verbs[] = {
     {"exit", leave},
     {"sleep", pause_program},
     {"has", print_functions},
+    {"look_up_unused", look_up_unused},
     {"ask_future", ask_future},
     {0},
 };

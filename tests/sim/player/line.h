@@ -26,7 +26,7 @@ uint32_t line_option_number(const struct line *line, const char *key, uint32_t f
 
 /* An option's items, which are separated by commas. */
 struct list {
-    char text[512];
+    char text[1024];
     struct line items;
 };
 

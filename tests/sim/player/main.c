@@ -47,7 +47,7 @@ void forget_names(void)
 static void run_line(struct line *line)
 {
     static const struct verb *const lists[] = {device_verbs, recording_verbs, work_verbs,
-                                               query_verbs, queue_verbs};
+                                               query_verbs,  queue_verbs,     swapchain_verbs};
     plays_layer = *line->words[0] == '+';
     line->words[0] += plays_layer;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
@@ -67,7 +67,7 @@ int main(int argc, char **argv)
     if (!script)
         fail("usage: %s SCRIPT", argv[0]);
     setlinebuf(stdout);
-    for (char text[1024]; fgets(text, sizeof text, script);) {
+    for (char text[2048]; fgets(text, sizeof text, script);) {
         struct line line = line_split(text, " \n");
         if (line.count)
             run_line(&line);

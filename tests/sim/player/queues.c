@@ -1,19 +1,15 @@
-/* Queues, and waiting for them. Any result but success is printed. A semaphore is NAME:VALUE if it
- * is a timeline, and NAME if it is binary. */
-#include "tests/sim/player/player.h"
+#include "tests/sim/player/queues.h"
+
 #include "tests/support/commands.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
-#define SHOW(call, ...) show_result(#call, CALL(call, __VA_ARGS__))
-
-static const char *const swapchain_names[] = {"0", "1", "2"};
 static const VkFrameBoundaryEXT frame_end = {.sType = VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT,
                                              .flags = 1};
 
-static void show_result(const char *call, VkResult result)
+void show_result(const char *call, VkResult result)
 {
     if (result != VK_SUCCESS)
         printf("%s %d\n", call, result);
@@ -42,7 +38,7 @@ static void drop_protection(const struct line *line)
     player.protected_queue = false;
 }
 
-static VkSemaphoreSubmitInfo parse_semaphore(const char *text)
+VkSemaphoreSubmitInfo parse_semaphore(const char *text)
 {
     VkSemaphoreSubmitInfo use = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
                                  .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
@@ -61,7 +57,7 @@ static VkSemaphoreSubmitInfo parse_semaphore(const char *text)
     return use;
 }
 
-static VkFence named_fence(const char *name)
+VkFence named_fence(const char *name)
 {
     if (!name)
         return VK_NULL_HANDLE;
@@ -85,7 +81,7 @@ struct call {
     VkFence fence;
 };
 
-static const void *prepend(void *structure, const void *chain)
+const void *prepend(void *structure, const void *chain)
 {
     memcpy((char *)structure + offsetof(VkBaseInStructure, pNext), &chain, sizeof chain);
     return structure;
@@ -179,7 +175,7 @@ static void submit_on_threads(struct call *call, uint32_t count)
         pthread_join(threads[i], NULL);
 }
 
-static const void *frame_chain(const struct line *line)
+const void *frame_chain(const struct line *line)
 {
     return line_option_number(line, "frame", 0) ? &frame_end : NULL;
 }
@@ -290,48 +286,6 @@ static void end_queue_label(const struct line *line)
     queue_label_end(&player.gpu, player.gpu.queue);
 }
 
-static VkSwapchainKHR create_swapchain(const char *name, VkPresentModeKHR mode)
-{
-    VkSurfaceKHR *surface = (VkSurfaceKHR *)named("surface", name);
-    VkHeadlessSurfaceCreateInfoEXT surface_info = {
-        .sType = VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
-    VK_CHECK(INSTANCE_FN(&player.gpu, vkCreateHeadlessSurfaceEXT)(player.gpu.instance,
-                                                                  &surface_info, NULL, surface));
-    VkSwapchainCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                     .surface = *surface,
-                                     .minImageCount = 1,
-                                     .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
-                                     .imageExtent = {8, 8},
-                                     .imageArrayLayers = 1,
-                                     .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-                                     .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
-                                     .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                     .presentMode = mode};
-    VkSwapchainKHR swapchain;
-    VK_CHECK(CALL(vkCreateSwapchainKHR, player.gpu.device, &info, NULL, &swapchain));
-    return swapchain;
-}
-
-static VkSwapchainKHR *named_swapchain(const struct line *line)
-{
-    const char *name = line_argument(line, 0);
-    VkSwapchainKHR *swapchain = (VkSwapchainKHR *)named("swapchain", name);
-    if (!*swapchain)
-        *swapchain =
-            create_swapchain(name, line_option_number(line, "mode", VK_PRESENT_MODE_FIFO_KHR));
-    return swapchain;
-}
-
-/* acquire 0|1|2 SEMAPHORE */
-static void acquire(const struct line *line)
-{
-    VkSwapchainKHR swapchain = *named_swapchain(line);
-    VkSemaphore semaphore = parse_semaphore(line_argument(line, 1)).semaphore;
-    uint32_t index;
-    SHOW(vkAcquireNextImageKHR, player.gpu.device, swapchain, UINT64_MAX, semaphore, VK_NULL_HANDLE,
-         &index);
-}
-
 /* await_for SEMAPHORE MILLISECONDS: the wait must time out. */
 static void await_in_vain(const struct line *line)
 {
@@ -352,46 +306,6 @@ static void allocate(const struct line *line)
     CALL(vkFreeMemory, player.gpu.device, memory, NULL);
 }
 
-/* present 0|1|2 [frame=1] [mode=N]: the image is in no layout, which only the simulated GPU
- * forgives. */
-static void present(const struct line *line)
-{
-    VkSwapchainKHR *swapchain = named_swapchain(line);
-    VkFence fence = named_fence("acquired");
-    uint32_t index;
-    SHOW(vkAcquireNextImageKHR, player.gpu.device, *swapchain, UINT64_MAX, VK_NULL_HANDLE, fence,
-         &index);
-    SHOW(vkResetFences, player.gpu.device, 1, &fence);
-    VkPresentInfoKHR info = {.sType = VK_STRUCTURE_TYPE_PRESENT_INFO_KHR,
-                             .pNext = frame_chain(line),
-                             .swapchainCount = 1,
-                             .pSwapchains = swapchain,
-                             .pImageIndices = &index};
-    SHOW(vkQueuePresentKHR, player.gpu.queue, &info);
-}
-
-static void destroy_swapchain(const char *name)
-{
-    uint64_t *swapchain = named("swapchain", name);
-    if (!*swapchain)
-        return;
-    vkDestroySwapchainKHR(player.gpu.device, (VkSwapchainKHR)*swapchain, NULL);
-    vkDestroySurfaceKHR(player.gpu.instance, (VkSurfaceKHR)*named("surface", name), NULL);
-    *swapchain = 0;
-}
-
-/* close_window 0|1|2 */
-static void close_window(const struct line *line)
-{
-    destroy_swapchain(line_argument(line, 0));
-}
-
-void destroy_swapchains(void)
-{
-    for (size_t i = 0; i < COUNT_OF(swapchain_names); i++)
-        destroy_swapchain(swapchain_names[i]);
-}
-
 const struct verb queue_verbs[] = {
     {"queue", choose_queue},
     {"unprotected", drop_protection},
@@ -406,10 +320,7 @@ const struct verb queue_verbs[] = {
     {"idle", wait_idle},
     {"queue_label", begin_queue_label},
     {"end_queue_label", end_queue_label},
-    {"acquire", acquire},
     {"await_for", await_in_vain},
     {"allocate", allocate},
-    {"present", present},
-    {"close_window", close_window},
     {0},
 };

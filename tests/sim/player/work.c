@@ -23,11 +23,17 @@ static void draw_mesh(const struct line *line)
     CALL_EXTENSION(vkCmdDrawMeshTasksEXT, player.commands, line_number(line, 1), 1, 1);
 }
 
-/* dispatch PIPELINE TICKS [like=PIPELINE] */
+/* dispatch PIPELINE TICKS [like=PIPELINE] [indirect] */
 static void dispatch(const struct line *line)
 {
     bind(line, VK_PIPELINE_BIND_POINT_COMPUTE, "comp");
-    CALL(vkCmdDispatch, player.commands, line_number(line, 1), 1, 1);
+    if (line_has(line, "indirect")) {
+        VkBuffer buffer = named_buffer("source", COPY_BUFFER_BYTES, 0);
+        CALL(vkCmdDispatchIndirect, player.commands, buffer,
+             line_number(line, 1) * sizeof(uint32_t));
+    } else {
+        CALL(vkCmdDispatch, player.commands, line_number(line, 1), 1, 1);
+    }
 }
 
 /* destroy_pipeline NAME */

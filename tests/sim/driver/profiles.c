@@ -1,0 +1,64 @@
+#include "tests/sim/driver/profiles.h"
+
+#include "core/array.h"
+#include "tests/sim/driver/config.h"
+
+#include <string.h>
+
+/* A tick stays one nanosecond, and the cost of a drain is made up, so that times are easy to add.
+ */
+static struct {
+    const char *name;
+    char words[256];
+} profiles[] = {
+    /* A Radeon RX 6800. RADV counts geometry primitives in a shader there, and flushes to read the
+     * count (radv_query.c). Its copies are dispatches, and its resets fill memory and flush. */
+    {"radv_rdna2", "driver_id=3 driver_name=radv vendor_id=0x1002 device_id=0x73bf mesa=26.1.6 "
+                   "families=gcts:1:64,cts:4:64,v:1:64,s:1:64 "
+                   "drains=geometry_query,reset,copy drain_ticks=1000"},
+    /* An Arc A770. ANV stalls the command streamer to read any counter (genX_query.c). */
+    {"anv", "driver_id=6 driver_name=Intel vendor_id=0x8086 device_id=0x56a0 mesa=26.1.6 "
+            "families=gcts:1:36,cts:1:36,v:1:36,t:1:36 drains=query,reset,copy drain_ticks=1000"},
+    /* An Adreno 740. Turnip waits for idle to read a counter or the clock (tu_query_pool.cc). */
+    {"turnip", "driver_id=18 driver_name=turnip vendor_id=0x5143 device_id=0x43050a01 mesa=26.1.6 "
+               "families=gct:1:48 tiler=1 tiles=12 drains=query,stamp,copy drain_ticks=1000"},
+    /* A GeForce RTX 4090. There is no source, only NVIDIA's word on timestamps. */
+    {"nvidia", "driver_id=4 driver_name=NVIDIA vendor_id=0x10de device_id=0x2684 driver_major=580 "
+               "driver_info=580.82.09 families=gcts:16:64,ts:2:64,cts:8:64,tsv:1:32 "
+               "drains=after_stamp drain_ticks=1000"},
+};
+
+char *sim_profile_words(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(profiles); i++) {
+        if (strcmp(profiles[i].name, name) == 0)
+            return profiles[i].words;
+    }
+    return NULL;
+}
+
+static bool is_before(VkDriverId driver, uint32_t major, uint32_t minor, uint32_t patch)
+{
+    return sim_config.driver_id == driver && sim_config.mesa &&
+           sim_config.mesa < VK_MAKE_API_VERSION(0, major, minor, patch);
+}
+
+/* Mesa's Wa_18040903259, for Battlemage, Lunar Lake and Panther Lake. */
+bool sim_latches_stamps_early(void)
+{
+    uint64_t series = sim_config.device_id >> 8;
+    return is_before(VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA, 26, 1, 6) &&
+           (series == 0xe2 || series == 0x64 || series == 0xb0);
+}
+
+bool sim_crashes_on_video_stamps(void)
+{
+    return is_before(VK_DRIVER_ID_MESA_RADV, 24, 1, 0) ||
+           is_before(VK_DRIVER_ID_INTEL_OPEN_SOURCE_MESA, 25, 1, 0);
+}
+
+bool sim_hides_video_stamps(void)
+{
+    return sim_config.driver_id == VK_DRIVER_ID_MESA_RADV &&
+           sim_config.mesa >= VK_MAKE_API_VERSION(0, 24, 1, 0);
+}
