@@ -79,9 +79,9 @@ class Profiles(TimingTest):
         commands = f"{counted_draw('vertices')} {counted_draw('primitives')} {RESET}"
         script = STATISTICS + busy(f"{commands} stamp times 0; copy_results times 0")
         for profile, expected in (
-            ("radv_rdna2", {"reset": 3, "geometry_query": 2, "copy": 1}),
+            ("radv_rdna2", {"reset": 3, "geometry_query": 2, "copy": 1, "buffer_end": 1}),
             ("anv", {"reset": 3, "query": 4, "copy": 1}),
-            ("turnip", {"query": 4 * 12, "stamp": 1, "copy": 1}),
+            ("turnip", {"query": 4 * 12, "stamp": 1}),
             ("nvidia", {"after_stamp": 1}),
         ):
             with self.subTest(profile=profile):
@@ -102,8 +102,11 @@ class Profiles(TimingTest):
     def test_early_timestamp(self):
         for mesa, stall, ticks in (
             ("26.1.5", "", 10),
-            ("26.1.5", "barrier", 510),
-            ("26.1.6", "", 510),
+            ("26.1.5", "barrier", 10),
+            ("26.1.5", "barrier indirect", 510),
+            ("25.2.6", "barrier", 510),
+            ("25.0.3", "barrier", 10),
+            ("26.1.6", "", 510 + 1000),
         ):
             with self.subTest(mesa=mesa, stall=stall):
                 gpu = {"profile": "anv", "device_id": 0xE20B, "mesa": mesa}
@@ -111,13 +114,19 @@ class Profiles(TimingTest):
                     self.elapsed(f"dispatch a 10; dispatch a 500; {stall}", gpu), ticks
                 )
 
+    def test_timestamp_on_anvs_compute_engine(self):
+        script = "device queues=1:1;" + busy(f"{RESET} dispatch a 1; stamp times 0")
+        for mesa, expected in (("25.2.4", 0), ("25.2.5", 1)):
+            run = self.play(script, {"profile": "anv", "mesa": mesa}, layer=False)
+            self.assertEqual(drains(run)["stamp"], expected)
+
     def test_timestamp_on_a_video_queue(self):
         script = "device queues=2:1; begin a; stamp times 0; end"
         for profile, mesa, faults in (
             ("radv_rdna2", "24.0.9", {"video_stamp"}),
             ("radv_rdna2", "24.1.0", {"unsupported_by_family"}),
-            ("anv", "25.0.7", {"video_stamp"}),
-            ("anv", "25.1.0", set()),
+            ("anv", "25.0.2", {"video_stamp"}),
+            ("anv", "25.0.3", set()),
         ):
             with self.subTest(profile=profile, mesa=mesa):
                 self.play(script, {"profile": profile, "mesa": mesa}, faults=faults, layer=False)

@@ -43,7 +43,8 @@ struct sim_command {
     /* Work's shader stages, a stamp's pipeline stage, a barrier's source stages, a pass's
      * VkRenderingFlags, or a copy's VkQueryResultFlags. */
     uint64_t flags;
-    bool reaches_host; /* a barrier from transfer writes to host reads */
+    bool guards_indirect; /* a barrier before reads of indirect commands */
+    bool reaches_host;    /* a barrier from transfer writes to host reads */
     /* The command buffer, event or query pool. */
     struct sim_object *object;
     uint64_t recording; /* which one of a secondary */

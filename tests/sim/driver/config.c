@@ -91,6 +91,7 @@ static bool parse_word(const char *key, char *value)
     TEXT(drains)
     TEXT(driver_name)
     TEXT(driver_info)
+    TEXT(chip)
     TEXT(executables)
 #undef TEXT
     if (strcmp(key, "period") == 0) {

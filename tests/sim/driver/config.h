@@ -80,6 +80,8 @@ struct sim_config {
     /* `mesa=26.1.6`, as a Vulkan version, or 0. It replaces `driver_info` and `driver_major`. */
     uint32_t mesa;
     const char *driver_name, *driver_info;
+    /* RADV's name for the chip, which goes in the device's name; or NULL. */
+    const char *chip;
     /* A file of compiler statistics, or NULL. */
     const char *executables;
 };

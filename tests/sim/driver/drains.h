@@ -4,8 +4,9 @@
  *
  *   query           either end of a statistics query
  *   geometry_query  the same, if its pool counts the primitives of geometry shaders
- *   stamp           a timestamp, before it reads the clock
+ *   stamp           a timestamp but at the top of the pipe, before it reads the clock
  *   after_stamp     a timestamp, after it has read the clock
+ *   buffer_end      the end of a command buffer that has a timestamp or query
  *   reset, copy     of queries
  *
  * With any of them, a barrier that has work to wait for is logged too, as `barrier`. It takes only

@@ -55,6 +55,9 @@ static void get_properties(VkPhysicalDevice gpu, VkPhysicalDeviceProperties *out
                    .timestampPeriod = sim_config.period,
                    .nonCoherentAtomSize = 64},
     };
+    if (sim_config.chip)
+        snprintf(out->deviceName, sizeof out->deviceName, "Simulated GPU (RADV %s)",
+                 sim_config.chip);
     for (uint32_t i = 0; i < sim_config.family_count; i++) {
         const VkQueueFamilyProperties *family = &sim_config.families[i];
         if (family->queueFlags & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT) &&

@@ -120,7 +120,7 @@ static uint64_t stamp_ticks(const struct sim_queue *queue, const struct sim_comm
 {
     if (sim_config.tiler && queue->in_pass)
         return queue->pass_start_ticks;
-    if (queue->running_stages & VK_SHADER_STAGE_COMPUTE_BIT && sim_latches_stamps_early())
+    if (queue->after_dispatch && sim_latches_stamps_early())
         return queue->work_start_ticks;
     if (stamp->flags & (VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT))
         return queue->ticks;

@@ -69,7 +69,7 @@ static void start_batch(struct sim_queue *queue, struct sim_batch *batch)
     queue->ticks = queue->work_start_ticks = next_step_ticks(queue);
     queue->rewound_ticks = 0;
     queue->can_overlap = false;
-    queue->running_stages = 0;
+    queue->work_running = queue->after_dispatch = false;
     batch->started = true;
     for (size_t i = 0; i < batch->waits.count; i++) {
         if (!batch->waits.items[i].semaphore->timeline)
@@ -108,8 +108,8 @@ static void spend_time(struct sim_queue *queue, const struct sim_command *comman
             queue->rewound_ticks += 2 * ticks;
         if (ticks && ticks == sim_config.leap_ticks)
             queue->leapt_ticks += LEAP_TICKS;
-        queue->can_overlap = true;
-        queue->running_stages = command->flags;
+        queue->can_overlap = queue->work_running = true;
+        queue->after_dispatch = command->operation == SIM_DISPATCH;
         queue->work_start_ticks = queue->ticks;
     }
     queue->ticks += ticks;

@@ -37,8 +37,15 @@ struct sim_queue {
     uint64_t ticks; /* when all that has started will be complete */
     uint64_t work_start_ticks, pass_start_ticks, rewound_ticks, leapt_ticks;
     bool in_pass, can_overlap, host_lacks_barrier;
-    VkShaderStageFlags running_stages; /* of the latest work, until something waits for it */
-    struct sim_command statistics;     /* the one that began the active query, or zeros */
+    bool work_running;   /* nothing has waited for the latest work */
+    bool after_dispatch; /* that work is a dispatch, and the command streamer has not stalled since
+                          */
+    enum {
+        SIM_NO_QUERY,
+        SIM_PROGRAMS_QUERY,
+        SIM_ADDED_QUERY
+    } last_query;                  /* in this command buffer */
+    struct sim_command statistics; /* the one that began the active query, or zeros */
 };
 
 /* These need the device's lock. */

@@ -89,6 +89,7 @@ static void add_dependency(struct sim_command *barrier, uint64_t source_stages, 
 {
     if (source == VK_ACCESS_SHADER_WRITE_BIT)
         barrier->ticks = sim_config.barrier_ticks;
+    barrier->guards_indirect |= (destination & VK_ACCESS_INDIRECT_COMMAND_READ_BIT) != 0;
     if (source_stages & (VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT |
                          VK_PIPELINE_STAGE_2_COPY_BIT) &&
         source & (VK_ACCESS_TRANSFER_WRITE_BIT | VK_ACCESS_MEMORY_WRITE_BIT) &&

@@ -56,14 +56,19 @@ static void copy(const struct line *line)
     CALL(vkCmdCopyBuffer, player.commands, source, destination, 1, &region);
 }
 
-/* barrier: one that takes the GPU's barrier_ticks. */
+/* barrier [indirect]: one that takes the GPU's barrier_ticks. */
 static void barrier(const struct line *line)
 {
     VkPipelineStageFlags stage = player.in_pass ? VK_PIPELINE_STAGE_FRAGMENT_SHADER_BIT
                                                 : VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT;
     VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
                               VK_ACCESS_SHADER_READ_BIT};
-    CALL(vkCmdPipelineBarrier, player.commands, stage, stage, VK_DEPENDENCY_BY_REGION_BIT, 1,
+    VkPipelineStageFlags waiting = stage;
+    if (line_has(line, "indirect")) {
+        memory.dstAccessMask = VK_ACCESS_INDIRECT_COMMAND_READ_BIT;
+        waiting = VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+    }
+    CALL(vkCmdPipelineBarrier, player.commands, stage, waiting, VK_DEPENDENCY_BY_REGION_BIT, 1,
          &memory, 0, NULL, 0, NULL);
 }
 
