@@ -53,9 +53,9 @@ class Measurements(SimulationTest):
         immediate = 0
         for vsync, mode in (("app", FIFO), ("on", FIFO), ("off", immediate)):
             with self.subTest(vsync=vsync):
-                gpu = GPU | {"present_modes": 1 << immediate}
+                gpu = GPU | {"present_modes": 1 << immediate, "log_stream": 1}
                 run = self.play(game(3), gpu, settings={"vsync": vsync})
-                self.assertEqual(logged(run, "present_mode"), [str(mode)])
+                self.assertEqual(logged(run, "presented_in_mode"), [str(mode)] * 3)
 
 
 class Verdicts(SimulationTest):

@@ -110,8 +110,6 @@ static void switch_mode(struct swapchain *swapchain, const void *chain)
         return;
     VkPresentModeKHR mode = wanted->pPresentModes[0];
     sim_check(swapchain->listed_modes >> mode & 1, "mode_not_listed", "vkQueuePresentKHR");
-    if (mode != swapchain->mode)
-        sim_log("present_mode %d", mode);
     swapchain->mode = mode;
 }
 
@@ -129,6 +127,8 @@ static VkResult present(VkQueue queue, const VkPresentInfoKHR *info)
     sim_spend_host_ms(sim_config.present_ms);
     struct swapchain *swapchain = SIM_OBJECT(swapchain, info->pSwapchains[0]);
     switch_mode(swapchain, info->pNext);
+    if (sim_config.log_stream)
+        sim_log("presented_in_mode %d", swapchain->mode);
     VkResult result = sim_submit_present(
         queue, info,
         (struct sim_present){&swapchain->object, present_id(info->pNext), swapchain->mode, 0});
