@@ -15,7 +15,7 @@ class Measurements(SimulationTest):
     def test_every_timer_and_statistic(self):
         capture = self.play(game(self.FRAMES), GPU).capture
         self.assertEqual(capture.facts["engine"], "vkd3d")
-        self.assertEqual(capture.unmeasured, {})
+        self.assertEqual(capture.unmeasured, {"indirect": self.FRAMES})  # only a launch size
         self.assertEqual(len(capture.frames), self.FRAMES)
 
         def per_frame(column, names):
