@@ -26,7 +26,10 @@ def own_ticks(run):
     def cost(text):
         return RESET_TICKS * text.count("+reset") + COPY_TICKS * text.count("+copy")
 
-    batches = [text for text in " ".join(stream(run)).split("batch") if "draw" in text]
+    # The queue's first timestamp needs a reset, which nothing can time.
+    untimed, _, timed = " ".join(stream(run)).partition("+stamp")
+    assert cost(untimed) <= RESET_TICKS, untimed
+    batches = [text for text in timed.split("batch") if "draw" in text]
     before = [cost(text[: text.index("draw")]) for text in batches]
     return before, [cost(text) - head for text, head in zip(batches, before)]
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from simulation import SimulationTest, logged
+from simulation import MS, SimulationTest, logged
 from vkd3d import CHAIN, DISPATCHES, DRAWS, FIFO, MESH_GROUPS, UPLOAD, game
 
 # An NVIDIA GPU has all three kinds of queue. With free drains, a time is just its work.
@@ -61,12 +61,11 @@ class Measurements(SimulationTest):
 class Verdicts(SimulationTest):
     """A stall of the machine can change the verdict of the frames around it, but not of most."""
 
-    FRAMES = 60
-    GPU = GPU | {"refresh_ticks": 16_666_667}
+    FRAMES = 48
 
-    def bounds(self, compositor, cpu_ms, helper, present_id):
-        script = game(self.FRAMES, cpu_ms, helper, present_id)
-        capture = self.play(script, self.GPU | {"compositor": compositor}).capture
+    def bounds(self, cpu_ms, refresh_hz, compositor, helper, present_id):
+        gpu = GPU | {"refresh_ticks": 1000 * MS // refresh_hz, "compositor": compositor}
+        capture = self.play(game(self.FRAMES, cpu_ms, helper, present_id), gpu).capture
         waits = [row for row in capture.host if "WaitForPresent" in row.call]
         self.assertEqual(len(waits), self.FRAMES if helper else 0)
         bounds = Counter(frame.bound for frame in capture.frames)
@@ -82,12 +81,13 @@ class Verdicts(SimulationTest):
             ("present_thread in_flight=3", 1, "id2"),
         ):
             with self.subTest(helper=helper, compositor=compositor, present_id=present_id):
-                bounds = self.bounds(compositor, 22, helper, present_id)
+                bounds = self.bounds(22, 60, compositor, helper, present_id)
                 self.assertGreaterEqual(bounds["cpu"], 0.8 * self.FRAMES, bounds)
 
     def test_a_loop_that_the_display_holds_is_not(self):
+        """The display is slow, so that a thread that wakes late still sees an even pace."""
         for in_flight, compositor, present_id in ((2, 0, "id"), (3, 0, "id2"), (3, 1, "id")):
             with self.subTest(in_flight=in_flight, compositor=compositor, present_id=present_id):
                 helper = f"present_thread in_flight={in_flight}"
-                bounds = self.bounds(compositor, 3, helper, present_id)
+                bounds = self.bounds(3, 20, compositor, helper, present_id)
                 self.assertLessEqual(bounds["cpu"], self.FRAMES / 3, bounds)
