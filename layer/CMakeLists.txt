@@ -5,8 +5,8 @@ set(scripts ${PROJECT_SOURCE_DIR}/scripts)
 add_custom_command(OUTPUT ${generated_files} VERBATIM
   COMMAND Python3::Interpreter -B ${scripts}/generate_hooks.py ${VKLAP_VULKAN_REGISTRY}
           ${CMAKE_CURRENT_SOURCE_DIR}/hooks ${generated}
-  DEPENDS ${scripts}/generate_hooks.py ${scripts}/vulkan_registry.py ${VKLAP_VULKAN_REGISTRY}
-          hooks/hooks.list hooks/newer_commands.xml)
+  DEPENDS ${scripts}/generate_hooks.py ${scripts}/newer_vulkan.py ${scripts}/vulkan_registry.py
+          ${VKLAP_VULKAN_REGISTRY} hooks/hooks.list hooks/newer_vulkan.list)
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(vklap_layer_objects OBJECT ${sources} ${generated_files})

@@ -1,4 +1,4 @@
-"""Writes the layer's entry points and tables from vk.xml.
+"""Writes the layer's entry points and tables from vk.xml and newer_vulkan.list.
 
 Usage: generate_hooks.py VK_XML HOOKS_FOLDER OUTPUT_FOLDER
 """
@@ -8,6 +8,7 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+from newer_vulkan import Facts, merge, read_rows
 from vulkan_registry import Command, Registry
 
 BANNER = "/* Generated from vk.xml by generate_hooks.py. */\n"
@@ -86,7 +87,7 @@ def read_hooks(path: Path, commands: dict[str, Command]) -> list[Hook]:
         words = line.partition("#")[0].split()
         if words and words[0].startswith("["):
             need = words[0].strip("[]").upper()
-        elif words and (words[0] in commands or "optional" not in words):
+        elif words:
             command = commands[words[0]]
             on_device = command.parameters[0].type != "VkCommandBuffer" or "untracked" in words
             hooks.append(Hook(command, words[0], need, on_device))
@@ -179,17 +180,19 @@ def prototype(hook: Hook) -> str:
         re.sub(rf"\b{parameter.name}\b", "", parameter.declaration).strip()
         for parameter in command.parameters[0 if keeps_handle(hook) else 1 :]
     ]
-    return f"{command.result} on_{hook.name}({', '.join([owner, f'PFN_vk{hook.name}', *types])});\n"
+    return f"{command.result} on_{hook.name}({', '.join([owner, command.pointer_type, *types])});\n"
 
 
 def commands_header(commands: dict[str, Command], works: list[Work]) -> str:
     out = ['#pragma once\n#include "layer/support/vulkan.h"\n']
     for name, command in commands.items():
-        if not command.in_headers:
+        if name == command.name and not command.pointer_type.startswith("PFN_vk"):
             parameters = ", ".join(parameter.declaration for parameter in command.parameters)
-            out.append(f"typedef {command.result} (VKAPI_PTR *PFN_vk{name})({parameters});\n")
+            out.append(
+                f"typedef {command.result} (VKAPI_PTR *{command.pointer_type})({parameters});\n"
+            )
     out.append("struct device_functions {\n")
-    out += [f"    PFN_vk{name} {name};\n" for name in commands]
+    out += [f"    {command.pointer_type} {name};\n" for name, command in commands.items()]
     out.append("};\nenum command_id {\n")
     out += [f"    COMMAND_{work.command.name},\n" for work in works]
     return "".join(out) + "};\n"
@@ -209,7 +212,7 @@ def entry_points(commands: dict[str, Command], works: list[Work], hooks: list[Ho
             needs[name] = hook.need
 
     out.append("\nconst struct device_function device_function_table[] = {\n")
-    for name in sorted(commands):
+    for name in commands:
         entry = f"(PFN_vkVoidFunction)enter_{name}, NEED_{needs[name]}" if name in needs else "0, 0"
         out.append(f'    {{"vk{name}", offsetof(struct device_functions, {name}), {entry}}},\n')
     out.append("};\nconst size_t device_function_count = COUNT_OF(device_function_table);\n")
@@ -221,22 +224,24 @@ def entry_points(commands: dict[str, Command], works: list[Work], hooks: list[Ho
     return "".join(out) + "};\n"
 
 
-def registry_facts(registry: Registry) -> str:
+def registry_facts(facts: Facts) -> str:
     out = ['#include "layer/support/registry_facts.h"\n']
-    out.append("size_t registry_structure_bytes(VkStructureType type)\n{\n    switch (type) {\n")
-    for value, name in registry.chain_structures().items():
-        out.append(f"    case {value}: return sizeof({name});\n")
+    out.append(
+        "size_t registry_structure_bytes(VkStructureType type)\n{\n    switch ((int)type) {\n"
+    )
+    for value, c_type in sorted(facts.structures.items()):
+        out.append(f"    case {value}: return sizeof({c_type});\n")
     out.append("    default: return 0;\n    }\n}\n")
-    out.append("const char *registry_format_name(VkFormat format)\n{\n    switch (format) {\n")
-    for name in registry.formats():
-        out.append(f'    case {name}: return "{name.removeprefix("VK_FORMAT_")}";\n')
+    out.append("const char *registry_format_name(VkFormat format)\n{\n    switch ((int)format) {\n")
+    for value, name in sorted(facts.formats.items()):
+        out.append(f'    case {value}: return "{name}";\n')
     return "".join(out) + "    default: return NULL;\n    }\n}\n"
 
 
 def main() -> None:
     registry_path, hooks_folder, output = (Path(argument) for argument in sys.argv[1:])
-    registry = Registry(registry_path)
-    commands = registry.commands(hooks_folder / "newer_commands.xml")
+    facts = merge(Registry(registry_path), read_rows(hooks_folder / "newer_vulkan.list"))
+    commands = dict(sorted(facts.commands.items()))
     hooks = read_hooks(hooks_folder / "hooks.list", commands)
     works = [
         classify(each) for name, each in commands.items() if name == each.name and is_work(each)
@@ -249,7 +254,7 @@ def main() -> None:
         "commands.h": commands_header(commands, works),
         "hooks.h": declarations + "".join(prototype(hook) for hook in hooks),
         "entry_points.c": entry_points(commands, works, hooks),
-        "registry_facts.c": registry_facts(registry),
+        "registry_facts.c": registry_facts(facts),
     }.items():
         (output / name).write_text(BANNER + content, encoding="utf-8")
 

@@ -8,6 +8,9 @@ from xml.etree.ElementTree import Element
 
 DEVICE_HANDLES = ("VkDevice", "VkQueue", "VkCommandBuffer")
 
+# Each extension has a block of a thousand values in every enumeration, starting from here.
+FIRST_EXTENSION_VALUE = 1_000_000_000
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -25,7 +28,7 @@ class Command:
     result: str
     parameters: list[Parameter]
     tasks: str
-    in_headers: bool
+    pointer_type: str
 
     @property
     def names(self) -> list[str]:
@@ -51,29 +54,48 @@ class Registry:
             for each in self.root.findall("extensions/extension")
             if for_vulkan(each, "supported") and not each.get("platform")
         ]
-        self.required = [
-            item
+        required = [
+            (block, item)
             for block in blocks
             for group in block.findall("require")
             if for_vulkan(group)
             for item in group
         ]
-        self.declared = {item.get("name") for item in self.required}
+        self.declared = {item.get("name") for _, item in required}
+        self.types = {
+            each.get("name") or text(each, ".//name"): each
+            for each in self.root.findall("types/type")
+            if for_vulkan(each)
+        }
 
-    def commands(self, newer: Path) -> dict[str, Command]:
-        """By main name, with those of `newer`, a small registry, that this one lacks."""
-        elements = [(each, True) for each in self.root.findall("commands/command")]
-        elements += [(each, False) for each in ElementTree.parse(newer).findall("command")]
+        # The values of each enumeration by name, without aliases. Macros are "API Constants".
+        self.values: dict[str, dict[str, int]] = {}
+        for group in self.root.findall("enums"):
+            for item in group.findall("enum"):
+                self.add_value(group.get("name", ""), group, item)
+        for block, item in required:
+            self.add_value(item.get("extends", "API Constants"), block, item)
+
+    def add_value(self, group: str, block: Element, item: Element) -> None:
+        if "offset" in item.attrib:
+            extension = int(item.get("extnumber") or block.attrib["number"])
+            value = FIRST_EXTENSION_VALUE + 1000 * (extension - 1) + int(item.attrib["offset"])
+        elif item.get("value", "").isdigit():
+            value = int(item.attrib["value"])
+        else:
+            return
+        self.values.setdefault(group, {})[item.attrib["name"]] = value
+
+    def commands(self) -> dict[str, Command]:
+        """By each of their names. Aliases share one object."""
         by_name: dict[str, Command] = {}
-        for element, in_headers in elements:
+        for element in self.root.findall("commands/command"):
             name = element.get("name") or text(element, "proto/name")
             alias = element.get("alias")
-            if not for_vulkan(element) or name[2:] in by_name:
-                continue
-            if in_headers and name not in self.declared:
+            if not for_vulkan(element) or name[2:] in by_name or name not in self.declared:
                 continue
             if alias is None:
-                command = read_command(element, in_headers)
+                command = read_command(element)
                 if command.parameters[0].type in DEVICE_HANDLES:
                     by_name[command.name] = command
             elif alias[2:] in by_name:
@@ -81,36 +103,37 @@ class Registry:
                 by_name[name[2:]].aliases.append(name[2:])
         return by_name
 
-    def chain_structures(self) -> dict[str, str]:
-        """The structure for each sType that can be in a pNext chain."""
+    def chain_structures(self) -> dict[int, str]:
+        """The name of each structure that can be in a pNext chain, by its sType."""
         structures = {}
-        aliased = {
-            each.get("alias")
-            for each in self.root.findall("types/type[@alias]")
-            if each.get("name") in self.declared
-        }
-        for element in self.root.findall("types/type[@structextends]"):
-            name = element.get("name", "")
+        aliased = {each.get("alias") for name, each in self.types.items() if name in self.declared}
+        for name, element in self.types.items():
             member = element.find("member[@values]")
-            if member is not None and (name in self.declared or name in aliased):
-                structures[member.get("values", "")] = name
+            is_declared = name in self.declared or name in aliased
+            if element.get("structextends") and member is not None and is_declared:
+                structures[self.values["VkStructureType"][member.attrib["values"]]] = name
         return structures
 
-    def formats(self) -> list[str]:
-        core = self.root.findall("enums[@name='VkFormat']/enum")
-        added = [each for each in self.required if each.get("extends") == "VkFormat"]
-        names = [each.get("name", "") for each in core + added if not each.get("alias")]
-        return list(dict.fromkeys(names))
+    def formats(self) -> dict[int, str]:
+        """Their names without VK_FORMAT_, by value."""
+        formats = self.values["VkFormat"]
+        return {value: name.removeprefix("VK_FORMAT_") for name, value in formats.items()}
 
 
-def read_command(element: Element, in_headers: bool) -> Command:
-    parameters = [
-        Parameter(
-            re.sub(r"\s+", " ", "".join(each.itertext())), text(each, "type"), text(each, "name")
-        )
-        for each in element.findall("param")
-        if for_vulkan(each)
-    ]
+def read_parameters(element: Element, tag: str) -> list[Parameter]:
+    """A command's `param`s or a structure's `member`s."""
+    parameters = []
+    for each in filter(for_vulkan, element.findall(tag)):
+        parts = [each.text or ""]
+        for child in each:
+            parts += ["" if child.tag == "comment" else child.text or "", child.tail or ""]
+        declaration = re.sub(r"\s+", " ", "".join(parts)).strip()
+        parameters.append(Parameter(declaration, text(each, "type"), text(each, "name")))
+    return parameters
+
+
+def read_command(element: Element) -> Command:
     name = text(element, "proto/name")[2:]
     result = text(element, "proto/type")
-    return Command(name, [], result, parameters, element.get("tasks", ""), in_headers)
+    parameters = read_parameters(element, "param")
+    return Command(name, [], result, parameters, element.get("tasks", ""), f"PFN_vk{name}")

@@ -1,4 +1,5 @@
-/* Every device function in vk.xml, and the layer's hook for it if there is one. */
+/* Every device function in vk.xml and newer_vulkan.list, and the layer's hook for it if there is
+ * one. */
 #ifndef VKLAP_LAYER_HOOKS_FUNCTION_TABLE_H
 #define VKLAP_LAYER_HOOKS_FUNCTION_TABLE_H
 

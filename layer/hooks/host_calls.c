@@ -35,14 +35,13 @@ VkResult on_WaitForPresentKHR(struct device *device, PFN_vkWaitForPresentKHR nex
     return end_wait(device, &call, timeout_ns, next(device->handle, swapchain, id, timeout_ns));
 }
 
-#ifdef VK_KHR_present_wait2
-VkResult on_WaitForPresent2KHR(struct device *device, PFN_vkWaitForPresent2KHR next,
-                               VkSwapchainKHR swapchain, const VkPresentWait2InfoKHR *info)
+VkResult on_WaitForPresent2KHR(struct device *device, PFN_newerWaitForPresent2KHR next,
+                               uint64_t swapchain, const void *wait_info)
 {
+    const VkPresentWait2InfoKHR *info = wait_info;
     struct host_call call = host_call_begin(device, HOST_WAIT, "vkWaitForPresent2KHR", 1);
     return end_wait(device, &call, info->timeout, next(device->handle, swapchain, info));
 }
-#endif
 
 VkResult on_QueueWaitIdle(struct device *device, PFN_vkQueueWaitIdle next, VkQueue queue)
 {

@@ -122,39 +122,34 @@ void on_CmdEndRendering(struct command_buffer *cb, PFN_vkCmdEndRendering next)
     on_CmdEndRenderPass(cb, next);
 }
 
-void on_CmdEndRendering2KHR(struct command_buffer *cb, PFN_vkCmdEndRendering2KHR next,
-                            const VkRenderingEndInfoEXT *info)
+void on_CmdEndRendering2KHR(struct command_buffer *cb, PFN_newerCmdEndRendering2KHR next,
+                            const void *info)
 {
     pass_before_end(cb);
     next(cb->handle, info);
     pass_after_end(cb);
 }
 
-#ifdef VK_EXT_custom_resolve
-void on_CmdBeginCustomResolveEXT(struct command_buffer *cb, PFN_vkCmdBeginCustomResolveEXT next,
-                                 const VkBeginCustomResolveInfoEXT *info)
+void on_CmdBeginCustomResolveEXT(struct command_buffer *cb, PFN_newerCmdBeginCustomResolveEXT next,
+                                 const void *info)
 {
     pass_break(cb);
     recorder_mark(cb, PENDING_WORK);
     next(cb->handle, info);
 }
-#endif
 
-#ifdef VK_QCOM_tile_shading
 void on_CmdBeginPerTileExecutionQCOM(struct command_buffer *cb,
-                                     PFN_vkCmdBeginPerTileExecutionQCOM next,
-                                     const VkPerTileBeginInfoQCOM *info)
+                                     PFN_newerCmdBeginPerTileExecutionQCOM next, const void *info)
 {
     pass_break(cb);
     cb->state.pass.per_tile = true;
     next(cb->handle, info);
 }
 
-void on_CmdEndPerTileExecutionQCOM(struct command_buffer *cb, PFN_vkCmdEndPerTileExecutionQCOM next,
-                                   const VkPerTileEndInfoQCOM *info)
+void on_CmdEndPerTileExecutionQCOM(struct command_buffer *cb,
+                                   PFN_newerCmdEndPerTileExecutionQCOM next, const void *info)
 {
     pass_break(cb);
     cb->state.pass.per_tile = false;
     next(cb->handle, info);
 }
-#endif

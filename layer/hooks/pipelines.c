@@ -123,12 +123,11 @@ VkResult on_CreateRayTracingPipelinesNV(struct device *device,
         next(device->handle, cache, count, compile.passed_infos, allocator, handles));
 }
 
-VkResult on_CreateShadersEXT(struct device *device, PFN_vkCreateShadersEXT next, uint32_t count,
-                             const VkShaderCreateInfoEXT *infos,
-                             const VkAllocationCallbacks *allocator, VkShaderEXT *handles)
+VkResult on_CreateShadersEXT(struct device *device, PFN_newerCreateShadersEXT next, uint32_t count,
+                             const void *infos, const void *allocator, void *handles)
 {
     struct compile compile = begin_compile(device, "vkCreateShadersEXT", describe_shader, count,
-                                           infos, sizeof *infos, handles);
+                                           infos, sizeof(VkShaderCreateInfoEXT), handles);
     return pipelines_compiled(device, &compile,
                               next(device->handle, count, infos, allocator, handles));
 }
@@ -140,10 +139,10 @@ void on_DestroyPipeline(struct device *device, PFN_vkDestroyPipeline next, VkPip
     next(device->handle, handle, allocator);
 }
 
-void on_DestroyShaderEXT(struct device *device, PFN_vkDestroyShaderEXT next, VkShaderEXT handle,
-                         const VkAllocationCallbacks *allocator)
+void on_DestroyShaderEXT(struct device *device, PFN_newerDestroyShaderEXT next, uint64_t handle,
+                         const void *allocator)
 {
-    pipelines_destroyed(device, &device->objects.shaders, HANDLE_KEY(handle));
+    pipelines_destroyed(device, &device->objects.shaders, handle);
     next(device->handle, handle, allocator);
 }
 
@@ -206,8 +205,8 @@ void on_CmdBindPipelineShaderGroupNV(struct command_buffer *cb,
     next(cb->handle, point, pipeline, group);
 }
 
-void on_CmdBindShadersEXT(struct command_buffer *cb, PFN_vkCmdBindShadersEXT next, uint32_t count,
-                          const VkShaderStageFlagBits *stages, const VkShaderEXT *shaders)
+void on_CmdBindShadersEXT(struct command_buffer *cb, PFN_newerCmdBindShadersEXT next,
+                          uint32_t count, const void *stages, const void *shaders)
 {
     work_bind_shaders(cb, count, stages, shaders);
     next(cb->handle, count, stages, shaders);

@@ -65,6 +65,15 @@ void on_CmdCopyQueryPoolResults(struct command_buffer *cb, PFN_vkCmdCopyQueryPoo
     next(cb->handle, pool, first, count, buffer, offset, stride, flags);
 }
 
+void on_CmdCopyQueryPoolResultsToMemoryKHR(struct command_buffer *cb,
+                                           PFN_newerCmdCopyQueryPoolResultsToMemoryKHR next,
+                                           uint64_t pool, uint32_t first, uint32_t count,
+                                           const void *range, uint32_t range_flags, uint32_t flags)
+{
+    recorder_chore(cb);
+    next(cb->handle, pool, first, count, range, range_flags, flags);
+}
+
 void on_CmdBeginVideoCodingKHR(struct command_buffer *cb, PFN_vkCmdBeginVideoCodingKHR next,
                                const VkVideoBeginCodingInfoKHR *info)
 {
@@ -102,6 +111,14 @@ void on_CmdResetEvent2(struct command_buffer *cb, PFN_vkCmdResetEvent2 next, VkE
 void on_CmdBeginConditionalRenderingEXT(struct command_buffer *cb,
                                         PFN_vkCmdBeginConditionalRenderingEXT next,
                                         const VkConditionalRenderingBeginInfoEXT *info)
+{
+    work_set_conditional(cb, true);
+    next(cb->handle, info);
+}
+
+void on_CmdBeginConditionalRendering2EXT(struct command_buffer *cb,
+                                         PFN_newerCmdBeginConditionalRendering2EXT next,
+                                         const void *info)
 {
     work_set_conditional(cb, true);
     next(cb->handle, info);

@@ -21,8 +21,6 @@ static size_t node_bytes(VkStructureType type)
 {
     if (type == VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
         return sizeof(VkLayerDeviceCreateInfo);
-    if (type == VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR)
-        return sizeof(VkPipelineCreateFlags2CreateInfoKHR);
     return registry_structure_bytes(type);
 }
 

@@ -10,7 +10,7 @@
 
 const void *chain_find(const void *chain, VkStructureType type);
 
-/* False if the node is there, but one newer than the headers is in the way. */
+/* False if the node is there, but one of unknown size is in the way. */
 bool chain_is_editable(const void *chain, VkStructureType type);
 
 /* Copies the nodes up to this one, and returns its copy, to be changed before the next call. NULL

@@ -1,5 +1,5 @@
-/* Vulkan's headers, and the few newer declarations that the layer needs whichever it is
- * built with. */
+/* Vulkan's headers, and the few newer structures that the layer reads, for the headers that lack
+ * them. What it only passes on or copies is in layer/hooks/newer_vulkan.list. */
 #ifndef VKLAP_LAYER_SUPPORT_VULKAN_H
 #define VKLAP_LAYER_SUPPORT_VULKAN_H
 
@@ -21,7 +21,7 @@ typedef struct {
     VkBool32 frameBoundary;
 } VkPhysicalDeviceFrameBoundaryFeaturesEXT;
 
-/* Only its start: it is read and removed, never copied. */
+/* Only its start, which is all that the layer reads. */
 typedef struct {
     VkStructureType sType;
     const void *pNext;
@@ -94,8 +94,13 @@ typedef struct {
 } VkPipelineCreateFlags2CreateInfoKHR;
 #endif
 
-#ifndef VK_EXT_fragment_density_map_offset
-typedef struct VkRenderingEndInfoEXT VkRenderingEndInfoEXT;
+#ifndef VK_KHR_present_wait2
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    uint64_t presentId;
+    uint64_t timeout;
+} VkPresentWait2InfoKHR;
 #endif
 
 /* Encoding is provisional in the oldest headers. */
