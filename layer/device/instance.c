@@ -64,6 +64,10 @@ static void configure(struct instance *instance, const VkInstanceCreateInfo *inf
     int saved_errno = errno;
     instance->api_version =
         application && application->apiVersion ? application->apiVersion : VK_API_VERSION_1_0;
+    const char *const *extensions = info->ppEnabledExtensionNames;
+    instance->has_surface_maintenance =
+        extension_listed(extensions, info->enabledExtensionCount, "VK_EXT_surface_maintenance1") ||
+        extension_listed(extensions, info->enabledExtensionCount, "VK_KHR_surface_maintenance1");
     /* A loader may let a request by name override the manifest's switch. */
     if (!getenv("VKLAP_DISABLE") && !user_is_privileged()) {
         name_program(instance, application);
@@ -94,6 +98,7 @@ static void fetch_functions(struct instance *instance)
     FETCH(GetPhysicalDeviceMemoryProperties2);
     FETCH(GetPhysicalDeviceMemoryProperties2KHR);
     FETCH(GetPhysicalDeviceSurfacePresentModesKHR);
+    FETCH(GetPhysicalDeviceSurfaceCapabilities2KHR);
     FETCH(GetPhysicalDeviceToolProperties);
     FETCH(GetPhysicalDeviceToolPropertiesEXT);
     FETCH(GetPhysicalDeviceCalibrateableTimeDomainsEXT);

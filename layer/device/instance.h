@@ -23,6 +23,7 @@ struct instance_functions {
     PFN_vkGetPhysicalDeviceMemoryProperties2 GetPhysicalDeviceMemoryProperties2,
         GetPhysicalDeviceMemoryProperties2KHR;
     PFN_vkGetPhysicalDeviceSurfacePresentModesKHR GetPhysicalDeviceSurfacePresentModesKHR;
+    PFN_vkGetPhysicalDeviceSurfaceCapabilities2KHR GetPhysicalDeviceSurfaceCapabilities2KHR;
     PFN_vkGetPhysicalDeviceToolProperties GetPhysicalDeviceToolProperties,
         GetPhysicalDeviceToolPropertiesEXT;
     PFN_vkGetPhysicalDeviceCalibrateableTimeDomainsEXT GetPhysicalDeviceCalibrateableTimeDomainsEXT,
@@ -37,6 +38,7 @@ struct instance {
     char program[FACT_BYTES], application[FACT_BYTES], engine[FACT_BYTES];
     uint32_t api_version;
     bool has_properties2_extension;
+    bool has_surface_maintenance; /* so a surface can be asked about one present mode */
     struct instance_functions next;
 };
 

@@ -20,6 +20,7 @@ static const struct {
 } maps[] = {
     {offsetof(struct objects, command_pools), FEW_BITS, command_pool_free},
     {offsetof(struct objects, semaphores), FEW_BITS + 2, free},
+    {offsetof(struct objects, swapchains), FEW_BITS, free},
     {offsetof(struct objects, render_passes), FEW_BITS + 2, free},
     {offsetof(struct objects, framebuffers), FEW_BITS + 2, NULL},
     {offsetof(struct objects, image_views), MANY_BITS, NULL},

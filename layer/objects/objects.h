@@ -7,6 +7,7 @@
 struct objects {
     struct handle_map command_pools;     /* struct command_pool * */
     struct handle_map semaphores;        /* struct semaphore *, under the timeline's lock */
+    struct handle_map swapchains;        /* struct swapchain * */
     struct handle_map render_passes;     /* struct render_pass * */
     struct handle_map framebuffers;      /* their layers */
     struct handle_map image_views;       /* their formats */

@@ -103,6 +103,40 @@ typedef struct {
 } VkPresentWait2InfoKHR;
 #endif
 
+#define SWAPCHAIN_PRESENT_TIMING 0x200
+#ifndef VK_EXT_present_timing
+#define VK_STRUCTURE_TYPE_PRESENT_TIMINGS_INFO_EXT ((VkStructureType)1000208003)
+
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    VkFlags flags;
+    uint64_t targetTime;
+    uint64_t timeDomainId;
+    VkFlags presentStageQueries;
+    VkFlags targetTimeDomainPresentStage;
+} VkPresentTimingInfoEXT;
+
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    uint32_t swapchainCount;
+    const VkPresentTimingInfoEXT *pTimingInfos;
+} VkPresentTimingsInfoEXT;
+#endif
+
+#ifndef VK_EXT_descriptor_heap
+#define VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_DESCRIPTOR_HEAP_INFO_EXT                      \
+    ((VkStructureType)1000135010)
+
+typedef struct {
+    VkStructureType sType;
+    const void *pNext;
+    const void *pSamplerHeapBindInfo;
+    const void *pResourceHeapBindInfo;
+} VkCommandBufferInheritanceDescriptorHeapInfoEXT;
+#endif
+
 /* Encoding is provisional in the oldest headers. */
 #define QUEUE_VIDEO_DECODE VK_QUEUE_VIDEO_DECODE_BIT_KHR
 #define QUEUE_VIDEO_ENCODE 0x40
