@@ -24,6 +24,15 @@ static const struct engine {
     {"engine", "vkd3d", "vkd3d-proton passes the game's events on with VKD3D_CONFIG=debug_utils."},
 };
 
+/* Wine's own vkd3d has the same engine name as vkd3d-proton, but not its switch. It asks for Vulkan
+ * 1.1 at most, where vkd3d-proton needs 1.3. */
+static bool is_wines_vkd3d(const struct capture *capture)
+{
+    const char *version = capture_text(capture, "api_version");
+    return strcasestr(capture_text(capture, "engine"), "vkd3d") && version[0] &&
+           strverscmp(version, "1.3") < 0;
+}
+
 static char *hint_at_labels(const struct view *view)
 {
     const struct capture *capture = view->capture;
@@ -33,7 +42,7 @@ static char *hint_at_labels(const struct view *view)
     if (spelling_equal(capture_text(capture, "setting_detail"), "submit"))
         return must_strdup("At detail = submit only batches are timed; the default, pipeline, "
                            "shows what is in them.");
-    for (size_t i = 0; i < COUNT_OF(engines); i++)
+    for (size_t i = 0; i < COUNT_OF(engines) && !is_wines_vkd3d(capture); i++)
         if (strcasestr(capture_text(capture, engines[i].fact), engines[i].name_part))
             return must_format("There are no labels. %s", engines[i].advice);
     return must_strdup("There are no labels. vkCmdBeginDebugUtilsLabelEXT would name the work, and "

@@ -7,6 +7,7 @@
 #include "layer/support/extension_list.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -27,23 +28,46 @@ static void copy_name(char out[FACT_BYTES], const char *name)
     snprintf(out, FACT_BYTES, "%s", name ? name : "");
 }
 
-static void name_program(struct instance *instance, const VkApplicationInfo *application)
-{
-    copy_name(instance->application, application ? application->pApplicationName : NULL);
-    copy_name(instance->engine, application ? application->pEngineName : NULL);
-
-    /* Not argv[0], which some programs overwrite with their arguments. */
-    char path[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", path, sizeof path - 1) < 0)
-        path[0] = '\0';
-    copy_name(instance->program, path[0] ? basename(path) : program_invocation_short_name);
-}
-
-/* Under Wine every program has the same executable. */
 static bool is_wine(const char *program)
 {
     static const char *const names[] = {"wine", "wine64", "wine-preloader", "wine64-preloader"};
     return extension_listed(names, COUNT_OF(names), program);
+}
+
+/* Takes the name from the Unix or Windows path that a file starts with, if it has one. */
+static void read_base_name(char name[FACT_BYTES], const char *file)
+{
+    char path[PATH_MAX] = "";
+    int fd = open(file, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    ssize_t bytes = read(fd, path, sizeof path - 1);
+    close(fd);
+    size_t start = strcspn(path, "\n");
+    path[start] = '\0';
+    while (start > 0 && path[start - 1] != '/' && path[start - 1] != '\\')
+        start--;
+    if (bytes > 0 && path[start])
+        copy_name(name, path + start);
+}
+
+/* Returns whether it runs under Wine. */
+static bool name_program(char name[FACT_BYTES])
+{
+    /* Not argv[0], which some programs overwrite with their arguments. */
+    char path[PATH_MAX] = "";
+    if (readlink("/proc/self/exe", path, sizeof path - 1) < 0)
+        path[0] = '\0';
+    copy_name(name, path[0] ? basename(path) : program_invocation_short_name);
+    if (!is_wine(name))
+        return false;
+
+    /* Every program has Wine's executable. Wine makes the .exe its first argument where it can,
+     * and always its process name, of which the kernel keeps only 15 bytes. */
+    read_base_name(name, "/proc/self/cmdline");
+    if (is_wine(name))
+        read_base_name(name, "/proc/self/comm");
+    return true;
 }
 
 static void load_settings(struct instance *instance, const VkInstanceCreateInfo *info)
@@ -70,9 +94,11 @@ static void configure(struct instance *instance, const VkInstanceCreateInfo *inf
         extension_listed(extensions, info->enabledExtensionCount, "VK_KHR_surface_maintenance1");
     /* A loader may let a request by name override the manifest's switch. */
     if (!getenv("VKLAP_DISABLE") && !user_is_privileged()) {
-        name_program(instance, application);
+        copy_name(instance->application, application ? application->pApplicationName : NULL);
+        copy_name(instance->engine, application ? application->pEngineName : NULL);
+        bool under_wine = name_program(instance->program);
         load_settings(instance, info);
-        if (is_wine(instance->program) && instance->application[0])
+        if (under_wine && instance->application[0])
             memcpy(instance->program, instance->application, FACT_BYTES);
         instance->active = instance->settings.enabled;
     }
