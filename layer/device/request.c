@@ -45,19 +45,26 @@ static bool add_extension(struct request *request, struct arena *arena,
     return request->changed = true;
 }
 
-static VkPhysicalDeviceFeatures *edit_core_features(VkDeviceCreateInfo *info, struct arena *arena)
+/* Turns on the feature that lies `offset` bytes into the structure of that type, which is added if
+ * the chain has none. One that is on already needs no edit, so no structure can be in its way. */
+static bool enable(struct request *request, struct arena *arena, const struct physical *physical,
+                   VkStructureType type, size_t offset, const char *name)
 {
-    if (chain_find(info->pNext, FEATURES_2)) {
-        VkPhysicalDeviceFeatures2 *chained = chain_edit(arena, &info->pNext, FEATURES_2);
-        return chained ? &chained->features : NULL;
-    }
-    VkPhysicalDeviceFeatures *copy = arena_take(arena, 1, sizeof *copy);
-    if (copy) {
-        *copy = info->pEnabledFeatures ? *info->pEnabledFeatures : (VkPhysicalDeviceFeatures){0};
-        info->pEnabledFeatures = copy;
-    }
-    return copy;
+    const char *asked = chain_find(request->info.pNext, type);
+    if (asked && *(const VkBool32 *)(asked + offset))
+        return true;
+    if (!chain_is_editable(request->info.pNext, type) &&
+        physical->instance->settings.log >= LOG_INFO)
+        log_line("%s stays off, as it follows a structure that is newer than vklap", name);
+    char *features = chain_edit_or_add(arena, &request->info.pNext, type);
+    if (!features)
+        return false;
+    *(VkBool32 *)(features + offset) = VK_TRUE;
+    return request->changed = true;
 }
+
+#define ENABLE(type, structure, member)                                                            \
+    enable(request, arena, physical, type, offsetof(structure, member), #member)
 
 static bool add_statistics(struct request *request, struct arena *arena,
                            const struct physical *physical)
@@ -70,11 +77,17 @@ static bool add_statistics(struct request *request, struct arena *arena,
 
     VkPhysicalDeviceFeatures offered;
     physical->instance->next.GetPhysicalDeviceFeatures(physical->handle, &offered);
-    VkPhysicalDeviceFeatures *features =
-        offered.pipelineStatisticsQuery ? edit_core_features(&request->info, arena) : NULL;
-    if (!features)
+    if (!offered.pipelineStatisticsQuery)
         return false;
-    features->pipelineStatisticsQuery = VK_TRUE;
+    if (chained)
+        return ENABLE(FEATURES_2, VkPhysicalDeviceFeatures2, features.pipelineStatisticsQuery);
+
+    VkPhysicalDeviceFeatures *copy = arena_take(arena, 1, sizeof *copy);
+    if (!copy)
+        return false;
+    *copy = asked ? *asked : (VkPhysicalDeviceFeatures){0};
+    copy->pipelineStatisticsQuery = VK_TRUE;
+    request->info.pEnabledFeatures = copy;
     return request->changed = true;
 }
 
@@ -90,12 +103,8 @@ static bool add_mesh_statistics(struct request *request, struct arena *arena,
 
     VkPhysicalDeviceMeshShaderFeaturesEXT offered = {.sType = MESH_FEATURES};
     physical_features(physical, &offered);
-    VkPhysicalDeviceMeshShaderFeaturesEXT *features =
-        offered.meshShaderQueries ? chain_edit(arena, &request->info.pNext, MESH_FEATURES) : NULL;
-    if (!features)
-        return false;
-    features->meshShaderQueries = VK_TRUE;
-    return request->changed = true;
+    return offered.meshShaderQueries &&
+           ENABLE(MESH_FEATURES, VkPhysicalDeviceMeshShaderFeaturesEXT, meshShaderQueries);
 }
 
 static bool add_compiler_statistics(struct request *request, struct arena *arena,
@@ -115,13 +124,8 @@ static bool add_compiler_statistics(struct request *request, struct arena *arena
         request->hidden[request->hidden_count++] =
             "vkGetPipelineExecutableInternalRepresentationsKHR";
     }
-
-    VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR *features =
-        chain_edit_or_add(arena, &request->info.pNext, EXECUTABLE_FEATURES);
-    if (!features)
-        return false;
-    features->pipelineExecutableInfo = VK_TRUE;
-    return request->changed = true;
+    return ENABLE(EXECUTABLE_FEATURES, VkPhysicalDevicePipelineExecutablePropertiesFeaturesKHR,
+                  pipelineExecutableInfo);
 }
 
 static const char *add_host_reset(struct request *request, struct arena *arena,
@@ -138,21 +142,11 @@ static const char *add_host_reset(struct request *request, struct arena *arena,
         return NULL;
 
     /* The two structures may not both be in the chain. */
-    const void **chain = &request->info.pNext;
-    VkBool32 *feature;
-    if (chain_find(*chain, VULKAN_12_FEATURES)) {
-        VkPhysicalDeviceVulkan12Features *all = chain_edit(arena, chain, VULKAN_12_FEATURES);
-        feature = all ? &all->hostQueryReset : NULL;
-    } else {
-        VkPhysicalDeviceHostQueryResetFeatures *one =
-            chain_edit_or_add(arena, chain, HOST_RESET_FEATURES);
-        feature = one ? &one->hostQueryReset : NULL;
-    }
-    if (!feature)
-        return NULL;
-    request->changed |= !*feature;
-    *feature = VK_TRUE;
-    return function;
+    bool is_on =
+        chain_find(request->info.pNext, VULKAN_12_FEATURES)
+            ? ENABLE(VULKAN_12_FEATURES, VkPhysicalDeviceVulkan12Features, hostQueryReset)
+            : ENABLE(HOST_RESET_FEATURES, VkPhysicalDeviceHostQueryResetFeatures, hostQueryReset);
+    return is_on ? function : NULL;
 }
 
 static bool has_both_clocks(const struct physical *physical,
