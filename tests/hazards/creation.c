@@ -106,6 +106,17 @@ static void queue2(void)
     dispatch_and_close(1);
 }
 
+/* Like vkd3d under Wine. It takes the minor version, the process's name and the application's. */
+static void translated(void)
+{
+    REQUIRE(prctl(PR_SET_NAME, scenario_text(1, "")) == 0);
+    gpu_open(&gpu, &(struct gpu_options){.api_version =
+                                             VK_MAKE_API_VERSION(0, 1, scenario_number(0, 0), 0),
+                                         .application = scenario_text(2, NULL),
+                                         .engine = "vkd3d"});
+    dispatch_and_close(1);
+}
+
 static atomic_uint calls_on_layer_thread;
 
 static void check_thread(void)
@@ -228,7 +239,7 @@ int main(int argc, char **argv)
     static const struct scenario scenarios[] = {
         {"chained", chained}, {"plain_features", plain_features}, {"first_version", first_version},
         {"queue2", queue2},   {"own_allocator", own_allocator},   {"functions", functions},
-        {"tools", tools},     {"extensions", extensions},
+        {"tools", tools},     {"extensions", extensions},         {"translated", translated},
     };
     return run_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }

@@ -6,7 +6,9 @@ import unittest
 from pathlib import Path
 from typing import NamedTuple, Optional
 
-from vklap_test import LayerTest, driver, program
+from vklap_test import BUILD, LayerTest, driver, program
+from vklap_test.environment import SYSTEM_DATA, clean_environment
+from vklap_test.validation import LAYER as VALIDATION
 
 WORKGROUP_SIZE = 64
 CHECKSUM = "vkCmdCopyImageToBuffer"
@@ -92,3 +94,20 @@ class HazardTest(LayerTest):
             self.assertEqual(run.validation_ids, alone.validation_ids)
         self.assertEqual((run.status, run.stdout), (0, self.alone.stdout), f"{options}: {run}")
         return run.capture
+
+
+class StandInTest(HazardTest):
+    """Every run has the layer in stand_in.c, beneath ours."""
+
+    beneath_validation = False
+
+    def start(self, command, env=None, **options):
+        system = ":".join(f"{data}/vulkan/explicit_layer.d" for data in SYSTEM_DATA.split(":"))
+        layers = {"VK_LAYER_TEST_stand_in": str(BUILD / "tests" / "hazards" / "stand_in")}
+        if options.get("validation"):
+            layers[VALIDATION] = clean_environment("").get("VK_LAYER_PATH", system)
+        # Some loaders order layers as they are named, and others as they are found.
+        names = list(reversed(layers) if self.beneath_validation else layers)
+        paths = [layers[name] for name in names]
+        variables = {"VK_INSTANCE_LAYERS": ":".join(names), "VK_LAYER_PATH": ":".join(paths)}
+        return super().start(command, env=variables | (env or {}), **options)

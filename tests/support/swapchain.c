@@ -16,7 +16,7 @@ static VkImage image_at(struct gpu *gpu, VkSwapchainKHR swapchain, uint32_t inde
     return images[index];
 }
 
-VkSwapchainKHR swapchain_create(struct gpu *gpu, VkSurfaceKHR surface, VkSwapchainKHR old)
+VkSwapchainCreateInfoKHR swapchain_describe(struct gpu *gpu, VkSurfaceKHR surface)
 {
     VkBool32 supported;
     VkSurfaceCapabilitiesKHR limits;
@@ -30,24 +30,34 @@ VkSwapchainKHR swapchain_create(struct gpu *gpu, VkSurfaceKHR surface, VkSwapcha
     REQUIRE(count <= COUNT_OF(formats));
     VK_CHECK(vkGetPhysicalDeviceSurfaceFormatsKHR(gpu->physical, surface, &count, formats));
 
-    VkSwapchainCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                     .surface = surface,
-                                     .minImageCount = limits.minImageCount,
-                                     .imageFormat = formats[0].format,
-                                     .imageColorSpace = formats[0].colorSpace,
-                                     .imageExtent = limits.currentExtent.width == UINT32_MAX
-                                                        ? (VkExtent2D){64, 64}
-                                                        : limits.currentExtent,
-                                     .imageArrayLayers = 1,
-                                     .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                                     .preTransform = limits.currentTransform,
-                                     .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                     .presentMode = VK_PRESENT_MODE_FIFO_KHR,
-                                     .oldSwapchain = old};
+    return (VkSwapchainCreateInfoKHR){.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+                                      .surface = surface,
+                                      .minImageCount = limits.minImageCount,
+                                      .imageFormat = formats[0].format,
+                                      .imageColorSpace = formats[0].colorSpace,
+                                      .imageExtent = limits.currentExtent.width == UINT32_MAX
+                                                         ? (VkExtent2D){64, 64}
+                                                         : limits.currentExtent,
+                                      .imageArrayLayers = 1,
+                                      .imageUsage = VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                                      .preTransform = limits.currentTransform,
+                                      .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+                                      .presentMode = VK_PRESENT_MODE_FIFO_KHR};
+}
+
+VkSwapchainKHR swapchain_create_from(struct gpu *gpu, const VkSwapchainCreateInfoKHR *info)
+{
     VkSwapchainKHR swapchain;
-    VK_CHECK(vkCreateSwapchainKHR(gpu->device, &info, NULL, &swapchain));
+    VK_CHECK(vkCreateSwapchainKHR(gpu->device, info, NULL, &swapchain));
     image_at(gpu, swapchain, 0); /* validation 1.3 knows of no image until it is asked for */
     return swapchain;
+}
+
+VkSwapchainKHR swapchain_create(struct gpu *gpu, VkSurfaceKHR surface, VkSwapchainKHR old)
+{
+    VkSwapchainCreateInfoKHR info = swapchain_describe(gpu, surface);
+    info.oldSwapchain = old;
+    return swapchain_create_from(gpu, &info);
 }
 
 static VkCommandBuffer record_clear(struct gpu *gpu, VkImage handle)
@@ -71,6 +81,12 @@ static VkCommandBuffer record_clear(struct gpu *gpu, VkImage handle)
 
 void swapchains_present(struct gpu *gpu, uint32_t count, const VkSwapchainKHR *swapchains)
 {
+    swapchains_present_chained(gpu, count, swapchains, NULL);
+}
+
+void swapchains_present_chained(struct gpu *gpu, uint32_t count, const VkSwapchainKHR *swapchains,
+                                const void *next)
+{
     VkSemaphore cleared[MAX_SWAPCHAINS];
     uint32_t indices[MAX_SWAPCHAINS];
     REQUIRE(count <= MAX_SWAPCHAINS);
@@ -93,6 +109,6 @@ void swapchains_present(struct gpu *gpu, uint32_t count, const VkSwapchainKHR *s
         VK_CHECK(vkQueueSubmit(gpu->queue, 1, &batch, VK_NULL_HANDLE));
     }
     VkPresentInfoKHR present = {
-        VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, NULL, count, cleared, count, swapchains, indices, NULL};
+        VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, next, count, cleared, count, swapchains, indices, NULL};
     VK_CHECK(vkQueuePresentKHR(gpu->queue, &present));
 }
