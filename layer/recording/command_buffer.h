@@ -27,6 +27,12 @@ enum bind_point {
     BIND_POINT_COUNT,
 };
 
+enum descriptor_heaps {
+    SAMPLER_HEAP = 1,
+    RESOURCE_HEAP = 2,
+    ALL_HEAPS = SAMPLER_HEAP | RESOURCE_HEAP,
+};
+
 struct pass_state {
     bool inside;
     bool takes_only_secondaries;
@@ -71,6 +77,7 @@ struct recorder {
     enum note no_queries; /* why the buffer gets none */
     unsigned newer;       /* enum newer_commands */
     bool simultaneous;
+    uint8_t inherited_heaps; /* enum descriptor_heaps */
 
     enum opening opening;
     bool suspended;

@@ -43,6 +43,11 @@ static void inherit(struct command_buffer *cb, const VkCommandBufferBeginInfo *i
         chain_find(inherited->pNext,
                    VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_CONDITIONAL_RENDERING_INFO_EXT);
     cb->state.conditional = conditional && conditional->conditionalRenderingEnable;
+    const VkCommandBufferInheritanceDescriptorHeapInfoEXT *heaps = chain_find(
+        inherited->pNext, VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_DESCRIPTOR_HEAP_INFO_EXT);
+    if (heaps)
+        cb->state.inherited_heaps = (heaps->pSamplerHeapBindInfo ? SAMPLER_HEAP : 0) |
+                                    (heaps->pResourceHeapBindInfo ? RESOURCE_HEAP : 0);
     cb->state.program_queries = inherited->pipelineStatistics != 0;
     if (info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT)
         pass_continue(cb, inherited);

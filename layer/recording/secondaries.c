@@ -58,6 +58,23 @@ static void follow(struct command_buffer *cb, const struct command_buffer *child
     state->uncut = false;
 }
 
+/* A call unbinds each descriptor heap that one of its secondaries does not inherit. So it may be
+ * split only after the last secondary that inherits a heap which an earlier one does not. Returns
+ * how many must stay together for that. One that we have no record of may inherit any, or none. */
+static uint32_t count_inseparable(uint32_t count, const VkCommandBuffer *children)
+{
+    uint32_t inseparable = 0;
+    unsigned unbound = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct command_buffer *child = command_buffer_find(children[i]);
+        unsigned heaps = child ? child->state.inherited_heaps : 0;
+        if (unbound && (!child || (heaps & unbound)))
+            inseparable = i + 1;
+        unbound |= ~heaps & ALL_HEAPS;
+    }
+    return inseparable;
+}
+
 void secondaries_execute(PFN_vkCmdExecuteCommands next, VkCommandBuffer handle, uint32_t count,
                          const VkCommandBuffer *children)
 {
@@ -70,10 +87,11 @@ void secondaries_execute(PFN_vkCmdExecuteCommands next, VkCommandBuffer handle, 
             recorder_cut(cb);
     }
 
-    uint32_t first = 0;
+    uint32_t first = 0, inseparable = count_inseparable(count, children);
     for (uint32_t i = 0; i < count; i++) {
         const struct command_buffer *child = command_buffer_find(children[i]);
-        if (cb && child && cb->state.after_event && child->state.opening == OPENS_AFRESH) {
+        if (cb && child && (i == 0 || i >= inseparable) && cb->state.after_event &&
+            child->state.opening == OPENS_AFRESH) {
             /* That event is not the last command after all, so the lap before it can end. */
             if (i > first)
                 next(handle, i - first, children + first);
@@ -85,7 +103,7 @@ void secondaries_execute(PFN_vkCmdExecuteCommands next, VkCommandBuffer handle, 
         if (!cb)
             continue;
         follow(cb, child);
-        if (cb->state.pending && recorder_can_stamp(cb)) {
+        if (i + 1 >= inseparable && cb->state.pending && recorder_can_stamp(cb)) {
             next(handle, i + 1 - first, children + first);
             first = i + 1;
             recorder_cut(cb);

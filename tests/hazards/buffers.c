@@ -256,6 +256,71 @@ static void debug_marker(void)
     studio_close();
 }
 
+#ifdef VK_EXT_descriptor_heap
+/* One call executes a secondary for each letter. With "h" it inherits the sampler heap. The others
+ * dispatch: "k" plainly, "s" for simultaneous use, and "e" likewise before it sets an event. */
+static void heaps(void)
+{
+    VkPhysicalDeviceBufferDeviceAddressFeatures addresses = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES,
+        .bufferDeviceAddress = VK_TRUE};
+    VkPhysicalDeviceDescriptorHeapFeaturesEXT features = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_HEAP_FEATURES_EXT, &addresses, VK_TRUE,
+        VK_FALSE};
+    studio_open((struct gpu_options){.device_extensions = {VK_EXT_DESCRIPTOR_HEAP_EXTENSION_NAME,
+                                                           VK_KHR_MAINTENANCE_5_EXTENSION_NAME},
+                                     .device_next = &features},
+                (struct canvas_options){0});
+    VkPhysicalDeviceDescriptorHeapPropertiesEXT limits = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DESCRIPTOR_HEAP_PROPERTIES_EXT};
+    vkGetPhysicalDeviceProperties2(
+        gpu.physical,
+        &(VkPhysicalDeviceProperties2){.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+                                       .pNext = &limits});
+    struct buffer memory = buffer_create(&gpu, limits.minSamplerHeapReservedRange + 4096,
+                                         VK_BUFFER_USAGE_DESCRIPTOR_HEAP_BIT_EXT |
+                                             VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
+    VkBindHeapInfoEXT heap = {.sType = VK_STRUCTURE_TYPE_BIND_HEAP_INFO_EXT,
+                              .heapRange = {memory.address, memory.size_bytes},
+                              .reservedRangeSize = limits.minSamplerHeapReservedRange};
+    VkCommandBufferInheritanceDescriptorHeapInfoEXT inherited = {
+        VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_DESCRIPTOR_HEAP_INFO_EXT, NULL, &heap, NULL};
+    VkEvent event;
+    VK_CHECK(vkCreateEvent(gpu.device,
+                           &(VkEventCreateInfo){.sType = VK_STRUCTURE_TYPE_EVENT_CREATE_INFO}, NULL,
+                           &event));
+    GPU_OWN(&gpu, EVENT, event);
+
+    VkCommandBuffer children[8];
+    uint32_t count = 0;
+    for (const char *letter = scenario_text(0, ""); *letter; letter++, count++) {
+        REQUIRE(count < COUNT_OF(children));
+        VkCommandBufferInheritanceInfo inheritance = {
+            .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO,
+            .pNext = *letter == 'h' ? &inherited : NULL};
+        children[count] = commands_begin_secondary(
+            &gpu, *letter == 's' || *letter == 'e' ? SIMULTANEOUS : 0, &inheritance);
+        if (*letter == 'h')
+            vkCmdFillBuffer(children[count], buffer_create(&gpu, 64, 0).handle, 0, 64, 1);
+        else
+            dispatch(children[count], 1);
+        if (*letter == 'e')
+            vkCmdSetEvent(children[count], event, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT);
+        commands_end(children[count]);
+    }
+    VkCommandBuffer commands = commands_begin(&gpu, 0);
+    DEVICE_FN(&gpu, vkCmdBindSamplerHeapEXT)(commands, &heap);
+    vkCmdExecuteCommands(commands, count, children);
+    commands_run(&gpu, commands);
+    studio_close();
+}
+#else
+static void heaps(void)
+{
+    skip("the headers lack VK_EXT_descriptor_heap");
+}
+#endif
+
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
@@ -265,6 +330,7 @@ int main(int argc, char **argv)
         {"secondary_contents", secondary_contents},
         {"nested", nested},
         {"inline_and_secondaries", inline_and_secondaries},
+        {"heaps", heaps},
         {"pools", pools},
         {"long_recording", long_recording},
         {"careless_labels", careless_labels},

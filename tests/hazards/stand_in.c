@@ -1,7 +1,8 @@
 /* A layer that stands in for what software drivers lack, for one instance and one device.
  *
- * It offers the commands in stand_in.h. It says on stderr what each swapchain is made with, and
- * which modes each present asks for. These words in STAND_IN_DISPLAY change its surfaces:
+ * It offers the commands in stand_in.h. It says on stderr what each swapchain is made with, which
+ * modes each present asks for, and how many secondaries each call executes. These words in
+ * STAND_IN_DISPLAY change its surfaces:
  *
  *     no_immediate   they lack that mode, as on many Wayland compositors
  *     incompatible   no mode can be switched to another
@@ -116,6 +117,13 @@ static VKAPI_ATTR VkResult VKAPI_CALL present(VkQueue queue, const VkPresentInfo
     return NEXT(vkQueuePresentKHR)(queue, &plain);
 }
 
+static VKAPI_ATTR void VKAPI_CALL execute(VkCommandBuffer commands, uint32_t count,
+                                          const VkCommandBuffer *children)
+{
+    (void)fprintf(stderr, "executed %u\n", count);
+    NEXT(vkCmdExecuteCommands)(commands, count, children);
+}
+
 static VKAPI_ATTR VkResult VKAPI_CALL print(PRINT_PARAMETERS)
 {
     (void)commands;
@@ -175,6 +183,7 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_function(VkDevice han
     OFFER("vkGetDeviceProcAddr", get_device_function);
     OFFER("vkCreateSwapchainKHR", create_swapchain);
     OFFER("vkQueuePresentKHR", present);
+    OFFER("vkCmdExecuteCommands", execute);
     OFFER("vkCmdPrintTEST", print);
     if (strncmp(name, SPARE_COMMAND, strlen(SPARE_COMMAND)) == 0)
         return (

@@ -1,6 +1,8 @@
 """Command buffers, secondaries, pools and labels. buffers.c has the programs."""
 
-from hazard_case import HazardTest, Timer
+import re
+
+from hazard_case import HazardTest, StandInTest, Timer
 from vklap_test import program
 
 OUTSIDE = "simultaneous_use"
@@ -84,3 +86,14 @@ class Labels(HazardTest):
         inner = Timer(1, workgroups=1)
         expected = {"marker": inner, "marker/marked": inner, "marked": Timer(1, workgroups=2)}
         self.check("buffers debug_marker", expected)
+
+
+class DescriptorHeaps(StandInTest):
+    def test_a_call_is_split_only_where_no_later_secondary_needs_the_heap(self):
+        for letters, calls in {"sh": [2], "eh": [2], "shsk": [3, 1], "hsk": [2, 1]}.items():
+            with self.subTest(letters):
+                run = self.launch(program("hazard_buffers", "heaps", letters), validation=True)
+                self.assertEqual(list(map(int, re.findall(r"executed (\d+)", run.stderr))), calls)
+                # Without a timestamp before it, the fill would be charged for the dispatch.
+                fill = run.capture.timer("vkCmdFillBuffer")
+                self.assertEqual(fill.timed_count, int(letters[0] == "h"))
