@@ -195,7 +195,7 @@ def commands_header(commands: dict[str, Command], works: list[Work]) -> str:
     out += [f"    {command.pointer_type} {name};\n" for name, command in commands.items()]
     out.append("};\nenum command_id {\n")
     out += [f"    COMMAND_{work.command.name},\n" for work in works]
-    return "".join(out) + "};\n"
+    return "".join(out) + "    COMMAND_NEWER,\n};\n"
 
 
 def entry_points(commands: dict[str, Command], works: list[Work], hooks: list[Hook]) -> str:
@@ -221,6 +221,7 @@ def entry_points(commands: dict[str, Command], works: list[Work], hooks: list[Ho
     for work in works:
         facts = f"TIMER_{work.kind}, QUERY_{work.query}, {len(work.launch)}, {int(work.indirect)}"
         out.append(f'    {{"vk{work.command.name}", {facts}}},\n')
+    out.append('    {"(newer command)", TIMER_OTHER, QUERY_NONE, 0, 0},\n')
     return "".join(out) + "};\n"
 
 

@@ -8,17 +8,11 @@
 #include "layer/device/family.h"
 #include "layer/device/quirks.h"
 #include "layer/device/request.h"
+#include "layer/hooks/thunks.h"
 #include "layer/objects/pipelines.h"
 #include "layer/occupancy/state.h"
 #include "layer/submission/timeline.h"
 #include "layer/support/host_clock.h"
-
-/* What the device's commands that are newer than our headers may do, going by their names. */
-enum newer_commands {
-    NEWER_WORK = 1,
-    NEWER_SCOPES = 2,
-    NEWER_BINDS = 4,
-};
 
 struct device {
     struct roster_entry entry;
@@ -46,17 +40,17 @@ struct device {
     uint32_t spare_queries; /* left unused at the end of each chunk, for QUIRK_STALE_VIEWS */
     bool is_group, has_performance_queries, strips_frame_boundary, has_cache_control;
     bool has_module_identifiers;
-    atomic_uint newer_commands;
+    atomic_bool out_of_thunks; /* so the program may record commands that we do not see */
     atomic_bool lost;
-    atomic_bool left_at_exit; /* an exit hook has waited for it in vain */
-    atomic_bool strips_mode_switches;
-    _Atomic(const char *) present_mode; /* of the latest swapchain, or NULL */
+    atomic_bool left_at_exit;           /* an exit hook has waited for it in vain */
+    _Atomic(const char *) present_mode; /* of the swapchain that ends frames, or NULL */
 
     struct family *families; /* by index */
     uint32_t family_count;
     struct queue *queues;
     uint32_t queue_count;
 
+    struct thunk_target thunk_targets[THUNK_COUNT];
     struct objects objects;
     struct pipeline_table pipelines;
     struct occupancy_state occupancy;

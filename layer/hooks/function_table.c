@@ -1,5 +1,7 @@
 #include "layer/hooks/function_table.h"
 
+#include "layer/recording/newer_commands.h"
+
 static int compare_name(const void *name, const void *function)
 {
     return strcmp(name, ((const struct device_function *)function)->name);
@@ -37,25 +39,18 @@ static bool is_needed(enum need need, const struct settings *settings, unsigned 
            (settings->detail != DETAIL_SUBMIT && (need == NEED_RECORDING || settings->statistics));
 }
 
-static bool starts_with(const char *name, const char *start)
+static PFN_vkVoidFunction watch_newer(struct device *device, const char *name, bool is_known,
+                                      PFN_vkVoidFunction next)
 {
-    return strncmp(name, start, strlen(start)) == 0;
-}
-
-/* Vulkan names its commands by strict rules, so a name tells what one can do. */
-static unsigned judge_unknown(const char *name)
-{
-    if (!starts_with(name, "vkCmd") || starts_with(name, "vkCmdPush"))
-        return 0;
-    if (starts_with(name, "vkCmdSet"))
-        return starts_with(name, "vkCmdSetEvent") ? NEWER_WORK | NEWER_SCOPES : 0;
-    if (starts_with(name, "vkCmdBind"))
-        return starts_with(name, "vkCmdBindPipeline") || starts_with(name, "vkCmdBindShader")
-                   ? NEWER_WORK | NEWER_BINDS
-                   : 0;
-    bool scope = starts_with(name, "vkCmdBegin") || starts_with(name, "vkCmdEnd") ||
-                 starts_with(name, "vkCmdNext");
-    return scope ? NEWER_WORK | NEWER_SCOPES : NEWER_WORK;
+    unsigned effects = newer_command_effects(name, is_known);
+    if (!effects || !is_needed(NEED_RECORDING, &device->settings, device->quirks))
+        return next;
+    if (device->settings.log >= LOG_DEBUG)
+        log_line("%s is newer than vklap", name);
+    PFN_vkVoidFunction thunk = thunk_for(device->thunk_targets, next, effects);
+    if (!thunk)
+        device->out_of_thunks = true;
+    return thunk ? thunk : next;
 }
 
 PFN_vkVoidFunction function_table_resolve(struct device *device, const char *name)
@@ -68,13 +63,9 @@ PFN_vkVoidFunction function_table_resolve(struct device *device, const char *nam
         return next;
 
     const struct device_function *function = find_function(name);
-    if (function && function->hook && is_needed(function->need, &device->settings, device->quirks))
-        return function->hook;
-    unsigned newer = function ? 0 : judge_unknown(name);
-    if (newer && device->settings.log >= LOG_DEBUG)
-        log_line("%s is newer than this build's Vulkan headers", name);
-    device->newer_commands |= newer;
-    return next;
+    if (!function || !function->hook)
+        return watch_newer(device, name, function != NULL, next);
+    return is_needed(function->need, &device->settings, device->quirks) ? function->hook : next;
 }
 
 PFN_vkVoidFunction function_table_instance_hook(const struct instance *instance, const char *name)

@@ -75,14 +75,15 @@ struct recorder {
     enum pending pending;
     bool uncut;           /* something is pending that no cut, even a missed one, has followed */
     enum note no_queries; /* why the buffer gets none */
-    unsigned newer;       /* enum newer_commands */
     bool simultaneous;
     uint8_t inherited_heaps; /* enum descriptor_heaps */
 
     enum opening opening;
     bool suspended;
-    bool shapeless;   /* it may begin or end in a suspended pass, for all that we can tell */
-    bool after_event; /* the program may take the event as proof that the buffer is done */
+    bool shapeless;      /* it may begin or end in a suspended pass, for all that we can tell */
+    bool lost_scope;     /* see recorder_lose_scope */
+    bool continues_pass; /* it is a secondary that is wholly inside one */
+    bool after_event;    /* the program may take the event as proof that the buffer is done */
     bool sets_events;
     bool conditional;
     struct pass_state pass;

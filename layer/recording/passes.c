@@ -123,6 +123,7 @@ void pass_after_end(struct command_buffer *cb)
 
 void pass_continue(struct command_buffer *cb, const VkCommandBufferInheritanceInfo *inherited)
 {
+    cb->state.continues_pass = true;
     recorder_act(cb);
     const struct render_pass *render_pass =
         handle_map_pointer(&cb->device->objects.render_passes, HANDLE_KEY(inherited->renderPass));

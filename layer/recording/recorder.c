@@ -18,7 +18,7 @@ static enum note why_no_queries(const struct command_buffer *cb)
         return NOTE_PROTECTED;
     if (device->has_performance_queries)
         return NOTE_PERFORMANCE_QUERY;
-    if ((cb->state.newer & NEWER_SCOPES) || (cb->secondary && family->on_host))
+    if (cb->secondary && family->on_host)
         return NOTE_NO_LEGAL_TIMESTAMP;
     /* Its queries could not be reset between two executions. */
     if (cb->state.simultaneous && (cb->secondary || family->queue_count > 1 || family->on_host))
@@ -56,17 +56,30 @@ static void inherit(struct command_buffer *cb, const VkCommandBufferBeginInfo *i
 void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *info)
 {
     command_buffer_reset(cb);
-    cb->state.newer = atomic_load_explicit(&cb->device->newer_commands, memory_order_relaxed);
-    cb->state.shapeless = cb->state.newer & NEWER_SCOPES;
     cb->state.simultaneous = info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
     if ((cb->recording = recording_create(cb->pool->family))) {
         cb->recording->begin_ns = cb->recording->end_ns = device_now_ns(cb->device);
         watch_window(cb, info->flags);
         cb->state.no_queries = why_no_queries(cb);
     }
+    if (atomic_load_explicit(&cb->device->out_of_thunks, memory_order_relaxed)) {
+        cb->state.shapeless = true;
+        recorder_give_up(cb);
+    }
     /* A primary's pointer may be garbage. */
     if (cb->secondary && info->pInheritanceInfo)
         inherit(cb, info);
+}
+
+/* A newer command may have ended the pass, whose timer must then not take in the work of later
+ * buffers. It may also have suspended one, and then nothing of ours may follow the buffer. */
+static void end_lost_scope(struct command_buffer *cb)
+{
+    if (!cb->state.suspended) {
+        cb->state.pass.suspends = false;
+        pass_after_end(cb);
+    }
+    cb->state.suspended = true;
 }
 
 void recorder_end(struct command_buffer *cb)
@@ -74,6 +87,8 @@ void recorder_end(struct command_buffer *cb)
     series_end(cb);
     statistics_end(cb);
     recorder_cut(cb);
+    if (cb->state.lost_scope && !cb->state.continues_pass)
+        end_lost_scope(cb);
     if (cb->recording) {
         query_set_finish(&cb->recording->queries);
         cb->recording->end_ns = device_now_ns(cb->device);
@@ -122,6 +137,15 @@ void recorder_open_by_resuming(struct command_buffer *cb)
     /* It could come twice in one chain of suspended passes, where no reset fits. */
     if (cb->state.simultaneous && cb->state.no_queries == NOTE_NONE)
         cb->state.no_queries = NOTE_SIMULTANEOUS_USE;
+}
+
+void recorder_lose_scope(struct command_buffer *cb)
+{
+    cb->state.lost_scope = true;
+    if (cb->state.no_queries == NOTE_NONE)
+        cb->state.no_queries = NOTE_NO_LEGAL_TIMESTAMP;
+    if (cb->state.opening == OPENS_WITH_NOTHING)
+        recorder_open_by_resuming(cb);
 }
 
 enum note recorder_query_obstacle(const struct command_buffer *cb)
@@ -182,8 +206,6 @@ static void cut(struct command_buffer *cb, unsigned flags)
     series_end(cb);
     statistics_end(cb);
     state->in_run = false;
-    if (state->newer)
-        recorder_mark(cb, PENDING_WORK); /* commands that we cannot see may have done some */
     if (state->pending == PENDING_NOTHING)
         return;
 

@@ -36,6 +36,10 @@ static inline void recorder_mark(struct command_buffer *cb, enum pending pending
 /* Says that the first action resumes a pass. */
 void recorder_open_by_resuming(struct command_buffer *cb);
 
+/* Says that from here on we cannot tell whether a pass is open or suspended. The rest of the buffer
+ * gets no query. None may be open. */
+void recorder_lose_scope(struct command_buffer *cb);
+
 /* Ends the lap, if there is anything in it. */
 void recorder_cut(struct command_buffer *cb);
 

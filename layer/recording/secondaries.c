@@ -49,6 +49,8 @@ static void follow(struct command_buffer *cb, const struct command_buffer *child
     if (state->opening == OPENS_WITH_NOTHING && ending->opening == OPENS_BY_RESUMING)
         recorder_open_by_resuming(cb);
     recorder_act(cb);
+    if (ending->lost_scope && !ending->continues_pass)
+        recorder_lose_scope(cb);
     state->suspended = ending->suspended;
     state->after_event = ending->after_event;
     if (ending->pending || !child->recording)

@@ -48,9 +48,8 @@ static enum note obstacle_for(const struct command_buffer *cb, const struct comm
  */
 static bool counts_from_launch(const struct command_buffer *cb, enum note obstacle)
 {
-    if (cb->device->settings.statistics == STATISTICS_AUTO)
-        return obstacle != NOTE_NEWER_VULKAN;
-    return obstacle == NOTE_NONE && (cb->device->quirks & QUIRK_EARLY_STATE);
+    return cb->device->settings.statistics == STATISTICS_AUTO ||
+           (obstacle == NOTE_NONE && (cb->device->quirks & QUIRK_EARLY_STATE));
 }
 
 void statistics_cover(struct command_buffer *cb, const struct command *command,
@@ -61,11 +60,12 @@ void statistics_cover(struct command_buffer *cb, const struct command *command,
                         command->kind == TIMER_GENERATED;
     bool wanted = has_counters && cb->device->settings.statistics != STATISTICS_OFF &&
                   state->statistics.kind == QUERY_NONE;
-    if (!wanted && !state->newer)
+    bool is_newer = event->command == COMMAND_NEWER;
+    if (!wanted && !is_newer)
         return;
 
     struct query_slot slot;
-    enum note obstacle = state->newer ? NOTE_NEWER_VULKAN : obstacle_for(cb, command, kind);
+    enum note obstacle = is_newer ? NOTE_NEWER_VULKAN : obstacle_for(cb, command, kind);
     uint32_t group_size = counts_from_launch(cb, obstacle) ? group_size_for(cb, command) : 0;
     if (group_size) {
         event->flags |= EVENT_HAS_GROUP_SIZE;

@@ -5,7 +5,7 @@
 static struct binding binding_for(struct command_buffer *cb, enum timer_kind kind)
 {
     struct recorder *state = &cb->state;
-    if (!kind_uses_pipeline(kind) || (state->newer & NEWER_BINDS))
+    if (!kind_uses_pipeline(kind))
         return (struct binding){0};
     if (kind != TIMER_DRAW)
         return state->bound[kind == TIMER_DISPATCH ? BIND_COMPUTE : BIND_RAY_TRACING];
@@ -21,7 +21,7 @@ static void cut_before(struct command_buffer *cb, enum timer_kind kind, uint32_t
     if (kind == TIMER_DRAW && state->in_run && state->run_pipeline_id == pipeline_id) {
         if (cb->device->settings.detail == DETAIL_DRAW)
             recorder_cut_between_draws(cb);
-    } else if (state->pass.inside || state->pending == PENDING_WORK || state->newer) {
+    } else if (state->pass.inside || state->pending == PENDING_WORK) {
         recorder_cut(cb);
     }
 }
@@ -89,8 +89,7 @@ bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
         statistics_cover(cb, command, query, event);
     recorder_mark(cb, PENDING_WORK);
 
-    /* Commands that we cannot see could come between two draws, so then each is cut out alone. */
-    if (!is_draw || state->newer)
+    if (!is_draw)
         return detail >= DETAIL_PIPELINE;
     state->in_run = true;
     state->run_pipeline_id = bound.id;
@@ -136,6 +135,16 @@ void work_bind_shaders(struct command_buffer *cb, uint32_t count,
             series_end(cb);
         }
     }
+}
+
+void work_forget_bindings(struct command_buffer *cb)
+{
+    struct recorder *state = &cb->state;
+    series_end(cb);
+    memset(state->bound, 0, sizeof state->bound);
+    memset(state->shaders, 0, sizeof state->shaders);
+    state->has_shaders = state->shaders_changed = false;
+    state->has_graphics_state = true;
 }
 
 void work_set_conditional(struct command_buffer *cb, bool conditional)

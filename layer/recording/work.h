@@ -29,6 +29,9 @@ static inline bool work_rebind_graphics(struct command_buffer *cb, struct bindin
 void work_bind_shaders(struct command_buffer *cb, uint32_t count,
                        const VkShaderStageFlagBits *stages, const VkShaderEXT *shaders);
 
+/* Before a command that may bind any pipeline or shader. */
+void work_forget_bindings(struct command_buffer *cb);
+
 void work_set_conditional(struct command_buffer *cb, bool conditional);
 
 #endif

@@ -1,4 +1,5 @@
-foreach(name buffers constants creation generated passes pipelines queries shader_objects submits)
+foreach(name buffers constants creation generated newer passes pipelines queries shader_objects
+             submits)
   vklap_test_program(hazard_${name} ${name}.c studio.c)
 endforeach()
 vklap_shaders(hazard_constants shaders/fetch.vert)

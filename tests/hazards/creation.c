@@ -59,7 +59,7 @@ static void dispatch_and_close(uint32_t submits)
 /* The features that the layer must change are in the middle of a chain. */
 static void chained(void)
 {
-    open_instance(VK_API_VERSION_1_3);
+    open_instance(VK_MAKE_API_VERSION(0, 1, given("newer") ? 4 : 3, 0));
     const void *chain = READ_ONLY(VkPhysicalDeviceVulkan13Features,
                                   .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                   .synchronization2 = VK_TRUE);
@@ -69,6 +69,14 @@ static void chained(void)
     chain = READ_ONLY(VkPhysicalDeviceVulkan12Features,
                       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                       .pNext = (void *)chain, .timelineSemaphore = VK_TRUE);
+    if (given("newer")) {
+        /* VkPhysicalDeviceMaintenance5Features, which the oldest headers lack. */
+        struct maintenance5 {
+            VkBaseInStructure start;
+            VkBool32 enabled;
+        };
+        chain = READ_ONLY(struct maintenance5, {1000470000, chain}, VK_FALSE);
+    }
     open_device(chain, NULL);
 
     /* Validation objects unless the features on both sides arrived. */

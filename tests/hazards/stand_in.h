@@ -5,6 +5,7 @@
 
 #include <vulkan/vulkan_core.h>
 
+typedef PFN_vkCmdBeginConditionalRenderingEXT PFN_vkCmdBeginConditionalRenderingEXTTEST;
 typedef PFN_vkCmdBeginRendering PFN_vkCmdBeginRenderingTEST;
 typedef PFN_vkCmdEndRendering PFN_vkCmdEndRenderingTEST;
 typedef PFN_vkCmdBindPipeline PFN_vkCmdBindPipelineTEST;

@@ -3,21 +3,23 @@
 import os
 from pathlib import Path
 
-from hazard_case import HazardTest, Timer
+from hazard_case import WORKGROUP_SIZE, HazardTest, Timer
+from test_newer import ADDRESS_COMMANDS
 from test_pipelines import DRAWN, SHADER_OBJECTS
+from test_queries import GENERATED
+from vklap_test import program
 from vklap_test.environment import SYSTEM_DATA
-
-NEWER = "newer_vulkan"
 
 
 class OlderHeaders(HazardTest):
     def setUp(self):
         if not os.environ.get("VKLAP_TEST_OLD_BUILD"):
             self.skipTest("VKLAP_TEST_OLD_BUILD is not set")
-
-    def check(self, command, expected):
         share = Path(os.environ["VKLAP_TEST_OLD_BUILD"]).resolve() / "share"
-        captures = super().check(command, expected, env={"XDG_DATA_DIRS": f"{share}:{SYSTEM_DATA}"})
+        self.old_layer = {"XDG_DATA_DIRS": f"{share}:{SYSTEM_DATA}"}
+
+    def check(self, command, expected, **options):
+        captures = super().check(command, expected, env=self.old_layer, **options)
         self.assertEqual(captures[0].facts["vulkan_headers"], "1.3.239")
         return captures
 
@@ -38,6 +40,28 @@ class OlderHeaders(HazardTest):
     def test_draws_and_nested_secondaries_in_one_pass(self):
         self.check("buffers inline_and_secondaries", {"pass": Timer(1, 15), "pass/d": Timer(4, 15)})
 
-    def test_unknown_work_is_credited_to_no_pipeline(self):
-        expected = {"k": Timer(2, note=NEWER), "pass": Timer(1, note=NEWER)}
-        self.check("generated between", expected | {"pass/d": Timer(2, note=NEWER)})
+    def test_generated_commands(self):
+        self.check("generated between", GENERATED)
+
+    def test_address_commands(self):
+        self.check("newer addresses", ADDRESS_COMMANDS, validation=False)
+
+    def test_features_behind_newer_structures(self):
+        command = program("hazard_creation", "chained", "newer")
+        for capture in self.profile(command, env=self.old_layer, settings={"statistics": "on"}):
+            self.assertEqual(capture.timer(kind="pipeline").cs_invocations, 2 * WORKGROUP_SIZE)
+
+    def test_pipelines_have_the_same_hashes(self):
+        for command in ("shader_objects objects", "pipelines linked flags2"):
+            name, *words = command.split()
+            hashes = [
+                [
+                    row.hash
+                    for row in self.launch(
+                        program(f"hazard_{name}", *words), env=env
+                    ).capture.pipelines
+                ]
+                for env in ({}, self.old_layer)
+            ]
+            self.assertTrue(hashes[0])
+            self.assertEqual(*hashes)

@@ -5,6 +5,15 @@ from vklap_test import driver
 
 TAKEN = "program_query"
 
+EXECUTE, UNCOUNTED = "vkCmdExecuteGeneratedCommandsEXT", "generated_commands"
+GENERATED = {
+    "k": Timer(2, workgroups=3),
+    EXECUTE: Timer(1, note=UNCOUNTED),
+    "pass": Timer(1, 3, note=UNCOUNTED),
+    "pass/d": Timer(2, 3),
+    f"pass/{EXECUTE}": Timer(1, note=UNCOUNTED),
+}
+
 
 class ProgramsQueries(HazardTest):
     def check_statistics(self, words):
@@ -56,15 +65,7 @@ class KindsOfWork(HazardTest):
         self.check_mesh("garbage", validation=False)
 
     def test_generated_commands(self):
-        name, note = "vkCmdExecuteGeneratedCommandsEXT", "generated_commands"
-        expected = {
-            "k": Timer(2, workgroups=3),
-            name: Timer(1, note=note),
-            "pass": Timer(1, 3, note=note),
-            "pass/d": Timer(2, 3),
-            f"pass/{name}": Timer(1, note=note),
-        }
-        self.check("generated between", expected)
+        self.check("generated between", GENERATED)
 
 
 class EarlyState(HazardTest):
