@@ -13,6 +13,9 @@ from vklap_test.validation import LAYER as VALIDATION
 WORKGROUP_SIZE = 64
 CHECKSUM = "vkCmdCopyImageToBuffer"
 
+# With these, `statistics = on` has no query for a dispatch that the default counts from its launch.
+NO_QUERY = {"program_query", "simultaneous_use", "no_statistics"}
+
 
 def radv_null_device():
     """The variables for a device that compiles for an AMD chip, and runs nothing."""
@@ -77,13 +80,17 @@ class HazardTest(LayerTest):
         for capture in captures:
             self.assertEqual(timers(capture), expected)
 
-        for settings in ({"detail": "draw", "isolate": True}, {"detail": "pass"}):
+        for settings in (
+            {"detail": "draw", "isolate": True, "statistics": "on"},
+            {"detail": "pass"},
+        ):
             capture = self.harmless(
                 command, false_alarms, validation=validation, settings=settings, **options
             )
             for column in ("count", "timed_count", "draws", "dispatches", "ia_vertices"):
                 self.assertEqual(capture.queue[column], captures[0].queue[column], settings)
-            self.assertEqual(capture.queue.cs_invocations, captures[0].queue.cs_invocations)
+            if "statistics" not in settings or not NO_QUERY & set(capture.queue.notes):
+                self.assertEqual(capture.queue.cs_invocations, captures[0].queue.cs_invocations)
         return captures
 
     def harmless(self, command, false_alarms=(), **options):

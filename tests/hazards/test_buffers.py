@@ -34,8 +34,8 @@ class Reuse(HazardTest):
 class Secondaries(HazardTest):
     def test_one_secondary_twice_is_timed_from_outside(self):
         expected = {
-            "outside": Timer(1, note=OUTSIDE),
-            "outside/k": Timer(2, note=OUTSIDE, untimed=2),
+            "outside": Timer(1, workgroups=4, note=OUTSIDE),
+            "outside/k": Timer(2, workgroups=4, note=OUTSIDE, untimed=2),
             "pass": Timer(1, note=OUTSIDE),
             "pass/d": Timer(2, note=OUTSIDE, untimed=2),
             "k": Timer(1, workgroups=3),
@@ -57,7 +57,7 @@ class Secondaries(HazardTest):
         self.check("buffers nested", expected)
 
     def test_nested_and_reached_twice(self):
-        inner = Timer(2, note=OUTSIDE, untimed=2)
+        inner = Timer(2, workgroups=4, note=OUTSIDE, untimed=2)
         expected = {"middle": inner, "middle/k": inner, "k": Timer(1, workgroups=1)}
         self.check("buffers nested twice", expected)
 

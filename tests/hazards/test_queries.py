@@ -22,8 +22,9 @@ class ProgramsQueries(HazardTest):
             "pass/d": Timer(1, 5, note=TAKEN),
             "k": Timer(1, workgroups=3),
         }
-        for route in ("", "/k", "/pass", "/pass/d"):
-            expected[f"queried{route}"] = Timer(1, note=TAKEN)
+        expected["queried"] = Timer(1, workgroups=2, note=TAKEN)
+        expected["queried/k"] = Timer(1, workgroups=2)
+        expected["queried/pass"] = expected["queried/pass/d"] = Timer(1, note=TAKEN)
         self.check(f"queries statistics {words}", expected)
         self.assertIn("invocations 128\nvertices 6\n", self.alone.stdout)
 
@@ -40,7 +41,7 @@ class ProgramsQueries(HazardTest):
         self.assertIn(f"samples {6 * 64 * 64}\n", self.alone.stdout)
 
     def test_secondary_that_inherits_statistics(self):
-        inner = Timer(1, note=TAKEN)
+        inner = Timer(1, workgroups=2)
         expected = {"k": Timer(1, workgroups=1), "inherited": inner, "inherited/k": inner}
         self.check("queries inherited", expected)
 
