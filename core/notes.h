@@ -41,8 +41,7 @@ enum note_cost {
       "the layer fell behind, so it timed these batches as a whole, and the timers in them miss "  \
       "those runs; a lower detail costs less")                                                     \
     X(NEWER_VULKAN, newer_vulkan, COSTS_STATISTICS,                                                \
-      "the device has commands newer than this build's Vulkan headers; a build with newer "        \
-      "headers would measure them")                                                                \
+      "the program recorded a command that is newer than vklap, whose work it cannot count")       \
     X(NO_STATISTICS, no_statistics, COSTS_STATISTICS,                                              \
       "the device or queue family gives no pipeline statistics for this work")                     \
     X(PROGRAM_QUERY, program_query, COSTS_STATISTICS,                                              \

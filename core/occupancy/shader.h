@@ -42,7 +42,7 @@ enum figure {
     X(CACHE_ONLY, cache_only,                                                                      \
       "the program took the pipeline from a cache or a binary, which asking would have missed")    \
     X(UNKNOWN_STRUCTURE, unknown_structure,                                                        \
-      "the create info has a structure newer than this build's Vulkan headers")                    \
+      "the create info has a structure that is newer than vklap")                                  \
     X(LIBRARY, library, "a library's compiler statistics are under the pipelines linked from it")  \
     X(SHADER_OBJECT, shader_object, "Vulkan has no compiler statistics for shader objects")        \
     X(NO_REGISTERS, no_registers, "the driver's statistics have no register count that we know")   \

@@ -40,6 +40,15 @@ class Creation(SimulationTest):
         self.assert_times(run.capture, {"p": 100})
         self.assert_blank(run.capture, run.capture.timer("p"), "no_statistics", "cs_invocations")
 
+    def test_a_feature_that_is_on_needs_no_edit(self):
+        script = "device queues=0:1,1:1 chain=future,vulkan13,timeline,{}; queue 1 0;"
+        script += busy("copy 700")
+        run = self.play(script.format("host_reset"), TRANSFER_FAMILY)
+        self.assert_times(run.capture, {"vkCmdCopyBuffer": 700})
+        run = self.play(script.format("no_host_reset"), TRANSFER_FAMILY)
+        self.assert_times(run.capture, {"vkCmdCopyBuffer": None})
+        self.assertIn("hostQueryReset stays off", run.stderr)
+
     def test_old_program_or_old_gpu(self):
         for asked, offered in ((0, 3), (1, 3), (2, 3), (2, 0), (2, 1)):
             with self.subTest(asked=asked, offered=offered):

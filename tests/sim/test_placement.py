@@ -157,7 +157,7 @@ class NewerVulkan(SimulationTest):
         self.assertEqual(logged(run, "future_state"), ["7"])
         self.assertEqual((run.capture.timer("p").cs_invocations, run.capture.unmeasured), (640, {}))
 
-    def test_unknown_work_costs_the_statistics_and_is_credited_to_no_neighbour(self):
+    def test_unknown_work_has_a_timer_of_its_own(self):
         commands = "label x; dispatch p 1; draw_future 50000; dispatch q 20; end_label;"
         commands += "pass; draw r 300; draw_future 600000; draw s 3000; end_pass"
         script = self.DEVICE + "has vkCmdDrawFutureSIM;" + busy(commands)
@@ -166,9 +166,12 @@ class NewerVulkan(SimulationTest):
         self.assertEqual(capture.timer(PASS).gpu_total_ns, 603300)
         for name, own_ns in {"p": 1, "q": 20, "r": 300, "s": 3000}.items():
             timer = capture.timer(name=name)
-            if timer.gpu_total_ns != own_ns:
-                self.assertIn("newer_vulkan", timer.notes)
-        self.assert_blank(capture, capture.timer("x/p"), "newer_vulkan", "cs_invocations")
+            self.assertEqual((timer.gpu_total_ns, timer.note), (own_ns, ""))
+        self.assertEqual(capture.timer("x/p").cs_invocations, 64)
+        for parent, own_ns in {"x": 50000, PASS: 600000}.items():
+            timer = capture.timer(f"{parent}/(newer command)")
+            self.assertEqual(timer.gpu_total_ns, own_ns)
+            self.assert_blank(capture, timer, "newer_vulkan", "cs_invocations")
 
     def test_a_command_that_the_device_lacks_costs_nothing(self):
         script = "has vkCmdDrawFutureSIM;" + busy("dispatch p 10")
