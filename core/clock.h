@@ -1,3 +1,4 @@
+/* The host's clocks. Any thread may call these functions. */
 #ifndef VKLAP_CORE_CLOCK_H
 #define VKLAP_CORE_CLOCK_H
 

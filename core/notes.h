@@ -22,7 +22,8 @@ enum note_cost {
     X(TILER, tiler, COSTS_TIME, "a tiling GPU interleaves draws, so only whole passes are timed")  \
     X(NO_LEGAL_TIMESTAMP, no_legal_timestamp, COSTS_TIME,                                          \
       "Vulkan allows no timestamp where this timer starts or ends")                                \
-    X(NO_TIMESTAMPS, no_timestamps, COSTS_TIME, "this queue family gives no usable timestamps")    \
+    X(NO_TIMESTAMPS, no_timestamps, COSTS_TIME,                                                    \
+      "this queue family gives no usable timestamps, or lacks the hostQueryReset that they need")  \
     X(PROTECTED, protected, COSTS_TIME, "protected work may not be queried")                       \
     X(DEVICE_GROUP, device_group, COSTS_TIME, "the device is a group of several GPUs")             \
     X(PERFORMANCE_QUERY, performance_query, COSTS_TIME,                                            \

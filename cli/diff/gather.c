@@ -41,11 +41,13 @@ static uint64_t total_of(const struct diff_options *options, const struct timer 
 
 /* A capture has no median of a frame's CPU time, so there a usual frame is one of usual calls. */
 static double usual_frame_ns(const struct diff_options *options, const struct timer *timer,
-                             uint64_t frames)
+                             const struct scope *scope)
 {
     return options->cost == COST_CPU
-               ? known_real(timer->cpu.p50_ns) * known_ratio(timer->cpu.count, frames)
-               : known_real(timer->gpu_frame_p50_ns) * known_ratio(timer->frames, frames);
+               ? known_real(timer->cpu.p50_ns) *
+                     known_ratio(timer->cpu.count, scope_counted_frames_of(scope, timer))
+               : known_real(timer->gpu_frame_p50_ns) *
+                     known_ratio(timer->frames, scope_frames_of(scope, timer));
 }
 
 static double mean_of(const struct diff_options *options, const struct view_row *row)
@@ -55,7 +57,7 @@ static double mean_of(const struct diff_options *options, const struct view_row 
 }
 
 static void add_measures(struct measures *measures, const struct diff_options *options,
-                         const struct view_row *row, uint64_t frames)
+                         const struct view_row *row, const struct scope *scope)
 {
     const struct timer *timer = &row->timer;
     measures->runs++;
@@ -67,10 +69,11 @@ static void add_measures(struct measures *measures, const struct diff_options *o
     add_known(&measures->min_call_ns, known_real(timing_of(options, timer)->min_ns));
     add_known(&measures->max_call_ns, known_real(timing_of(options, timer)->max_ns));
     add_known(&measures->frames, known_real(timer->frames));
-    add_known(&measures->usual_frame_ns, usual_frame_ns(options, timer, frames));
+    add_known(&measures->usual_frame_ns, usual_frame_ns(options, timer, scope));
     add_known(&measures->total_ns, known_real(total_of(options, timer)));
     add_known(&measures->calls, known_real(timer->count));
-    add_known(&measures->calls_per_frame, known_ratio(timer->count, frames));
+    add_known(&measures->calls_per_frame,
+              known_ratio(timer->count, scope_counted_frames_of(scope, timer)));
 
     add_known(&measures->work_per_call[WORK_DRAWS], known_ratio(timer->draws, timer->count));
     add_known(&measures->work_per_call[WORK_DISPATCHES],
@@ -90,8 +93,7 @@ static void add_timer(struct comparison *comparison, enum side side, const struc
         row->title = view_row_title(view, from, CAPTURE_MAX_DEPTH);
     row->recurs |= from->per_frame;
     row->notes |= from->timer.notes;
-    add_measures(&row->sides[side], comparison->options, from,
-                 scope_frames_of(&view->scope, &from->timer));
+    add_measures(&row->sides[side], comparison->options, from, &view->scope);
 
     const struct pipeline *old = edits_old_self(edits, from->pipeline);
     if (old && !row->old_name && timer_is(&from->timer, "pipeline"))
@@ -145,7 +147,7 @@ static void add_total(struct comparison *comparison, enum side side, const struc
         mean_ns += mean_of(options, part);
         uint64_t frames = scope_frames_of(&view->scope, &part->timer);
         if (2 * or_zero(part->timer.frames) >= frames) /* in the median frame */
-            usual_ns += usual_frame_ns(options, &part->timer, frames);
+            usual_ns += usual_frame_ns(options, &part->timer, &view->scope);
     }
     if (!known(total_ns))
         return;

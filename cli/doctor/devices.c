@@ -77,22 +77,19 @@ static bool print_family(const struct outcome *outcome, uint32_t index)
     return is_timed;
 }
 
-static void print_statistics(const struct capture *capture)
+/* The job's dispatch is counted from its launch, so its timer cannot show whether queries work. */
+static void print_statistics(const struct outcome *outcome)
 {
-    note_set notes = 0;
-    for (size_t i = 0; i < capture->timers.count; i++) {
-        const struct timer *timer = &capture->timers.items[i];
-        if (!timer_is(timer, "pipeline"))
-            continue;
-        if (known(timer->statistics[STATISTIC_CS_INVOCATIONS])) {
-            finding_good("Pipeline statistics: yes");
-            return;
-        }
-        notes |= timer->notes;
-    }
-    finding_fact("Pipeline statistics: no, as %s",
-                 first_reason(notes, notes & notes_costing(COSTS_STATISTICS) ? COSTS_STATISTICS
-                                                                             : COSTS_TIME));
+    const char *quirks = capture_text(outcome->capture, "quirks");
+    if (!outcome->job.features.pipelineStatisticsQuery)
+        finding_fact(
+            "Pipeline statistics: no, as the device has no such queries. Direct dispatches "
+            "are counted from their launch");
+    else if (strstr(quirks, "stalling_") || strstr(quirks, "tiler"))
+        finding_good("Pipeline statistics: yes, but those that would stall this GPU need "
+                     "'statistics = on'");
+    else
+        finding_good("Pipeline statistics: yes");
 }
 
 static void print_clock(const struct capture *capture)
@@ -132,7 +129,7 @@ static bool print_abilities(const struct outcome *outcome)
         is_timed |= print_family(outcome, i);
     if (is_timed)
         finding_fact("Timestamp period: %s ns", capture_text(capture, "timestamp_period_ns"));
-    print_statistics(capture);
+    print_statistics(outcome);
     print_clock(capture);
     print_occupancy(&outcome->shaders);
     const char *quirks = capture_text(capture, "quirks");

@@ -117,6 +117,7 @@ static void open_device(struct vulkan *vk)
     require(job, job->device_index < job->device_count ? VK_SUCCESS : VK_ERROR_DEVICE_LOST);
     VkPhysicalDevice physical = vk->physical[job->device_index];
     CALL(vk, vkGetPhysicalDeviceProperties, physical, &job->device);
+    CALL(vk, vkGetPhysicalDeviceFeatures, physical, &job->features);
     /* SwiftShader leaves the count alone when it fills an array, so it is asked for first. */
     CALL(vk, vkGetPhysicalDeviceQueueFamilyProperties, physical, &job->family_count, NULL);
     if (job->family_count > JOB_MAX_FAMILIES)

@@ -31,6 +31,7 @@ struct job {
     uint32_t loader_version;
     uint32_t device_count;
     VkPhysicalDeviceProperties device;
+    VkPhysicalDeviceFeatures features;
     uint32_t family_count;
     VkQueueFamilyProperties families[JOB_MAX_FAMILIES];
 };

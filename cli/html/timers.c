@@ -140,8 +140,9 @@ static void write_timer(struct records *list, const struct view *view,
     records_number(list, "p95_ns", timer->gpu_frame_p95_ns);
     records_number(list, "total_ns", timer->gpu.total_ns);
     records_real(list, "share", row_share(view, row));
-    records_real(list, "calls",
-                 known_ratio(timer->count, per_frame ? scope_frames_of(&view->scope, timer) : 1));
+    records_real(
+        list, "calls",
+        known_ratio(timer->count, per_frame ? scope_counted_frames_of(&view->scope, timer) : 1));
     records_real(list, "overlap", known_ratio(timer->gpu_overlap_ns, timer->gpu.total_ns));
     write_runs(list, "gpu_runs", &timer->gpu);
     write_runs(list, "cpu_runs", &timer->cpu);

@@ -2,6 +2,7 @@
 
 #include "cli/memory.h"
 #include "cli/text/units.h"
+#include "core/log.h"
 #include "core/spelling.h"
 
 #include <string.h>
@@ -11,7 +12,7 @@ char *caveat_unfinished(const struct capture *capture)
     if (capture_is_complete(capture))
         return NULL;
     return must_format("the end of the run may be missing: the capture was last written at %s, and "
-                       "not completed, as after a kill, an exec or a full disk",
+                       "not completed, as after a kill, an exec, or a full or slow disk",
                        show_duration(capture_number(capture, "duration_ns")).text);
 }
 
@@ -25,13 +26,22 @@ char *caveat_stale(const struct capture *capture)
     const char *names = capture_text(capture, "stale_files");
     if (!*names)
         return NULL;
-    char *text = must_format("stale, as of %s: %s",
+    char *text = must_format("stale, %sas of %s: %s", strchr(names, ' ') ? "the oldest " : "",
                              show_duration(capture_number(capture, "stale_since_ns")).text, names);
     if (has_stale_timers(capture))
         must_append(&text, "; ", "the timers cover only %s of the %s submits",
                     show_count(capture_number(capture, "timers_submits")).text,
                     show_count(capture_number(capture, "submits")).text);
     return text;
+}
+
+void caveat_warn_if_stale(const struct capture *capture, const char *name)
+{
+    if (!strcasestr(capture_text(capture, "stale_files"), name))
+        return;
+    char *text = caveat_stale(capture);
+    log_line("%s: warning: %s", capture->folder, text);
+    free(text);
 }
 
 char *caveat_short_timers(const struct capture *capture)

@@ -11,6 +11,9 @@ char *caveat_unfinished(const struct capture *capture);
 /* Which summaries are older than capture.csv, and as of when. */
 char *caveat_stale(const struct capture *capture);
 
+/* Says that on stderr, if the file of that name is among them. */
+void caveat_warn_if_stale(const struct capture *capture, const char *name);
+
 /* Which growing files stop early, and why. */
 char *caveat_stopped(const struct capture *capture);
 

@@ -1,6 +1,7 @@
 #include "cli/occupancy/occupancy.h"
 
 #include "cli/import/import.h"
+#include "cli/input/caveats.h"
 #include "cli/input/input.h"
 #include "cli/memory.h"
 #include "cli/occupancy/options.h"
@@ -244,6 +245,7 @@ static int present_capture(const struct occupancy_options *options)
     shader_rows rows = {0};
     int status = EXIT_BAD_USAGE;
     if (capture && shader_rows_from_capture(&rows, capture)) {
+        caveat_warn_if_stale(capture, "occupancy.csv");
         if (options->format == FORMAT_TABLE) {
             print_paragraph(stdout, STYLE_BOLD, "Program", HEADING_WIDTH, "%s",
                             capture_text(capture, "program"));

@@ -1,5 +1,6 @@
 #include "cli/report/report.h"
 
+#include "cli/input/caveats.h"
 #include "cli/input/input.h"
 #include "cli/report/counters.h"
 #include "cli/report/frames.h"
@@ -63,6 +64,8 @@ static bool write_report(const struct report *report)
     bool is_table = options->format == FORMAT_TABLE;
     if (is_table)
         summary_print(report->capture, &report->scope, report->view, &report->stalls);
+    else if (report->view)
+        caveat_warn_if_stale(report->capture, "timers.csv");
     if (!(options->format == FORMAT_JSON ? write_json(report) : write_rows(report)))
         return false;
     if (is_table && options->budgets.count > 0)

@@ -1,3 +1,4 @@
+#include "cli/input/caveats.h"
 #include "cli/memory.h"
 #include "cli/occupancy/show.h"
 #include "cli/report/timers.h"
@@ -42,7 +43,7 @@ static struct shown share_cell(const struct section *section, const struct view_
 static struct shown calls_per_frame_cell(const struct section *section, const struct view_row *row)
 {
     return show_amount(
-        known_ratio(row->timer.count, scope_frames_of(&section->view->scope, &row->timer)));
+        known_ratio(row->timer.count, scope_counted_frames_of(&section->view->scope, &row->timer)));
 }
 
 static struct shown kind_cell(const struct section *section, const struct view_row *row)
@@ -259,12 +260,16 @@ static void print_section(const struct view *view, const shader_rows *shaders, b
 static char *describe_omissions(const struct view *view)
 {
     char *text = NULL;
-    if (view->rows.count == 0)
+    char *why_short = caveat_short_timers(view->capture);
+    if (view->all->count == 0 && why_short)
+        must_append(&text, " ", "There are no timers, as %s.", why_short);
+    else if (view->rows.count == 0)
         must_append(&text, " ",
                     view->all->count > 0 && view->options->filters.count > 0
                         ? "No name matches the filter."
                     : view->options->by == BY_PIPELINE ? "No pipeline was timed."
                                                        : "No GPU work was measured.");
+    free(why_short);
     if (view->rows_cut > 0)
         must_append(&text, " ", "--top leaves out %s row%s.", show_count(view->rows_cut).text,
                     plural(view->rows_cut));

@@ -1,5 +1,6 @@
 #include "cli/top/browser.h"
 
+#include "cli/input/caveats.h"
 #include "cli/memory.h"
 #include "cli/text/table.h"
 #include "cli/text/units.h"
@@ -241,6 +242,10 @@ static char *describe_program(const struct browser *browser, const struct snapsh
         must_append(&text, "", "idle or killed for %lld s", (long long)quiet_s);
     else
         must_append(&text, "", "running");
+    char *stale = caveat_stale(capture);
+    if (stale)
+        must_append(&text, " ", "(%s)", stale);
+    free(stale);
     must_append(&text, ", on ", "%s", capture_text(capture, "device"));
     return text;
 }
@@ -250,7 +255,7 @@ static char *describe_figures(const struct browser *browser, const struct snapsh
     char *text = snapshot->frames.is_set
                      ? must_format("Per frame, over frames %" PRIu64 " to %" PRIu64,
                                    snapshot->frames.first, snapshot->frames.last)
-                     : must_strdup("No frames: per call, since the start");
+                     : must_strdup("No recent frames: per call, since the start");
     must_append(&text, "; ", "sorted by %s%s", orders[browser->order].title,
                 browser->options->reverse ? ", reversed" : "");
     return text;

@@ -97,6 +97,7 @@ static bool find_first_runs(struct view *view)
 struct below {
     uint64_t warm_up_ns, one_off_ns;
     uint64_t per_frame_ns, cost_ns;
+    uint64_t frames; /* that those two are over */
 };
 
 bool sources_find_costs(struct view *view)
@@ -117,8 +118,13 @@ bool sources_find_costs(struct view *view)
         source->self_warm_up_ns = unexplained <= or_zero(timer->gpu_self_ns) ? unexplained : 0;
         source->warm_up_ns = known_sum(source->self_warm_up_ns, below->warm_up_ns);
 
-        uint64_t set_apart_ns = known_sum(known_less(below->per_frame_ns, below->cost_ns),
-                                          known_quotient(source->self_warm_up_ns, frames));
+        /* Where timers were shed, a queue's figures are over more frames than its children's. */
+        uint64_t below_apart_ns = known_less(below->per_frame_ns, below->cost_ns);
+        if (below->frames && below->frames != frames)
+            below_apart_ns =
+                known_round(known_real(below_apart_ns) * known_ratio(below->frames, frames));
+        uint64_t set_apart_ns =
+            known_sum(below_apart_ns, known_quotient(source->self_warm_up_ns, frames));
         source->cost_ns = known_less(timer->gpu.per_frame_ns, set_apart_ns);
         /* Each figure per frame was rounded, which must not pass for self time. */
         source->self_cost_ns = known_less(source->cost_ns, below->cost_ns);
@@ -131,6 +137,7 @@ bool sources_find_costs(struct view *view)
         struct below *above = &sums[timer->parent];
         bool is_one_off =
             view_tree_row(view, timer->parent)->per_frame && !view_tree_row(view, i)->per_frame;
+        above->frames = frames;
         above->per_frame_ns = known_sum(above->per_frame_ns, timer->gpu.per_frame_ns);
         above->one_off_ns =
             known_sum(above->one_off_ns, is_one_off ? timer->gpu.total_ns : below->one_off_ns);

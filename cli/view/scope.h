@@ -13,8 +13,8 @@ struct scope {
     struct range frames, submits;
 
     uint64_t frame_count, submit_count;
-    uint64_t stale_frames,
-        shed_frames; /* of those, missed by all timers, and by those under a queue */
+    uint64_t stale_frames; /* of those, the frames that a stale timers.csv misses */
+    uint64_t shed_frames;  /* and those that the timers under a queue miss */
     uint64_t frame_mean_ns, frame_p50_ns, frame_p95_ns, frame_p99_ns, frame_max_ns;
     uint64_t frames_duration_ns, frames_gpu_active_ns;
     uint64_t gpu_busy_ns, gpu_span_ns;
@@ -37,6 +37,12 @@ static inline uint64_t scope_frames_of(const struct scope *scope, const struct t
     uint64_t frames = known_less(scope->frame_count, scope->stale_frames);
     return scope->shed_frames && !timer_is(timer, "queue") ? known_less(frames, scope->shed_frames)
                                                            : frames;
+}
+
+/* The frames that a timer's counts are of. BLANK if they take in parts of frames that were shed. */
+static inline uint64_t scope_counted_frames_of(const struct scope *scope, const struct timer *timer)
+{
+    return scope->shed_frames && !timer_is(timer, "queue") ? BLANK : scope_frames_of(scope, timer);
 }
 
 /* True of any value if the range is not set. */

@@ -173,7 +173,9 @@ static const char *state_of(const struct snapshot *snapshot, const struct files_
                             enum stream_id id)
 {
     enum stream_state state = files->growing->states[id];
-    if (state == STREAM_WHOLE && id == STREAM_TRACE && files->trace_is_behind)
+    /* Equal states would tell a reader that the trace reaches as far as submits.csv. */
+    if (id == STREAM_TRACE && files->growing->owed_trace_bytes &&
+        (state == STREAM_WHOLE || state == files->growing->states[STREAM_SUBMITS]))
         state = STREAM_SHED;
     return stream_state_name(state == STREAM_WHOLE ? snapshot->stream_states[id] : state);
 }

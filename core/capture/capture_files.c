@@ -8,6 +8,7 @@
 #define REST_PER_WRITING_TIME 20
 #define NEGLIGIBLE_NS (100 * MILLISECOND_NS)
 #define MANY_TIMERS 1000
+#define LAST_ROWS_NS (600 * MILLISECOND_NS) /* at the end, before the summaries get their turn */
 
 static const char *const names[SUMMARY_COUNT] = {
     "pipelines.csv",           "timers.csv",        "stalls.csv",  "occupancy.csv",
@@ -17,9 +18,7 @@ static const char *const names[SUMMARY_COUNT] = {
 struct round {
     struct capture_files *files;
     struct snapshot *snapshot;
-    uint64_t
-        versions[SUMMARY_COUNT]; /* each grows with whatever changes its file, and is never 0 */
-    bool trace_is_behind;
+    uint64_t versions[SUMMARY_COUNT]; /* each grows when its file changes, and is never 0 */
 };
 
 static struct round begin_round(struct capture_files *files, struct snapshot *snapshot)
@@ -98,7 +97,6 @@ static bool write_facts(struct round *round, bool complete)
     struct files_status status = {
         .complete = complete,
         .growing = &files->growing,
-        .trace_is_behind = round->trace_is_behind,
         .stale_names = stale_names,
         .stale_ns = UINT64_MAX,
         .timers_extent = files->timers_extent,
@@ -140,6 +138,9 @@ bool capture_files_update(struct capture_files *files, struct snapshot *snapshot
     for (enum summary_id id = 0; id < SUMMARY_COUNT; id++) {
         if (capture_folder_is_late(&files->folder))
             break;
+        if (id == SUMMARY_RECENT && files->growing.owed_trace_bytes &&
+            files->growing.states[STREAM_TRACE] == STREAM_WHOLE)
+            break; /* the trace is worth more */
         if (id == SUMMARY_OCCUPANCY)
             update_occupancy(&round);
         else if (id < SUMMARY_OCCUPANCY || id > SUMMARY_KERNELS)
@@ -154,15 +155,14 @@ bool capture_files_update(struct capture_files *files, struct snapshot *snapshot
 /* The process may end at any moment from here on. So wherever the work is slow, capture.csv is
  * written in between, and says what is missing so far. */
 void capture_files_complete(struct capture_files *files, struct snapshot *snapshot,
-                            const struct parcel *parcels, const _Atomic uint64_t *give_up_ns)
+                            struct parcel *parcels, const _Atomic uint64_t *give_up_ns)
 {
-    files->folder.give_up_ns = NULL;
     struct round round = begin_round(files, snapshot);
     uint64_t told_ns = snapshot->timers.all.count < MANY_TIMERS ? monotonic_ns() : 0;
-    for (const struct parcel *parcel = parcels; parcel; parcel = parcel->next) {
-        growing_files_write_all_but_trace(&files->growing, &files->folder, parcel);
-        round.trace_is_behind |= parcel->parts[STREAM_TRACE].bytes > 0;
-    }
+    const _Atomic uint64_t rows_give_up_ns = monotonic_ns() + LAST_ROWS_NS;
+    files->folder.give_up_ns = &rows_give_up_ns;
+    growing_files_write_ahead(&files->growing, &files->folder, parcels, NULL);
+    files->folder.give_up_ns = NULL;
     for (enum summary_id id = 0; id <= SUMMARY_HITCHES; id++) {
         if (monotonic_ns() > told_ns + NEGLIGIBLE_NS) {
             write_facts(&round, false);
@@ -170,13 +170,12 @@ void capture_files_complete(struct capture_files *files, struct snapshot *snapsh
         }
         if (id == SUMMARY_HITCHES)
             files->folder.give_up_ns = give_up_ns;
+        /* Twice, as there will be no later chance, and a shortage may have passed. */
         update_summary(&round, id);
-        update_summary(&round,
-                       id); /* there will be no later chance, and a shortage may have passed */
+        update_summary(&round, id);
     }
     for (const struct parcel *parcel = parcels; parcel; parcel = parcel->next)
-        growing_files_write_trace(&files->growing, &files->folder, parcel);
-    round.trace_is_behind = false;
+        growing_files_write(&files->growing, &files->folder, parcel);
     update_summary(&round, SUMMARY_RECENT);
     if (!write_facts(&round, true))
         write_facts(&round, true);

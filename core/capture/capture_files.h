@@ -52,6 +52,6 @@ bool capture_files_update(struct capture_files *files, struct snapshot *snapshot
 /* For the last snapshot, and the parcels that are left. Once the monotonic clock passes
  * `*give_up_ns`, it writes only what a complete capture needs. */
 void capture_files_complete(struct capture_files *files, struct snapshot *snapshot,
-                            const struct parcel *parcels, const _Atomic uint64_t *give_up_ns);
+                            struct parcel *parcels, const _Atomic uint64_t *give_up_ns);
 
 #endif

@@ -18,10 +18,17 @@
 #define CAPTURE_DEPTH 2 /* hitches/FRAME */
 #define FEW_ENTRIES 32
 #define COUNT_LIFE_NS (60 * SECOND_NS)
+#define NEEDED_COUNT_NS (300 * MILLISECOND_NS) /* how long even a short program may count */
+#define LONGEST_COUNT_NS (2 * SECOND_NS)       /* nothing is written meanwhile */
 
 /* The lock's holder may be stopped in a debugger, so after 50 ms we go on without it. */
 #define LOCK_TRIES 100
 #define LOCK_PAUSE_US 500
+
+static bool is_dot_or_dots(const char *name)
+{
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0;
+}
 
 /* Takes the descriptor. */
 static uint64_t folder_bytes(int fd, unsigned depth)
@@ -34,7 +41,8 @@ static uint64_t folder_bytes(int fd, unsigned depth)
     uint64_t bytes = 0;
     for (struct dirent *entry; (entry = readdir(folder));) {
         struct stat status;
-        if (entry->d_name[0] == '.' || fstatat(fd, entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
+        if (is_dot_or_dots(entry->d_name) ||
+            fstatat(fd, entry->d_name, &status, AT_SYMLINK_NOFOLLOW))
             continue;
         if (S_ISREG(status.st_mode))
             bytes += (uint64_t)status.st_size;
@@ -48,17 +56,30 @@ static uint64_t folder_bytes(int fd, unsigned depth)
     return bytes;
 }
 
+/* How long a count may take, on the monotonic clock. */
+struct patience {
+    uint64_t at_least_until_ns, at_most_until_ns;
+    const _Atomic uint64_t *give_up_ns; /* between those two */
+};
+
+static bool has_run_out(const struct patience *patience)
+{
+    uint64_t now_ns = monotonic_ns();
+    return now_ns >= patience->at_most_until_ns ||
+           (now_ns >= patience->at_least_until_ns && now_ns >= *patience->give_up_ns);
+}
+
 /* Only captures count: the output folder may be one that holds much else. False if it gave up. */
-static bool count_captures(const char *output, const _Atomic uint64_t *give_up_ns, uint64_t *bytes)
+static bool count_captures(const char *output, const struct patience *patience, uint64_t *bytes)
 {
     DIR *folder = opendir(output);
     if (!folder)
         return false;
     struct dirent *entry;
     for (size_t seen = 0; (entry = readdir(folder)); seen++) {
-        if (seen >= FEW_ENTRIES && give_up_ns && monotonic_ns() >= *give_up_ns)
+        if (seen >= FEW_ENTRIES && patience && has_run_out(patience))
             break;
-        if (strcmp(entry->d_name, ".") == 0 || strcmp(entry->d_name, "..") == 0)
+        if (is_dot_or_dots(entry->d_name))
             continue;
         int fd = openat(dirfd(folder), entry->d_name, FOLDER_FLAGS);
         if (fd >= 0 && faccessat(fd, "capture.csv", F_OK, 0) == 0)
@@ -81,8 +102,9 @@ uint64_t ledger_count_bytes(const char *output)
 /* -1 unless it is a plain file with one name: any other may be some other file of the user's. */
 static int open_stand_in(int output_fd)
 {
-    int fd =
-        openat(output_fd, FILE_NAME, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
+    char name[64];
+    snprintf(name, sizeof name, FILE_NAME "-%u", (unsigned)geteuid());
+    int fd = openat(output_fd, name, O_RDWR | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
     struct stat status;
     if (fd < 0 || (fstat(fd, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1))
         return fd;
@@ -95,19 +117,37 @@ struct change {
     int output_fd, file_fd;
 };
 
+/* In a sticky folder, Linux lets only the owner set attributes. */
+static bool forbids_attributes(int output_fd)
+{
+    struct stat status;
+    return fstat(output_fd, &status) == 0 && (status.st_mode & S_ISVTX) &&
+           status.st_uid != geteuid();
+}
+
+/* False if another process still holds the lock. */
+static bool wait_for_lock(int output_fd, int tries)
+{
+    while (flock(output_fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        if (--tries == 0)
+            return false;
+        usleep(LOCK_PAUSE_US);
+    }
+    return true;
+}
+
 /* Takes the lock, and brings the record up to date. */
 static struct change begin_change(struct ledger *ledger)
 {
     struct change change = {open(ledger->output, O_RDONLY | O_DIRECTORY | O_CLOEXEC), -1};
     if (change.output_fd < 0)
         return change;
-    for (int tries = 0; tries < LOCK_TRIES && flock(change.output_fd, LOCK_EX | LOCK_NB) != 0 &&
-                        errno == EWOULDBLOCK;
-         tries++)
-        usleep(LOCK_PAUSE_US);
+    ledger->lock_is_stuck =
+        !wait_for_lock(change.output_fd, ledger->lock_is_stuck ? 1 : LOCK_TRIES);
     struct ledger_record record;
     ssize_t bytes = fgetxattr(change.output_fd, ATTRIBUTE_NAME, &record, sizeof record);
-    if (bytes < 0 && errno == ENOTSUP && (change.file_fd = open_stand_in(change.output_fd)) >= 0)
+    if (((bytes < 0 && errno == ENOTSUP) || forbids_attributes(change.output_fd)) &&
+        (change.file_fd = open_stand_in(change.output_fd)) >= 0)
         bytes = pread(change.file_fd, &record, sizeof record, 0);
     /* What another user stored in a folder where we cannot would hide our own bytes from us. */
     if (bytes == sizeof record && !ledger->is_private)
@@ -125,8 +165,10 @@ static void end_change(struct ledger *ledger, struct change change)
                 : fsetxattr(change.output_fd, ATTRIBUTE_NAME, record, sizeof *record, 0) != 0;
     if (change.file_fd >= 0)
         close(change.file_fd);
-    if (change.output_fd >= 0)
+    if (change.output_fd >= 0) {
+        flock(change.output_fd, LOCK_UN); /* a child may have inherited the descriptor */
         close(change.output_fd);
+    }
 }
 
 static uint64_t changed_ns(const char *folder)
@@ -151,16 +193,19 @@ int ledger_make_folder(struct ledger *ledger, const char *path)
 uint64_t ledger_refresh(struct ledger *ledger, uint64_t limit_bytes,
                         const _Atomic uint64_t *give_up_ns)
 {
-    static const _Atomic uint64_t at_once;
     struct ledger_record *record = &ledger->record;
     uint64_t now_ns = clock_ns(CLOCK_REALTIME), added_bytes = record->added_bytes, bytes = 0;
     bool is_fresh = now_ns - record->counted_ns < COUNT_LIFE_NS;
-    /* If the folder seems full, captures may have been deleted to make room. */
-    if (ledger->is_private || (!is_fresh && record->used_bytes >= limit_bytes - limit_bytes / 8))
-        give_up_ns = NULL;
-    else if (is_fresh)
-        give_up_ns = &at_once;
-    bool is_whole = count_captures(ledger->output, give_up_ns, &bytes);
+    /* If a folder that seems full has changed, captures may have been deleted to make room. */
+    bool seems_full = record->used_bytes >= limit_bytes - limit_bytes / 8;
+    bool is_needed = ledger->is_private || (seems_full && record->counted_ns == 0);
+    uint64_t start_ns = monotonic_ns();
+    struct patience patience = {
+        .at_least_until_ns = is_needed ? start_ns + NEEDED_COUNT_NS : 0,
+        .at_most_until_ns = is_needed || !is_fresh ? start_ns + LONGEST_COUNT_NS : 0,
+        .give_up_ns = give_up_ns,
+    };
+    bool is_whole = count_captures(ledger->output, &patience, &bytes);
 
     struct change change = begin_change(ledger);
     if (is_whole) {

@@ -2,9 +2,9 @@
  * there.
  *
  * The figure is kept in an extended attribute of that folder, or in a hidden file where the file
- * system has none. Each program adds what it writes, under a lock. So programs that run at once see
- * each other's bytes, and a new one need not look at every capture. A program that can store the
- * figure in neither way keeps it to itself.
+ * system has none or the folder is sticky and someone else's, as /tmp is. Each program adds what it
+ * writes, under a lock. So programs that run at once see each other's bytes, and a new one need not
+ * look at every capture. A program that can store the figure in neither way keeps it to itself.
  *
  * One thread uses a ledger. It holds no descriptor between calls. */
 #ifndef VKLAP_CORE_CAPTURE_LEDGER_H
@@ -27,7 +27,8 @@ struct ledger_record {
 struct ledger {
     char output[PATH_MAX];
     struct ledger_record record;
-    bool is_private; /* a change could not be stored */
+    bool is_private;    /* a change could not be stored */
+    bool lock_is_stuck; /* the last wait for the lock was in vain */
 };
 
 /* Makes a capture's folder, in such a way that it is not taken for an outside change. Returns 0 or
@@ -35,8 +36,8 @@ struct ledger {
 int ledger_make_folder(struct ledger *ledger, const char *path);
 
 /* Counts the captures again if they are few, or the figure is old, or the folder has changed. A
- * long count is left to a later program once the monotonic clock passes `*give_up_ns`, unless the
- * figure leaves no room. Returns the bytes used. */
+ * long count is left to a later program once the monotonic clock passes `*give_up_ns`, or a little
+ * later if the figure cannot be trusted. Returns the bytes used. */
 uint64_t ledger_refresh(struct ledger *ledger, uint64_t limit_bytes,
                         const _Atomic uint64_t *give_up_ns);
 

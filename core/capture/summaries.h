@@ -90,7 +90,6 @@ void format_stalls(struct csv_writer *csv, const struct measurements *measuremen
 struct files_status {
     bool complete;
     const struct growing_files *growing;
-    bool trace_is_behind;        /* it lacks rows that may never be written */
     const char *stale_names;     /* of the summaries that are older than the snapshot */
     uint64_t stale_ns;           /* when the oldest of them was last up to date */
     struct extent timers_extent; /* what timers.csv covers */

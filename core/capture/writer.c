@@ -5,6 +5,8 @@
 
 #include <unistd.h>
 
+#define SNAPSHOT_PATIENCE_NS (250 * MILLISECOND_NS)
+
 void writer_init(struct writer *writer, struct capture_sources sources)
 {
     pthread_mutex_init(&writer->lock, NULL);
@@ -33,12 +35,29 @@ static void free_parcels(struct parcel *parcel)
     }
 }
 
+/* Writes one parcel or, if there is a `last`, all but the trace of those up to it. The last
+ * snapshot needs these rows too, so its arrival is no reason to give them up. */
+static void write_rows(struct writer *writer, struct parcel *first, const struct parcel *last)
+{
+    struct capture_files *files = &writer->files;
+    files->folder.give_up_ns = &writer->last_give_up_ns;
+    if (last)
+        growing_files_write_ahead(&files->growing, &files->folder, first, last);
+    else
+        growing_files_write(&files->growing, &files->folder, first);
+    files->folder.give_up_ns = &writer->running_give_up_ns;
+}
+
 /* These two let go of the lock while they write. */
 static void write_running_snapshot(struct writer *writer)
 {
     struct snapshot *snapshot = writer->running;
+    struct parcel *first = writer->first_parcel, *last = writer->parcel_before_running;
     writer->running = NULL;
+    writer->parcel_before_running = NULL;
     pthread_mutex_unlock(&writer->lock);
+    if (last)
+        write_rows(writer, first, last);
     writer->has_stale_files = !capture_files_update(&writer->files, snapshot);
     writer->is_busy = false;
     pthread_mutex_lock(&writer->lock);
@@ -48,11 +67,10 @@ static void write_first_parcel(struct writer *writer)
 {
     struct parcel *parcel = writer->first_parcel;
     writer->first_parcel = parcel->next;
-    writer->parcel_count--;
-    if (writer->running)
-        writer->parcels_before_running--;
+    if (writer->parcel_before_running == parcel)
+        writer->parcel_before_running = NULL;
     pthread_mutex_unlock(&writer->lock);
-    growing_files_write(&writer->files.growing, &writer->files.folder, parcel);
+    write_rows(writer, parcel, NULL);
     writer->waiting_bytes -= parcel->total_bytes;
     free(parcel);
     pthread_mutex_lock(&writer->lock);
@@ -62,7 +80,8 @@ static void write_capture(struct writer *writer)
 {
     pthread_mutex_lock(&writer->lock);
     while (!writer->last) {
-        if (writer->running && writer->parcels_before_running == 0)
+        if (writer->running && (!writer->parcel_before_running ||
+                                monotonic_ns() > writer->running_posted_ns + SNAPSHOT_PATIENCE_NS))
             write_running_snapshot(writer);
         else if (writer->first_parcel)
             write_first_parcel(writer);
@@ -119,11 +138,11 @@ bool writer_start(struct writer *writer)
 void writer_post_parcel(struct writer *writer, struct parcel *parcel)
 {
     parcel->next = NULL;
+    parcel->has_only_trace_left = false;
     writer->waiting_bytes += parcel->total_bytes;
     pthread_mutex_lock(&writer->lock);
     *(writer->first_parcel ? &writer->last_parcel->next : &writer->first_parcel) = parcel;
     writer->last_parcel = parcel;
-    writer->parcel_count++;
     pthread_cond_broadcast(&writer->changed);
     pthread_mutex_unlock(&writer->lock);
 }
@@ -137,7 +156,8 @@ void writer_post_snapshot(struct writer *writer, struct snapshot *snapshot)
     } else {
         writer->is_busy = true;
         writer->running = snapshot;
-        writer->parcels_before_running = writer->parcel_count;
+        writer->parcel_before_running = writer->first_parcel ? writer->last_parcel : NULL;
+        writer->running_posted_ns = monotonic_ns();
     }
     pthread_cond_broadcast(&writer->changed);
     pthread_mutex_unlock(&writer->lock);

@@ -1,7 +1,7 @@
 /* The thread that writes one capture, so that a slow disk holds up nobody else.
  *
  * The collector posts parcels of rows and, about once a second, a snapshot of the summaries. The
- * thread writes them in that order.
+ * thread writes them in that order, but a snapshot that has waited long passes the trace's rows.
  *
  * It has a descriptor table of its own (Linux 5.9 and later), so the program may close any
  * descriptor and reuse its number. That table has no stderr, so its messages wait in `log` for
@@ -22,15 +22,15 @@ struct writer {
     atomic_bool has_stale_files; /* after the last that it wrote */
     struct log_queue log;
 
-    /* Monotonic times, at which it gives up the running snapshot and the last one's lesser files.
-     */
+    /* When it gives up a running snapshot, and the last one's lesser files. Both are monotonic. */
     _Atomic uint64_t running_give_up_ns, last_give_up_ns;
 
     pthread_mutex_t lock; /* never held across a system call on a file */
     pthread_cond_t changed;
     struct parcel *first_parcel, *last_parcel;
-    size_t parcel_count, parcels_before_running;
     struct snapshot *running, *last;
+    struct parcel *parcel_before_running; /* NULL if none waits ahead of that snapshot */
+    uint64_t running_posted_ns;
     bool is_started, is_done;
     void (*on_done)(void *context);
     void *context;

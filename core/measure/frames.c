@@ -99,9 +99,9 @@ static void add_to_timers(struct frames *frames, const struct frame *frame)
     for (size_t i = 0; i < frame->entries.count; i++) {
         const struct frame_entry *entry = &frame->entries.items[i];
         struct timer *timer = entry->timer;
-        timer->frames += entry->ran;
         if (frame->shed_notes && timer->key.kind != TIMER_QUEUE)
             continue;
+        timer->frames += entry->ran;
         timer->frames_gpu_ns += entry->gpu_ns;
         timer->frames_cpu_ns += entry->cpu_ns;
         if (entry->ran && !entry->gpu_partial)

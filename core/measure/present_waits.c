@@ -1,15 +1,17 @@
 #include "core/measure/present_waits.h"
 
-#include <string.h>
-
 #define TELLING_WAITS 10
-#define SAME_PACE_PARTS 16 /* two paces within one part in this are the same */
+#define LONG_STRIDE 8 /* over so many frames, a slight difference in pace adds up */
 
 static void add_event(struct pace *pace, uint64_t ns)
 {
-    if (pace->events++ > 0)
-        pace->intervals_ns[(pace->events - 2) % PACE_INTERVALS] = ns > pace->last_ns ? ns - pace->last_ns : 0;
-    pace->last_ns = ns;
+    pace->times_ns[pace->events++ % PACE_EVENTS] = ns;
+}
+
+/* Age 0 is the latest. */
+static uint64_t event_ns(const struct pace *pace, uint64_t age)
+{
+    return pace->times_ns[(pace->events - 1 - age) % PACE_EVENTS];
 }
 
 static int compare_times(const void *first, const void *second)
@@ -18,14 +20,25 @@ static int compare_times(const void *first, const void *second)
     return (a > b) - (a < b);
 }
 
-/* The median, which a hitch or a late wake-up does not move. 0 if there is no interval yet. */
-static uint64_t typical_ns(const struct pace *pace)
+/* The median time from an event to the one `stride` later, which a hitch or a late wake-up does not
+ * move. 0 if there are too few events. */
+static uint64_t typical_ns(const struct pace *pace, uint64_t stride)
 {
-    uint64_t sorted_ns[PACE_INTERVALS];
-    size_t count = pace->events > PACE_INTERVALS ? PACE_INTERVALS : (size_t)pace->events - (pace->events > 0);
-    memcpy(sorted_ns, pace->intervals_ns, sizeof sorted_ns);
+    uint64_t sorted_ns[PACE_EVENTS] = {0};
+    size_t count = 0;
+    for (; count + stride < PACE_EVENTS && count + stride < pace->events; count++) {
+        uint64_t to_ns = event_ns(pace, count), from_ns = event_ns(pace, count + stride);
+        sorted_ns[count] = to_ns > from_ns ? to_ns - from_ns : 0;
+    }
     qsort(sorted_ns, count, sizeof *sorted_ns, compare_times);
     return sorted_ns[count / 2];
+}
+
+static bool keep_pace(const struct present_waits *waits, uint64_t stride, uint64_t slack_ns)
+{
+    uint64_t shown_ns = typical_ns(&waits->wait_ends, stride);
+    uint64_t made_ns = typical_ns(&waits->presents, stride);
+    return made_ns + slack_ns >= shown_ns && made_ns <= shown_ns + slack_ns;
 }
 
 void present_waits_add_present(struct present_waits *waits, uint64_t start_ns)
@@ -35,17 +48,18 @@ void present_waits_add_present(struct present_waits *waits, uint64_t start_ns)
 
 struct wait_meaning present_waits_add(struct present_waits *waits, struct interval wait)
 {
-    uint64_t last_end_ns = waits->wait_ends.last_ns;
     add_event(&waits->wait_ends, wait.end_ns);
-    uint64_t shown_ns = typical_ns(&waits->wait_ends), made_ns = typical_ns(&waits->presents);
-    uint64_t slack_ns = shown_ns / SAME_PACE_PARTS;
-    struct wait_meaning meaning = {IDLE_HOST_WAITING, shown_ns + shown_ns / 4};
-    if (waits->wait_ends.events < TELLING_WAITS)
-        return meaning;
-    if (made_ns + slack_ns < shown_ns || made_ns > shown_ns + slack_ns)
+    struct wait_meaning meaning = {IDLE_HOST_WAITING, typical_ns(&waits->wait_ends, 1)};
+    uint64_t slack_ns = meaning.pace_ns / SAME_PACE_PARTS;
+    if (meaning.pace_ns == 0)
         meaning.cause = IDLE_CAUSE_COUNT;
-    /* A game may also match the pace by chance. One that is held has its next image in line already. */
-    else if (wait.start_ns < last_end_ns + slack_ns)
+    if (waits->wait_ends.events < TELLING_WAITS || meaning.pace_ns == 0)
+        return meaning;
+    if (!keep_pace(waits, 1, slack_ns) || !keep_pace(waits, LONG_STRIDE, slack_ns))
+        meaning.cause = IDLE_CAUSE_COUNT;
+    /* A game may also match the pace by chance. One that is held has its next image in line
+     * already. */
+    else if (wait.start_ns < event_ns(&waits->wait_ends, 1) + slack_ns)
         meaning.cause = IDLE_HOST_PRESENTING;
     return meaning;
 }

@@ -12,12 +12,13 @@
 #include "core/idle_causes.h"
 #include "core/measure/busy_time.h"
 
-#define PACE_INTERVALS 32
+#define PACE_EVENTS 33
+#define SAME_PACE_PARTS 16 /* times within one part in this of the pace are the same */
 
-/* The latest intervals between events of one kind. */
+/* When the latest events of one kind happened. */
 struct pace {
-    uint64_t events, last_ns;
-    uint64_t intervals_ns[PACE_INTERVALS]; /* a ring */
+    uint64_t events;
+    uint64_t times_ns[PACE_EVENTS]; /* a ring */
 };
 
 struct present_waits {
@@ -26,8 +27,9 @@ struct present_waits {
 
 /* What one wait explains of another thread's idle time. */
 struct wait_meaning {
-    enum idle_cause cause;   /* IDLE_HOST_WAITING if it cannot be told; IDLE_CAUSE_COUNT for nothing */
-    uint64_t longest_gap_ns; /* a queue that was idle for longer had a slow frame, whatever the display did */
+    /* IDLE_HOST_WAITING if it cannot be told, and IDLE_CAUSE_COUNT if it explains nothing. */
+    enum idle_cause cause;
+    uint64_t pace_ns; /* the usual time from one wait's end to the next; 0 if there is none yet */
 };
 
 void present_waits_add_present(struct present_waits *waits, uint64_t start_ns);

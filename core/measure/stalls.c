@@ -5,6 +5,9 @@
 /* A long call of another thread's can begin inside a gap and end well after it. */
 #define LATER_CALLS_SEEN 64
 
+/* How many batches back the work of a presented frame is looked for. */
+#define FRAME_BATCHES_SEEN 64
+
 /* A semaphore can be signalled by an early stage, but not this long before its batch ends. */
 #define LATEST_PRODUCER_NS 1000000
 
@@ -38,8 +41,8 @@ void stalls_add_host_call(struct stalls *stalls, const struct host_call *call)
     if (call->kind == HOST_WAIT && strstr(call->function, "Present")) {
         struct wait_meaning meaning = present_waits_add(&stalls->present_waits, span.time);
         span.cause = IDLE_HOST_PRESENTING;
-        span.others_cause = meaning.longest_gap_ns ? meaning.cause : IDLE_CAUSE_COUNT;
-        span.longest_gap_ns = meaning.longest_gap_ns;
+        span.others_cause = meaning.cause;
+        span.pace_ns = meaning.pace_ns;
     }
     if (stalls->host.count == STALLS_HOST_CALLS)
         stalls->host.items[stalls->host_count++ % STALLS_HOST_CALLS] = span;
@@ -65,21 +68,38 @@ static uint64_t first_span_after(const struct stalls *stalls, uint64_t ns)
     return low;
 }
 
-/* IDLE_CAUSE_COUNT if the call explains nothing in this round. */
-static enum idle_cause cause_of(const struct host_span *span, struct interval gap, uint32_t thread,
-                                bool own)
+/* Whether a wait for a present ended with some batch, so that the display added nothing to it. */
+static bool ends_with_work(const struct stalls *stalls, const struct host_span *wait,
+                           uint64_t submit)
 {
-    if ((span->thread == thread) != own)
+    for (uint64_t age = 1; age <= FRAME_BATCHES_SEEN && age < submit; age++) {
+        uint64_t end_ns = stalls->finished[(submit - age) % STALLS_BATCHES].end_ns;
+        if (end_ns <= wait->time.end_ns &&
+            wait->time.end_ns - end_ns <= wait->pace_ns / SAME_PACE_PARTS)
+            return true;
+    }
+    return false;
+}
+
+/* What a call explains of the gap before a batch, or IDLE_CAUSE_COUNT for nothing. `own` says
+ * whether this round is for the calls of the batch's own thread. */
+static enum idle_cause cause_of(const struct stalls *stalls, const struct host_span *span,
+                                struct interval gap, const struct batch *batch, bool own)
+{
+    if ((span->thread == batch->thread) != own)
         return IDLE_CAUSE_COUNT;
-    if (own)
-        return span->cause;
-    /* If the program went on before a wait for a present was over, it was not held by that. */
-    bool is_unrelated = span->longest_gap_ns && (span->time.end_ns > gap.end_ns || gap.end_ns - gap.start_ns > span->longest_gap_ns);
+    if (own || !span->pace_ns)
+        return own ? span->cause : span->others_cause;
+    /* A program that went on before a wait for a present was over was not held by it. A gap that is
+     * much longer than the pace belongs to a slow frame, whatever the display did. */
+    bool is_unrelated =
+        span->time.end_ns > gap.end_ns || gap.end_ns - gap.start_ns > span->pace_ns / 4 * 5 ||
+        (span->others_cause == IDLE_HOST_WAITING && ends_with_work(stalls, span, batch->submit));
     return is_unrelated ? IDLE_CAUSE_COUNT : span->others_cause;
 }
 
 /* The submitting thread's own calls come first; other threads' explain what is left. */
-static void split_by_host(struct stalls *stalls, struct interval gap, uint32_t thread,
+static void split_by_host(struct stalls *stalls, struct interval gap, const struct batch *batch,
                           uint64_t parts[IDLE_CAUSE_COUNT])
 {
     struct busy_time *explained = &stalls->explained;
@@ -91,8 +111,10 @@ static void split_by_host(struct stalls *stalls, struct interval gap, uint32_t t
             const struct host_span *span = span_at(stalls, number);
             struct interval part = {within(span->time.start_ns, gap),
                                     within(span->time.end_ns, gap)};
-            enum idle_cause cause = cause_of(span, gap, thread, own);
-            if (part.start_ns == part.end_ns || cause == IDLE_CAUSE_COUNT)
+            enum idle_cause cause = part.start_ns == part.end_ns
+                                        ? IDLE_CAUSE_COUNT
+                                        : cause_of(stalls, span, gap, batch, own);
+            if (cause == IDLE_CAUSE_COUNT)
                 continue;
             uint64_t before_ns = explained->busy_ns;
             busy_time_add(explained, part, 1, true);
@@ -156,7 +178,7 @@ static void split_gap(struct stalls *stalls, struct interval gap, const struct b
 {
     uint64_t submit_ns = within(batch->submit_ns, gap);
     if (submit_ns > gap.start_ns)
-        split_by_host(stalls, (struct interval){gap.start_ns, submit_ns}, batch->thread, parts);
+        split_by_host(stalls, (struct interval){gap.start_ns, submit_ns}, batch, parts);
 
     gap.start_ns = submit_ns;
     uint64_t free_ns = within(later(blockers.queue_ns, blockers.host_ns), gap);

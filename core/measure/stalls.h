@@ -12,9 +12,9 @@
 struct host_span {
     struct interval time;
     uint32_t thread;
-    uint8_t cause, others_cause; /* of its own thread's idle time and of others'; the second may be
-                                    IDLE_CAUSE_COUNT */
-    uint64_t longest_gap_ns; /* of a wait for a present, which explains no longer one; else 0 */
+    uint8_t cause;        /* of its own thread's idle time */
+    uint8_t others_cause; /* of other threads' idle time, or IDLE_CAUSE_COUNT for none */
+    uint64_t pace_ns;     /* for a wait for a present, the usual time between two; else 0 */
 };
 
 struct finished_batch {

@@ -176,7 +176,7 @@ static bool replay_submission(struct submission *submission, size_t end, enum no
         streams_skip_trace(&collector->streams,
                            submission->skips_trace && batch->measured_from != UINT64_MAX);
         replay_batch(&queue->replay, batch, submission->executions.items, submission->slices.items,
-                     seen_ns);
+                     idle_wait_bound_ns(&queue->idle_wait, batch, seen_ns));
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #ifndef VKLAP_LAYER_DEVICE_DEVICE_H
 #define VKLAP_LAYER_DEVICE_DEVICE_H
 
+#include "core/clock.h"
 #include "generated/commands.h"
 #include "layer/collection/collector.h"
 #include "layer/device/family.h"
@@ -12,7 +13,6 @@
 #include "layer/objects/pipelines.h"
 #include "layer/occupancy/state.h"
 #include "layer/submission/timeline.h"
-#include "layer/support/host_clock.h"
 
 struct device {
     struct roster_entry entry;

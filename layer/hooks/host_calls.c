@@ -3,6 +3,7 @@
 
 #include "layer/device/device.h"
 #include "layer/submission/host_call.h"
+#include "layer/submission/queue.h"
 
 /* A call that may not wait only asks. A program can spin on it, which would fill the trace and push
  * the calls that explain idle time out of memory. */
@@ -43,16 +44,23 @@ VkResult on_WaitForPresent2KHR(struct device *device, PFN_newerWaitForPresent2KH
     return end_wait(device, &call, info->timeout, next(device->handle, swapchain, info));
 }
 
-VkResult on_QueueWaitIdle(struct device *device, PFN_vkQueueWaitIdle next, VkQueue queue)
+VkResult on_QueueWaitIdle(struct device *device, PFN_vkQueueWaitIdle next, VkQueue handle)
 {
     struct host_call call = host_call_begin(device, HOST_WAIT, "vkQueueWaitIdle", 0);
-    return host_call_end(device, &call, next(queue));
+    VkResult result = host_call_end(device, &call, next(handle));
+    struct queue *queue = queue_find(device, handle);
+    if (queue && result == VK_SUCCESS)
+        idle_wait_note(&queue->idle_wait, &call);
+    return result;
 }
 
 VkResult on_DeviceWaitIdle(struct device *device, PFN_vkDeviceWaitIdle next)
 {
     struct host_call call = host_call_begin(device, HOST_WAIT, "vkDeviceWaitIdle", 0);
-    return host_call_end(device, &call, next(device->handle));
+    VkResult result = host_call_end(device, &call, next(device->handle));
+    for (size_t i = 0; result == VK_SUCCESS && i < device->queue_count; i++)
+        idle_wait_note(&device->queues[i].idle_wait, &call);
+    return result;
 }
 
 VkResult on_GetQueryPoolResults(struct device *device, PFN_vkGetQueryPoolResults next,

@@ -35,6 +35,7 @@ enum descriptor_heaps {
 
 struct pass_state {
     bool inside;
+    bool just_ended; /* so the lap that is being cut holds nothing but the pass */
     bool takes_only_secondaries;
     bool suspends; /* when it ends */
     bool per_tile;

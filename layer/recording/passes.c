@@ -117,7 +117,9 @@ void pass_after_end(struct command_buffer *cb)
         return;
     recorder_append_scope(cb, EVENT_PASS_ENDING, 0, NULL);
     recorder_mark(cb, PENDING_WORK);
+    state->pass.just_ended = true;
     recorder_cut(cb);
+    state->pass.just_ended = false;
     recorder_append_scope(cb, EVENT_PASS_END, 0, NULL);
 }
 

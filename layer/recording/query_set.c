@@ -90,21 +90,19 @@ bool query_set_take(struct query_set *set, struct family *family, enum query_kin
 }
 
 /* Of the barriers that make ANV wait for dispatches, this access mask works in every version. */
-static void wait_for_dispatches(const struct device *device, VkCommandBuffer handle)
+void query_await_dispatches(const struct family *family, VkCommandBuffer handle)
 {
     static const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                             .dstAccessMask = VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
     const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    device->next.CmdPipelineBarrier(handle, all, all, 0, 1, &barrier, 0, NULL, 0, NULL);
+    const struct device *device = family->device;
+    if ((device->quirks & QUIRK_EARLY_STAMPS) && (family->flags & VK_QUEUE_COMPUTE_BIT))
+        device->next.CmdPipelineBarrier(handle, all, all, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
-void query_write_stamp(const struct family *family, VkCommandBuffer handle, struct query_slot slot,
+void query_write_stamp(const struct device *device, VkCommandBuffer handle, struct query_slot slot,
                        uint32_t views, bool in_pass)
 {
-    const struct device *device = family->device;
-    if ((device->quirks & QUIRK_EARLY_STAMPS) && (family->flags & VK_QUEUE_GRAPHICS_BIT) &&
-        !in_pass)
-        wait_for_dispatches(device, handle);
     device->next.CmdWriteTimestamp(handle, STAMP_STAGE, slot.pool, slot.query);
     if (device->stamp_repeats > 1)
         device->next.CmdWriteTimestamp(handle, STAMP_STAGE, slot.pool, slot.query + views);

@@ -67,8 +67,11 @@ bool query_set_take(struct query_set *set, struct family *family, enum query_kin
 /* After the last slot is taken, and before the set is reset or copied. */
 void query_set_finish(struct query_set *set);
 
+/* For QUIRK_EARLY_STAMPS: call it before a timestamp that may follow a dispatch. */
+void query_await_dispatches(const struct family *family, VkCommandBuffer handle);
+
 /* Writes the timestamp in a slot that was taken for it. */
-void query_write_stamp(const struct family *family, VkCommandBuffer handle, struct query_slot slot,
+void query_write_stamp(const struct device *device, VkCommandBuffer handle, struct query_slot slot,
                        uint32_t views, bool in_pass);
 
 /* Gives the queries back, and keeps its memory. */

@@ -3,13 +3,11 @@
 #include "layer/device/device.h"
 
 #define POOL_STAMPS 2048 /* a pool of statistics has half as many queries */
-#define MAX_STAMP_POOLS 2000
-#define MAX_OTHER_POOLS 1024 /* of each kind of statistics, and of the layer's own timestamps */
+#define MAX_POOLS 2000   /* of each kind, and of the layer's own timestamps */
 #define CROWD_CHUNKS 4096
 #define USUAL_CHUNKS 4 /* that a recording fills before it gets large ones */
 
-_Static_assert(MAX_STAMP_POOLS *POOL_STAMPS < 1 << 22,
-               "struct work_queries has room for any query");
+_Static_assert((MAX_POOLS * POOL_STAMPS) < 1 << 22, "struct work_queries has room for any query");
 
 struct query_pool {
     VkQueryPool handle;
@@ -25,11 +23,8 @@ static uint32_t pool_queries(enum query_kind kind)
 
 static uint32_t chunk_queries(enum query_kind kind, enum chunk_size size)
 {
-    static const uint32_t stamps[] = {[CHUNK_TINY] = 4,
-                                      [CHUNK_SHORT] = 16,
-                                      [CHUNK_USUAL] = 64,
-                                      [CHUNK_LARGE] = 1024,
-                                      [CHUNK_OWN] = 16};
+    static const uint32_t stamps[] = {[CHUNK_TINY] = 4,   [CHUNK_SHORT] = 8,    [CHUNK_MEDIUM] = 16,
+                                      [CHUNK_USUAL] = 64, [CHUNK_LARGE] = 1024, [CHUNK_OWN] = 16};
     return kind == QUERY_STAMP ? stamps[size] : stamps[size] / 2;
 }
 
@@ -38,7 +33,7 @@ static bool add_pool(struct family *family, enum query_kind kind, enum chunk_siz
     struct query_store *store = &family->queries;
     struct device *device = family->device;
     uint32_t *count = size == CHUNK_OWN ? &store->own_pool_count : &store->pool_count[kind];
-    if (*count == (kind == QUERY_STAMP && size != CHUNK_OWN ? MAX_STAMP_POOLS : MAX_OTHER_POOLS))
+    if (*count == MAX_POOLS)
         return false;
 
     uint32_t queries = chunk_queries(kind, size), chunk_count = pool_queries(kind) / queries;
@@ -132,7 +127,7 @@ static enum chunk_size choose_size(const struct query_store *store, enum query_k
     if (taken >= USUAL_CHUNKS * chunk_queries(kind, CHUNK_USUAL))
         return CHUNK_LARGE;
     enum chunk_size size = store->lent_chunks < CROWD_CHUNKS ? CHUNK_USUAL : CHUNK_TINY;
-    while (size < CHUNK_USUAL && chunk_queries(kind, size) < needed + 2 * taken)
+    while (size < CHUNK_USUAL && chunk_queries(kind, size) < needed + taken)
         size++;
     return size;
 }
@@ -163,6 +158,9 @@ struct query_chunk *query_store_take(struct family *family, enum query_kind kind
 {
     struct query_store *store = &family->queries;
     pthread_mutex_lock(&store->lock);
+    /* Before the recordings can use up all that the driver has. */
+    if (!store->own_pool_count)
+        add_pool(family, QUERY_STAMP, CHUNK_OWN);
     struct query_chunk *chunk =
         find_free(family, kind, choose_size(store, kind, needed, taken), needed);
     /* A command buffer for each of a crowd of small chunks would double the program's own. */

@@ -10,11 +10,12 @@
 
 struct family;
 
-/* A recording's chunks grow as it does, so that little is wasted. The two least sizes are lent only
- * once the store is crowded, as each chunk costs the GPU a reset and a copy of its own. */
+/* A recording's chunks grow as it does, so that little is wasted. The three least sizes are lent
+ * only once the store is crowded, as each chunk costs the GPU a reset and a copy of its own. */
 enum chunk_size {
     CHUNK_TINY,
     CHUNK_SHORT,
+    CHUNK_MEDIUM,
     CHUNK_USUAL, /* has room for the most views, each with two timestamps */
     CHUNK_LARGE,
     CHUNK_OWN, /* for the timestamps around a batch, from pools that recordings cannot use up */

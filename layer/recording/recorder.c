@@ -195,7 +195,9 @@ static enum note write_stamp(struct command_buffer *cb, unsigned flags)
     if (!query_set_take(&cb->recording->queries, cb->pool->family, QUERY_STAMP, state->pass.views,
                         &slot))
         return state->no_queries = NOTE_OUT_OF_RESOURCES;
-    query_write_stamp(cb->pool->family, cb->handle, slot, state->pass.views, state->pass.inside);
+    if (!state->pass.inside && !state->pass.just_ended)
+        query_await_dispatches(cb->pool->family, cb->handle);
+    query_write_stamp(cb->device, cb->handle, slot, state->pass.views, state->pass.inside);
     recorder_append(cb, (struct event){.type = EVENT_STAMP, .flags = flags, .query = slot.number});
     return NOTE_NONE;
 }

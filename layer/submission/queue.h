@@ -4,6 +4,7 @@
 
 #include "layer/device/device.h"
 #include "layer/submission/backlog.h"
+#include "layer/submission/idle_wait.h"
 #include "layer/submission/own_buffers.h"
 #include "layer/submission/plan.h"
 #include "layer/submission/queue_labels.h"
@@ -33,6 +34,7 @@ struct queue {
     _Atomic(struct submission *) recycled; /* on their way back to `idle` */
     _Atomic uint64_t finished_serial;      /* the last that the GPU is known to be done with */
     struct backlog backlog;
+    struct idle_wait idle_wait;
     atomic_bool lost_batches; /* some in the window went unseen */
 
     /* The collector's. */

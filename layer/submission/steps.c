@@ -45,7 +45,7 @@ static void record_outer_stamp(const struct family *family, const struct step *s
         family->device->next.CmdResetQueryPool(step->handle, chunk->pool, chunk->first,
                                                chunk->queries);
     if (step->outer_stamp.pool)
-        query_write_stamp(family, step->handle, step->outer_stamp, 1, false);
+        query_write_stamp(family->device, step->handle, step->outer_stamp, 1, false);
 }
 
 static bool record_step(const struct submission *submission, const struct step *step)
@@ -64,8 +64,10 @@ static bool record_step(const struct submission *submission, const struct step *
         if (flight->reset)
             query_set_reset(&flight->recording->queries, device, step->handle);
     }
+    if (step->stamps && !step->resets)
+        query_await_dispatches(submission->queue->family, step->handle);
     if (step->stamps)
-        query_write_stamp(submission->queue->family, step->handle, step->stamp, 1, false);
+        query_write_stamp(device, step->handle, step->stamp, 1, false);
     /* Work that began before a group's first timestamp would be in no lap. Little overlap is lost,
      * as the copy before has waited for the earlier work. */
     if (step->resets && (device->quirks & QUIRK_EAGER_WORK))

@@ -107,7 +107,11 @@ def launch(case, root, command, env):
     variant = case.variant
     if variant.statistics and not driver().statistics:
         raise Unavailable("the driver has no pipeline statistics")
-    settings = {"detail": variant.detail, "statistics": variant.statistics, "log": "quiet"}
+    settings = {
+        "detail": variant.detail,
+        "statistics": "auto" if variant.statistics else "off",
+        "log": "quiet",
+    }
     if case.workload not in CLIENTS:
         settings["frame"] = "auto" if case.workload == "submits" else "submit"
     options = {"layer": bool(variant.detail), "settings": settings if variant.detail else {}}
@@ -142,6 +146,23 @@ def launch_workload(case, root, prefix=()):
 def measure(case):
     with tempfile.TemporaryDirectory(prefix="vklap-bench-") as root:
         return (launch_client if case.workload in CLIENTS else launch_workload)(case, root)
+
+
+def flood(with_layer, **words):
+    """The figures that the scenario `flood` of tests/rough/load.c prints, and capture.csv."""
+    command = program("rough_load", "flood", *(f"{key}={int(n)}" for key, n in words.items()))
+    with tempfile.TemporaryDirectory(prefix="vklap-bench-") as root:
+        run = Process(command, root, layer=with_layer, settings={"frame": "submit"}).finish(
+            TIMEOUT_S
+        )
+        if run.status != 0:
+            raise RuntimeError(str(run))
+        figures = {
+            key: int(n) for key, n in re.findall(r"^(\w+_ns|peak_kib) (\d+)$", run.stdout, re.M)
+        }
+        for path in run.output.glob("*/capture.csv"):
+            figures |= {row.key: row.value for row in read_table(path, False)[1]}
+        return figures
 
 
 def interleave(cases, rounds):

@@ -32,7 +32,7 @@ WITHOUT_FLOOR = {"pipelines", *measure.CLIENTS}
 LAYER_VARIANTS = [layer("submit", False)] + [
     layer(detail, counts) for detail in ("pass", "pipeline", "draw") for counts in (False, True)
 ]
-PARTS = ["targets", "endless", *WORKLOADS]
+PARTS = ["targets", "endless", "overload", *WORKLOADS]
 
 
 def print_table(title, header, rows):
@@ -159,6 +159,36 @@ def endless(options):
     return all(met for *_, met in checks)
 
 
+def overload(options):
+    """More labels than the layer or the disk can take must cost neither memory nor frames."""
+    labels, frames = int(50_000 * options.scale), int(1200 * options.scale**2)
+    words = {"labels": labels, "distinct": True, "frames": frames, "fps": 60}
+    # The first run only fills the shader cache, as compiling would set the peak.
+    measure.flood(False, frames=1)
+    bare = measure.flood(False, **words)
+    rows = []
+    for disk_mb_per_s, exits in ((0, False), (0, True), (5, False), (5, True)):
+        found = measure.flood(True, disk_mb_per_s=disk_mb_per_s, exit=exits, **words)
+        added_mib = (found["peak_kib"] - bare["peak_kib"]) / 1024
+        end_s = (found["ended_ns"] - found["ending_ns"]) / 1e9
+        met = added_mib <= 200 and int(found["frames"]) == frames and end_s <= 2
+        rows.append(
+            [
+                f"{disk_mb_per_s} MB/s" if disk_mb_per_s else "Full speed",
+                "`exit`" if exits else "`vkDestroyDevice`",
+                f"{added_mib:+.0f} MiB",
+                f"{int(found['frames']):,}",
+                f"{int(found['timers_shed_frames']):,}",
+                f"{end_s:.2f} s",
+                found["stale_files"] or "none",
+                "must" if met else "MISSED",
+            ]
+        )
+    header = ["Disk", "Ends by", "Memory", "Frames", "Shed", "End", "Stale", "Meets"]
+    print_table(f"{frames:,} frames of {labels:,} labels, 60 a second", header, rows)
+    return all(row[-1] != "MISSED" for row in rows)
+
+
 def workload(name, options, scale):
     floors = [] if name in WITHOUT_FLOOR else [FLOOR, FLOOR_STATISTICS]
     variants = [NO_LAYER, *floors, *LAYER_VARIANTS]
@@ -188,7 +218,7 @@ def run_part(part, options):
         for scale in (1,) if options.quick else (1, 10):
             workload(part, options, scale * options.scale)
         return True
-    return targets(options) if part == "targets" else endless(options)
+    return {"targets": targets, "endless": endless, "overload": overload}[part](options)
 
 
 def main():

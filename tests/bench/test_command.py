@@ -31,6 +31,9 @@ class Benchmark(unittest.TestCase):
         self.assertRegex(output, r"Counts lost.*\| 0 +\| 0 +\| must")
         self.assertRegex(output, r"Timers.*\| must")
 
+    def test_overload_counts_every_frame(self):
+        self.assertEqual(len(re.findall(r"MiB +\| 12 +\|", self.benchmark("overload"))), 4)
+
     def test_each_workload_runs_at_each_detail(self):
         output = self.benchmark(*OWN_WORKLOADS)
         for variant in ("no layer", "submit", "pass", "pipeline", "draw, statistics"):

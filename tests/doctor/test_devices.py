@@ -33,11 +33,15 @@ class Devices(DoctorTest):
             "Family 3 (transfer, 1 queue): not timed, as this queue family gives no usable",
             "Family 4 (other, 1 queue): not tried; its timestamps have 40 bits",
             "period: 2.5 ns",
-            "Pipeline statistics: no, as the device or queue family gives no",
+            "Pipeline statistics: no, as the device has no such queries",
             "Calibrated clock: no",
-            "allows for: tiler\n",
+            "allows for: tiler stalling_queries\n",
         ):
             self.assertIn(line, run.stdout)
+
+    def test_statistics_that_would_stall(self):
+        run = self.doctor(env=gpu_variables(profile="anv"))
+        self.assertRegex(run.stdout, r"statistics: yes, but those that would stall")
 
     def test_occupancy_with_a_model_and_without(self):
         files = {"executables": nvidia(32)}

@@ -126,6 +126,21 @@ class Costs(CommandTest):
                 self.assertEqual(cells(output, name)["total"], "100 ms")
             self.assertEqual(cells(output, "fft")["rate"], "1.00 us/inv")
 
+    def test_warm_up_is_taken_from_a_queue_once_though_most_timers_were_shed(self):
+        capture = Synthetic(timers_shed_frames=90)
+        for ns in (91 * MS, *[MS] * 9):
+            capture.submit(pipeline("fft", ns))
+            capture.end_frame()
+        for _ in range(90):
+            capture.submit(ns=MS, note="timers_shed")
+            capture.end_frame()
+        folder = capture.write(self.root)
+        queue, kernel = read_csv(folder / "timers.csv")
+        kernel["gpu_per_frame_ns"] = 10 * MS  # over the ten frames that were not shed
+        write_csv(folder / "timers.csv", COLUMNS["timers"], [queue, kernel])
+        costs = re.findall(r"(?:queue 0.0|fft)[ *]+(\S+ ms) +100.0%", self.report(folder))
+        self.assertEqual(costs, ["1.00 ms", "1.00 ms"])
+
     def test_a_first_run_with_more_work_is_no_warm_up(self):
         output = self.kernel([[(91 * MS, 91_000)]] + [[(MS, 1000)]] * 9, frames=False)
         self.assertNotIn("Warm-up", output)

@@ -40,6 +40,16 @@ class WithoutATerminal(CommandTest):
         self.assertIn("frames 72 to 199", output)
         self.assertRegex(output, r"scene +1.99ms +1.3[56]ms +720us +1.99ms( +2.00us){4}\n")
 
+    def test_it_names_stale_files(self):
+        capture = running(stale_files="recent.csv", stale_since_ns=3000 * MS)
+        output = self.vklap("top", capture.write(self.root)).stdout
+        self.assertIn("running (stale, as of 3.00 s: recent.csv)", output)
+
+    def test_other_commands_name_them_on_stderr(self):
+        folder = running(stale_files="timers.csv occupancy.csv", stale_since_ns=0).write(self.root)
+        for command in (["report", "--format", "csv"], ["occupancy"]):
+            self.assertIn("stale, the oldest as of 0", self.vklap(*command, folder).stderr)
+
     def test_no_frames(self):
         capture = Synthetic()
         for ms in (1, 6, 2):

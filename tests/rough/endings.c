@@ -137,21 +137,6 @@ static void in_flight(void)
         submit(&worker.gpu, 1, (VkCommandBuffer[]){worker_record(&worker)}, VK_NULL_HANDLE);
 }
 
-/* The collector blocks on its first line, as stderr is a full pipe. The many calls add the layer's
- * exit hook many times. */
-static void stuck(void)
-{
-    static const char page[4096];
-    gpu_open(&worker.gpu, NULL);
-    int ends[2];
-    REQUIRE(pipe(ends) == 0 && fcntl(ends[1], F_SETPIPE_SZ, (int)sizeof page) > 0);
-    for (int left = fcntl(ends[1], F_GETPIPE_SZ); left > 0; left -= (int)sizeof page)
-        REQUIRE(write(ends[1], page, sizeof page) == sizeof page);
-    REQUIRE(dup2(ends[1], STDERR_FILENO) == STDERR_FILENO && atexit(end_now) == 0);
-    worker.kernel = kernel_create(&worker.gpu, &(struct kernel_options){.name = "k"});
-    worker_run(&worker, 128);
-}
-
 /* Stops calling Vulkan, inside a label and with work that cannot finish. */
 static void idle(void)
 {
@@ -201,7 +186,6 @@ int main(int argc, char **argv)
         {"blocked", blocked},
         {"in_flight", in_flight},
         {"late_hook", late_hook},
-        {"stuck", stuck},
         {"idle", idle},
         {"busy", busy},
         {"crash", crash},

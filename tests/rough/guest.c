@@ -167,6 +167,62 @@ static void no_streams(void)
     gpu_close(&worker.gpu);
 }
 
+/* Closes every descriptor from stderr up, again and again, and puts its own files in their place.
+ */
+static void *reuse_descriptors(void *unused)
+{
+    for (;;) {
+        closefrom(STDERR_FILENO + 1);
+        for (int fd = STDERR_FILENO + 1; fd < 12; fd++)
+            if (open("mine", O_WRONLY | O_APPEND) != fd)
+                _exit(3);
+        sleep_ms(1);
+        for (int fd = STDERR_FILENO + 1; fd < 12; fd++)
+            if (write(fd, "x", 1) != 1)
+                _exit(4);
+    }
+    return unused;
+}
+
+/* Twenty submits, over more than one round of summaries, while that goes on. */
+static void reuses_descriptors(void)
+{
+    gpu_open(&worker.gpu, NULL);
+    close(STDERR_FILENO);
+    REQUIRE(open("mine", O_WRONLY | O_APPEND | O_CREAT, 0600) == STDERR_FILENO);
+    worker.kernel = kernel_create(&worker.gpu, &(struct kernel_options){.name = "k"});
+    VkCommandBuffer commands = worker_record(&worker);
+    submit_and_wait(&worker.gpu, commands); /* the driver has now opened what it needs */
+    pthread_t thread;
+    REQUIRE(pthread_create(&thread, NULL, reuse_descriptors, NULL) == 0);
+    for (int i = 1; i < 20; i++) {
+        sleep_ms(70);
+        submit_and_wait(&worker.gpu, commands);
+    }
+}
+
+/* The layer's threads end with the program that they were in. */
+static void replaced(void)
+{
+    worker_open(&worker);
+    worker_run(&worker, 1);
+    wait_for_input();
+    worker_run(&worker, 100);
+    execlp("true", "true", NULL);
+    fail("cannot run true");
+}
+
+/* Closes its output, which its reader must then see to end. */
+static void closes_output(void)
+{
+    worker_open(&worker);
+    worker_run(&worker, 1);
+    getchar();
+    close(STDOUT_FILENO);
+    getchar();
+    gpu_close(&worker.gpu);
+}
+
 /* Limits files to the first argument's bytes, and runs the second's submits. */
 static void file_limit(void)
 {
@@ -211,7 +267,8 @@ __attribute__((visibility("default"))) ssize_t write(int fd, const void *bytes, 
     return syscall(SYS_write, fd, bytes, room > 0 && (size_t)room < size ? (size_t)room : size);
 }
 
-/* The disk has the first argument's bytes for the second's submits, and then the third's bytes. */
+/* The disk has the first argument's bytes for the second's submits, and then the third's bytes for
+ * the fourth's submits. */
 static void small_disk(void)
 {
     disk_bytes = scenario_number(0, 0);
@@ -220,6 +277,7 @@ static void small_disk(void)
     if (scenario_text(2, NULL)) {
         wait_for_input();
         disk_bytes = scenario_number(2, 0);
+        worker_run(&worker, scenario_number(3, 0));
     }
     worker_close(&worker);
 }
@@ -227,12 +285,20 @@ static void small_disk(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"forks", forks},           {"child_device", child_device},
-        {"exec", exec_child},       {"interval", interval},
-        {"moves", moves},           {"signals", signals},
-        {"locale", locale},         {"no_streams", no_streams},
-        {"file_limit", file_limit}, {"small_disk", small_disk},
+        {"forks", forks},
+        {"child_device", child_device},
+        {"exec", exec_child},
+        {"interval", interval},
+        {"moves", moves},
+        {"signals", signals},
+        {"locale", locale},
+        {"no_streams", no_streams},
+        {"file_limit", file_limit},
+        {"small_disk", small_disk},
         {"background", background},
+        {"replaced", replaced},
+        {"reuses_descriptors", reuses_descriptors},
+        {"closes_output", closes_output},
     };
     return run_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }

@@ -56,10 +56,24 @@ class RoughTest(LayerTest):
         self.until(lambda: "waiting" in process.read("stdout"), process)
         return process
 
+    def load(self, scenario, **words):
+        """The command line of a scenario of load.c."""
+        return program("rough_load", scenario, *(f"{key}={int(n)}" for key, n in words.items()))
+
+    def facts(self, folder):
+        """capture.csv alone, for a capture that is too large to check in full or is changing."""
+        with (folder / "capture.csv").open(newline="") as file:
+            return dict(csv.reader(file))
+
+    def report(self, folder, *options, **more):
+        """Its output, with single spaces between the words."""
+        run = self.vklap("report", folder, *options, **more)
+        return " ".join((run.stdout + run.stderr).split())
+
     def first_summary(self, process):
         """Wait for the capture, and return its folder."""
         self.until(lambda: list(process.output.glob("*/capture.csv")), process)
-        return next(process.output.iterdir())
+        return next(process.output.glob("*/capture.csv")).parent
 
     def resume(self, process, **options):
         process.popen.stdin.close()

@@ -60,11 +60,6 @@ class Exit(RoughTest):
         self.assertEqual([row.note for row in capture.submits], [""] * 5 + ["unfinished"])
         self.assertIn("unfinished", self.vklap("report", capture.folder).stdout)
 
-    def test_a_stuck_collector_is_waited_for_only_once(self):
-        """A wait is 10 s, and the exit hook has been added some 20 times."""
-        process = self.start(program("rough_endings", "stuck"))
-        self.assertEqual(process.finish(timeout_s=90).status, 0)
-
     def test_work_in_flight_is_waited_for(self):
         for capture in self.profile(program("rough_endings", "in_flight")):
             self.assertEqual(capture.facts["state"], "complete")

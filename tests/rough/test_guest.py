@@ -1,7 +1,9 @@
 """The layer leaves the process as it found it, and its own failures cost measurements only."""
 
+import fcntl
 import os
 import re
+import select
 import shutil
 import signal
 import subprocess
@@ -22,11 +24,12 @@ class GuestTest(RoughTest):
         self.assertEqual(run.stdout, alone.stdout)
         return run
 
-    def layer_thread(self, process):
-        """Its folder in /proc."""
+    def layer_threads(self, process):
+        """Their folders in /proc."""
         self.first_summary(process)
         tasks = Path(f"/proc/{process.popen.pid}/task").iterdir()
-        (ours,) = (task for task in tasks if (task / "comm").read_text() == "vklap\n")
+        ours = [task for task in tasks if (task / "comm").read_text().startswith("vklap")]
+        self.assertEqual(len(ours), 2)
         return ours
 
 
@@ -55,31 +58,37 @@ class Children(GuestTest):
         self.assertIn("/stdout", listing)
         self.assertNotIn("vklap-out", listing)
 
+    def test_after_an_exec_the_report_says_that_the_end_may_be_missing(self):
+        process = self.start_waiting("replaced")
+        self.first_summary(process)
+        text = self.report(self.resume(process).capture.folder)
+        self.assertIn("Unmeasured the end of the run may be missing", text)
+
 
 class Signals(GuestTest):
     def test_handlers_and_the_mask_stay(self):
         self.assertIn(f"{signal.SIGUSR2:d} 1 1\n", self.compare("signals").stdout)
 
-    def test_the_layers_thread_takes_no_signal(self):
+    def test_the_layers_threads_take_no_signal(self):
         process = self.start_waiting("interval")
-        ours = self.layer_thread(process)
-        mask = re.search(r"SigBlk:\s*(\w+)", (ours / "status").read_text())
+        texts = [(ours / "status").read_text() for ours in self.layer_threads(process)]
         self.resume(process)
-        if not mask:
-            self.skipTest("the kernel does not show signal masks")
-        blocked = {number for number in range(1, 32) if int(mask[1], 16) >> (number - 1) & 1}
-        self.assertEqual(set(range(1, 32)) - blocked, {signal.SIGKILL, signal.SIGSTOP})
+        for mask in (re.search(r"SigBlk:\s*(\w+)", text) for text in texts):
+            if not mask:
+                self.skipTest("the kernel does not show signal masks")
+            blocked = {number for number in range(1, 32) if int(mask[1], 16) >> (number - 1) & 1}
+            self.assertEqual(set(range(1, 32)) - blocked, {signal.SIGKILL, signal.SIGSTOP})
 
 
 class Scheduling(GuestTest):
-    def test_the_layers_thread_does_not_take_after_a_background_worker(self):
+    def test_the_layers_threads_do_not_take_after_a_background_worker(self):
         def scheduling(thread):
             return os.getpriority(os.PRIO_PROCESS, thread), os.sched_getaffinity(thread)
 
         process = self.start_waiting("background")
-        found = scheduling(int(self.layer_thread(process).name))
+        found = [scheduling(int(ours.name)) for ours in self.layer_threads(process)]
         self.resume(process)
-        self.assertEqual(found, scheduling(0))
+        self.assertEqual(found, [scheduling(0)] * 2)
 
 
 class Locale(GuestTest):
@@ -120,6 +129,43 @@ class Descriptors(GuestTest):
         self.assertEqual((run.folder / "data").read_text(), "")
         self.assert_dispatches(run.capture, 5)
 
+    def test_the_program_closes_them_all_and_reuses_their_numbers(self):
+        env = NO_LEAK_CHECK | {"MESA_SHADER_CACHE_DISABLE": "true"}
+        command = program("rough_guest", "reuses_descriptors")
+        run = self.launch(command, env=env, settings={"log": "debug"})
+        self.assertEqual(set((run.folder / "mine").read_text()), {"x"})
+        self.assertEqual(run.capture.facts["state"], "complete")
+        self.assertEqual(len(run.capture.runs(run.capture.timer("k"))), 20)
+
+    def test_the_layer_holds_no_pipe_open(self):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "bufsize": 0}
+        process = self.start(program("rough_guest", "closes_output"), **pipes)
+        self.addCleanup(process.popen.stdout.close)
+        self.first_summary(process)
+        process.popen.stdin.write(b"\n")
+        self.assertTrue(select.select([process.popen.stdout], [], [], 60)[0], "it is still open")
+        self.assertEqual(process.popen.stdout.read(), b"")
+        self.resume(process)
+
+    def test_few_are_spare(self):
+        # With no table of its own, the writer needs one at a time, and two more to count captures.
+        for old_kernel, spare in ((False, 0), (False, 1), (False, 4), (True, 3), (True, 4)):
+            with self.subTest(old_kernel=old_kernel, spare=spare):
+                command = self.load(
+                    "few_descriptors", spare=spare, old_kernel=old_kernel, wait=True
+                )
+                capture = self.launch(command, env=NO_LEAK_CHECK).capture
+                self.assertEqual(capture.facts["state"], "complete")
+                self.assert_dispatches(capture, 5)
+
+    def test_stderr_is_a_pipe_that_stays_full(self):
+        reading, writing = os.pipe()
+        self.addCleanup(os.close, reading)
+        self.addCleanup(os.close, writing)
+        os.write(writing, bytes(fcntl.fcntl(writing, fcntl.F_GETPIPE_SZ)))
+        run = self.launch(program("rough_guest", "interval"), stderr=writing, timeout_s=60)
+        self.assertEqual(run.capture.facts["state"], "complete")
+
     def test_stderr_is_a_broken_pipe(self):
         reading, writing = os.pipe()
         os.close(reading)
@@ -159,6 +205,28 @@ class Disk(GuestTest):
                 if capture.facts["state"] == "complete":
                     self.assertEqual(capture.facts["trace_state"], "write_failed")
                     self.assert_dispatches(capture, 600)
+
+    def test_the_capture_says_which_files_a_full_disk_left_stale(self):
+        process = self.start_waiting("small_disk", 1 << 20, 5, 0, 7, settings={"frame": "submit"})
+        folder = self.first_summary(process)
+        self.until(lambda: self.facts(folder)["frames"] == "5", process)
+        before = self.facts(folder)
+        capture = self.resume(process).capture
+        facts = capture.facts
+        self.assertEqual(
+            (facts["state"], facts["submits"], facts["timers_submits"]), ("running", "12", "5")
+        )
+        self.assertLessEqual({"timers.csv", "stalls.csv"}, set(facts["stale_files"].split()))
+        self.assertNotIn("pipelines.csv", facts["stale_files"])
+        self.assertEqual(facts["stale_since_ns"], before["duration_ns"])
+        self.assert_dispatches(capture, 5)
+
+        text = self.report(folder)
+        self.assertRegex(
+            text, r"stale, the oldest as of [\d.]+ m?s: timers.csv .*cover only 5 of the 12 submits"
+        )
+        self.assertNotIn("totals are whole", text)
+        self.assertIn("is stale", self.report(folder, "--budget", "k:calls<=5", status=2))
 
     def test_summaries_catch_up_once_there_is_room(self):
         process = self.start_waiting("small_disk", 0, 5, 1 << 20)

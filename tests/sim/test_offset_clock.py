@@ -28,6 +28,13 @@ class OffsetClock(SimulationTest):
                 with self.subTest(offset=offset):
                     self.check("rough", offset_ticks=offset)
 
+    def test_an_offset_shorter_than_the_collectors_sleep(self):
+        """Each batch then seems to end after the program's wait for it. A stall of the machine can
+        hide that for some batches, but not for all."""
+        script = busy(f"dispatch p {MS}") + "idle;" + "sleep 2; submit work; idle;" * 30
+        capture = self.play(script, {"offset_ticks": -MS, "first_tick": 2**62}).capture
+        self.assertEqual(capture.facts["clock"], "rough")
+
     def test_with_a_counter_that_wraps(self):
         for offset in (2 * SECOND, -2 * SECOND, 2**35):
             with self.subTest(offset=offset):

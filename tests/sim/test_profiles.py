@@ -183,9 +183,19 @@ class EarlyStamps(SimulationTest):
                     self.check(device_id, mesa, True)
         self.check(self.CHIPS["Battlemage"], "26.0.8", True, statistics="off")
 
-    def test_only_dispatches_are_waited_for(self):
+    def test_only_what_may_be_a_dispatch_is_waited_for(self):
+        """The copy is, since a driver may make it with a compute shader. The passes are not."""
         barriers = self.check(self.CHIPS["Battlemage"], "26.1.5", True)
-        self.assertEqual(barriers, BATCHES * len(DIRECT | INDIRECT))
+        self.assertEqual(barriers, BATCHES * (len(DIRECT | INDIRECT) + 1))
+
+    def test_so_does_one_on_a_compute_queue(self):
+        script = "device queues=0:1,1:1; queue 1 0;"
+        script += busy("dispatch p 500; dispatch q 4000; dispatch r 30")
+        for mesa in ("25.0.7", "25.2.6"):
+            gpu = {"profile": "anv", "device_id": self.CHIPS["Battlemage"], "mesa": mesa}
+            capture = self.play(script, gpu | {"drain_ticks": 0}).capture
+            times = [capture.timer(name=name).gpu_total_ns for name in "pqr"]
+            self.assertEqual(times, [500, 4000, 30], mesa)
 
     def test_sound_drivers_get_no_barrier(self):
         for device_id, mesa in ((0xE20B, "26.1.6"), (0xE20B, "26.2.0"), (0x56A0, "26.1.5")):

@@ -84,10 +84,17 @@ class Verdicts(SimulationTest):
                 bounds = self.bounds(22, 60, compositor, helper, present_id)
                 self.assertGreaterEqual(bounds["cpu"], 0.8 * self.FRAMES, bounds)
 
-    def test_a_loop_that_the_display_holds_is_not(self):
+    def test_a_loop_that_the_display_holds_is_bound_by_it(self):
         """The display is slow, so that a thread that wakes late still sees an even pace."""
         for in_flight, compositor, present_id in ((2, 0, "id"), (3, 0, "id2"), (3, 1, "id")):
             with self.subTest(in_flight=in_flight, compositor=compositor, present_id=present_id):
                 helper = f"present_thread in_flight={in_flight}"
                 bounds = self.bounds(3, 20, compositor, helper, present_id)
-                self.assertLessEqual(bounds["cpu"], self.FRAMES / 3, bounds)
+                self.assertGreater(bounds["display"], self.FRAMES / 2, bounds)
+
+    def test_a_wait_that_only_spans_the_work_changes_nothing(self):
+        """With no refresh to wait for, as on a display of variable rate, the paces always match."""
+        script = game(self.FRAMES, 44).replace("opaque 12000", f"opaque {20 * MS}")
+        capture = self.play(script, GPU | {"refresh_ticks": 0}).capture
+        bounds = Counter(frame.bound for frame in capture.frames)
+        self.assertGreater(bounds["cpu"], self.FRAMES / 2, bounds)

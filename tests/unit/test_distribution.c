@@ -76,6 +76,20 @@ static void equal_values_keep_their_weight_when_another_comes(void **state)
     distribution_free(&distribution);
 }
 
+static void counts_of_millions_keep_their_weight(void **state)
+{
+    (void)state;
+    struct distribution values = {0};
+    const uint64_t times[][2] = {{10, 3000000}, {20, 2000000}, {10, 1000000}, {30, 4000000}};
+    for (size_t i = 0; i < COUNT_OF(times); i++)
+        for (uint64_t count = 0; count < times[i][1]; count++)
+            assert_true(distribution_add(&values, times[i][0]));
+    const unsigned percents[][2] = {{40, 10}, {41, 20}, {60, 20}, {61, 30}};
+    for (size_t i = 0; i < COUNT_OF(percents); i++)
+        assert_int_equal(distribution_percentile_ns(&values, percents[i][0]), percents[i][1]);
+    distribution_free(&values);
+}
+
 static void busy_time_equals_a_painted_line(void **state)
 {
     (void)state;
@@ -117,6 +131,7 @@ int main(void)
         cmocka_unit_test(percentiles_are_within_one_percent_of_a_sorted_list),
         cmocka_unit_test(the_deviation_is_the_samples_even_far_from_zero),
         cmocka_unit_test(equal_values_keep_their_weight_when_another_comes),
+        cmocka_unit_test(counts_of_millions_keep_their_weight),
         cmocka_unit_test(busy_time_equals_a_painted_line),
         cmocka_unit_test(busy_time_is_bounded_and_says_when_it_cannot_know),
     };

@@ -36,6 +36,9 @@
     X(shared_handles, 0)      /* objects that are made alike get one handle */                     \
     X(reused_handles, 0)      /* a destroyed object's handle is given out again */                 \
     X(no_host_memory, 0)      /* there is no memory type that a buffer can map */                  \
+    X(query_pools, 0)         /* how many can be made, or 0 for any number */                      \
+    X(largest_allocation, 0)  /* in bytes, or 0 for any size */                                    \
+    X(maps_nowhere, 0)        /* mapping succeeds, and gives MAP_FAILED for the address */         \
     X(fail_submit, 0)         /* the program's Nth submit call fails */                            \
     X(lose_at_submit, 0)      /* the device is lost on reaching the Nth one's work */              \
     X(lost_fences_signal, 0)  /* from then on, fences report success */                            \

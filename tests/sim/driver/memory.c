@@ -4,6 +4,7 @@
 #include "tests/sim/driver/entry.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 #define HOST_MEMORY (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
 
@@ -41,6 +42,8 @@ static void get_memory_properties2(VkPhysicalDevice gpu, VkPhysicalDeviceMemoryP
 static VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkDeviceMemory *out)
 {
+    if (sim_config.largest_allocation && info->allocationSize > sim_config.largest_allocation)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     struct sim_memory *memory = sim_create(device, "vkAllocateMemory", sizeof *memory, 0);
     *out = SIM_HANDLE(VkDeviceMemory, memory);
     if (!memory)
@@ -69,7 +72,7 @@ static VkResult map_memory(VkDevice device, VkDeviceMemory handle, VkDeviceSize 
     const struct sim_memory *memory = SIM_OBJECT(sim_memory, handle);
     if (sim_fails(memory->object.added, "vkMapMemory") || !memory->bytes)
         return VK_ERROR_MEMORY_MAP_FAILED;
-    *out = memory->bytes + offset;
+    *out = sim_config.maps_nowhere ? MAP_FAILED : memory->bytes + offset;
     return VK_SUCCESS;
 }
 

@@ -15,6 +15,9 @@ static void check_enabled(VkDevice device, const char *feature)
 static VkResult create_pool(VkDevice device, const VkQueryPoolCreateInfo *info,
                             const VkAllocationCallbacks *allocator, VkQueryPool *out)
 {
+    static _Atomic uint64_t made;
+    if (sim_config.query_pools && ++made > sim_config.query_pools)
+        return VK_ERROR_OUT_OF_DEVICE_MEMORY;
     struct sim_query_pool *pool = sim_create(device, "vkCreateQueryPool", sizeof *pool, 0);
     *out = SIM_HANDLE(VkQueryPool, pool);
     if (!pool)
