@@ -54,7 +54,7 @@ class Scene(LayerTest):
         self.assertEqual(capture.column("count"), {r: row[1] for r, row in expected.items()})
 
         excuses = {"no_statistics", "newer_vulkan"}
-        counted = statistics and driver().statistics and detail != "submit"
+        counted = statistics and detail != "submit"
         for route, (kind, _, draws, dispatches, triangles, workgroups) in expected.items():
             timer = capture.timer(route)
             self.assertEqual((timer.kind, timer.draws, timer.dispatches), (kind, draws, dispatches))
@@ -77,7 +77,7 @@ class Scene(LayerTest):
         expected = dict.fromkeys(STATISTICS)
         if workgroups:
             expected["cs_invocations"] = WORKGROUP * workgroups
-        if triangles:
+        if triangles and driver().statistics:  # a dispatch is counted with no query
             expected |= dict.fromkeys(("ia_vertices", "vs_invocations"), 3 * triangles)
             expected |= dict.fromkeys(("ia_primitives", "clip_invocations"), triangles)
             self.assertGreaterEqual(timer.clip_primitives, triangles)
