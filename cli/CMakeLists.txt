@@ -4,7 +4,7 @@ find_path(VKLAP_JSON_INCLUDE_DIR json-c/json.h REQUIRED)
 find_library(VKLAP_JSON_LIBRARY json-c REQUIRED)
 
 # All but each main() is a library, for tests and fuzzers to link.
-file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c
                          ${CMAKE_CURRENT_SOURCE_DIR}/manual/describe.c)
 add_library(vklap_cli STATIC ${sources})
@@ -20,6 +20,6 @@ set_target_properties(vklap PROPERTIES RUNTIME_OUTPUT_DIRECTORY
                                        ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 install(TARGETS vklap)
 
-include(run/Layer.cmake)
-include(html/Page.cmake)
+include(jobs/Layer.cmake)
+include(commands/html/Page.cmake)
 include(manual/Manual.cmake)

@@ -1,19 +1,19 @@
 #include "cli/commands.h"
 
-#include "cli/command_line/help.h"
-#include "cli/command_line/parse.h"
-#include "cli/diff/diff.h"
-#include "cli/doctor/doctor.h"
-#include "cli/export/export.h"
-#include "cli/html/html.h"
-#include "cli/list/list.h"
-#include "cli/occupancy/occupancy.h"
-#include "cli/report/report.h"
-#include "cli/rows/rows.h"
-#include "cli/run/run.h"
-#include "cli/top/top.h"
-#include "cli/usage.h"
-#include "core/spelling.h"
+#include "cli/commands/diff/diff.h"
+#include "cli/commands/doctor/doctor.h"
+#include "cli/commands/export/export.h"
+#include "cli/commands/html/html.h"
+#include "cli/commands/list/list.h"
+#include "cli/commands/occupancy/occupancy.h"
+#include "cli/commands/report/report.h"
+#include "cli/commands/rows/rows.h"
+#include "cli/commands/run/run.h"
+#include "cli/commands/top/top.h"
+#include "cli/support/help.h"
+#include "cli/support/parse.h"
+#include "cli/support/usage.h"
+#include "core/base/spelling.h"
 
 #include <string.h>
 
@@ -52,7 +52,7 @@ static const struct syntax help_syntax = {
 static int help_command(int argc, char **argv);
 
 /* clang-format off */
-const struct command commands[] = {
+const struct subcommand commands[] = {
     {&run_syntax, run_command},
     {&report_syntax, report_command},
     {&html_syntax, html_command},
@@ -72,16 +72,16 @@ void commands_print_help(FILE *out)
 {
     help_print_opening(&vklap_syntax, out);
     fputs("\nCommands:\n", out);
-    for (const struct command *command = commands; command->syntax; command++)
+    for (const struct subcommand *command = commands; command->syntax; command++)
         help_print_term((struct term){command->syntax->name, command->syntax->summary}, out);
     help_print_closing(&vklap_syntax, out);
 }
 
 /* NULL after saying that there is none. */
-static const struct command *find(const char *name)
+static const struct subcommand *find(const char *name)
 {
     struct spelling spelling = {.typed = name};
-    for (const struct command *command = commands; command->syntax; command++) {
+    for (const struct subcommand *command = commands; command->syntax; command++) {
         if (strcmp(name, command->syntax->name) == 0)
             return command;
         spelling_offer(&spelling, command->syntax->name);
@@ -108,7 +108,7 @@ static int help_command(int argc, char **argv)
         commands_print_help(stdout);
         return EXIT_SUCCESS;
     }
-    const struct command *command = find(line.operands[0]);
+    const struct subcommand *command = find(line.operands[0]);
     if (command)
         help_print(command->syntax, stdout);
     return command ? EXIT_SUCCESS : EXIT_BAD_USAGE;
@@ -122,6 +122,6 @@ int commands_run(int argc, char **argv)
     }
     if (strcmp(argv[0], "--help") == 0 || strcmp(argv[0], "-h") == 0)
         return help_command(argc, argv);
-    const struct command *command = find(argv[0]);
+    const struct subcommand *command = find(argv[0]);
     return command ? command->run(argc, argv) : EXIT_BAD_USAGE;
 }

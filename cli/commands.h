@@ -2,18 +2,18 @@
 #ifndef VKLAP_CLI_COMMANDS_H
 #define VKLAP_CLI_COMMANDS_H
 
-#include "cli/command_line/syntax.h"
+#include "cli/support/syntax.h"
 
 #include <stdio.h>
 
-struct command {
+struct subcommand {
     const struct syntax *syntax; /* NULL ends the list */
 
     /* Gets the arguments from its own name on, and returns the exit status. */
     int (*run)(int argc, char **argv);
 };
 
-extern const struct command commands[];
+extern const struct subcommand commands[];
 
 /* Of vklap itself. */
 extern const struct syntax vklap_syntax;

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
-#include "cli/usage.h"
-#include "core/log.h"
+#include "cli/support/usage.h"
+#include "core/base/log.h"
 
 #include <errno.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 set(describe ${PROJECT_SOURCE_DIR}/scripts/describe_settings.py)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${describe}
-             ${PROJECT_SOURCE_DIR}/core/settings.list)
+             ${PROJECT_SOURCE_DIR}/core/settings/settings.list)
 execute_process(COMMAND ${Python3_EXECUTABLE} -B ${describe} --manifest OUTPUT_VARIABLE settings
                 COMMAND_ERROR_IS_FATAL ANY)
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Describes the settings of core/settings.list, for the manifest and for the example file."""
+"""Describes the settings of core/settings/settings.list, for the manifest and for the example file."""
 
 import argparse
 import ast
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[1]
-TABLE = SOURCE / "core" / "settings.list"
+TABLE = SOURCE / "core" / "settings" / "settings.list"
 EXAMPLE = SOURCE / "config" / "vklap.ini"
 
 # Each type's name in a manifest, and its unit there.

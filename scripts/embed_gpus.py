@@ -1,4 +1,4 @@
-"""Turns config/gpus.ini into initialisers for the `struct gpu` of core/occupancy/gpus.h."""
+"""Turns config/gpus.ini into initialisers for the `struct gpu` of core/shader/gpus.h."""
 
 import configparser
 import json

@@ -1,7 +1,7 @@
 /* A program for the build alone. It prints every command's syntax as JSON, from which
  * scripts/write_manual.py makes the man pages and the completions. */
 #include "cli/commands.h"
-#include "cli/text/records.h"
+#include "cli/support/records.h"
 
 #include <stdlib.h>
 
@@ -66,7 +66,7 @@ int main(void)
     records_text(&object, "version", VKLAP_VERSION);
     struct records list = records_begin_list(&object, "pages");
     write_syntax(&list, &vklap_syntax);
-    for (const struct command *command = commands; command->syntax; command++)
+    for (const struct subcommand *command = commands; command->syntax; command++)
         write_syntax(&list, command->syntax);
     records_end(&list);
     records_end(&object);

@@ -3,7 +3,7 @@
 #ifndef VKLAP_CORE_MEASURE_BATCH_H
 #define VKLAP_CORE_MEASURE_BATCH_H
 
-#include "core/bound.h"
+#include "core/format/bound.h"
 #include "core/measure/events.h"
 #include "core/measure/gpu_clock.h"
 

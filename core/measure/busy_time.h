@@ -3,8 +3,8 @@
 #ifndef VKLAP_CORE_MEASURE_BUSY_TIME_H
 #define VKLAP_CORE_MEASURE_BUSY_TIME_H
 
-#include "core/array.h"
-#include "core/notes.h"
+#include "core/base/array.h"
+#include "core/format/notes.h"
 
 struct interval {
     uint64_t start_ns, end_ns;

@@ -2,7 +2,7 @@
 #ifndef VKLAP_CORE_MEASURE_DISTRIBUTION_H
 #define VKLAP_CORE_MEASURE_DISTRIBUTION_H
 
-#include "core/array.h"
+#include "core/base/array.h"
 
 #include <stdint.h>
 

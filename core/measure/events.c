@@ -1,6 +1,6 @@
 #include "core/measure/events.h"
 
-#include "core/hash.h"
+#include "core/base/hash.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,9 +3,9 @@
 #ifndef VKLAP_CORE_MEASURE_EVENTS_H
 #define VKLAP_CORE_MEASURE_EVENTS_H
 
-#include "core/array.h"
+#include "core/base/array.h"
+#include "core/format/notes.h"
 #include "core/measure/query_kinds.h"
-#include "core/notes.h"
 
 #define TIMER_KINDS(X)                                                                             \
     X(QUEUE, queue)                                                                                \

@@ -53,7 +53,8 @@ struct frame *frames_find(struct frames *frames, uint64_t number)
     return frames->pending.items[slot];
 }
 
-struct frame_entry *frame_entry(struct frames *frames, struct frame *frame, struct timer *timer)
+struct frame_entry *frame_entry(struct frames *frames, struct frame *frame,
+                                struct measured_timer *timer)
 {
     /* A timer is on one queue, whose frames come in order, so only its latest entry can match. */
     if (!timer->entry_number || timer->entry_frame != frame->number) {
@@ -98,7 +99,7 @@ static void add_to_timers(struct frames *frames, const struct frame *frame)
 {
     for (size_t i = 0; i < frame->entries.count; i++) {
         const struct frame_entry *entry = &frame->entries.items[i];
-        struct timer *timer = entry->timer;
+        struct measured_timer *timer = entry->timer;
         if (frame->shed_notes && timer->key.kind != TIMER_QUEUE)
             continue;
         timer->frames += entry->ran;

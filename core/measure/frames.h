@@ -3,7 +3,7 @@
 #ifndef VKLAP_CORE_MEASURE_FRAMES_H
 #define VKLAP_CORE_MEASURE_FRAMES_H
 
-#include "core/bound.h"
+#include "core/format/bound.h"
 #include "core/measure/busy_time.h"
 #include "core/measure/gpu_clock.h"
 #include "core/measure/timer_tree.h"
@@ -20,7 +20,7 @@ struct heap_use {
 
 /* One timer in one frame. */
 struct frame_entry {
-    struct timer *timer;
+    struct measured_timer *timer;
     uint64_t gpu_ns, cpu_ns;
     uint32_t count;
     bool ran; /* else it only ended here, between batches, which gives it CPU time */
@@ -75,7 +75,8 @@ void frames_begin(struct frames *frames, uint64_t number, uint64_t start_ns);
 struct frame *frames_find(struct frames *frames, uint64_t number);
 
 /* The timer's entry, made if need be. NULL if there is no memory. It lasts until the next call. */
-struct frame_entry *frame_entry(struct frames *frames, struct frame *frame, struct timer *timer);
+struct frame_entry *frame_entry(struct frames *frames, struct frame *frame,
+                                struct measured_timer *timer);
 
 void frames_end(struct frames *frames, uint64_t number, uint64_t end_ns);
 

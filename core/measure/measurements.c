@@ -1,7 +1,5 @@
 #include "core/measure/measurements.h"
 
-#include "core/capture/streams.h"
-
 void measurements_join(struct measurements *measurements, struct measured_queue *queue)
 {
     if (queue->joined)
@@ -18,7 +16,7 @@ void measurements_join(struct measurements *measurements, struct measured_queue 
 void measurements_add_host_call(struct measurements *measurements, const struct host_call *call)
 {
     stalls_add_host_call(&measurements->stalls, call);
-    streams_add_host_call(measurements->streams, call);
+    measurements->sink.add_host_call(measurements->sink.context, call);
 }
 
 void measurements_add_activity(struct measurements *measurements, struct measured_queue *queue,
@@ -47,7 +45,7 @@ void measurements_end_batch(struct measurements *measurements, struct measured_q
         frame->idle.ns[bound] += times->blame.ns[bound];
     measurements->submits++;
     measurements->layer_gpu_ns += times->earlier_copies_ns + times->resets_ns + times->inside_ns;
-    streams_add_submit(measurements->streams, batch, queue->name, times);
+    measurements->sink.add_submit(measurements->sink.context, batch, queue->name, times);
 }
 
 bool measurements_know_overlap(const struct measurements *measurements, uint32_t queue_number)
@@ -69,7 +67,8 @@ void measurements_complete_frames(struct measurements *measurements, uint64_t wo
         note_set uncounted = (frame->busy.notes & rough) | (frame->doubt_notes & ~rough);
         for (; uncounted; uncounted &= uncounted - 1)
             measurements->unmeasured[__builtin_ctz(uncounted)]++;
-        streams_add_frame(measurements->streams, frame, measurements->detail != DETAIL_SUBMIT);
+        measurements->sink.add_frame(measurements->sink.context, frame,
+                                     measurements->detail != DETAIL_SUBMIT);
     }
     measurements->unmeasured[NOTE_OUT_OF_RESOURCES] += frames->lost;
     frames->lost = 0;

@@ -3,13 +3,12 @@
 #define VKLAP_CORE_MEASURE_MEASUREMENTS_H
 
 #include "core/measure/frames.h"
+#include "core/measure/launches.h"
 #include "core/measure/overlap.h"
 #include "core/measure/pipeline_table.h"
+#include "core/measure/row_sink.h"
 #include "core/measure/stalls.h"
-#include "core/occupancy/launches.h"
-#include "core/settings.h"
-
-struct streams;
+#include "core/settings/settings.h"
 
 /* What is measured of a queue, besides its timers. Its replay owns it. */
 struct measured_queue {
@@ -27,7 +26,7 @@ struct measurements {
     enum detail detail;
     const struct command *commands;
     struct pipeline_table *pipelines;
-    struct streams *streams; /* receives rows as they are known */
+    struct row_sink sink;
 
     struct timer_tree tree;
     struct frames frames;
@@ -51,14 +50,15 @@ void measurements_add_host_call(struct measurements *measurements, const struct 
 void measurements_add_activity(struct measurements *measurements, struct measured_queue *queue,
                                uint64_t submit_ns, struct interval running);
 
-/* Explains the gap before a batch that has been replayed, and writes its row if it is measured. */
+/* Explains the gap before a batch that has been replayed, and gives the sink its row if it is
+ * measured. */
 void measurements_end_batch(struct measurements *measurements, struct measured_queue *queue,
                             const struct batch *batch, struct batch_times *times, bool measured);
 
 /* Whether `gpu_overlap_ns` means anything for the timers of that queue. */
 bool measurements_know_overlap(const struct measurements *measurements, uint32_t queue_number);
 
-/* Completes and writes each ended frame below `working_from`. */
+/* Completes each ended frame below `working_from`, and gives it to the sink. */
 void measurements_complete_frames(struct measurements *measurements, uint64_t working_from);
 
 /* Says that batches of these frames were never seen. */

@@ -19,7 +19,8 @@ void overlap_join(struct overlap *overlap, struct queue_overlap *queue)
     overlap->queues = queue;
 }
 
-void overlap_add_lap(struct queue_overlap *queue, struct timer *timer, struct interval time)
+void overlap_add_lap(struct queue_overlap *queue, struct measured_timer *timer,
+                     struct interval time)
 {
     if (!queue->laps_lost && (queue->laps.count == MAX_WAITING_LAPS ||
                               !ARRAY_PUSH(queue->laps, (struct waiting_lap){time, timer}))) {
@@ -74,7 +75,7 @@ static void settle_lap(const struct overlap *overlap, const struct waiting_lap *
         shared_ns +=
             (others[i].end_ns < lap->time.end_ns ? others[i].end_ns : lap->time.end_ns) -
             (others[i].start_ns > lap->time.start_ns ? others[i].start_ns : lap->time.start_ns);
-    for (struct timer *timer = lap->timer; shared_ns && timer->id; timer = timer->parent)
+    for (struct measured_timer *timer = lap->timer; shared_ns && timer->id; timer = timer->parent)
         timer->gpu_overlap_ns += shared_ns;
 }
 

@@ -9,7 +9,7 @@
 
 struct waiting_lap {
     struct interval time;
-    struct timer *timer;
+    struct measured_timer *timer;
 };
 
 struct queue_overlap {
@@ -35,7 +35,8 @@ static inline bool overlap_is_possible(const struct overlap *overlap)
     return overlap->queues && overlap->queues->next;
 }
 
-void overlap_add_lap(struct queue_overlap *queue, struct timer *timer, struct interval time);
+void overlap_add_lap(struct queue_overlap *queue, struct measured_timer *timer,
+                     struct interval time);
 void overlap_add_busy(struct queue_overlap *queue, struct interval time);
 
 /* Adds to the timers what the queues' `known_until_ns` now allow. */

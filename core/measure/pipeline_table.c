@@ -1,6 +1,6 @@
 #include "core/measure/pipeline_table.h"
 
-#include "core/hash.h"
+#include "core/base/hash.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -9,7 +9,7 @@
 #ifndef VKLAP_CORE_MEASURE_PRESENT_WAITS_H
 #define VKLAP_CORE_MEASURE_PRESENT_WAITS_H
 
-#include "core/idle_causes.h"
+#include "core/format/idle_causes.h"
 #include "core/measure/busy_time.h"
 
 #define PACE_EVENTS 33

@@ -6,7 +6,7 @@
 #ifndef VKLAP_CORE_MEASURE_QUERY_KINDS_H
 #define VKLAP_CORE_MEASURE_QUERY_KINDS_H
 
-#include "core/statistics.h"
+#include "core/format/statistics.h"
 
 #include <stddef.h>
 

@@ -1,7 +1,5 @@
 #include "core/measure/runs.h"
 
-#include "core/capture/streams.h"
-
 #include <string.h>
 
 #define NOT_INHERITED ((note_set)1 << NOTE_INDIRECT | (note_set)1 << NOTE_CONDITIONAL)
@@ -66,7 +64,7 @@ static void begin_run(struct runs *runs, struct run *run)
         entry->count++;
 }
 
-static void push(struct runs *runs, struct timer *timer, enum note why_not)
+static void push(struct runs *runs, struct measured_timer *timer, enum note why_not)
 {
     if (!timer && runs->depth == 0) {
         runs->measurements->unmeasured[why_not]++;
@@ -86,14 +84,14 @@ static bool is_under_stand_in(struct runs *runs)
     return runs->depth > 0 && runs_top(runs)->stands_in;
 }
 
-static struct timer *parent_timer(struct runs *runs)
+static struct measured_timer *parent_timer(struct runs *runs)
 {
     return runs->depth > 0 ? runs_top(runs)->timer : &runs->measurements->tree.root;
 }
 
 void runs_open_named(struct runs *runs, enum timer_kind kind, const char *name, size_t name_bytes)
 {
-    struct timer *timer = NULL;
+    struct measured_timer *timer = NULL;
     enum note why_not = NOTE_NONE;
     if (!is_under_stand_in(runs))
         timer = timer_by_name(&runs->measurements->tree, parent_timer(runs), kind, name, name_bytes,
@@ -103,7 +101,7 @@ void runs_open_named(struct runs *runs, enum timer_kind kind, const char *name, 
 
 void runs_open_numbered(struct runs *runs, enum timer_kind kind, uint32_t number, const char *name)
 {
-    struct timer *timer = NULL;
+    struct measured_timer *timer = NULL;
     enum note why_not = NOTE_NONE;
     if (!is_under_stand_in(runs))
         timer = timer_by_number(&runs->measurements->tree, parent_timer(runs), kind, number, name,
@@ -155,7 +153,7 @@ static void add_to_timer(struct runs *runs, struct run *run)
         entry->gpu_ns += segment->gpu_ns;
         entry->gpu_partial |= segment->time_lost != 0;
     }
-    struct timer *timer = run->timer;
+    struct measured_timer *timer = run->timer;
     timer->gpu_total_ns += segment->gpu_ns;
     timer->draws += segment->draws;
     timer->dispatches += segment->dispatches;
@@ -165,7 +163,8 @@ static void add_to_timer(struct runs *runs, struct run *run)
         add_statistics(timer->statistics, &timer->statistics_valid, segment->statistics,
                        segment->statistics_valid);
     if (runs->submit) {
-        streams_add_trace(runs->measurements->streams, runs->frame_number, runs->submit, run);
+        runs->measurements->sink.add_trace(runs->measurements->sink.context, runs->frame_number,
+                                           runs->submit, run);
         run->continued = true;
     }
 }
@@ -335,7 +334,7 @@ void runs_repeat(struct runs *runs, uint64_t now_ns, const uint32_t launch[3])
 {
     struct run *run = runs_top(runs);
     struct segment *segment = &run->segment, *parent = &run[-1].segment;
-    struct timer *timer = run->timer;
+    struct measured_timer *timer = run->timer;
     uint64_t lap_ns = segment->gpu_ns = now_ns - runs->lap_start_ns;
     timer->gpu_self_ns += lap_ns;
     timer->gpu_total_ns += lap_ns;
@@ -353,7 +352,8 @@ void runs_repeat(struct runs *runs, uint64_t now_ns, const uint32_t launch[3])
         overlap_add_lap(&runs->queue->overlap, timer,
                         (struct interval){runs->lap_start_ns, now_ns});
     distribution_add(&timer->gpu, lap_ns);
-    streams_add_trace(runs->measurements->streams, runs->frame_number, runs->submit, run);
+    runs->measurements->sink.add_trace(runs->measurements->sink.context, runs->frame_number,
+                                       runs->submit, run);
     if (segment->statistics_valid) {
         add_statistics(timer->statistics, &timer->statistics_valid, segment->statistics,
                        segment->statistics_valid);

@@ -39,7 +39,7 @@ struct segment {
 };
 
 struct run {
-    struct timer *timer;
+    struct measured_timer *timer;
     bool stands_in; /* it got no timer of its own, so `timer` is an ancestor's */
     bool touched;   /* the current lap has work in it */
     bool partial;

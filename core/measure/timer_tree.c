@@ -1,6 +1,6 @@
 #include "core/measure/timer_tree.h"
 
-#include "core/utf8.h"
+#include "core/base/utf8.h"
 
 #include <string.h>
 
@@ -13,20 +13,21 @@ struct named_key {
     size_t name_bytes;
 };
 
-_Static_assert(offsetof(struct timer, name) - offsetof(struct timer, key) ==
+_Static_assert(offsetof(struct measured_timer, name) - offsetof(struct measured_timer, key) ==
                    offsetof(struct named_key, name),
                "the name follows the key, so that the two are hashed as one");
 
-static struct timer *find(const struct timer_tree *tree, const struct timer_key *key,
-                          size_t name_bytes)
+static struct measured_timer *find(const struct timer_tree *tree, const struct timer_key *key,
+                                   size_t name_bytes)
 {
-    struct timer *timer;
+    struct measured_timer *timer;
     HASH_FIND(hh, tree->by_key, key, sizeof *key + name_bytes, timer);
     return timer;
 }
 
-static struct timer *add(struct timer_tree *tree, struct timer *parent, struct timer_key key,
-                         const char *name, bool name_is_key, enum note *why_not)
+static struct measured_timer *add(struct timer_tree *tree, struct measured_timer *parent,
+                                  struct timer_key key, const char *name, bool name_is_key,
+                                  enum note *why_not)
 {
     if (tree->count == TREE_MAX_TIMERS) {
         *why_not = NOTE_TREE_FULL;
@@ -34,7 +35,7 @@ static struct timer *add(struct timer_tree *tree, struct timer *parent, struct t
     }
     *why_not = NOTE_OUT_OF_RESOURCES;
     size_t name_bytes = strlen(name);
-    struct timer *timer = calloc(1, sizeof *timer + name_bytes + 1);
+    struct measured_timer *timer = calloc(1, sizeof *timer + name_bytes + 1);
     if (!timer)
         return NULL;
     timer->key = key;
@@ -51,7 +52,7 @@ static struct timer *add(struct timer_tree *tree, struct timer *parent, struct t
     *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = timer;
     parent->last_child = timer;
     parent->named_children += name_is_key;
-    for (struct timer *ancestor = parent; ancestor; ancestor = ancestor->parent)
+    for (struct measured_timer *ancestor = parent; ancestor; ancestor = ancestor->parent)
         ancestor->descendants++;
     return timer;
 }
@@ -77,18 +78,20 @@ static bool fold_digits(struct named_key *named)
 
 /* 256 copies of a large frame would fill the tree, and leave no room for the one that
  * they share. */
-static bool is_crowded(const struct timer_tree *tree, const struct timer *parent, unsigned eighths)
+static bool is_crowded(const struct timer_tree *tree, const struct measured_timer *parent,
+                       unsigned eighths)
 {
     return tree->count >= TREE_MAX_TIMERS / 8 * eighths && parent->descendants >= CROWD_TIMERS;
 }
 
-struct timer *timer_by_name(struct timer_tree *tree, struct timer *parent, enum timer_kind kind,
-                            const char *name, size_t name_bytes, enum note *why_not)
+struct measured_timer *timer_by_name(struct timer_tree *tree, struct measured_timer *parent,
+                                     enum timer_kind kind, const char *name, size_t name_bytes,
+                                     enum note *why_not)
 {
     struct named_key named;
     named.key = (struct timer_key){.parent_id = parent->id, .kind = kind};
     memcpy(named.name, name, name_bytes);
-    struct timer *timer = find(tree, &named.key, name_bytes);
+    struct measured_timer *timer = find(tree, &named.key, name_bytes);
     if (timer)
         return timer;
 
@@ -115,23 +118,24 @@ struct timer *timer_by_name(struct timer_tree *tree, struct timer *parent, enum 
     return timer;
 }
 
-static bool has_number(const struct timer *timer, enum timer_kind kind, uint32_t number)
+static bool has_number(const struct measured_timer *timer, enum timer_kind kind, uint32_t number)
 {
     return timer && timer->key.number == number && timer->key.kind == kind;
 }
 
-struct timer *timer_by_number(struct timer_tree *tree, struct timer *parent, enum timer_kind kind,
-                              uint32_t number, const char *name, enum note *why_not)
+struct measured_timer *timer_by_number(struct timer_tree *tree, struct measured_timer *parent,
+                                       enum timer_kind kind, uint32_t number, const char *name,
+                                       enum note *why_not)
 {
     /* Programs repeat themselves, so the table is seldom needed. */
-    struct timer *latest = parent->latest_child;
+    struct measured_timer *latest = parent->latest_child;
     if (has_number(latest, kind, number))
         return latest;
     if (latest && has_number(latest->follower, kind, number))
         return parent->latest_child = latest->follower;
 
     struct timer_key key = {parent->id, kind, number};
-    struct timer *timer = find(tree, &key, 0);
+    struct measured_timer *timer = find(tree, &key, 0);
     if (!timer && !(timer = add(tree, parent, key, name, false, why_not)))
         return NULL;
     if (latest)
@@ -140,7 +144,7 @@ struct timer *timer_by_number(struct timer_tree *tree, struct timer *parent, enu
     return parent->latest_child = timer;
 }
 
-struct timer *timer_next(const struct timer *timer)
+struct measured_timer *timer_next(const struct measured_timer *timer)
 {
     if (timer->first_child)
         return timer->first_child;
@@ -151,10 +155,10 @@ struct timer *timer_next(const struct timer *timer)
 
 void timer_tree_free(struct timer_tree *tree)
 {
-    struct timer *timer = tree->by_key;
+    struct measured_timer *timer = tree->by_key;
     HASH_CLEAR(hh, tree->by_key);
     while (timer) {
-        struct timer *next = timer->hh.next;
+        struct measured_timer *next = timer->hh.next;
         distribution_free(&timer->gpu);
         distribution_free(&timer->cpu);
         distribution_free(&timer->gpu_in_frame);

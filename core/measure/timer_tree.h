@@ -3,7 +3,7 @@
 #ifndef VKLAP_CORE_MEASURE_TIMER_TREE_H
 #define VKLAP_CORE_MEASURE_TIMER_TREE_H
 
-#include "core/hash.h"
+#include "core/base/hash.h"
 #include "core/measure/distribution.h"
 #include "core/measure/events.h"
 
@@ -17,10 +17,10 @@ struct timer_key {
     uint32_t number;
 };
 
-struct timer {
-    struct timer *parent, *first_child, *last_child, *next_sibling;
-    struct timer *latest_child; /* the one opened last */
-    struct timer *follower;     /* the sibling that was opened after this one, last time */
+struct measured_timer {
+    struct measured_timer *parent, *first_child, *last_child, *next_sibling;
+    struct measured_timer *latest_child; /* the one opened last */
+    struct measured_timer *follower;     /* the sibling that was opened after this one, last time */
     uint32_t id;
     uint32_t named_children, descendants;
 
@@ -47,20 +47,22 @@ struct timer {
 };
 
 struct timer_tree {
-    struct timer *by_key;
-    struct timer root; /* no timer itself: its children are the queues */
+    struct measured_timer *by_key;
+    struct measured_timer root; /* no timer itself: its children are the queues */
     uint32_t count;
 };
 
 /* Each finds or adds a child. If it is folded, or NULL, `why_not` says so; else it is left alone or
  * set to NOTE_NONE. */
-struct timer *timer_by_name(struct timer_tree *tree, struct timer *parent, enum timer_kind kind,
-                            const char *name, size_t name_bytes, enum note *why_not);
-struct timer *timer_by_number(struct timer_tree *tree, struct timer *parent, enum timer_kind kind,
-                              uint32_t number, const char *name, enum note *why_not);
+struct measured_timer *timer_by_name(struct timer_tree *tree, struct measured_timer *parent,
+                                     enum timer_kind kind, const char *name, size_t name_bytes,
+                                     enum note *why_not);
+struct measured_timer *timer_by_number(struct timer_tree *tree, struct measured_timer *parent,
+                                       enum timer_kind kind, uint32_t number, const char *name,
+                                       enum note *why_not);
 
 /* The next in tree order, in which a parent comes first. Start from the root. */
-struct timer *timer_next(const struct timer *timer);
+struct measured_timer *timer_next(const struct measured_timer *timer);
 
 void timer_tree_free(struct timer_tree *tree);
 

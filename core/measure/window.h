@@ -2,7 +2,7 @@
 #ifndef VKLAP_CORE_MEASURE_WINDOW_H
 #define VKLAP_CORE_MEASURE_WINDOW_H
 
-#include "core/settings.h"
+#include "core/settings/settings.h"
 
 enum window_state {
     WINDOW_WAITING,

@@ -1,7 +1,7 @@
 #include "layer/collection/capture.h"
 
-#include "core/run_link.h"
-#include "core/user_paths.h"
+#include "core/base/os/user_paths.h"
+#include "core/format/run_link.h"
 #include "layer/collection/own_costs.h"
 
 #include <inttypes.h>
@@ -64,7 +64,7 @@ static bool take_snapshot(struct device *device, struct snapshot *snapshot, bool
         .frame_source = frame_sources[collector->mail.frames_by],
     };
     snapshot_release(snapshot, &collector->streams);
-    return snapshot_take(snapshot, &collector->measurements, &status);
+    return snapshot_take(snapshot, &collector->measurements, &collector->streams, &status);
 }
 
 void capture_open(struct device *device)

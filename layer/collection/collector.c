@@ -1,6 +1,6 @@
 #include "layer/collection/collector.h"
 
-#include "core/run_link.h"
+#include "core/format/run_link.h"
 #include "layer/collection/capture.h"
 #include "layer/collection/results.h"
 #include "layer/recording/work.h"
@@ -38,7 +38,7 @@ void collector_init(struct device *device, const struct instance *instance)
     collector->measurements.detail = device->settings.detail;
     collector->measurements.commands = work_commands;
     collector->measurements.pipelines = &device->pipelines;
-    collector->measurements.streams = &collector->streams;
+    collector->measurements.sink = streams_sink(&collector->streams);
     collector->measurements.clock.period_ns = device->period_ns;
     collector->facts.period_ns = device->period_ns;
     capture_note_start(&collector->facts, instance, device->origin_ns);

@@ -4,8 +4,8 @@
 #ifndef VKLAP_LAYER_COLLECTION_COLLECTOR_H
 #define VKLAP_LAYER_COLLECTION_COLLECTOR_H
 
-#include "core/capture/streams.h"
-#include "core/capture/writer.h"
+#include "core/writer/streams.h"
+#include "core/writer/writer.h"
 #include "layer/device/instance.h"
 #include "layer/submission/timeline.h"
 

@@ -263,7 +263,7 @@ static uint64_t known_until_ns(const struct queue *queue, uint64_t mail_ns)
 
 static void note_lost_batches(struct queue *queue)
 {
-    struct timer *timer = queue->replay.runs.open[0].timer;
+    struct measured_timer *timer = queue->replay.runs.open[0].timer;
     if (timer && queue->lost_batches)
         timer->short_notes |= note_bit(NOTE_OUT_OF_RESOURCES);
 }

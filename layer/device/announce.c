@@ -1,6 +1,6 @@
 #include "layer/device/announce.h"
 
-#include "core/run_link.h"
+#include "core/format/run_link.h"
 #include "layer/support/chain.h"
 
 bool announce_offers_frame_boundary(const struct physical *physical)

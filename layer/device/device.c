@@ -1,6 +1,6 @@
 #include "layer/device/device.h"
 
-#include "core/run_link.h"
+#include "core/format/run_link.h"
 #include "layer/device/announce.h"
 #include "layer/device/process.h"
 #include "layer/hooks/function_table.h"

@@ -3,7 +3,7 @@
 #ifndef VKLAP_LAYER_DEVICE_DEVICE_H
 #define VKLAP_LAYER_DEVICE_DEVICE_H
 
-#include "core/clock.h"
+#include "core/base/os/clock.h"
 #include "generated/commands.h"
 #include "layer/collection/collector.h"
 #include "layer/device/family.h"

@@ -1,7 +1,7 @@
 #include "layer/device/instance.h"
 
-#include "core/run_link.h"
-#include "core/user_paths.h"
+#include "core/base/os/user_paths.h"
+#include "core/format/run_link.h"
 #include "layer/device/device.h"
 #include "layer/device/program_settings.h"
 #include "layer/support/extension_list.h"

@@ -2,7 +2,7 @@
 #ifndef VKLAP_LAYER_DEVICE_INSTANCE_H
 #define VKLAP_LAYER_DEVICE_INSTANCE_H
 
-#include "core/capture/summaries.h"
+#include "core/writer/summaries.h"
 #include "layer/support/roster.h"
 #include "layer/support/vulkan.h"
 

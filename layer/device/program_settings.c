@@ -1,7 +1,7 @@
 #include "layer/device/program_settings.h"
 
-#include "core/quantity.h"
-#include "core/run_link.h"
+#include "core/base/quantity.h"
+#include "core/format/run_link.h"
 #include "layer/support/chain.h"
 
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef VKLAP_LAYER_DEVICE_PROGRAM_SETTINGS_H
 #define VKLAP_LAYER_DEVICE_PROGRAM_SETTINGS_H
 
-#include "core/settings_loader.h"
+#include "core/settings/loader.h"
 #include "layer/support/vulkan.h"
 
 /* Sets those that name this layer. The chain stays as it is, for the layers below. */

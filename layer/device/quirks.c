@@ -1,6 +1,6 @@
 #include "layer/device/quirks.h"
 
-#include "core/occupancy/gpus.h"
+#include "core/shader/gpus.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef VKLAP_LAYER_DEVICE_QUIRKS_H
 #define VKLAP_LAYER_DEVICE_QUIRKS_H
 
-#include "core/capture/summaries.h"
+#include "core/writer/summaries.h"
 
 #define QUIRKS(X)                                                                                  \
     X(LATE_STAMPS, late_stamps)   /* a timestamp is written only when the next command arrives */  \

@@ -1,6 +1,6 @@
 #include "layer/objects/objects.h"
 
-#include "core/occupancy/spirv.h"
+#include "core/shader/spirv.h"
 #include "layer/objects/pipelines.h"
 #include "layer/recording/command_buffer.h"
 

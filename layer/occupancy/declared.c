@@ -1,6 +1,6 @@
 #include "layer/occupancy/declared.h"
 
-#include "core/occupancy/spirv.h"
+#include "core/shader/spirv.h"
 #include "layer/device/device.h"
 #include "layer/support/chain.h"
 

@@ -3,7 +3,7 @@
 #ifndef VKLAP_LAYER_OCCUPANCY_DECLARED_H
 #define VKLAP_LAYER_OCCUPANCY_DECLARED_H
 
-#include "core/occupancy/shader_table.h"
+#include "core/shader/shader_table.h"
 #include "layer/support/arena.h"
 #include "layer/support/vulkan.h"
 

@@ -1,6 +1,6 @@
 #include "layer/occupancy/state.h"
 
-#include "core/spelling.h"
+#include "core/base/spelling.h"
 #include "layer/device/device.h"
 
 #define DRIVER_ID_MESA_NVK 24 /* newer than the oldest headers that we build with */

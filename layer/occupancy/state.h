@@ -2,8 +2,8 @@
 #ifndef VKLAP_LAYER_OCCUPANCY_STATE_H
 #define VKLAP_LAYER_OCCUPANCY_STATE_H
 
-#include "core/capture/occupancy_files.h"
-#include "core/occupancy/compilers.h"
+#include "core/shader/compilers.h"
+#include "core/writer/occupancy_files.h"
 #include "layer/device/physical.h"
 
 struct device;

@@ -1,6 +1,6 @@
 #include "layer/recording/command_buffer.h"
 
-#include "core/linked_list.h"
+#include "core/base/linked_list.h"
 
 struct handle_node command_buffer_buckets[1 << COMMAND_BUFFER_BUCKET_BITS];
 

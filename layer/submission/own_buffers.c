@@ -1,6 +1,6 @@
 #include "layer/submission/own_buffers.h"
 
-#include "core/linked_list.h"
+#include "core/base/linked_list.h"
 #include "layer/submission/queue.h"
 
 /* With so many, a program that submits at an ordinary rate never pays for a look at a fence. */

@@ -1,6 +1,6 @@
 /* Expected values are from the printed table of Student's t, and from SciPy 1.10. */
-#include "cli/diff/statistics.h"
-#include "core/array.h"
+#include "cli/model/compare/statistics.h"
+#include "core/base/array.h"
 
 #include <math.h>
 #include <setjmp.h>

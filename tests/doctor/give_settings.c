@@ -4,7 +4,7 @@
  *     +                        starts another structure in the chain
  *
  * The types "none" and "two" give no string and two strings. */
-#include "core/run_link.h"
+#include "core/format/run_link.h"
 #include "layer/support/vulkan.h"
 #include "tests/support/support.h"
 

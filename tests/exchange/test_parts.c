@@ -1,7 +1,7 @@
 /* The structures that keep an export or an import in bounded memory, against plain arrays. */
-#include "cli/export/disk_array.h"
-#include "cli/export/nesting.h"
-#include "cli/import/id_set.h"
+#include "cli/foreign/export/disk_array.h"
+#include "cli/foreign/export/nesting.h"
+#include "cli/foreign/import/id_set.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -2,7 +2,7 @@
 #ifndef VKLAP_TESTS_FUZZ_FOLDER_OF_FILES_H
 #define VKLAP_TESTS_FUZZ_FOLDER_OF_FILES_H
 
-#include "cli/usage.h"
+#include "cli/support/usage.h"
 
 #include <ftw.h>
 #include <stdbool.h>

@@ -1,9 +1,9 @@
 /* Any bytes as a capture, through each command that reads one. The first byte picks the command,
  * and form feeds separate the files. */
-#include "cli/input/streams.h"
-#include "cli/list/list.h"
-#include "cli/report/report.h"
-#include "cli/top/top.h"
+#include "cli/commands/list/list.h"
+#include "cli/commands/report/report.h"
+#include "cli/commands/top/top.h"
+#include "cli/model/capture/streams.h"
 #include "tests/fuzz/folder_of_files.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,9 +1,9 @@
 /* Any bytes as a CSV file. The first byte picks the flags. What reads as text must survive being
  * written and read again. */
-#include "cli/input/csv_table.h"
-#include "cli/text/terminal.h"
-#include "core/csv_writer.h"
-#include "core/file_io.h"
+#include "cli/support/csv_table.h"
+#include "cli/support/terminal.h"
+#include "core/base/csv_writer.h"
+#include "core/base/os/file_io.h"
 
 #include <string.h>
 #include <sys/mman.h>

@@ -1,8 +1,8 @@
 /* Any bytes as a capture, through each export. The first byte picks it. What it writes for another
  * profiler is then read back. */
-#include "cli/export/export.h"
-#include "cli/report/report.h"
-#include "core/array.h"
+#include "cli/commands/export/export.h"
+#include "cli/commands/report/report.h"
+#include "core/base/array.h"
 #include "tests/fuzz/folder_of_files.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -1,10 +1,10 @@
 /* Any bytes as another profiler's files, through each command that reads them. The first byte picks
  * the command. A file's columns say what it is, so the first may be of any kind. */
-#include "cli/diff/diff.h"
-#include "cli/occupancy/occupancy.h"
-#include "cli/report/report.h"
-#include "cli/rows/rows.h"
-#include "core/array.h"
+#include "cli/commands/diff/diff.h"
+#include "cli/commands/occupancy/occupancy.h"
+#include "cli/commands/report/report.h"
+#include "cli/commands/rows/rows.h"
+#include "core/base/array.h"
 #include "tests/fuzz/folder_of_files.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

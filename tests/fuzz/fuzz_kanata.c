@@ -1,5 +1,5 @@
 /* Any bytes as a Kanata log. */
-#include "cli/kanata/reader.h"
+#include "cli/foreign/import/kanata.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

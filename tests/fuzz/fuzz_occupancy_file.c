@@ -1,5 +1,5 @@
 /* Any bytes as an .occupancy file, taken through the model and every way of showing them. */
-#include "cli/occupancy/show.h"
+#include "cli/commands/occupancy/show.h"
 
 #include <sys/mman.h>
 #include <unistd.h>

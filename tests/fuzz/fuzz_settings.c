@@ -1,6 +1,6 @@
 /* Any bytes as the INI file. Whatever is loaded must read back the same from its own text. */
-#include "core/file_io.h"
-#include "core/settings_table.h"
+#include "core/base/os/file_io.h"
+#include "core/settings/table.h"
 
 #include <stdio.h>
 #include <stdlib.h>

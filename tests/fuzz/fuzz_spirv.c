@@ -1,5 +1,5 @@
 /* Any bytes as a module. Each entry point is asked for, with and without specialisation. */
-#include "core/occupancy/spirv_graph.h"
+#include "core/shader/spirv_graph.h"
 
 #include <string.h>
 

@@ -10,7 +10,7 @@
  */
 #include "tests/hazards/stand_in.h"
 
-#include "core/array.h"
+#include "core/base/array.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "tests/occupancy/recipe.h"
 
-#include "core/spelling.h"
+#include "core/base/spelling.h"
 
 #include <stdio.h>
 #include <string.h>

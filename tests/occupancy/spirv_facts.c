@@ -1,5 +1,5 @@
 /* Prints "X Y Z SHARED_BYTES" for each shader on the command line, with ? for what is unknown. */
-#include "core/occupancy/spirv.h"
+#include "core/shader/spirv.h"
 #include "tests/occupancy/shader_files.h"
 
 #include <stdio.h>

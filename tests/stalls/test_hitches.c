@@ -1,7 +1,7 @@
 /* Hours of frames, in no time at all. */
-#include "core/capture/hitch_files.h"
+#include "core/writer/hitch_files.h"
 
-#include "cli/input/csv_table.h"
+#include "cli/support/csv_table.h"
 
 #include <fcntl.h>
 #include <ftw.h>

@@ -1,4 +1,4 @@
-#include "cli/kanata/reader.h"
+#include "cli/foreign/import/kanata.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 #include "tests/support/program.h"
 
-#include "core/hash.h"
+#include "core/base/hash.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -3,7 +3,7 @@
 #ifndef VKLAP_TESTS_SUPPORT_PROGRAM_H
 #define VKLAP_TESTS_SUPPORT_PROGRAM_H
 
-#include "core/array.h"
+#include "core/base/array.h"
 
 #include <stddef.h>
 #include <stdint.h>

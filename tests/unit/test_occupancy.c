@@ -1,5 +1,5 @@
 /* The occupancy model against published figures and formulas. */
-#include "core/occupancy/rcp_occupancy.h"
+#include "core/shader/rcp_occupancy.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

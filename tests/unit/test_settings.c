@@ -1,7 +1,7 @@
 /* Settings as users write them, and each kind of mistake. */
-#include "core/array.h"
-#include "core/ini_file.h"
-#include "core/settings_table.h"
+#include "core/base/array.h"
+#include "core/base/ini_file.h"
+#include "core/settings/table.h"
 
 #include <fcntl.h>
 #include <ftw.h>

@@ -1,6 +1,6 @@
 /* What is kept of shaders and launches stays bounded, and loses the least that it can. */
-#include "core/occupancy/launches.h"
-#include "core/occupancy/shader_table.h"
+#include "core/measure/launches.h"
+#include "core/shader/shader_table.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #ifndef VKLAP_TESTS_SIM_DRIVER_DEVICE_H
 #define VKLAP_TESTS_SIM_DRIVER_DEVICE_H
 
-#include "core/array.h"
+#include "core/base/array.h"
 #include "tests/sim/driver/config.h"
 #include "tests/sim/driver/report.h"
 

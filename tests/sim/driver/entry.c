@@ -1,7 +1,7 @@
 /* The loader's way in. */
 #include "tests/sim/driver/entry.h"
 
-#include "core/array.h"
+#include "core/base/array.h"
 #include "tests/sim/driver/device.h"
 #include "tests/sim/driver/public.h"
 

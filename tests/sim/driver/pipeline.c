@@ -1,6 +1,6 @@
 #include "tests/sim/driver/pipeline.h"
 
-#include "core/hash.h"
+#include "core/base/hash.h"
 #include "tests/sim/driver/clock.h"
 #include "tests/sim/driver/entry.h"
 #include "tests/sim/driver/executables.h"

@@ -1,6 +1,6 @@
 #include "tests/sim/driver/profiles.h"
 
-#include "core/array.h"
+#include "core/base/array.h"
 #include "tests/sim/driver/config.h"
 
 #include <string.h>

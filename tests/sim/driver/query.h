@@ -2,7 +2,7 @@
 #ifndef VKLAP_TESTS_SIM_DRIVER_QUERY_H
 #define VKLAP_TESTS_SIM_DRIVER_QUERY_H
 
-#include "core/statistics.h"
+#include "core/format/statistics.h"
 #include "tests/sim/driver/command_buffer.h"
 
 /* The counters that a mesh draw forbids. */

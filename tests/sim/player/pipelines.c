@@ -1,4 +1,4 @@
-#include "core/hash.h"
+#include "core/base/hash.h"
 #include "tests/sim/player/player.h"
 #include "tests/support/shader.h"
 

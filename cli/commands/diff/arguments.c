@@ -1,0 +1,119 @@
+#include "cli/commands/diff/arguments.h"
+
+#include "cli/commands/diff/diff.h"
+#include "cli/support/memory.h"
+#include "cli/support/parse.h"
+#include "cli/support/usage.h"
+#include "core/base/spelling.h"
+
+#include <string.h>
+
+#define PERCENT UINT64_C(1000000) /* in the units that percentages are read in */
+
+static bool parse_percent(const char *text, double *fraction)
+{
+    static const struct unit units[] = {{"", PERCENT}, {"%", PERCENT}, {0}};
+    uint64_t value;
+    if (!quantity_parse(text + (*text == '+'), units, &value))
+        return false;
+    *fraction = (double)value / (100.0 * PERCENT);
+    return true;
+}
+
+static char *set_min_change(const struct option_use *use)
+{
+    struct diff_options *options = use->field;
+    const char *text = use->value;
+    uint64_t ns = 0;
+    options->min_share = 0;
+    bool parsed = strchr(text, '%')
+                      ? parse_percent(text, &options->min_share)
+                      : strcmp(text, "0") == 0 || quantity_parse(text, duration_units, &ns);
+    options->min_ns = (double)ns;
+    return parsed ? NULL
+                  : must_format("'%s' is not a time such as 50us, or a share such as 1%%", text);
+}
+
+static char *set_threshold(const struct option_use *use)
+{
+    if (parse_percent(use->value, use->field))
+        return NULL;
+    return must_format("'%s' is not a percentage such as 5 or 2.5%%", use->value);
+}
+
+static char *set_format(const struct option_use *use)
+{
+    struct diff_options *options = use->field;
+    int word = 0;
+    const char *text = spelling_equal(use->value, "md") ? "markdown" : use->value;
+    char *problem = choose_word(text, use->option->words, &word);
+    options->markdown = word > FORMAT_JSON;
+    options->format = options->markdown ? FORMAT_TABLE : (enum format)word;
+    return problem;
+}
+
+static char *set_by(const struct option_use *use)
+{
+    if (spelling_equal(use->value, view_by_names[BY_FRAME]))
+        return must_strdup("frames of two runs do not pair up; use tree, name or pipeline");
+    return option_set_word(use);
+}
+
+#define AT(member) offsetof(struct diff_options, member)
+
+static const struct command_option diff_options[] = {
+    {"by", "VIEW", "tree (the default), name or pipeline", set_by, AT(view.by),
+     .words = (const char *const[]){"tree", "name", "pipeline", NULL}},
+    {"figure", "FIGURE", "Compare the mean (the default), p50, p95, p99 or cpu", option_set_word,
+     AT(cost), .words = cost_names},
+    {"format", "FORMAT", "table (the default), markdown, csv or json", set_format,
+     .words = (const char *const[]){"table", "csv", "json", "markdown", NULL}},
+    TOP_OPTION(AT(view), "Only the N largest changes"),
+    {"fail-above", "PCT", "Exit with 1 if a timer's whole interval is above this", set_threshold,
+     .offset = AT(threshold)},
+    {"min-change", "SIZE",
+     "Never fail for less than this: a time such as 50us, or a share of all GPU time (default: "
+     "0.1%)",
+     .set = set_min_change},
+    FILTER_OPTION(AT(view), "Only names that match, in any case, with their children"),
+    GROUP_OPTION(AT(view)),
+    RANGE_OPTIONS(AT(view)),
+    DEPTH_OPTION(AT(view), "Only N levels of the tree below each queue"),
+    {0},
+};
+
+const struct syntax diff_syntax = {
+    .name = "diff",
+    .summary = "Compare two sets of runs, or fail on a regression",
+    .forms = "BASE NEW [OPTIONS]",
+    .description = "Shows what changed, and what cannot be told from noise. BASE and NEW are each "
+                   "a capture, or a folder in which every run is one repeat.",
+    .options = diff_options,
+    .operands = COMPLETE_FILES,
+    .examples = "vklap run --alternate -o out -- old/game ::: new/game\n"
+                "vklap diff out/base out/new\n"
+                "vklap diff out/base out/new --fail-above 5 --format markdown",
+};
+
+static int take_inputs(struct diff_options *options, int count, char **words)
+{
+    if (count != SIDE_COUNT)
+        return usage_error("diff",
+                           "give two inputs, BASE and NEW, and not %d: two names from 'vklap "
+                           "list', or two folders of repeats, as 'vklap run --alternate' makes",
+                           count);
+    options->inputs[BASE] = words[BASE];
+    options->inputs[NEW] = words[NEW];
+    options->view.totals_only = !cost_is_percentile(options->cost);
+    free(metric_find(cost_names[options->cost], &options->metric));
+    return EXIT_SUCCESS;
+}
+
+bool diff_options_parse(struct diff_options *options, int argc, char **argv, int *status)
+{
+    *options = diff_options_default();
+    struct command_line line;
+    bool parsed = command_line_parse(&line, &diff_syntax, argc, argv, options);
+    *status = parsed ? take_inputs(options, line.operand_count, line.operands) : line.status;
+    return parsed && *status == EXIT_SUCCESS;
+}

@@ -1,0 +1,167 @@
+#include "cli/commands/doctor/trial.h"
+
+#include "cli/jobs/child.h"
+#include "cli/jobs/environment.h"
+#include "cli/support/memory.h"
+#include "core/base/os/user_paths.h"
+#include "core/format/run_link.h"
+#include "core/settings/table.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdio_ext.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define POLLS_PER_SECOND 200
+#define SAID_BYTES 600
+#define OPEN_FOLDERS 8
+
+struct shared {
+    struct job job;
+    bool finished; /* a driver may call exit(0) */
+};
+
+bool trial_make_output(char folder[PATH_MAX])
+{
+    static const char name[] = "vklap-doctor-XXXXXX";
+    return (user_xdg_path(folder, "TMPDIR", P_tmpdir, name) && mkdtemp(folder)) ||
+           (user_xdg_path(folder, "XDG_RUNTIME_DIR", P_tmpdir, name) && mkdtemp(folder));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    return remove(path);
+}
+
+void trial_remove_output(const char *folder)
+{
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+static void set_variables(const struct job *job)
+{
+    for (size_t i = 0; i < settings_count(); i++) {
+        char name[SETTING_NAME_BYTES];
+        setting_variable(setting_at(i), name);
+        environment_set(name, "%s", setting_at(i)->default_text);
+    }
+    if (job->output)
+        environment_set("VKLAP_OUTPUT", "%s", job->output);
+    environment_set("VKLAP_LOG", "quiet");
+    environment_set(SETTINGS_CONFIG_VARIABLE, "/dev/null");
+    unsetenv(RUN_PROGRESS_VARIABLE);
+    environment_set(job->with_layer ? "VKLAP" : "VKLAP_DISABLE", "1");
+    environment_set("VK_LOADER_DEBUG", "error");
+}
+
+static _Noreturn void be_child(job_task *task, struct shared *shared, int said_fd)
+{
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    __fpurge(stdout); /* a driver that flushes would repeat the findings */
+    dup2(said_fd, STDOUT_FILENO);
+    dup2(said_fd, STDERR_FILENO);
+    set_variables(&shared->job);
+    task(&shared->job);
+    shared->finished = true;
+    _exit(EXIT_SUCCESS);
+}
+
+static bool ends_within(pid_t child, uint64_t seconds, int *status)
+{
+    for (uint64_t polls = 0; polls < seconds * POLLS_PER_SECOND; polls++) {
+        if (waitpid(child, status, WNOHANG) != 0)
+            return true;
+        if (child_interruption())
+            return false;
+        usleep(1000000 / POLLS_PER_SECOND);
+    }
+    return false;
+}
+
+static const char *result_name(VkResult result)
+{
+    switch (result) {
+#define NAME(name)                                                                                 \
+    case name:                                                                                     \
+        return #name
+        NAME(VK_ERROR_OUT_OF_HOST_MEMORY);
+        NAME(VK_ERROR_OUT_OF_DEVICE_MEMORY);
+        NAME(VK_ERROR_INITIALIZATION_FAILED);
+        NAME(VK_ERROR_DEVICE_LOST);
+        NAME(VK_ERROR_LAYER_NOT_PRESENT);
+        NAME(VK_ERROR_INCOMPATIBLE_DRIVER);
+#undef NAME
+    default:
+        return "an error";
+    }
+}
+
+static char *describe_failure(const struct job *job, int status)
+{
+    if (job->error[0])
+        return must_strdup(job->error);
+    if (job->result != VK_SUCCESS)
+        return must_format("%s gave %s (%d)", job->step, result_name(job->result), job->result);
+    if (WIFSIGNALED(status))
+        return must_format("%s crashed (%s)", job->step, strsignal(WTERMSIG(status)));
+    return must_format("%s ended the process with status %d", job->step, WEXITSTATUS(status));
+}
+
+/* The first line is usually the cause, and the rest its echoes. */
+static void append_said(char **failure, int said_fd)
+{
+    char said[SAID_BYTES + 1] = "";
+    const char *line = pread(said_fd, said, SAID_BYTES, 0) > 0 ? strtok(said, "\n") : NULL;
+    if (line)
+        must_append(failure, ", ", "after printing \"%s\"", line);
+}
+
+static char *watch(const struct doctor *doctor, pid_t child, const struct shared *shared)
+{
+    int status = 0;
+    if (ends_within(child, doctor->timeout_s, &status))
+        return shared->finished ? NULL : describe_failure(&shared->job, status);
+    /* One that is stuck in the kernel may never end. */
+    kill(child, SIGKILL);
+    ends_within(child, 1, &status);
+    return must_format("%s hung for %" PRIu64 " s", shared->job.step, doctor->timeout_s);
+}
+
+char *trial_run(const struct doctor *doctor, job_task *task, struct job *job)
+{
+    struct shared *shared =
+        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        out_of_memory();
+    shared->job = *job;
+    shared->job.step = "fork";
+    int said_fd = memfd_create("vklap-doctor", MFD_CLOEXEC);
+    pid_t child = said_fd < 0 ? -1 : fork();
+    if (child == 0)
+        be_child(task, shared, said_fd);
+    char *failure = child < 0 ? must_format("cannot start a process: %s", strerror(errno))
+                              : watch(doctor, child, shared);
+    if (failure)
+        append_said(&failure, said_fd);
+    *job = shared->job;
+    munmap(shared, sizeof *shared);
+    close(said_fd);
+
+    if (child_interruption()) {
+        if (job->output)
+            trial_remove_output(job->output);
+        struct child_end end = child_killed_by(child_interruption());
+        exit(child_end_likewise(&end));
+    }
+    return failure;
+}

@@ -1,0 +1,18 @@
+/* Runs a job in a child process, so that a crash or a hang is a finding. Call child_hold_signals
+ * first. */
+#ifndef VKLAP_CLI_COMMANDS_DOCTOR_TRIAL_H
+#define VKLAP_CLI_COMMANDS_DOCTOR_TRIAL_H
+
+#include "cli/commands/doctor/findings.h"
+#include "cli/jobs/job.h"
+
+/* Fills in `job` as far as it came. Returns NULL, or what went wrong, which the caller frees. The
+ * layer gets the default settings. If the user interrupts, it removes the job's output and ends the
+ * command. */
+char *trial_run(const struct doctor *doctor, job_task *task, struct job *job);
+
+/* A new folder for a job's output. False, with errno set, if none can be made. */
+bool trial_make_output(char folder[PATH_MAX]);
+void trial_remove_output(const char *folder);
+
+#endif

@@ -1,0 +1,30 @@
+/* What a page charts over frames, in a size that does not grow with the run. */
+#ifndef VKLAP_CLI_COMMANDS_HTML_FRAMES_H
+#define VKLAP_CLI_COMMANDS_HTML_FRAMES_H
+
+#include "cli/commands/html/timers.h"
+
+#define RECENT_FRAMES 128
+
+struct frame_sample {
+    uint64_t frame, start_ns, duration_ns, gpu_busy_ns;
+};
+
+typedef ARRAY(struct frame_sample) frame_samples;
+
+struct overview {
+    uint64_t stops_at; /* the last frame of frames.csv, if the run has more; or BLANK */
+    uint64_t stride;
+    frame_samples slowest; /* of every `stride` frames in the scope, in order */
+    frame_samples last;    /* of frames.csv, in no order */
+};
+
+/* These return false after a printed fault. Free the overview either way. */
+bool overview_read(struct overview *overview, const struct view *view);
+void overview_free(struct overview *overview);
+
+/* Adds the fields "overview" and "history". */
+bool overview_write(const struct overview *overview, const struct page_timers *timers,
+                    struct records *object);
+
+#endif

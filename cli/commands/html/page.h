@@ -1,0 +1,46 @@
+/* The file around a page's data, which is JSON that cli/web/data.js describes. */
+#ifndef VKLAP_CLI_COMMANDS_HTML_PAGE_H
+#define VKLAP_CLI_COMMANDS_HTML_PAGE_H
+
+#include "cli/support/memory.h"
+#include "cli/support/records.h"
+
+/* Set `file`, and leave the rest zero. Nothing is written until there is data. It must not be
+ * moved. */
+struct page {
+    FILE *file;
+    FILE *json; /* escapes what would end a script element */
+    uint64_t json_bytes;
+    text_list left_out; /* sentences for the reader */
+};
+
+/* With `is_whole`, also says on stderr what was left out. */
+void page_end(struct page *page, bool is_whole);
+
+/* One JSON object, which the page finds by its id. */
+struct records page_begin_data(struct page *page, const char *id);
+void page_end_data(struct page *page, struct records *object);
+
+void page_leave_out(struct page *page, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Whether the file begins as these pages do. */
+bool page_is_ours(const char *path);
+
+/* A field that is an array of arrays of numbers, each without the blanks at its end. */
+struct number_rows {
+    FILE *out;
+    size_t count;
+};
+
+struct number_rows number_rows_begin(struct records *object, const char *name);
+void number_rows_add(struct number_rows *rows, const uint64_t *cells, size_t count);
+void number_rows_end(struct number_rows *rows);
+
+/* What such a row takes in the page. */
+size_t number_row_bytes(const uint64_t *cells, size_t count);
+
+/* Adds a field that is one such row. */
+void write_numbers(struct records *object, const char *name, const uint64_t *cells, size_t count);
+
+#endif

@@ -1,0 +1,17 @@
+/* The kinds of page. Each writes its data, and returns false after a printed fault. */
+#ifndef VKLAP_CLI_COMMANDS_HTML_PAGES_H
+#define VKLAP_CLI_COMMANDS_HTML_PAGES_H
+
+#include "cli/commands/html/page.h"
+#include "cli/model/compare/options.h"
+#include "cli/model/summary/layout.h"
+
+bool page_of_capture(struct page *page, const struct capture *capture,
+                     const struct view_options *options, const struct layout *layout);
+
+bool page_of_diff(struct page *page, char *const inputs[SIDE_COUNT],
+                  const struct view_options *options);
+
+bool page_of_kanata(struct page *page, const char *path);
+
+#endif

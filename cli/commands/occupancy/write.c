@@ -1,0 +1,160 @@
+/* The CSV and JSON forms. */
+#include "cli/commands/occupancy/show.h"
+#include "cli/model/capture/shader_curves.h"
+#include "cli/support/memory.h"
+
+#include <math.h>
+
+static double percent(uint64_t basis_points)
+{
+    return known(basis_points) ? (double)basis_points / 100 : NAN;
+}
+
+static void write_identity(struct records *records, const struct shader_row *row, bool by_thread)
+{
+    if (by_thread) {
+        records_number(records, "thread", row->thread);
+        records_number(records, "index", row->index);
+    } else {
+        records_number(records, "pipeline_id", row->pipeline_id);
+    }
+    records_text(records, "name", row->name);
+    records_text(records, "stage", row->stage);
+    records_text(records, "executable", row->executable);
+}
+
+static void write_remarks(struct records *records, const struct shader_row *row)
+{
+    char *flags = NULL, *notes = NULL;
+    for (enum shader_flag flag = 0; flag < FLAG_COUNT; flag++) {
+        char *text = shader_flag_text(row, flag);
+        if (text)
+            must_append(&flags, " ", "%s", shader_flag_name(flag));
+        free(text);
+    }
+    for (enum shader_note note = 0; note < SHADER_NOTE_COUNT; note++)
+        if (row->shader.notes >> note & 1)
+            must_append(&notes, " ", "%s", shader_note_name(note));
+    records_text(records, "flags", flags);
+    records_text(records, "note", notes);
+    free(flags);
+    free(notes);
+}
+
+static void write_shader(struct records *records, const struct shader_row *row, bool by_thread)
+{
+    char text[OCCUPANCY_TEXT_BYTES];
+    write_identity(records, row, by_thread);
+    records_number(records, "count", row->count);
+    records_number(records, "gpu_total_ns", row->gpu_total_ns);
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        records_number(records, figure_name(figure), shader_row_figure(row, figure));
+    records_real(records, "occupancy_pct", percent(row->occupancy_bp));
+    records_real(records, "occupancy_at_most_pct", percent(row->at_most_bp));
+    records_text(records, "limiter",
+                 known(row->occupancy_bp) || row->limiters ? format_limiters(text, row->limiters)
+                                                           : "");
+    records_text(records, "next_step", row->next_step);
+    records_text(records, "gpu_model", row->gpu ? row->gpu->name : "");
+    records_text(records, "unit",
+                 row->gpu ? occupancy_unit_name(row->gpu, row->shader.paired_units) : "");
+    records_number(records, "units", row->units);
+    records_number(records, "min_launch_workgroups", row->min_launch_workgroups);
+    records_number(records, "max_launch_workgroups", row->max_launch_workgroups);
+    write_remarks(records, row);
+    records_end_row(records);
+}
+
+void write_shaders(const shader_rows *rows, bool by_thread, enum format format)
+{
+    struct shader_row blank = shader_row_blank();
+    struct records records = records_begin(stdout, format);
+    write_shader(&records, &blank, by_thread);
+    for (size_t i = 0; i < rows->count; i++)
+        write_shader(&records, &rows->items[i], by_thread);
+    records_end_output(&records);
+}
+
+static void write_plateau(struct records *records, const struct shader_row *row,
+                          enum limiter varied, const struct plateau *plateau)
+{
+    bool is_exact = shader_row_curve_is_exact(row, varied);
+    write_identity(records, row, known(row->thread));
+    records_text(records, "varies", limiter_name(varied));
+    records_number(records, "from", plateau->from);
+    records_number(records, "to", plateau->to);
+    records_real(records, "occupancy_pct", percent(is_exact ? plateau->occupancy_bp : BLANK));
+    records_real(records, "occupancy_at_most_pct",
+                 percent(is_exact ? BLANK : plateau->occupancy_bp));
+    records_flag(records, "current", plateau->is_current);
+    records_end_row(records);
+}
+
+void write_curves(const shader_rows *rows, enum format format)
+{
+    struct shader_row blank = shader_row_blank();
+    struct records records = records_begin(stdout, format);
+    write_plateau(&records, rows->count > 0 ? rows->items : &blank, 0, &(struct plateau){0});
+    for (size_t i = 0; i < rows->count; i++) {
+        struct assessment best = shader_row_best_case(&rows->items[i]);
+        for (enum limiter varied = 0; best.known && varied < LIMITER_COUNT; varied++) {
+            occupancy_curve curve = curve_for(&best.input, varied);
+            for (size_t at = 0; at < curve.count; at++)
+                write_plateau(&records, &rows->items[i], varied, &curve.items[at]);
+            ARRAY_FREE(curve);
+        }
+    }
+    records_end_output(&records);
+}
+
+static void write_threads(const struct rcp_file *file, enum format format)
+{
+    struct records records = records_begin(stdout, format);
+    for (size_t i = 0; i <= file->threads.count; i++) {
+        struct rcp_thread thread = i > 0 ? file->threads.items[i - 1] : (struct rcp_thread){0};
+        records_number(&records, "thread", thread.id);
+        records_number(&records, "kernels", thread.kernel_count);
+        records_end_row(&records);
+    }
+    records_end(&records);
+}
+
+void write_file_facts(const struct rcp_file *file, enum format format)
+{
+    if (format == FORMAT_CSV) {
+        write_threads(file, format);
+        return;
+    }
+    struct records object = records_begin_object(stdout);
+    records_text(&object, "version", file->version);
+    records_text(&object, "application", file->application);
+    records_key(&object, "columns");
+    struct records columns = records_begin(stdout, format);
+    for (size_t i = 0; i <= file->columns.count; i++) {
+        records_text(&columns, "name", i > 0 ? file->columns.items[i - 1] : "");
+        records_end_row(&columns);
+    }
+    records_end(&columns);
+    records_key(&object, "threads");
+    write_threads(file, format);
+    records_end_output(&object);
+}
+
+void write_cells(const struct rcp_file *file, const struct rcp_kernel *kernel, enum format format)
+{
+    struct records records = records_begin(stdout, format);
+    for (int header_then_row = 0; header_then_row < 2; header_then_row++) {
+        for (size_t position = 0; position < file->columns.count; position++) {
+            enum rcp_column column = rcp_file_column_at(file, position);
+            if (column == RCP_KERNEL_NAME || column == RCP_DEVICE_NAME)
+                records_text(&records, rcp_column_name(column),
+                             column == RCP_KERNEL_NAME ? kernel->name : kernel->device);
+            else if (column == RCP_OCCUPANCY)
+                records_real(&records, rcp_column_name(column), kernel->occupancy_pct);
+            else if (column < RCP_COLUMN_COUNT)
+                records_number(&records, rcp_column_name(column), kernel->numbers[column]);
+        }
+        records_end_row(&records);
+    }
+    records_end_output(&records);
+}

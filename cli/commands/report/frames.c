@@ -1,0 +1,321 @@
+#include "cli/commands/report/frames.h"
+
+#include "cli/model/capture/streams.h"
+#include "cli/model/view/frame_columns.h"
+#include "cli/model/view/view.h"
+#include "cli/support/memory.h"
+#include "cli/support/progress.h"
+#include "cli/support/table.h"
+#include "cli/support/units.h"
+#include "core/base/log.h"
+#include "core/base/spelling.h"
+#include "core/format/bound.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <unistd.h>
+
+#define ROWS_AT_A_TIME 1024
+
+static const struct table_column titles[] = {
+    {.title = "frame", .min_width = 7},
+    {.title = "start", .drop = 2, .min_width = 10},
+    {.title = "duration"},
+    {.title = "GPU busy"},
+    {.title = "active", .drop = 1, .min_width = 6},
+    {.title = "matching", .optional = true},
+    {.title = "bound", .left = true, .drop = 2, .min_width = 7},
+    {.title = "submits", .drop = 3},
+    {.title = "draws", .drop = 4, .min_width = 7},
+    {.title = "dispatches", .drop = 5},
+    {.title = "note", .left = true, .drop = 6},
+    {0},
+};
+
+struct order {
+    const struct number_column *column;
+    bool reverse;
+};
+
+static int compare_frames(const void *a, const void *b, void *context)
+{
+    const struct order *order = context;
+    uint64_t left = column_get(order->column, a);
+    uint64_t right = column_get(order->column, b);
+    if (left == right) {
+        left = ((const struct listed_frame *)a)->row.frame;
+        right = ((const struct listed_frame *)b)->row.frame;
+        return compare_numbers(left, right);
+    }
+    bool is_rising =
+        (order->column < &frame_columns[2]) != order->reverse || !known(left) || !known(right);
+    return (left > right) == is_rising ? 1 : -1;
+}
+
+struct output {
+    enum format format;
+    bool has_filter;
+    bool has_begun;
+    size_t heap_count;
+    struct table table;
+    struct records records;
+};
+
+static void write_frame(struct output *output, const struct listed_frame *frame)
+{
+    for (size_t i = 0; i < FRAME_COLUMN_COUNT - !output->has_filter; i++)
+        records_number(&output->records, frame_columns[i].name,
+                       column_get(&frame_columns[i], frame));
+    records_text(&output->records, "bound", frame->row.bound);
+    records_notes(&output->records, "note", frame->row.notes);
+    for (size_t i = 0; i < output->heap_count; i++) {
+        char name[48];
+        snprintf(name, sizeof name, "heap%zu_used_bytes", i);
+        records_number(&output->records, name, frame->row.heap_used_bytes[i]);
+        snprintf(name, sizeof name, "heap%zu_budget_bytes", i);
+        records_number(&output->records, name, frame->row.heap_budget_bytes[i]);
+    }
+    records_end_row(&output->records);
+}
+
+static void add_to_table(struct output *output, const struct listed_frame *frame)
+{
+    const struct frame_row *row = &frame->row;
+    struct table *table = &output->table;
+    struct shown number;
+    snprintf(number.text, sizeof number.text, "%" PRIu64, row->frame);
+    table_add(table, number.text);
+    snprintf(number.text, sizeof number.text, "%.3f s", known_real(row->start_ns) / 1e9);
+    table_add(table, known(row->start_ns) ? number.text : SHOWN_BLANK);
+    table_add(table, show_duration(row->duration_ns).text);
+    table_add(table, show_duration(row->gpu_busy_ns).text);
+    table_add(table, show_percent(known_ratio(row->gpu_active_ns, row->duration_ns)).text);
+    table_add(table, !output->has_filter    ? ""
+                     : known(frame->gpu_ns) ? show_duration(frame->gpu_ns).text
+                                            : "unknown");
+    table_add(table, *row->bound ? row->bound : SHOWN_BLANK);
+    table_add(table, show_count(row->submits).text);
+    table_add(table, show_count(row->draws).text);
+    table_add(table, show_count(row->dispatches).text);
+    char *notes = notes_text(row->notes);
+    table_add_styled(table, STYLE_WARNING, notes);
+    free(notes);
+}
+
+static void print_rows(struct output *output)
+{
+    struct table *table = &output->table;
+    if (!output->has_begun) {
+        table_lay_out(table, terminal_width(stdout));
+        putchar('\n');
+    }
+    for (size_t row = output->has_begun ? 0 : TABLE_HEADER; row != table_row_count(table); row++) {
+        table_print_row(table, row, stdout);
+        putchar('\n');
+    }
+    table_clear_rows(table);
+    output->has_begun = true;
+}
+
+static void emit(struct output *output, const struct listed_frame *frame)
+{
+    if (output->format != FORMAT_TABLE) {
+        write_frame(output, frame);
+        return;
+    }
+    add_to_table(output, frame);
+    if (table_row_count(&output->table) == ROWS_AT_A_TIME)
+        print_rows(output);
+}
+
+/* Adds up the outermost timers that match, frame by frame. */
+static bool sum_matches(const struct capture *capture, const struct scope *scope,
+                        const struct view_options *options, uint64_t *sums_ns)
+{
+    enum {
+        OUTSIDE,
+        OUTERMOST,
+        INSIDE
+    } *places = must_calloc(capture->timers.count, sizeof *places);
+    bool any = false;
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        const struct timer *timer = &capture->timers.items[i];
+        if (timer->parent != NO_PARENT && places[timer->parent] != OUTSIDE)
+            places[i] = INSIDE;
+        else if (view_filter_accepts_group(options, timer->name))
+            places[i] = OUTERMOST;
+        any |= places[i] != OUTSIDE;
+    }
+    if (!any)
+        log_line("warning: no name matches the filter");
+
+    struct trace_row row;
+    struct stream *trace = stream_trace(capture, &row);
+    while (stream_next(trace)) {
+        size_t index = stream_timer_index(trace, capture, row.timer_id);
+        if (index == SIZE_MAX || places[index] != OUTERMOST ||
+            !range_holds(scope->frames, row.frame))
+            continue;
+        uint64_t *sum = &sums_ns[row.frame - scope->frames.first];
+        *sum = whole_sum(*sum, row.duration_ns);
+    }
+    free(places);
+    return stream_close(trace);
+}
+
+typedef ARRAY(struct listed_frame) frame_list;
+
+static void sort_and_cut(frame_list *frames, struct order *order, uint64_t top)
+{
+    if (frames->count > 0)
+        qsort_r(frames->items, frames->count, sizeof *frames->items, compare_frames, order);
+    if (top > 0 && frames->count > top)
+        frames->count = (size_t)top;
+}
+
+/* The same word in storage that outlasts the row, or "". */
+static const char *lasting_bound(const char *text)
+{
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        if (spelling_equal(text, bound_name(bound)))
+            return bound_name(bound);
+    return "";
+}
+
+static bool is_chosen(const struct view_options *options, uint64_t frame, uint64_t start_ns)
+{
+    return range_holds(options->frames, frame) && range_holds(options->time_ns, start_ns);
+}
+
+/* Where frames.csv has stopped, or was never written, hitches.csv still has some of the frames. */
+static bool add_slowest(frame_list *frames, const struct capture *capture,
+                        const struct view_options *options, uint64_t first_missing)
+{
+    struct listed_frame frame = {.row = {.submits = BLANK,
+                                         .draws = BLANK,
+                                         .dispatches = BLANK,
+                                         .gpu_active_ns = BLANK,
+                                         .bound = ""},
+                                 .gpu_ns = BLANK};
+    for (size_t i = 0; i < FRAME_MAX_HEAPS; i++)
+        frame.row.heap_used_bytes[i] = frame.row.heap_budget_bytes[i] = BLANK;
+    struct hitch_row row;
+    struct stream *stream = stream_hitches(capture, &row);
+    while (stream_next(stream)) {
+        frame.row.frame = row.frame;
+        frame.row.start_ns = row.start_ns;
+        frame.row.duration_ns = row.duration_ns;
+        frame.row.gpu_busy_ns = row.gpu_busy_ns;
+        if (row.frame >= first_missing && is_chosen(options, row.frame, row.start_ns))
+            MUST_PUSH(*frames, frame);
+    }
+    return stream_close(stream);
+}
+
+bool frames_only_slowest(const struct capture *capture, const struct view_options *options,
+                         bool *only_slowest)
+{
+    *only_slowest = false;
+    if (frames_are_whole(capture) || options->filters.count > 0)
+        return true;
+    bool has_row = false;
+    struct frame_row row;
+    struct stream *stream = stream_frames(capture, &row);
+    while (!has_row && stream_next(stream))
+        has_row = is_chosen(options, row.frame, row.start_ns);
+    frame_list slowest = {0};
+    bool succeeded = stream_close(stream) && add_slowest(&slowest, capture, options, 0);
+    *only_slowest = !has_row && slowest.count > 0;
+    ARRAY_FREE(slowest);
+    return succeeded;
+}
+
+static bool emit_frames(struct output *output, const struct capture *capture,
+                        const struct scope *scope, const struct view_options *options,
+                        const uint64_t *sums_ns)
+{
+    /* The top frames are the slowest, unless another order is asked for. */
+    const char *key = options->sort ? options->sort : options->top ? "cost" : "order";
+    struct order order = {frame_column_find(key, output->has_filter), options->reverse};
+    bool is_streamed = order.column == &frame_columns[0] && !order.reverse && options->top == 0;
+    if (is_streamed && isatty(STDOUT_FILENO))
+        progress_disable();
+
+    frame_list held = {0};
+    struct listed_frame frame = {.gpu_ns = BLANK};
+    struct stream *stream = stream_frames(capture, &frame.row);
+    uint64_t first_missing = 0;
+    while (stream_next(stream)) {
+        first_missing = known_max(first_missing, frame.row.frame + 1);
+        if (!range_holds(scope->frames, frame.row.frame) ||
+            !is_chosen(options, frame.row.frame, frame.row.start_ns))
+            continue;
+        frame.row.bound = lasting_bound(frame.row.bound);
+        if (sums_ns)
+            frame.gpu_ns = sums_ns[frame.row.frame - scope->frames.first];
+        if (is_streamed)
+            emit(output, &frame);
+        else
+            MUST_PUSH(held, frame);
+        if (options->top > 0 && held.count > 2 * options->top + ROWS_AT_A_TIME)
+            sort_and_cut(&held, &order, options->top);
+    }
+    bool succeeded = stream_close(stream);
+    size_t recorded = held.count;
+    if (succeeded && !sums_ns && !frames_are_whole(capture))
+        succeeded = add_slowest(&held, capture, options, first_missing);
+    if (held.count > recorded)
+        log_line("%s: warning: from frame %" PRIu64
+                 " on, only each minute's slowest frames were kept",
+                 capture->folder, first_missing);
+    sort_and_cut(&held, &order, options->top);
+    for (size_t i = 0; succeeded && i < held.count; i++)
+        emit(output, &held.items[i]);
+    ARRAY_FREE(held);
+    return succeeded;
+}
+
+static size_t count_heaps(const struct capture *capture)
+{
+    size_t count = 0;
+    for (; count < FRAME_MAX_HEAPS; count++) {
+        char key[48];
+        snprintf(key, sizeof key, "heap%zu_size_bytes", count);
+        if (!*capture_text(capture, key))
+            break;
+    }
+    return count;
+}
+
+bool frames_report(const struct capture *capture, const struct scope *scope,
+                   const struct view_options *options, enum format format)
+{
+    struct output output = {.format = format,
+                            .has_filter = options->filters.count > 0,
+                            .heap_count = count_heaps(capture)};
+    uint64_t *sums_ns = NULL;
+    if (output.has_filter) {
+        if (scope->frames.last - scope->frames.first >= scope->frame_count) {
+            log_line("%s/frames.csv: rows are missing between frames %" PRIu64 " and %" PRIu64,
+                     capture->folder, scope->frames.first, scope->frames.last);
+            return false;
+        }
+        sums_ns = must_calloc((size_t)scope->frame_count, sizeof *sums_ns);
+        if (!sum_matches(capture, scope, options, sums_ns)) {
+            free(sums_ns);
+            return false;
+        }
+    }
+
+    output.table = table_new(titles);
+    output.records = records_begin(stdout, format);
+    if (format != FORMAT_TABLE)
+        write_frame(&output, &(struct listed_frame){.row.bound = ""});
+    bool succeeded = emit_frames(&output, capture, scope, options, sums_ns);
+    if (format == FORMAT_TABLE)
+        print_rows(&output);
+    records_end(&output.records);
+    table_free(&output.table);
+    free(sums_ns);
+    return succeeded;
+}

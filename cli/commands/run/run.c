@@ -1,0 +1,116 @@
+#include "cli/commands/run/run.h"
+
+#include "cli/commands/run/alternation.h"
+#include "cli/commands/run/milestones.h"
+#include "cli/commands/run/options.h"
+#include "cli/commands/run/stopper.h"
+#include "cli/jobs/child.h"
+#include "cli/jobs/environment.h"
+#include "cli/jobs/layer_search.h"
+#include "cli/support/usage.h"
+#include "core/base/hash.h"
+#include "core/base/log.h"
+#include "core/base/os/user_paths.h"
+#include "core/format/run_link.h"
+#include "core/settings/settings.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+/* Sorts by time. The end tells apart the runs of one second, on one machine or several. */
+static void set_run_id(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    struct tm utc;
+    char date[32];
+    strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &utc));
+    uint32_t ending = (uint32_t)hash_bytes(&now.tv_nsec, sizeof now.tv_nsec, (uint64_t)getpid());
+    environment_set(RUN_ID_VARIABLE, "%s-%08" PRIx32, date, ending);
+}
+
+static void set_run_folder(void)
+{
+    char folder[PATH_MAX];
+    if (getcwd(folder, sizeof folder))
+        environment_set(RUN_FOLDER_VARIABLE, "%s", folder);
+    else
+        unsetenv(RUN_FOLDER_VARIABLE);
+}
+
+static struct child_end run_once(char **program, bool stop)
+{
+    set_run_id();
+    struct milestones milestones;
+    milestones_begin(&milestones);
+    struct stopper stopper = {.milestones = &milestones};
+    struct child_end end = child_run(program, stop ? stopper_watch : NULL, &stopper);
+
+    bool stopped = stopper_finish(&stopper);
+    if (stopped)
+        end = (struct child_end){.started = true};
+    bool missing = end.started && milestones_explain_missing_capture(&milestones, &end);
+    bool explained = missing || milestones_explain_missed_window(&milestones);
+    pid_t measured;
+    if (stopped && missing)
+        end.status = EXIT_BAD_USAGE;
+    else if (stop && end.started && !explained &&
+             !milestones_window_is_done(&milestones, &measured))
+        log_line("the program ended before the measuring window closed");
+    milestones_end(&milestones);
+    return end;
+}
+
+/* Any file may set a window for a program that the command goes on to start. */
+static bool may_have_window(void)
+{
+    char path[PATH_MAX];
+    if (settings_find_file(path))
+        return true;
+    struct settings settings;
+    settings_load(&settings, NULL, NULL);
+    return settings.frames || settings.duration_ns;
+}
+
+static struct child_end run_all(const struct run_options *options, const struct alternation *sides)
+{
+    struct child_end end = {0};
+    uint64_t wanted = options->repeats * (sides ? 2 : 1), runs = 0;
+    while (runs < wanted && end.status == 0) {
+        if (child_interruption()) {
+            end =
+                child_killed_by(child_interruption()); /* so that a script sees it was cut short */
+            break;
+        }
+        bool is_new = sides && alternation_enter(sides, runs);
+        end = run_once(is_new ? options->new_program : options->program, options->stop);
+        runs++;
+    }
+    if (runs < wanted && end.started)
+        log_line("stopped after run %" PRIu64 " of %" PRIu64, runs, wanted);
+    else if (sides && end.status == 0)
+        alternation_suggest_diff(sides);
+    return end;
+}
+
+int run_command(int argc, char **argv)
+{
+    set_run_folder();
+    struct run_options options;
+    int status = run_options_parse(&options, argc, argv);
+    if (!options.program)
+        return status;
+    if (options.stop && !may_have_window())
+        return usage_error("run", "--stop needs a window that closes: give --frames or --duration");
+    struct alternation sides;
+    if ((options.new_program && !alternation_begin(&sides, options.program[0])) ||
+        !layer_search_prefer_own())
+        return EXIT_BAD_USAGE;
+    environment_set("VKLAP", "1");
+
+    child_hold_signals();
+    struct child_end end = run_all(&options, options.new_program ? &sides : NULL);
+    return child_end_likewise(&end);
+}

@@ -1,0 +1,144 @@
+#include "cli/commands/top/top.h"
+
+#include "cli/commands/top/browser.h"
+#include "cli/commands/top/screen.h"
+#include "cli/model/capture/runs.h"
+#include "cli/support/memory.h"
+#include "cli/support/parse.h"
+#include "cli/support/progress.h"
+#include "cli/support/usage.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#define POLL_MS 250
+#define SEARCH_INTERVAL_S 2
+
+struct watch {
+    const char *input;
+    struct input_runs runs;
+    time_t searched;
+    struct live_view *live;
+    struct browser browser;
+};
+
+static const struct command_option top_options[] = {
+    FILTER_OPTION(0, "Only names that match, with their parents and children"),
+    DEPTH_OPTION(0, "Start with N levels open below each queue"),
+    {0},
+};
+
+static const struct term keys[] = {
+    {"up, down, j, k", "Move; also page up, page down, home and end"},
+    {"space, enter", "Fold or open a timer; also left and right"},
+    {"-, +", "Fold or open one level of the whole tree"},
+    {"s, S", "Sort by the next or the previous column"},
+    {"r", "Reverse the order"},
+    {"c", "Hide or show CPU times"},
+    {"p", "Pause or resume the view"},
+    {"q, escape", "Quit"},
+    {0},
+};
+
+const struct syntax top_syntax = {
+    .name = "top",
+    .summary = "Watch a running program's timers",
+    .forms = "[INPUT] [OPTIONS]",
+    .description = "Shows a running program's timers over its last 128 frames, from its capture. "
+                   "INPUT is a capture, or a folder whose latest run is followed. The default is "
+                   "the output folder. With no terminal, the view is printed once.",
+    .options = top_options,
+    .operands = COMPLETE_FOLDERS,
+    .only_operand = "INPUT",
+    .terms_heading = "Keys",
+    .terms = keys,
+    .examples = "vklap top\n"
+                "vklap top --filter shadows --depth 2",
+};
+
+/* NULL while there is none. */
+static const char *latest_folder(const struct watch *watch)
+{
+    size_t count = watch->runs.runs.count;
+    return count > 0 ? watch->runs.runs.items[count - 1].busiest->folder : NULL;
+}
+
+static bool search(struct watch *watch)
+{
+    input_runs_free(&watch->runs);
+    watch->searched = time(NULL);
+    return input_find_runs(&watch->runs, watch->input) && !watch->runs.newest_is_unreadable;
+}
+
+static bool load(struct watch *watch)
+{
+    const char *folder = latest_folder(watch);
+    if (!folder || !live_view_is_stale(watch->live, folder))
+        return true;
+    struct live_view *live = live_view_load(folder, watch->browser.options);
+    if (!live)
+        return false;
+    if (watch->live && strcmp(watch->live->capture->folder, folder) != 0)
+        browser_forget_timers(&watch->browser);
+    live_view_free(watch->live);
+    watch->live = live;
+    return true;
+}
+
+static bool refresh(struct watch *watch)
+{
+    bool is_due = !watch->live || llabs(time(NULL) - watch->searched) >= SEARCH_INTERVAL_S;
+    return (watch->runs.is_capture || !is_due || search(watch)) && load(watch);
+}
+
+static bool watch_on_screen(struct watch *watch)
+{
+    for (;;) {
+        browser_draw(&watch->browser, watch->live, watch->runs.folder);
+        int key = screen_wait_for_key(POLL_MS);
+        if (key == KEY_QUIT || key == 'q' || key == 'Q') {
+            screen_close();
+            return true;
+        }
+        if (key != KEY_NONE && watch->live)
+            browser_press(&watch->browser, watch->live, key);
+        if (key != KEY_NONE || watch->browser.is_paused || refresh(watch))
+            continue;
+
+        /* The message went with the screen. A second try prints it where it stays. */
+        screen_close();
+        if (!search(watch) || !load(watch) || !screen_open())
+            return false;
+    }
+}
+
+static bool watch_input(struct watch *watch)
+{
+    if (!search(watch) || !load(watch))
+        return false;
+    progress_disable();
+    if (screen_open())
+        return watch_on_screen(watch);
+    if (watch->live)
+        browser_print(&watch->browser, watch->live);
+    else
+        input_report_empty(&watch->runs);
+    return watch->live != NULL;
+}
+
+int top_command(int argc, char **argv)
+{
+    struct view_options options = {0};
+    struct command_line line;
+    if (command_line_parse(&line, &top_syntax, argc, argv, &options)) {
+        struct watch watch = {.input = line.operands[0], .browser.options = &options};
+        watch.browser.open_levels = options.depth.is_set ? (size_t)options.depth.last + 1 : 0;
+        options.depth.is_set = false;
+        line.status = watch_input(&watch) ? EXIT_SUCCESS : EXIT_BAD_USAGE;
+        browser_forget_timers(&watch.browser);
+        live_view_free(watch.live);
+        input_runs_free(&watch.runs);
+    }
+    view_options_free(&options);
+    return line.status;
+}

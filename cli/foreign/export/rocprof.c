@@ -1,0 +1,228 @@
+/* rocprofv3's traces, from trace.csv and host.csv. */
+#include "cli/foreign/export/rocprof_files.h"
+#include "cli/foreign/import/ledger.h"
+#include "cli/model/view/timing.h"
+#include "cli/support/memory.h"
+#include "core/shader/rounding.h"
+
+#include <string.h>
+
+#define LDS_BLOCK_BYTES 512
+
+struct timer_state {
+    char *quoted_name;
+    uint64_t marker_id; /* of its latest run, or 0 */
+};
+
+struct writer {
+    struct rocprof_files files;
+    struct timer_state *timers;
+    struct distribution *kernel_times; /* by name */
+    struct names *has_scratch_row;
+    uint64_t dispatches, markers;
+    statistic_set collected;
+};
+
+static void begin_row(const struct writer *writer, struct rocprof_row *row, uint64_t thread,
+                      uint64_t start_ns, uint64_t duration_ns)
+{
+    const struct source *source = writer->files.source;
+    rocprof_row_begin(row, writer->files.era);
+    row->numbers[FIELD_Process_Id] = source->pid;
+    row->numbers[FIELD_Thread_Id] = thread;
+    if (known(start_ns) && known(duration_ns)) {
+        row->numbers[FIELD_Start_Timestamp] = known_sum(source->origin_ns, start_ns);
+        row->numbers[FIELD_End_Timestamp] =
+            known_sum(row->numbers[FIELD_Start_Timestamp], duration_ns);
+    }
+}
+
+static void describe_kernel(struct rocprof_row *row, const struct source_run *run)
+{
+    const struct source_timer *kernel = run->of;
+    uint64_t *numbers = row->numbers;
+    numbers[FIELD_Kernel_Id] = kernel->kernel_id;
+    for (int axis = 0; axis < 3; axis++) {
+        numbers[FIELD_Workgroup_Size_X + axis] = kernel->workgroup[axis];
+        numbers[FIELD_Grid_Size_X + axis] = source_grid_size(run, axis);
+    }
+    numbers[FIELD_Workgroup_Size] = size_product(kernel->workgroup);
+    numbers[FIELD_Grid_Size] = size_product(&numbers[FIELD_Grid_Size_X]);
+    numbers[FIELD_Group_Segment_Size] = kernel->shared_bytes;
+    if (known(kernel->shared_bytes))
+        numbers[FIELD_LDS_Block_Size] = round_up(kernel->shared_bytes, LDS_BLOCK_BYTES);
+    numbers[FIELD_Scratch_Size] = numbers[FIELD_Private_Segment_Size] = kernel->scratch_bytes;
+    numbers[FIELD_VGPR_Count] = kernel->registers;
+    numbers[FIELD_Accum_VGPR_Count] = 0; /* no chip that runs Vulkan has any */
+    numbers[FIELD_SGPR_Count] = kernel->scalar_registers;
+}
+
+static void write_counters(struct writer *writer, struct rocprof_row *row, const uint64_t *values)
+{
+    static const char *const names[] = {
+#define X(id, name) "\"" #name "\"",
+        STATISTICS(X)
+#undef X
+    };
+    char text[DECIMAL_MAX_DIGITS + sizeof ".000000"];
+    bool is_real = writer->files.era == ROCPROF_CURRENT;
+    for (int i = 0; i < STATISTIC_COUNT; i++) {
+        if (!known(values[i]))
+            continue;
+        stpcpy(format_decimal(text, values[i]), is_real ? ".000000" : "");
+        row->texts[FIELD_Counter_Name] = names[i];
+        row->texts[FIELD_Counter_Value] = is_real && values[i] == 0 ? "0.00000000e+00" : text;
+        rocprof_write(&writer->files, ROCPROF_COUNTERS, row);
+        writer->collected |= 1U << i;
+    }
+    row->texts[FIELD_Counter_Value] = NULL;
+}
+
+/* Vulkan does not show the allocation itself: only that it was there by the kernel's first run. */
+static void write_scratch(struct writer *writer, struct rocprof_row *row,
+                          const struct source_timer *kernel)
+{
+    char key[2 * DECIMAL_MAX_DIGITS + 2];
+    *format_decimal(stpcpy(format_decimal(key, kernel->queue), " "), kernel->kernel_id) = '\0';
+    if (names_have(writer->has_scratch_row, key))
+        return;
+    names_add(&writer->has_scratch_row, key, 0);
+    row->texts[FIELD_Kind] = "\"SCRATCH_MEMORY\"";
+    row->texts[FIELD_Operation] = "\"SCRATCH_MEMORY_ALLOC\"";
+    row->numbers[FIELD_Alloc_Flags] = 0;
+    row->numbers[FIELD_End_Timestamp] = row->numbers[FIELD_Start_Timestamp];
+    rocprof_write(&writer->files, ROCPROF_SCRATCH, row);
+}
+
+static void write_kernel(struct writer *writer, struct rocprof_row *row,
+                         const struct source_run *run)
+{
+    describe_kernel(row, run);
+    row->texts[FIELD_Kind] = "\"KERNEL_DISPATCH\"";
+    row->texts[FIELD_Kernel_Name] = writer->timers[run->timer_index].quoted_name;
+    row->numbers[FIELD_Dispatch_Id] = ++writer->dispatches;
+    write_counters(writer, row, run->row.statistics);
+    rocprof_write(&writer->files, ROCPROF_KERNEL_TRACE, row);
+    if (!run->is_timed)
+        return;
+    timing_add_run(&writer->kernel_times[run->of->name_index], run->row.duration_ns);
+    if (or_zero(run->of->scratch_bytes) > 0)
+        write_scratch(writer, row, run->of);
+}
+
+static void write_marker(struct writer *writer, struct rocprof_row *row,
+                         const struct source_run *run)
+{
+    struct timer_state *state = &writer->timers[run->timer_index];
+    if (run->row.continued != 1 || state->marker_id == 0)
+        state->marker_id = writer->files.source->calls + ++writer->markers;
+    row->texts[FIELD_Domain] = "\"MARKER_CORE_API\"";
+    row->texts[FIELD_Function] = state->quoted_name;
+    row->numbers[FIELD_Correlation_Id] = state->marker_id;
+    rocprof_write(&writer->files, ROCPROF_MARKERS, row);
+}
+
+static void take_run(void *context, const struct source_run *run)
+{
+    struct writer *writer = context;
+    if (run->of->role == ROLE_NONE)
+        return;
+    writer->files.source->untimed += !run->is_timed;
+    struct rocprof_row row;
+    begin_row(writer, &row, run->batch.thread, run->row.start_ns, run->row.duration_ns);
+    row.numbers[FIELD_Queue_Id] = row.numbers[FIELD_Stream_Id] = run->of->queue;
+    row.numbers[FIELD_Correlation_Id] = run->batch.call;
+    if (run->of->role == ROLE_KERNEL) {
+        write_kernel(writer, &row, run);
+    } else if (run->of->role == ROLE_MARKER) {
+        write_marker(writer, &row, run);
+    } else {
+        row.texts[FIELD_Kind] = "\"MEMORY_COPY\"";
+        row.texts[FIELD_Direction] = "\"MEMORY_COPY_DEVICE_TO_DEVICE\"";
+        rocprof_write(&writer->files, ROCPROF_COPIES, &row);
+    }
+}
+
+static void take_call(void *context, const struct host_row *call, uint64_t number)
+{
+    struct writer *writer = context;
+    struct rocprof_row row;
+    begin_row(writer, &row, call->thread, call->start_ns, call->duration_ns);
+    char *function = rocprof_quoted(call->call);
+    row.texts[FIELD_Domain] = "\"VULKAN_API\"";
+    row.texts[FIELD_Function] = function;
+    row.numbers[FIELD_Correlation_Id] = number;
+    rocprof_write(&writer->files, ROCPROF_CALLS, &row);
+    free(function);
+}
+
+/* From the kernel trace, so that the two agree. With no trace, from timers.csv. */
+static void write_statistics(struct writer *writer)
+{
+    const struct source *source = writer->files.source;
+    bool from_timers = !source_has_trace(source);
+    struct rocprof_statistic *rows = must_calloc(source->kernel_names, sizeof *rows);
+    struct timing *timings = must_calloc(source->kernel_names, sizeof *timings);
+    for (size_t i = 0; i < source->capture->timers.count; i++) {
+        const struct source_timer *kernel = &source->timers[i];
+        if (kernel->role != ROLE_KERNEL)
+            continue;
+        const struct distribution *times = &writer->kernel_times[kernel->name_index];
+        struct timing *timing = &timings[kernel->name_index];
+        if (from_timers)
+            timing_merge(timing, &kernel->timer->gpu);
+        else
+            *timing = timing_of(times);
+        double deviation_ns =
+            from_timers
+                ? known_real(timing->stddev_ns)
+                : sqrt(times->squared_deviations / ((double)known_max(times->count, 2) - 1));
+        rows[kernel->name_index] = (struct rocprof_statistic){writer->timers[i].quoted_name,
+                                                              or_zero(timing->count),
+                                                              or_zero(timing->total_ns),
+                                                              timing->min_ns,
+                                                              timing->max_ns,
+                                                              timing->count > 1 ? deviation_ns : 0};
+    }
+    rocprof_write_statistics(&writer->files, rows, source->kernel_names);
+    free(timings);
+    free(rows);
+}
+
+static bool write_files(struct writer *writer)
+{
+    struct rocprof_files *files = &writer->files;
+    if (!source_each_call(files->source, take_call, writer) ||
+        !source_each_run(files->source, take_run, writer))
+        return false;
+    write_statistics(writer);
+    if (files->source->outputs->files.count == 0)
+        return source_explain_lack(files->source, "kernels, copies, labels or calls");
+    rocprof_write_metrics(files, writer->collected);
+    rocprof_write_agent(files);
+    return true;
+}
+
+bool rocprof_export(struct source *source, const struct export_request *request)
+{
+    size_t timer_count = source->capture->timers.count;
+    struct writer writer = {
+        .files = {.source = source, .folder = request->path, .era = request->era},
+        .timers = must_calloc(timer_count, sizeof *writer.timers),
+        .kernel_times = must_calloc(source->kernel_names, sizeof *writer.kernel_times),
+    };
+    for (size_t i = 0; i < timer_count; i++)
+        writer.timers[i].quoted_name = rocprof_quoted(source->timers[i].name);
+    outputs_make_folder(source->outputs, request->path);
+    bool succeeded = write_files(&writer);
+    rocprof_files_end(&writer.files);
+
+    for (size_t i = 0; i < timer_count; i++)
+        free(writer.timers[i].quoted_name);
+    for (size_t i = 0; i < source->kernel_names; i++)
+        distribution_free(&writer.kernel_times[i]);
+    free(writer.timers);
+    free(writer.kernel_times);
+    names_free(&writer.has_scratch_row);
+    return succeeded;
+}

@@ -1,0 +1,282 @@
+#include "cli/foreign/export/source.h"
+
+#include "cli/foreign/import/ledger.h"
+#include "cli/support/memory.h"
+#include "cli/support/names.h"
+#include "cli/support/units.h"
+#include "core/base/log.h"
+#include "core/base/spelling.h"
+
+#include <string.h>
+
+#define STEM_MAX_BYTES 200
+
+/* A count that no call reaches, so that one bad cell cannot fill the disk. */
+#define MAX_BATCHES_IN_CALL 4096
+
+/* Each is one more than in struct source_batch, so that zeros are blanks. */
+struct stored_batch {
+    uint64_t thread, call, call_start_ns;
+};
+
+static enum timer_role role_of(const struct capture *capture, const struct timer *timer)
+{
+    if (timer_is(timer, "label"))
+        return ROLE_MARKER;
+    if (timer->parent == NO_PARENT || timer_is(timer, "pass") || timer_is(timer, "barrier") ||
+        timer_is(&capture->timers.items[timer->parent], "pipeline"))
+        return ROLE_NONE;
+    return timer_is(timer, "transfer") ? ROLE_COPY : ROLE_KERNEL;
+}
+
+/* A pipeline with several shaders needs the most that any of them does. */
+static void take_figures(struct source_timer *kernel, const shader_rows *shaders,
+                         const struct pipeline *pipeline)
+{
+    kernel->shader = shader_rows_lowest(shaders, pipeline);
+    for (size_t i = shader_rows_first(shaders, pipeline->id);
+         i < shaders->count && shaders->items[i].pipeline_id == pipeline->id; i++) {
+        const struct shader_row *row = &shaders->items[i];
+        kernel->shader = kernel->shader ? kernel->shader : row;
+        kernel->is_compute = row->shader.stages == SHADER_BIT(COMPUTE);
+        for (int axis = 0; axis < 3 && kernel->is_compute; axis++)
+            kernel->workgroup[axis] = shader_row_figure(row, FIGURE_WORKGROUP_X + axis);
+        uint64_t by_driver = shader_row_figure(row, FIGURE_DRIVER_SHARED_BYTES);
+        kernel->shared_bytes =
+            known_max(kernel->shared_bytes,
+                      known(by_driver) ? by_driver : shader_row_figure(row, FIGURE_SHARED_BYTES));
+        kernel->scratch_bytes =
+            known_max(kernel->scratch_bytes, shader_row_figure(row, FIGURE_SCRATCH_BYTES));
+        kernel->registers = known_max(kernel->registers, shader_row_figure(row, FIGURE_REGISTERS));
+        kernel->scalar_registers =
+            known_max(kernel->scalar_registers, shader_row_figure(row, FIGURE_SCALAR_REGISTERS));
+    }
+}
+
+static void describe_kernel(struct source *source, struct source_timer *kernel,
+                            struct names **names)
+{
+    const struct capture *capture = source->capture;
+    const struct pipeline *pipeline = capture_pipeline(capture, kernel->timer->pipeline_id);
+    if (pipeline && *pipeline->name)
+        kernel->name = pipeline->name;
+    if (pipeline)
+        take_figures(kernel, &source->shaders, pipeline);
+    kernel->name_index = names_add(names, kernel->name, source->kernel_names);
+    source->kernel_names += kernel->name_index == source->kernel_names;
+
+    size_t count = capture->pipelines.count;
+    uint64_t last_id = count ? capture->pipelines.items[count - 1].id : 0;
+    kernel->kernel_id = pipeline ? pipeline->id : known_sum(last_id, kernel->name_index + 1);
+    for (int i = 0; i < STATISTIC_COUNT; i++)
+        source->statistics |= known(kernel->timer->statistics[i]) << i;
+}
+
+static void describe_timers(struct source *source)
+{
+    const struct capture *capture = source->capture;
+    struct names *names = NULL;
+    uint64_t queue = 0;
+    source->timers = must_calloc(capture->timers.count, sizeof *source->timers);
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        const struct timer *timer = &capture->timers.items[i];
+        queue += timer->parent == NO_PARENT;
+        source->timers[i] = (struct source_timer){.timer = timer,
+                                                  .role = role_of(capture, timer),
+                                                  .queue = queue,
+                                                  .name = *timer->name ? timer->name : "(unnamed)",
+                                                  .workgroup = {BLANK, BLANK, BLANK},
+                                                  .shared_bytes = BLANK,
+                                                  .scratch_bytes = BLANK,
+                                                  .registers = BLANK,
+                                                  .scalar_registers = BLANK};
+        if (source->timers[i].role == ROLE_KERNEL)
+            describe_kernel(source, &source->timers[i], &names);
+    }
+    names_free(&names);
+}
+
+static bool holds_call(const struct source *source, const struct host_row *row)
+{
+    return range_holds(source->scope.frames, row->frame) &&
+           range_holds(source->time_ns, row->start_ns);
+}
+
+static bool index_batches(struct source *source)
+{
+    source->batches = disk_array_new(sizeof(struct stored_batch));
+    struct submit_row submit;
+    struct stream *stream = stream_submits(source->capture, &submit);
+    while (stream_next(stream))
+        disk_array_set(source->batches, submit.submit,
+                       &(struct stored_batch){.thread = submit.thread + 1});
+    if (!stream_close(stream))
+        return false;
+
+    struct host_row call;
+    stream = stream_host(source->capture, &call);
+    while (stream_next(stream)) {
+        source->calls++;
+        if (!known(call.submit) || !known(call.start_ns) || !known(call.duration_ns) ||
+            !holds_call(source, &call))
+            continue;
+        struct stored_batch batch = {call.thread + 1, source->calls + 1, call.start_ns + 1};
+        uint64_t count = known(call.count) ? known_min(call.count, MAX_BATCHES_IN_CALL) : 1;
+        for (uint64_t i = 0; i < count; i++)
+            disk_array_set(source->batches, call.submit + i, &batch);
+    }
+    return stream_close(stream);
+}
+
+uint64_t source_fact_number(const struct capture *capture, const char *key)
+{
+    const char *text = capture_text(capture, key);
+    char *end = NULL;
+    long double value = strtold(text, &end);
+    return end != text && !*end && value >= 0 && value < NUMBER_MAX ? (uint64_t)value : BLANK;
+}
+
+static char *stem_of(const struct capture *capture)
+{
+    const char *id = capture_text(capture, "capture_id");
+    id += strspn(id, ".");
+    char *stem = must(strndup(*id ? id : "capture", STEM_MAX_BYTES));
+    for (char *at = stem; *at; at++)
+        if (*at == '/' || (unsigned char)*at < ' ')
+            *at = '_';
+    return stem;
+}
+
+/* Only kernels.occupancy has the device's limits on a launch. */
+static bool describe_device(struct source *source)
+{
+    struct occupancy_device *device = &source->device;
+    device->name = capture_text(source->capture, "device");
+    for (size_t i = 0; i < source->shaders.count; i++) {
+        const struct shader_row *row = &source->shaders.items[i];
+        device->gpu = device->gpu ? device->gpu : row->gpu;
+        if (device->units == 0 && row->units <= UINT16_MAX)
+            device->units = (uint32_t)row->units * (row->shader.paired_units ? 2 : 1);
+    }
+
+    char *path = capture_file(source->capture, "kernels.occupancy");
+    if (!path)
+        return true;
+    const char *const names[] = {rcp_column_name(RCP_MAX_WORKGROUP_SIZE),
+                                 rcp_column_name(RCP_MAX_GLOBAL_SIZE), NULL};
+    struct csv_table *table = csv_table_open(path, names, CSV_ROW_SEPARATORS);
+    if (csv_table_next(table)) {
+        uint64_t workgroup = or_zero(csv_table_number(table, csv_table_column(table, names[0])));
+        uint64_t grid = csv_table_number(table, csv_table_column(table, names[1]));
+        device->max_workgroup_size = (uint32_t)workgroup;
+        device->max_workgroups = (uint32_t)or_zero(known_quotient(grid, workgroup));
+    }
+    free(path);
+    return csv_table_close(table);
+}
+
+bool source_open(struct source *source, const struct capture *capture,
+                 const struct view_options *range, struct outputs *outputs)
+{
+    *source =
+        (struct source){.capture = capture,
+                        .outputs = outputs,
+                        .stem = stem_of(capture),
+                        .pid = source_fact_number(capture, "pid"),
+                        .origin_ns = or_zero(source_fact_number(capture, "monotonic_origin_ns"))};
+    if (!scope_find(&source->scope, capture, range) ||
+        !shader_rows_from_capture(&source->shaders, capture))
+        return false;
+    if (source->scope.submits.is_set)
+        source->time_ns = range->time_ns;
+    describe_timers(source);
+    return describe_device(source) && index_batches(source);
+}
+
+bool source_has_trace(const struct source *source)
+{
+    return capture_has_file(source->capture, "trace.csv");
+}
+
+static void warn_of_gaps(const struct source *source)
+{
+    const struct capture *capture = source->capture;
+    const char *state = capture_text(capture, "trace_state");
+    if (!source_has_trace(source))
+        log_line("warning: the capture has no trace.csv, so single runs are not in the export");
+    else if (!trace_is_whole(capture) && !scope_is_range(&source->scope))
+        log_line(
+            "warning: the trace stopped early (%s), so the export has only the start of the run",
+            *state && !spelling_equal(state, "whole") ? state : "a file is short");
+    if (!capture_is_complete(capture))
+        log_line("warning: the program is still running, or was killed");
+    if (source->untimed > 0)
+        log_line("warning: %s run%s could not be timed; 'vklap report' says why",
+                 show_count(source->untimed).text, plural(source->untimed));
+}
+
+bool source_close(struct source *source, bool succeeded)
+{
+    succeeded &= disk_array_free(source->batches);
+    if (succeeded)
+        warn_of_gaps(source);
+    shader_rows_free(&source->shaders);
+    free(source->timers);
+    free(source->stem);
+    return succeeded;
+}
+
+bool source_each_run(struct source *source, void (*use)(void *, const struct source_run *),
+                     void *context)
+{
+    struct source_run run;
+    const struct trace_row *row = &run.row;
+    struct stream *trace = stream_trace(source->capture, &run.row);
+    while (outputs_are_good(source->outputs) && stream_next(trace)) {
+        run.timer_index = stream_timer_index(trace, source->capture, row->timer_id);
+        if (run.timer_index == SIZE_MAX || !range_holds(source->scope.frames, row->frame) ||
+            !range_holds(source->scope.submits, row->submit))
+            continue;
+        struct stored_batch stored;
+        disk_array_get(source->batches, row->submit, &stored);
+        run.batch =
+            (struct source_batch){stored.thread - 1, stored.call - 1, stored.call_start_ns - 1};
+        run.of = &source->timers[run.timer_index];
+        run.is_timed = known(row->start_ns) && known(row->duration_ns);
+        use(context, &run);
+    }
+    return stream_close(trace) && !source->outputs->failed;
+}
+
+bool source_each_call(struct source *source,
+                      void (*use)(void *, const struct host_row *, uint64_t number), void *context)
+{
+    struct host_row row;
+    struct stream *stream = stream_host(source->capture, &row);
+    for (uint64_t number = 1;
+         number <= source->calls && outputs_are_good(source->outputs) && stream_next(stream);
+         number++)
+        if (known(row.start_ns) && known(row.duration_ns) && holds_call(source, &row))
+            use(context, &row, number);
+    return stream_close(stream) && !source->outputs->failed;
+}
+
+uint64_t source_grid_size(const struct source_run *run, int axis)
+{
+    return size_product((uint64_t[]){run->row.launch[axis], run->of->workgroup[axis], 1});
+}
+
+bool source_explain_lack(const struct source *source, const char *what)
+{
+    const struct capture *capture = source->capture;
+    const char *detail = capture_text(capture, "setting_detail");
+    const char *cause = "";
+    if (!source_has_trace(source))
+        cause = ": it has no trace.csv; see trace_limit_mb and output_limit_mb";
+    else if (spelling_equal(detail, "submit") || spelling_equal(detail, "pass"))
+        cause = ": pipelines are timed only at detail = pipeline or draw";
+    else if (scope_is_range(&source->scope))
+        cause = " in that range";
+    log_line("%s has no %s to export%s", capture->folder, what, cause);
+    return false;
+}

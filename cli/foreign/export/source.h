@@ -1,0 +1,91 @@
+/* A capture as the exports see it: what each timer stands for, and its streams joined and cut to a
+ * range. Faults are printed. */
+#ifndef VKLAP_CLI_FOREIGN_EXPORT_SOURCE_H
+#define VKLAP_CLI_FOREIGN_EXPORT_SOURCE_H
+
+#include "cli/foreign/export/disk_array.h"
+#include "cli/model/capture/shader_rows.h"
+#include "cli/model/capture/streams.h"
+#include "cli/model/view/scope.h"
+#include "cli/support/output.h"
+#include "core/shader/rcp_occupancy.h"
+
+enum timer_role {
+    ROLE_NONE,
+    ROLE_KERNEL, /* a pipeline, or other work that is no transfer and has no pipeline */
+    ROLE_COPY,
+    ROLE_MARKER,
+};
+
+/* One for each of the capture's timers. */
+struct source_timer {
+    const struct timer *timer;
+    enum timer_role role;
+    uint64_t queue;   /* from 1 */
+    const char *name; /* a pipeline's latest */
+
+    /* Of a kernel. */
+    uint64_t kernel_id;
+    size_t name_index;               /* shared by kernels with one name */
+    const struct shader_row *shader; /* the one with the lowest occupancy, or NULL */
+    bool is_compute;
+    uint64_t workgroup[3], shared_bytes, scratch_bytes, registers, scalar_registers;
+};
+
+/* How a batch was submitted. */
+struct source_batch {
+    uint64_t thread;
+    uint64_t call; /* its row of host.csv, from 1; BLANK if that is not exported */
+    uint64_t call_start_ns;
+};
+
+struct source_run {
+    struct trace_row row;
+    const struct source_timer *of;
+    size_t timer_index;
+    struct source_batch batch;
+    bool is_timed;
+};
+
+struct source {
+    const struct capture *capture;
+    struct outputs *outputs;
+    struct scope scope;
+    struct range time_ns; /* as asked for, where that picks batches and not frames */
+    char *stem;           /* for the names of files */
+    uint64_t pid, origin_ns;
+
+    struct occupancy_device device;
+    shader_rows shaders;
+    struct source_timer *timers;
+    size_t kernel_names;
+    statistic_set statistics; /* those that any kernel has */
+
+    struct disk_array *batches;
+    uint64_t calls;   /* in host.csv when it was first read */
+    uint64_t untimed; /* runs with no time, which an export counts here */
+};
+
+/* Close the source either way. Closing warns of what is missing, if `succeeded`. */
+bool source_open(struct source *source, const struct capture *capture,
+                 const struct view_options *range, struct outputs *outputs);
+bool source_close(struct source *source, bool succeeded);
+
+/* These read one file, and stop early when the outputs fail. */
+bool source_each_run(struct source *source, void (*use)(void *, const struct source_run *),
+                     void *context);
+bool source_each_call(struct source *source,
+                      void (*use)(void *, const struct host_row *, uint64_t number), void *context);
+
+/* A dispatch's size in invocations along one axis. Blank for other work. */
+uint64_t source_grid_size(const struct source_run *run, int axis);
+
+bool source_has_trace(const struct source *source);
+
+/* For the numbers in capture.csv that its reader keeps as text. */
+uint64_t source_fact_number(const struct capture *capture, const char *key);
+
+/* Says why there is no `what` to export. Returns false. */
+bool source_explain_lack(const struct source *source, const char *what);
+
+#endif

@@ -1,0 +1,169 @@
+#include "cli/foreign/import/ledger.h"
+
+#include "cli/support/memory.h"
+#include "core/base/hash.h"
+#include "core/shader/rounding.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Takes over the key. Returns `count` for one that is new. */
+static size_t index_of(struct names **names, struct csv_table *table, char *key, size_t count,
+                       const char *what)
+{
+    size_t index = names_add(names, key, count);
+    free(key);
+    if (index == LEDGER_MAX_ITEMS)
+        csv_table_fail(table, "more %s than the limit of %d", what, LEDGER_MAX_ITEMS);
+    return index;
+}
+
+static size_t add_entry(struct ledger *ledger, struct csv_table *table, struct ledger_entry entry,
+                        const char *name)
+{
+    char *key = must_format("%zu %zu %s", entry.root, entry.kernel, name);
+    size_t index = index_of(&ledger->entry_names, table, key, ledger->entries.count, "names");
+    if (index == ledger->entries.count) {
+        entry.name = must_strdup(name);
+        entry.summary = timer_blank().gpu;
+        entry.later_piece_ns = BLANK;
+        entry.latest_build = SIZE_MAX;
+        MUST_PUSH(ledger->entries, entry);
+    }
+    return index;
+}
+
+size_t ledger_entry(struct ledger *ledger, struct csv_table *table, enum activity activity,
+                    const char *place, const char *name)
+{
+    char *key = must_format("%d %s", (int)activity, place);
+    size_t root = index_of(&ledger->root_names, table, key, ledger->roots.count, "names");
+    if (root == ledger->roots.count)
+        MUST_PUSH(ledger->roots, (struct ledger_root){.activity = activity,
+                                                      .place = must_strdup(place),
+                                                      .units = BLANK,
+                                                      .subgroup_size = BLANK});
+    struct ledger_entry entry = {.activity = activity, .root = root, .kernel = NO_PARENT};
+    return add_entry(ledger, table, entry, *name ? name : "(unnamed)");
+}
+
+size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t kernel,
+                         uint64_t ordinal)
+{
+    char name[48];
+    snprintf(name, sizeof name, "sub-kernel %" PRIu64, ordinal);
+    struct ledger_entry entry = {.activity = ACTIVITY_SUB_KERNEL,
+                                 .root = ledger->entries.items[kernel].root,
+                                 .kernel = kernel};
+    return add_entry(ledger, table, entry, name);
+}
+
+void ledger_add_run(struct ledger *ledger, size_t index, struct ledger_run run)
+{
+    struct ledger_entry *entry = &ledger->entries.items[index];
+    entry->count++;
+    entry->work_items = known_sum(entry->work_items, run.work_items);
+    entry->runs_with_work_items += known(run.work_items);
+    if (!known(run.duration_ns))
+        return;
+
+    /* Rows need not be in the order of time. */
+    if (entry->times.count == 0 || run.order < entry->first.order)
+        entry->first = run;
+    if (entry->times.count == 0 || run.order >= entry->last.order)
+        entry->last = run;
+    timing_add_run(&entry->times, run.duration_ns);
+
+    bool is_on_gpu = entry->activity == ACTIVITY_KERNEL || entry->activity == ACTIVITY_COPY;
+    if (is_on_gpu && known(run.start_ns) && !ledger->busy.notes)
+        busy_time_add(&ledger->busy,
+                      (struct interval){run.start_ns, run.start_ns + run.duration_ns}, 1, true);
+}
+
+void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t entry,
+                        const char *name, double value)
+{
+    if (isnan(value))
+        return;
+    size_t index = index_of(&ledger->counter_names, table, must_format("%zu %s", entry, name),
+                            ledger->counters.count, "counters of all kernels");
+    if (index == ledger->counters.count)
+        MUST_PUSH(ledger->counters,
+                  (struct counter){
+                      .timer_id = entry, .name = must_strdup(name), .min = value, .max = value});
+    struct counter *counter = &ledger->counters.items[index];
+    counter->count++;
+    counter->total += value;
+    counter->min = fmin(counter->min, value);
+    counter->max = fmax(counter->max, value);
+}
+
+struct ledger_build *ledger_build(struct ledger *ledger, struct csv_table *table, size_t entry,
+                                  const struct shader *shader)
+{
+    size_t *index = &ledger->entries.items[entry].latest_build;
+    if (*index < ledger->builds.count && memcmp(ledger->builds.items[*index].shader.figures,
+                                                shader->figures, sizeof shader->figures) == 0)
+        return &ledger->builds.items[*index];
+
+    uint64_t hash = hash_bytes(shader->figures, sizeof shader->figures, 0);
+    *index = index_of(&ledger->build_names, table, must_format("%zu %" PRIx64, entry, hash),
+                      ledger->builds.count, "builds of all kernels");
+    if (*index == ledger->builds.count)
+        MUST_PUSH(ledger->builds, (struct ledger_build){.entry = entry,
+                                                        .shader = *shader,
+                                                        .total_ns = BLANK,
+                                                        .min_workgroups = BLANK,
+                                                        .max_workgroups = BLANK});
+    return &ledger->builds.items[*index];
+}
+
+void ledger_build_add_run(struct ledger_build *build, uint64_t duration_ns, uint64_t workgroups)
+{
+    build->count++;
+    build->total_ns = known_sum(build->total_ns, duration_ns);
+    build->min_workgroups = known_min(build->min_workgroups, workgroups);
+    build->max_workgroups = known_max(build->max_workgroups, workgroups);
+}
+
+void ledger_set_figure(struct csv_table *table, struct shader *shader, enum figure figure,
+                       uint64_t value)
+{
+    if (value <= INT32_MAX)
+        shader->figures[figure] = (uint32_t)value;
+    else if (known(value))
+        csv_table_fail(table, "%s is too large: %" PRIu64, figure_name(figure), value);
+}
+
+uint64_t size_workgroups(const uint64_t grid[3], const uint64_t workgroup[3])
+{
+    uint64_t counts[3];
+    for (int axis = 0; axis < 3; axis++)
+        counts[axis] = known(grid[axis]) && or_zero(workgroup[axis]) > 0
+                           ? divide_up(grid[axis], workgroup[axis])
+                           : BLANK;
+    return size_product(counts);
+}
+
+void ledger_free(struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->roots.count; i++) {
+        free(ledger->roots.items[i].place);
+        free(ledger->roots.items[i].device);
+    }
+    for (size_t i = 0; i < ledger->entries.count; i++) {
+        free(ledger->entries.items[i].name);
+        distribution_free(&ledger->entries.items[i].times);
+    }
+    ARRAY_FREE(ledger->roots);
+    ARRAY_FREE(ledger->entries);
+    ARRAY_FREE(ledger->builds);
+    counters_free(&ledger->counters);
+    busy_time_free(&ledger->busy);
+    free(ledger->program);
+    names_free(&ledger->root_names);
+    names_free(&ledger->entry_names);
+    names_free(&ledger->build_names);
+    names_free(&ledger->counter_names);
+}

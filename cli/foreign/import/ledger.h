@@ -1,0 +1,110 @@
+/* Sums up the rows of another profiler's run by name, in memory that grows with the names and not
+ * with the rows, and then turns them into a capture. One thread uses a ledger. */
+#ifndef VKLAP_CLI_FOREIGN_IMPORT_LEDGER_H
+#define VKLAP_CLI_FOREIGN_IMPORT_LEDGER_H
+
+#include "cli/foreign/import/import.h"
+#include "cli/model/view/timing.h"
+#include "cli/support/csv_table.h"
+#include "cli/support/names.h"
+#include "core/measure/busy_time.h"
+
+/* Of names, of pairs of a kernel and a counter, and of kernels' builds. */
+#define LEDGER_MAX_ITEMS (1 << 18)
+
+enum activity {
+    ACTIVITY_KERNEL,
+    ACTIVITY_COPY,
+    ACTIVITY_MARKER,
+    ACTIVITY_CALL,
+    ACTIVITY_SUB_KERNEL,
+};
+
+/* The root of a tree: an agent's kernels, the copies, the markers, or one domain's calls. */
+struct ledger_root {
+    enum activity activity;
+    char *place; /* the agent or the domain as the file has it, or "" */
+    char *device;
+    const struct gpu *gpu;
+    uint64_t units, subgroup_size;
+    bool paired_units;
+};
+
+/* One dispatch, copy or call. Any number may be BLANK. */
+struct ledger_run {
+    uint64_t start_ns, duration_ns;
+    uint64_t work_items;
+    uint64_t order; /* lower for one that began earlier */
+};
+
+struct ledger_entry {
+    enum activity activity;
+    char *name;
+    size_t root;
+    size_t kernel; /* of a sub-kernel: its kernel's entry */
+
+    uint64_t count;
+    struct distribution times;
+    struct ledger_run first, last;
+    uint64_t work_items, runs_with_work_items;
+    struct timing summary;   /* from a file of statistics */
+    uint64_t later_piece_ns; /* of runs that came in several rows */
+    uint64_t counted;        /* dispatches with counters, which `count` may have already */
+    bool is_traced;          /* a kernel trace has it, so counters' rows add no runs */
+    size_t latest_build;
+};
+
+/* A kernel as it was compiled and launched. */
+struct ledger_build {
+    size_t entry;
+    struct shader shader;
+    uint64_t count, total_ns, min_workgroups, max_workgroups;
+    bool is_traced;
+};
+
+/* All zeros is empty. */
+struct ledger {
+    unsigned traced_activities; /* a bit for each that an earlier kind of file had */
+    ARRAY(struct ledger_root) roots;
+    ARRAY(struct ledger_entry) entries;
+    ARRAY(struct ledger_build) builds;
+    counter_list counters; /* until the end, `timer_id` is an entry's index */
+    struct busy_time busy;
+
+    char *program;
+    bool is_from_vklap; /* so its markers are on the GPU, and its registers are a driver's count */
+    bool is_from_rcp;
+
+    struct names *root_names, *entry_names, *build_names, *counter_names;
+};
+
+/* The index of an entry, which is made if it is new. These copy the strings, and fail the table at
+ * the limit. */
+size_t ledger_entry(struct ledger *ledger, struct csv_table *table, enum activity activity,
+                    const char *place, const char *name);
+size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t kernel,
+                         uint64_t ordinal);
+
+void ledger_add_run(struct ledger *ledger, size_t index, struct ledger_run run);
+
+/* Ignores NaN. */
+void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t entry,
+                        const char *name, double value);
+
+/* The kernel's build with these figures. It lasts until the next call. */
+struct ledger_build *ledger_build(struct ledger *ledger, struct csv_table *table, size_t entry,
+                                  const struct shader *shader);
+void ledger_build_add_run(struct ledger_build *build, uint64_t duration_ns, uint64_t workgroups);
+
+/* Leaves the figure unknown for BLANK, and fails the table for one that is too large. */
+void ledger_set_figure(struct csv_table *table, struct shader *shader, enum figure figure,
+                       uint64_t value);
+
+/* How many workgroups cover the grid. Blank if a size is. */
+uint64_t size_workgroups(const uint64_t grid[3], const uint64_t workgroup[3]);
+
+/* The caller frees the capture, and then the ledger. */
+struct capture *ledger_to_capture(struct ledger *ledger, const char *name, const char *source);
+void ledger_free(struct ledger *ledger);
+
+#endif

@@ -1,0 +1,192 @@
+/* rocprofv3's files with a row for each dispatch, counter, copy or call. */
+#include "cli/foreign/import/id_set.h"
+#include "cli/foreign/import/readers.h"
+#include "cli/support/memory.h"
+#include "core/base/hash.h"
+#include "core/base/spelling.h"
+
+#include <string.h>
+
+struct reader {
+    struct ledger *ledger;
+    struct csv_table *table;
+    enum foreign_kind kind;
+    struct id_set *seen;
+
+    int name, place, start, end;
+    int process, dispatch, correlation, counter_name, counter_value;
+    int grid[3], workgroup[3]; /* a counter's row has only the products, in the first */
+    int shared, scratch, registers, scalar_registers;
+};
+
+static void find_columns(struct reader *reader)
+{
+    static const char *const names[][2] = {
+        [FOREIGN_KERNELS] = {"Kernel_Name", "Agent_Id"},
+        [FOREIGN_COUNTERS] = {"Kernel_Name", "Agent_Id"},
+        [FOREIGN_COPIES] = {"Direction", "Kind"},
+        [FOREIGN_CALLS] = {"Function", "Domain"},
+        [FOREIGN_OPERATIONS] = {"Operation", "Kind"},
+    };
+    struct csv_table *table = reader->table;
+    reader->name = csv_table_column(table, names[reader->kind][0]);
+    reader->place = csv_table_column(table, names[reader->kind][1]);
+    reader->start = csv_table_column(table, "Start_Timestamp");
+    reader->end = csv_table_column(table, "End_Timestamp");
+    reader->process = csv_table_column(table, "Process_Id");
+    reader->dispatch = csv_table_column(table, "Dispatch_Id");
+    reader->correlation = csv_table_column(table, "Correlation_Id");
+    reader->counter_name = csv_table_column(table, "Counter_Name");
+    reader->counter_value = csv_table_column(table, "Counter_Value");
+    reader->grid[0] = foreign_column(table, "Grid_Size_X", "Grid_Size");
+    reader->grid[1] = csv_table_column(table, "Grid_Size_Y");
+    reader->grid[2] = csv_table_column(table, "Grid_Size_Z");
+    reader->workgroup[0] = foreign_column(table, "Workgroup_Size_X", "Workgroup_Size");
+    reader->workgroup[1] = csv_table_column(table, "Workgroup_Size_Y");
+    reader->workgroup[2] = csv_table_column(table, "Workgroup_Size_Z");
+    reader->shared = foreign_column(table, "Group_Segment_Size", "LDS_Block_Size");
+    reader->scratch = foreign_column(table, "Private_Segment_Size", "Scratch_Size");
+    reader->registers = csv_table_column(table, "VGPR_Count");
+    reader->scalar_registers = csv_table_column(table, "SGPR_Count");
+}
+
+static struct ledger_run read_times(struct reader *reader)
+{
+    uint64_t start_ns = csv_table_instant(reader->table, reader->start);
+    struct ledger_run run = {start_ns, BLANK, BLANK, start_ns};
+    uint64_t end_ns = csv_table_instant(reader->table, reader->end);
+    if (!known(run.start_ns) || !known(end_ns) || (run.start_ns == 0 && end_ns == 0))
+        return run;
+    if (end_ns < run.start_ns)
+        csv_table_fail(reader->table, "End_Timestamp is before Start_Timestamp");
+    else
+        run.duration_ns = end_ns - run.start_ns;
+    return run;
+}
+
+static size_t find_entry(struct reader *reader, enum activity activity)
+{
+    bool has_place = activity == ACTIVITY_KERNEL || activity == ACTIVITY_CALL;
+    char *place = csv_table_copy(reader->table, has_place ? reader->place : CSV_NO_COLUMN);
+    char *name = csv_table_copy(reader->table, reader->name);
+    size_t entry = ledger_entry(reader->ledger, reader->table, activity, place, name);
+    free(name);
+    free(place);
+    return entry;
+}
+
+static void read_sizes(struct reader *reader, const int columns[3], uint64_t sizes[3])
+{
+    const char *first = csv_table_column_name(reader->table, columns[0]);
+    bool is_product = first && !strpbrk(first, "Xx");
+    for (int axis = 0; axis < 3; axis++)
+        sizes[axis] = is_product && axis > 0 ? 1 : foreign_number(reader->table, columns[axis]);
+}
+
+static struct shader read_shader(struct reader *reader, const uint64_t workgroup[3])
+{
+    struct csv_table *table = reader->table;
+    struct shader shader = shader_blank(SHADER_BIT(COMPUTE));
+    uint64_t size = size_product(workgroup), registers = foreign_number(table, reader->registers);
+    ledger_set_figure(table, &shader, FIGURE_WORKGROUP_SIZE, size ? size : BLANK);
+    for (int axis = 0; axis < 3 && or_zero(size) && reader->workgroup[2] != CSV_NO_COLUMN; axis++)
+        ledger_set_figure(table, &shader, FIGURE_WORKGROUP_X + axis, workgroup[axis]);
+    ledger_set_figure(table, &shader, FIGURE_SHARED_BYTES, foreign_number(table, reader->shared));
+    ledger_set_figure(table, &shader, FIGURE_SCRATCH_BYTES, foreign_number(table, reader->scratch));
+    ledger_set_figure(table, &shader, FIGURE_REGISTERS, registers ? registers : BLANK);
+    ledger_set_figure(table, &shader, FIGURE_SCALAR_REGISTERS,
+                      foreign_number(table, reader->scalar_registers));
+    return shader;
+}
+
+static void add_dispatch(struct reader *reader, size_t entry)
+{
+    struct ledger *ledger = reader->ledger;
+    uint64_t grid[3], workgroup[3];
+    read_sizes(reader, reader->grid, grid);
+    read_sizes(reader, reader->workgroup, workgroup);
+    struct ledger_run run = read_times(reader);
+    run.work_items = size_product(grid);
+
+    bool is_trace = reader->kind == FOREIGN_KERNELS;
+    ledger->entries.items[entry].is_traced |= is_trace;
+    if (is_trace || !ledger->entries.items[entry].is_traced)
+        ledger_add_run(ledger, entry, run);
+
+    struct shader shader = read_shader(reader, workgroup);
+    struct ledger_build *build = ledger_build(ledger, reader->table, entry, &shader);
+    build->is_traced |= is_trace;
+    if (is_trace || !build->is_traced)
+        ledger_build_add_run(build, run.duration_ns, size_workgroups(grid, workgroup));
+}
+
+/* A dispatch has a row for each counter, and a sorted file has them far apart. */
+static void read_counter(struct reader *reader)
+{
+    struct csv_table *table = reader->table;
+    size_t entry = find_entry(reader, ACTIVITY_KERNEL);
+    const uint64_t space[] = {csv_table_number(table, reader->process), entry};
+    if (id_set_add(&reader->seen, hash_bytes(space, sizeof space, 0),
+                   csv_table_id(table, reader->dispatch))) {
+        reader->ledger->entries.items[entry].counted++;
+        add_dispatch(reader, entry);
+    }
+    char *name = csv_table_copy(table, reader->counter_name);
+    ledger_add_counter(reader->ledger, table, entry, name,
+                       foreign_real(table, reader->counter_value));
+    free(name);
+}
+
+/* In an export of ours, a label that spans batches has a row in each, with one Correlation_Id. */
+static void read_call(struct reader *reader)
+{
+    struct ledger *ledger = reader->ledger;
+    bool is_marker = spelling_after(csv_table_text(reader->table, reader->place), "MARKER") != NULL;
+    size_t index = find_entry(reader, is_marker ? ACTIVITY_MARKER : ACTIVITY_CALL);
+    struct ledger_entry *entry = &ledger->entries.items[index];
+    struct ledger_run run = read_times(reader);
+    uint64_t id = is_marker && ledger->is_from_vklap
+                      ? csv_table_number(reader->table, reader->correlation)
+                      : BLANK;
+    if (!known(id) || id_set_add(&reader->seen, 0, id))
+        ledger_add_run(ledger, index, run);
+    else
+        entry->later_piece_ns = known_sum(entry->later_piece_ns, run.duration_ns);
+}
+
+/* A spreadsheet's row of sums has no name, or else nothing beside it. A marker's text may be "". */
+static bool is_work(struct reader *reader, const char *path)
+{
+    struct csv_table *table = reader->table;
+    const char *name = csv_table_text(table, reader->name);
+    const char *place = csv_table_text(table, reader->place);
+    if ((!*name || (reader->place != CSV_NO_COLUMN && !*place)) &&
+        foreign_is_labelled_total(table)) {
+        foreign_skip_total(table, path);
+        return false;
+    }
+    if (!*name && !spelling_after(place, "MARKER"))
+        csv_table_fail(table, "%s is blank", csv_table_column_name(table, reader->name));
+    return !csv_table_failed(table);
+}
+
+bool rocprof_read_trace(struct ledger *ledger, const struct foreign_file *file)
+{
+    struct reader reader = {
+        .ledger = ledger, .table = foreign_open(file->path, file->kind), .kind = file->kind};
+    find_columns(&reader);
+    while (csv_table_next(reader.table)) {
+        if (!is_work(&reader, file->path))
+            continue;
+        if (file->kind == FOREIGN_KERNELS)
+            add_dispatch(&reader, find_entry(&reader, ACTIVITY_KERNEL));
+        else if (file->kind == FOREIGN_COUNTERS)
+            read_counter(&reader);
+        else if (file->kind == FOREIGN_COPIES)
+            ledger_add_run(ledger, find_entry(&reader, ACTIVITY_COPY), read_times(&reader));
+        else
+            read_call(&reader);
+    }
+    id_set_free(&reader.seen);
+    return csv_table_close(reader.table);
+}

@@ -1,0 +1,42 @@
+#include "cli/inputs/load.h"
+
+#include "cli/foreign/import/import.h"
+#include "core/base/log.h"
+
+static struct capture *load_latest(const struct input_runs *runs)
+{
+    if (runs->runs.count == 0) {
+        input_report_empty(runs);
+        return NULL;
+    }
+    if (runs->newest_is_unreadable)
+        return NULL;
+
+    const struct input_run *run = &runs->runs.items[runs->runs.count - 1];
+    if (run->captures.count > 1)
+        log_line("reading %s, the busiest of %zu captures in the latest run", run->busiest->folder,
+                 run->captures.count);
+    else if (runs->runs.count > 1)
+        log_line("reading %s, the latest of %zu runs", run->busiest->folder, runs->runs.count);
+    else if (!runs->is_capture)
+        log_line("reading %s, the latest and only run", run->busiest->folder);
+    return capture_load(run->busiest->folder);
+}
+
+bool input_is_foreign(const char *input)
+{
+    char *around = input ? capture_around(input) : NULL;
+    bool is_ours = !input || around || is_capture(input) || holds_captures(input);
+    free(around);
+    return !is_ours && import_claims(input);
+}
+
+struct capture *input_load(const char *input)
+{
+    if (input_is_foreign(input))
+        return import_load(input);
+    struct input_runs runs;
+    struct capture *capture = input_find_runs(&runs, input) ? load_latest(&runs) : NULL;
+    input_runs_free(&runs);
+    return capture;
+}

@@ -1,0 +1,15 @@
+/* Loads the capture that a command's INPUT names, be it vklap's or another profiler's. Faults are
+ * printed. */
+#ifndef VKLAP_CLI_INPUTS_LOAD_H
+#define VKLAP_CLI_INPUTS_LOAD_H
+
+#include "cli/model/capture/runs.h"
+
+/* Whether INPUT is no capture and holds none, and is for cli/import to read or refuse. */
+bool input_is_foreign(const char *input);
+
+/* The capture that INPUT stands for, or NULL. Of a folder it takes the latest run, and says so on
+ * stderr. The caller frees it. */
+struct capture *input_load(const char *input);
+
+#endif

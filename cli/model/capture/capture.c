@@ -1,0 +1,251 @@
+#include "cli/model/capture/capture.h"
+
+#include "cli/model/capture/imported.h"
+#include "cli/support/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define TEXT_OF(number) #number
+#define EXPANDED_TEXT_OF(number) TEXT_OF(number)
+
+struct capture *capture_new(void)
+{
+    return must_calloc(1, sizeof(struct capture));
+}
+
+void capture_free(struct capture *capture)
+{
+    if (!capture)
+        return;
+    for (size_t i = 0; i < capture->facts.count; i++) {
+        free(capture->facts.items[i].key);
+        free(capture->facts.items[i].value);
+    }
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        struct timer *timer = &capture->timers.items[i];
+        free(timer->queue);
+        free(timer->kind);
+        free(timer->name);
+        free(timer->path);
+    }
+    for (size_t i = 0; i < capture->pipelines.count; i++) {
+        struct pipeline *pipeline = &capture->pipelines.items[i];
+        free(pipeline->name);
+        free(pipeline->hash);
+        free(pipeline->kind);
+        free(pipeline->stages);
+    }
+    ARRAY_FREE(capture->facts);
+    ARRAY_FREE(capture->timers);
+    ARRAY_FREE(capture->pipelines);
+    imported_free(capture->imported);
+    free(capture->places);
+    free(capture->folder);
+    free(capture->excerpt);
+    free(capture->growing);
+    free(capture);
+}
+
+uint64_t capture_frames_active_ns(const struct capture *capture)
+{
+    uint64_t ns = capture_number(capture, "frames_gpu_active_ns");
+    return known(ns) ? ns : capture_number(capture, "frames_gpu_busy_ns");
+}
+
+char *capture_file(const struct capture *capture, const char *name)
+{
+    if (capture->excerpt && is_growing_file(name))
+        return existing_file(capture->excerpt, name);
+    return capture->folder ? existing_file(capture->folder, name) : NULL;
+}
+
+bool capture_has_file(const struct capture *capture, const char *name)
+{
+    char *path = capture_file(capture, name);
+    bool found = path != NULL;
+    free(path);
+    return found;
+}
+
+void capture_add_text(struct capture *capture, const char *key, const char *value)
+{
+    MUST_PUSH(capture->facts, (struct fact){must_strdup(key), must_strdup(value), BLANK});
+}
+
+void capture_add_number(struct capture *capture, const char *key, uint64_t number)
+{
+    char *value = known(number) ? must_format("%" PRIu64, number) : must_strdup("");
+    MUST_PUSH(capture->facts, (struct fact){must_strdup(key), value, number});
+}
+
+static const struct fact *find_fact(const struct capture *capture, const char *key)
+{
+    static const struct fact none = {.value = "", .number = BLANK};
+    for (size_t i = 0; i < capture->facts.count; i++)
+        if (strcasecmp(capture->facts.items[i].key, key) == 0)
+            return &capture->facts.items[i];
+    return &none;
+}
+
+const char *capture_text(const struct capture *capture, const char *key)
+{
+    return find_fact(capture, key)->value;
+}
+
+uint64_t capture_number(const struct capture *capture, const char *key)
+{
+    return find_fact(capture, key)->number;
+}
+
+static bool is_tag(const char *key)
+{
+    return strncasecmp(key, "tag_", strlen("tag_")) == 0;
+}
+
+void capture_drop_tag(struct capture *capture, const char *key)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < capture->facts.count; i++) {
+        struct fact fact = capture->facts.items[i];
+        if (is_tag(key) && strcasecmp(fact.key, key) == 0) {
+            free(fact.key);
+            free(fact.value);
+        } else {
+            capture->facts.items[kept++] = fact;
+        }
+    }
+    capture->facts.count = kept;
+}
+
+char *capture_tags(const struct capture *capture)
+{
+    char *tags = NULL;
+    for (size_t i = 0; i < capture->facts.count; i++) {
+        const struct fact *fact = &capture->facts.items[i];
+        if (is_tag(fact->key))
+            must_append(&tags, " ", "%s=%s", fact->key + strlen("tag_"), fact->value);
+    }
+    return tags ? tags : must_strdup("");
+}
+
+bool capture_is_complete(const struct capture *capture)
+{
+    return strcasecmp(capture_text(capture, "state"), "running") != 0;
+}
+
+/* For anything that begins with its id. */
+static int compare_ids(const void *a, const void *b)
+{
+    uint64_t left = *(const uint64_t *)a;
+    uint64_t right = *(const uint64_t *)b;
+    return compare_numbers(left, right);
+}
+
+static size_t timer_index(const struct capture *capture, uint64_t id)
+{
+    size_t count = capture->timers.count;
+    if (id - 1 < count && capture->places[id - 1].id == id)
+        return capture->places[id - 1].index;
+    const struct timer_place *place =
+        count ? bsearch(&id, capture->places, count, sizeof *place, compare_ids) : NULL;
+    return place ? place->index : SIZE_MAX;
+}
+
+const struct timer *capture_timer(const struct capture *capture, uint64_t id)
+{
+    size_t index = timer_index(capture, id);
+    return index == SIZE_MAX ? NULL : &capture->timers.items[index];
+}
+
+const struct pipeline *capture_pipeline(const struct capture *capture, uint64_t id)
+{
+    if (capture->pipelines.count == 0)
+        return NULL;
+    return bsearch(&id, capture->pipelines.items, capture->pipelines.count, sizeof(struct pipeline),
+                   compare_ids);
+}
+
+static void sort_places(struct capture *capture)
+{
+    for (size_t i = 0; i < capture->timers.count; i++)
+        capture->places[i] = (struct timer_place){capture->timers.items[i].id, i};
+    qsort(capture->places, capture->timers.count, sizeof *capture->places, compare_ids);
+}
+
+static const char *find_parents(struct capture *capture, size_t *culprit)
+{
+    struct timer *timers = capture->timers.items;
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        *culprit = capture->places[i].index;
+        if (i > 0 && capture->places[i - 1].id == capture->places[i].id)
+            return "another timer has the same id";
+    }
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        *culprit = i;
+        timers[i].parent = timer_index(capture, timers[i].parent_id);
+        if (known(timers[i].parent_id) && timers[i].parent == NO_PARENT)
+            return "no timer has this row's parent_id";
+    }
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        *culprit = i;
+        timers[i].depth = 0;
+        for (size_t above = timers[i].parent; above != NO_PARENT; above = timers[above].parent) {
+            if (above == i)
+                return "this timer is its own ancestor";
+            if (++timers[i].depth > CAPTURE_MAX_DEPTH)
+                return "the tree is deeper than the limit of " EXPANDED_TEXT_OF(CAPTURE_MAX_DEPTH);
+        }
+    }
+    return NULL;
+}
+
+/* Gives each timer a stretch as long as its subtree, inside its parent's, level by level. */
+static void put_in_tree_order(struct capture *capture)
+{
+    size_t count = capture->timers.count;
+    struct timer *timers = capture->timers.items;
+    struct {
+        size_t size, position, next_child;
+    } *stretches = must_calloc(count, sizeof *stretches);
+
+    size_t deepest = 0;
+    for (size_t i = 0; i < count; i++) {
+        deepest = timers[i].depth > deepest ? timers[i].depth : deepest;
+        for (size_t above = i; above != NO_PARENT; above = timers[above].parent)
+            stretches[above].size++;
+    }
+
+    struct timer *ordered = must_calloc(count, sizeof *ordered);
+    size_t next_root = 0;
+    for (size_t depth = 0; depth <= deepest; depth++) {
+        for (size_t i = 0; i < count; i++) {
+            if (timers[i].depth != depth)
+                continue;
+            size_t parent = timers[i].parent;
+            size_t *next = depth ? &stretches[parent].next_child : &next_root;
+            stretches[i].position = *next;
+            stretches[i].next_child = *next + 1;
+            ordered[*next] = timers[i];
+            ordered[*next].parent = depth ? stretches[parent].position : NO_PARENT;
+            *next += stretches[i].size;
+        }
+    }
+    free(stretches);
+    free(timers);
+    capture->timers.items = ordered;
+    capture->timers.capacity = count;
+}
+
+const char *capture_link_timers(struct capture *capture, size_t *culprit)
+{
+    free(capture->places);
+    capture->places = must_calloc(capture->timers.count, sizeof *capture->places);
+    sort_places(capture);
+    const char *fault = find_parents(capture, culprit);
+    if (!fault) {
+        put_in_tree_order(capture);
+        sort_places(capture);
+    }
+    return fault;
+}

@@ -1,0 +1,95 @@
+#include "cli/model/capture/caveats.h"
+
+#include "cli/support/memory.h"
+#include "cli/support/units.h"
+#include "core/base/log.h"
+#include "core/base/spelling.h"
+
+#include <string.h>
+
+char *caveat_unfinished(const struct capture *capture)
+{
+    if (capture_is_complete(capture))
+        return NULL;
+    return must_format("the end of the run may be missing: the capture was last written at %s, and "
+                       "not completed, as after a kill, an exec, or a full or slow disk",
+                       show_duration(capture_number(capture, "duration_ns")).text);
+}
+
+static bool has_stale_timers(const struct capture *capture)
+{
+    return strcasestr(capture_text(capture, "stale_files"), "timers.csv") != NULL;
+}
+
+char *caveat_stale(const struct capture *capture)
+{
+    const char *names = capture_text(capture, "stale_files");
+    if (!*names)
+        return NULL;
+    char *text = must_format("stale, %sas of %s: %s", strchr(names, ' ') ? "the oldest " : "",
+                             show_duration(capture_number(capture, "stale_since_ns")).text, names);
+    if (has_stale_timers(capture))
+        must_append(&text, "; ", "the timers cover only %s of the %s submits",
+                    show_count(capture_number(capture, "timers_submits")).text,
+                    show_count(capture_number(capture, "submits")).text);
+    return text;
+}
+
+void caveat_warn_if_stale(const struct capture *capture, const char *name)
+{
+    if (!strcasestr(capture_text(capture, "stale_files"), name))
+        return;
+    char *text = caveat_stale(capture);
+    log_line("%s: warning: %s", capture->folder, text);
+    free(text);
+}
+
+char *caveat_short_timers(const struct capture *capture)
+{
+    if (has_stale_timers(capture))
+        return must_strdup("timers.csv is stale");
+    uint64_t shed = or_zero(capture_number(capture, "unmeasured_timers_shed"));
+    return shed ? must_format("the layer fell behind, and shed the timers of %s submit%s",
+                              show_count(shed).text, plural(shed))
+                : NULL;
+}
+
+static bool are_totals_whole(const struct capture *capture)
+{
+    bool whole = capture_is_complete(capture) && !has_stale_timers(capture);
+    for (enum note note = 0; whole && note < NOTE_COUNT; note++) {
+        char *key = must_format("unmeasured_%s", note_name(note));
+        whole = note_cost(note) != COSTS_TIME || !or_zero(capture_number(capture, key));
+        free(key);
+    }
+    return whole;
+}
+
+static void add_stopped(char **text, const char *files, const char *state)
+{
+    if (!*state || spelling_equal(state, "whole"))
+        return;
+    const char *cause = spelling_equal(state, "trace_limit")    ? "at trace_limit_mb"
+                        : spelling_equal(state, "output_limit") ? "at output_limit_mb"
+                        : spelling_equal(state, "write_failed") ? "when a write failed"
+                        : spelling_equal(state, "shed") ? "when the layer or the disk fell behind"
+                                                        : state;
+    must_append(text, "; ", "%s stopped %s", files, cause);
+}
+
+char *caveat_stopped(const struct capture *capture)
+{
+    const char *trace = capture_text(capture, "trace_state"),
+               *submits = capture_text(capture, "submits_state");
+    const char *frames = capture_text(capture, "frames_state");
+    bool frames_stop_alike = spelling_equal(frames, trace);
+    char *text = NULL;
+    add_stopped(&text, frames_stop_alike ? "the trace and frames.csv" : "the trace", trace);
+    if (!spelling_equal(submits, trace))
+        add_stopped(&text, "submits.csv and host.csv", submits);
+    if (!frames_stop_alike)
+        add_stopped(&text, "frames.csv", frames);
+    if (text && are_totals_whole(capture))
+        must_append(&text, "; ", "the totals are whole");
+    return text;
+}

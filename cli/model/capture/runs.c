@@ -1,0 +1,237 @@
+#include "cli/model/capture/runs.h"
+
+#include "cli/support/memory.h"
+#include "cli/support/names.h"
+#include "cli/support/progress.h"
+#include "core/base/log.h"
+#include "core/settings/settings.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define NAMED_SUBFOLDERS 4
+
+/* What is directly inside `folder` and is wanted. False, with errno, if it cannot be listed. */
+static bool list_entries(const char *folder, bool (*is_wanted)(const char *), text_list *found)
+{
+    struct dirent **entries = NULL;
+    int count = scandir(folder, &entries, NULL, versionsort);
+    for (int i = 0; i < count; i++) {
+        char *path = must_format("%s/%s", folder, entries[i]->d_name);
+        if (entries[i]->d_name[0] != '.' && is_wanted(path))
+            MUST_PUSH(*found, path);
+        else
+            free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return count >= 0;
+}
+
+bool holds_captures(const char *folder)
+{
+    text_list found = {0};
+    bool any = list_entries(folder, is_capture, &found) && found.count > 0;
+    text_list_free(&found);
+    return any;
+}
+
+static char *relative_to_here(const char *path)
+{
+    char here[PATH_MAX];
+    size_t length = getcwd(here, sizeof here) ? strlen(here) : 0;
+    if (length == 0 || strncmp(path, here, length) != 0 || path[length] != '/' || !path[length + 1])
+        return must_strdup(path);
+    path += length + 1;
+    return must_strdup(strncmp(path, "./", 2) == 0 && path[2] ? path + 2 : path);
+}
+
+/* Where the layer would write, unless only its fallback has anything. */
+static char *default_folder(void)
+{
+    struct settings settings;
+    settings_load(&settings, NULL, NULL);
+    char fallback[PATH_MAX];
+    bool is_in_use = access(settings.output, W_OK) == 0 && holds_captures(settings.output);
+    if (settings.output_is_default && !is_in_use && settings_state_folder(fallback) &&
+        holds_captures(fallback))
+        return must_strdup(fallback);
+    return relative_to_here(settings.output);
+}
+
+/* The capture that `vklap list` shows by that name, or NULL. */
+static char *listed_capture(const char *name)
+{
+    if (!*name || strchr(name, '/'))
+        return NULL;
+    char *folder = default_folder();
+    char *path = must_format("%s/%s", folder, name);
+    free(folder);
+    if (is_capture(path))
+        return path;
+    free(path);
+    return NULL;
+}
+
+static char *named_folder(const char *input)
+{
+    struct stat status;
+    if (stat(input, &status) != 0) {
+        int error = errno;
+        char *listed = listed_capture(input);
+        if (!listed)
+            log_line("%s: %s", input, strerror(error));
+        return listed;
+    }
+    if (!S_ISDIR(status.st_mode)) {
+        char *folder = capture_around(input);
+        if (!folder)
+            log_line("%s: this is not a capture, or a folder of captures", input);
+        return folder;
+    }
+    size_t length = strlen(input);
+    while (length > 1 && input[length - 1] == '/')
+        length--;
+    return must(strndup(input, length));
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+    const struct capture *left = *(struct capture *const *)a;
+    const struct capture *right = *(struct capture *const *)b;
+    int order = strcmp(capture_text(left, "started_utc"), capture_text(right, "started_utc"));
+    return order ? order : strverscmp(left->folder, right->folder);
+}
+
+static bool is_busier(const struct capture *capture, const struct capture *other)
+{
+    static const char *const keys[] = {"gpu_busy_ns", "submits"};
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        uint64_t own = or_zero(capture_number(capture, keys[i]));
+        uint64_t others = or_zero(capture_number(other, keys[i]));
+        if (own != others)
+            return own > others;
+    }
+    return true;
+}
+
+/* Takes over the captures, which are in the order in which they started. */
+static void gather_runs(struct input_runs *runs, struct capture **captures, size_t count)
+{
+    struct names *by_id = NULL;
+    for (size_t i = 0; i < count; i++) {
+        const char *id = capture_text(captures[i], "run_id");
+        size_t index = *id ? names_add(&by_id, id, runs->runs.count) : runs->runs.count;
+        if (index >= runs->runs.count) {
+            index = runs->runs.count;
+            MUST_PUSH(runs->runs, (struct input_run){0});
+        }
+        struct input_run *run = &runs->runs.items[index];
+        MUST_PUSH(run->captures, captures[i]);
+        if (!run->busiest || is_busier(captures[i], run->busiest))
+            run->busiest = captures[i];
+    }
+    names_free(&by_id);
+}
+
+static double modified_s(const char *folder)
+{
+    char *path = must_format("%s/capture.csv", folder);
+    struct stat status;
+    bool found = stat(path, &status) == 0;
+    free(path);
+    return found ? (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9 : 0;
+}
+
+static void load_runs(struct input_runs *runs, const text_list *folders)
+{
+    struct capture **captures = must_calloc(folders->count, sizeof *captures);
+    size_t count = 0;
+    double newest_s = -INFINITY;
+    struct progress progress;
+    progress_begin(&progress, "captures", folders->count);
+    for (size_t i = 0; i < folders->count; i++) {
+        progress_show(&progress, i);
+        struct capture *capture = capture_load_facts(folders->items[i]);
+        if (capture)
+            captures[count++] = capture;
+        else
+            runs->unreadable++;
+        double written_s = modified_s(folders->items[i]);
+        if (written_s >= newest_s) {
+            newest_s = written_s;
+            runs->newest_is_unreadable = !capture;
+        }
+    }
+    progress_end(&progress);
+    qsort(captures, count, sizeof *captures, compare_starts);
+    gather_runs(runs, captures, count);
+    free(captures);
+}
+
+bool input_find_runs(struct input_runs *runs, const char *input)
+{
+    *runs = (struct input_runs){.folder = input ? named_folder(input) : default_folder()};
+    if (!runs->folder)
+        return false;
+
+    text_list folders = {0};
+    runs->is_capture = is_capture(runs->folder);
+    if (runs->is_capture) {
+        MUST_PUSH(folders, must_strdup(runs->folder));
+    } else if (!list_entries(runs->folder, is_capture, &folders) && errno != ENOENT) {
+        log_line("%s: %s", runs->folder, strerror(errno));
+        return false;
+    }
+    load_runs(runs, &folders);
+    text_list_free(&folders);
+    return runs->runs.count > 0 || runs->unreadable == 0;
+}
+
+void input_runs_free(struct input_runs *runs)
+{
+    for (size_t i = 0; i < runs->runs.count; i++) {
+        struct input_run *run = &runs->runs.items[i];
+        for (size_t j = 0; j < run->captures.count; j++)
+            capture_free(run->captures.items[j]);
+        ARRAY_FREE(run->captures);
+    }
+    ARRAY_FREE(runs->runs);
+    free(runs->folder);
+    runs->folder = NULL;
+}
+
+static bool is_folder_of_runs(const char *path)
+{
+    return !is_capture(path) && holds_captures(path);
+}
+
+char *input_describe_subfolders(const struct input_runs *runs)
+{
+    text_list found = {0};
+    if (!runs->is_capture)
+        list_entries(runs->folder, is_folder_of_runs, &found);
+    char *text = NULL;
+    for (size_t i = 0; i < found.count && i < NAMED_SUBFOLDERS; i++)
+        must_append(&text, ", ", "%s", found.items[i]);
+    if (found.count > NAMED_SUBFOLDERS)
+        must_append(&text, " and ", "%zu more", found.count - NAMED_SUBFOLDERS);
+    text_list_free(&found);
+    return text;
+}
+
+void input_report_empty(const struct input_runs *runs)
+{
+    char *subfolders = input_describe_subfolders(runs);
+    if (subfolders)
+        log_line("%s: its runs are in folders of their own, so name one: %s", runs->folder,
+                 subfolders);
+    else
+        log_line(
+            "%s: no capture.csv here or one folder down; 'vklap run -- PROGRAM' makes a capture",
+            runs->folder);
+    free(subfolders);
+}

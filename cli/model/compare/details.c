@@ -1,0 +1,146 @@
+/* Changes that may explain a change in time: in counts, and in what the compiler made. */
+#include "cli/model/compare/comparison.h"
+
+#include "cli/model/capture/imported.h"
+#include "cli/model/capture/shader_rows.h"
+#include "cli/support/memory.h"
+
+/* A count moves a little with the length of a run, through what is done only at its start. */
+#define MIN_COUNT_CHANGE 0.01
+#define SAME_LENGTH_MARGIN 0.05
+
+static void add_detail(detail_changes *details, const char *title, char *what, double base,
+                       double new)
+{
+    MUST_PUSH(*details, (struct detail_change){must_strdup(title), what, {base, new}});
+}
+
+/* Whether every run of one side has more than every run of the other. */
+static bool count_changed(const struct sample *base, const struct sample *new)
+{
+    return base->count > 0 && new->count > 0 && (base->max < new->min || new->max < base->min) &&
+           fabs(new->mean - base->mean) >= MIN_COUNT_CHANGE * base->mean;
+}
+
+static void add_count(struct comparison *comparison, const char *title, const char *name,
+                      const char *unit, const struct sample *base, const struct sample *new)
+{
+    if (count_changed(base, new))
+        add_detail(&comparison->counts, title, must_format("%s per %s", name, unit), base->mean,
+                   new->mean);
+}
+
+static void add_row_counts(struct comparison *comparison, const struct diff_row *row,
+                           double length_ratio)
+{
+    const struct measures *base = &row->sides[BASE], *new = &row->sides[NEW];
+    if (row->basis == PER_FRAME)
+        add_count(comparison, row->title, "calls", "frame", &base->calls_per_frame,
+                  &new->calls_per_frame);
+    else if (!(fabs(new->calls.mean / base->calls.mean / length_ratio - 1) < SAME_LENGTH_MARGIN))
+        add_count(comparison, row->title, "calls", "run", &base->calls, &new->calls);
+
+    /* A parent's work is its children's, so it would only say the same again. */
+    for (int i = 0; !row->has_children && i < WORK_COUNT; i++) {
+        const char *name = i == WORK_DRAWS        ? "draws"
+                           : i == WORK_DISPATCHES ? "dispatches"
+                                                  : statistic_name((enum statistic)i);
+        add_count(comparison, row->title, name, "call", &base->work_per_call[i],
+                  &new->work_per_call[i]);
+    }
+}
+
+void comparison_add_counters(struct comparison *comparison, enum side side,
+                             const struct capture *run)
+{
+    for (size_t i = 0; run->imported && i < run->imported->counters.count; i++) {
+        const struct counter *counter = &run->imported->counters.items[i];
+        char *path = timer_path_join(capture_timer(run, counter->timer_id)->path, counter->name);
+        size_t index = names_add(&comparison->counters_by_path, path, comparison->counters.count);
+        if (index == comparison->counters.count)
+            MUST_PUSH(comparison->counters,
+                      (struct counter_samples){.title = counter_owner(run, counter),
+                                               .name = must_strdup(counter->name)});
+        sample_add(&comparison->counters.items[index].sides[side], counter_mean(counter));
+        free(path);
+    }
+}
+
+void comparison_add_counts(struct comparison *comparison)
+{
+    /* With no frames, a longer run has more of every call. That is said once. */
+    const struct sample *base = &comparison->sides[BASE].submits,
+                        *new = &comparison->sides[NEW].submits;
+    double length_ratio = NAN;
+    if (!comparison_has_frames(comparison) && count_changed(base, new)) {
+        add_count(comparison, "(all queues)", "submits", "run", base, new);
+        length_ratio = new->mean / base->mean;
+    }
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        if (!diff_row_is_total(&comparison->rows.items[i]))
+            add_row_counts(comparison, &comparison->rows.items[i], length_ratio);
+    for (size_t i = 0; i < comparison->counters.count; i++) {
+        const struct counter_samples *counter = &comparison->counters.items[i];
+        if (view_filter_accepts(&comparison->options->view, counter->title))
+            add_count(comparison, counter->title, counter->name, "call", &counter->sides[BASE],
+                      &counter->sides[NEW]);
+    }
+}
+
+/* The same for one shader on both sides, or NULL if it is not to be compared. The caller
+ * frees it. */
+static char *shader_key(const struct comparison *comparison, const struct capture *run,
+                        const struct shader_row *row)
+{
+    const struct pipeline *pipeline = capture_pipeline(run, row->pipeline_id);
+    if (!pipeline || (run->timers.count > 0 && !known(row->count)))
+        return NULL;
+    if (!names_have(comparison->pipelines, pipeline->hash) &&
+        !view_filter_accepts(&comparison->options->view, pipeline->name))
+        return NULL;
+    return must_format("%s\n%s\n%s", pipeline->hash, row->stage, row->executable);
+}
+
+static void add_figure(struct comparison *comparison, const struct shader_row *row,
+                       const char *name, double base, double new)
+{
+    if (base < new || base > new)
+        add_detail(&comparison->shaders, row->name, must_format("%s %s", row->stage, name), base,
+                   new);
+}
+
+static void add_shader(struct comparison *comparison, const struct shader_row *base,
+                       const struct shader_row *new)
+{
+    add_figure(comparison, new, "occupancy_pct", known_ratio(base->occupancy_bp, 100),
+               known_ratio(new->occupancy_bp, 100));
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        add_figure(comparison, new, figure_name(figure),
+                   known_real(shader_row_figure(base, figure)),
+                   known_real(shader_row_figure(new, figure)));
+}
+
+bool comparison_add_shaders(struct comparison *comparison, struct capture *const runs[SIDE_COUNT])
+{
+    shader_rows base = {0}, new = {0};
+    bool succeeded =
+        shader_rows_from_capture(&base, runs[BASE]) && shader_rows_from_capture(&new, runs[NEW]);
+    struct names *in_base = NULL;
+    for (size_t i = 0; succeeded && i < base.count; i++) {
+        char *key = shader_key(comparison, runs[BASE], &base.items[i]);
+        if (key)
+            names_add(&in_base, key, i);
+        free(key);
+    }
+    for (size_t i = 0; succeeded && i < new.count; i++) {
+        char *key = shader_key(comparison, runs[NEW], &new.items[i]);
+        size_t old = key ? names_find(in_base, key) : NOT_NAMED;
+        if (old < base.count)
+            add_shader(comparison, &base.items[old], &new.items[i]);
+        free(key);
+    }
+    names_free(&in_base);
+    shader_rows_free(&base);
+    shader_rows_free(&new);
+    return succeeded;
+}

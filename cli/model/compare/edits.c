@@ -1,0 +1,183 @@
+/* A pipeline that only one side uses is put in a place: its debug name or, with none, its parent,
+ * its stages and the last sibling before it that both sides have. Where a place holds as many from
+ * each side, they pair up in order. Otherwise a match would be a guess, and none is made. */
+#include "cli/model/compare/edits.h"
+
+#include "cli/support/memory.h"
+
+#include <string.h>
+
+#define NAME_DIGITS 8 /* of the hash, in an unnamed pipeline's name */
+
+struct place {
+    ARRAY(const struct pipeline *) pipelines[SIDE_COUNT];
+};
+
+struct search {
+    struct view views[SIDE_COUNT];
+    struct names *paths[SIDE_COUNT], *used[SIDE_COUNT];
+    ARRAY(struct place) places;
+    struct names *place_names, *placed;
+    bool by_name;
+};
+
+/* Where `text` has the start of the hash, or NULL. */
+static char *find_digits(const char *text, const char *hash)
+{
+    return strlen(hash) > NAME_DIGITS ? memmem(text, strlen(text), hash + 1, NAME_DIGITS) : NULL;
+}
+
+static const struct pipeline *pipeline_of(const struct view_row *row)
+{
+    return timer_is(&row->timer, "pipeline") ? row->pipeline : NULL;
+}
+
+/* A program that only compiled has no timers, so all of its pipelines count. */
+static void note_contents(struct search *search, enum side side)
+{
+    const struct capture *capture = search->views[side].capture;
+    const view_rows *tree = &search->views[side].tree;
+    for (size_t i = 0; i < tree->count; i++)
+        names_add(&search->paths[side], tree->items[i].timer.path, i);
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        const struct pipeline *used =
+            capture_pipeline(capture, capture->timers.items[i].pipeline_id);
+        if (used)
+            names_add(&search->used[side], used->hash, i);
+    }
+    for (size_t i = 0; tree->count == 0 && i < capture->pipelines.count; i++)
+        names_add(&search->used[side], capture->pipelines.items[i].hash, i);
+}
+
+static void put(struct search *search, enum side side, const struct pipeline *pipeline,
+                const char *parent, const char *after)
+{
+    if (!pipeline || !*pipeline->hash || names_have(search->used[!side], pipeline->hash))
+        return;
+    char *name = !search->by_name && find_digits(pipeline->name, pipeline->hash)
+                     ? must_format("%s\n%s\n%s", parent, after, pipeline->stages)
+                     : must_strdup(pipeline->name);
+    size_t place = names_add(&search->place_names, name, search->places.count);
+    if (place == search->places.count)
+        MUST_PUSH(search->places, (struct place){0});
+
+    must_append(&name, "\n", "%s", pipeline->hash);
+    if (!names_have(search->placed, name))
+        MUST_PUSH(search->places.items[place].pipelines[side], pipeline);
+    names_add(&search->placed, name, place);
+    free(name);
+}
+
+static void put_all(struct search *search, enum side side)
+{
+    const struct capture *capture = search->views[side].capture;
+    const view_rows *tree = &search->views[side].tree;
+    const char **last_shared_child = must_calloc(tree->count, sizeof *last_shared_child);
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct timer *timer = &tree->items[i].timer;
+        if (timer->parent == NO_PARENT)
+            continue;
+        const char **after = &last_shared_child[timer->parent];
+        put(search, side, pipeline_of(&tree->items[i]), tree->items[timer->parent].timer.path,
+            *after ? *after : "");
+        if (names_have(search->paths[!side], timer->path))
+            *after = timer->path;
+    }
+    free(last_shared_child);
+    for (size_t i = 0; tree->count == 0 && i < capture->pipelines.count; i++)
+        put(search, side, &capture->pipelines.items[i], "", "");
+}
+
+static void pair_up(struct edits *edits, const struct place *place)
+{
+    if (place->pipelines[BASE].count != place->pipelines[NEW].count)
+        return;
+    for (size_t i = 0; i < place->pipelines[BASE].count; i++) {
+        if (names_have(edits->by_hash[BASE], place->pipelines[BASE].items[i]->hash) ||
+            names_have(edits->by_hash[NEW], place->pipelines[NEW].items[i]->hash))
+            continue;
+        for (enum side side = BASE; side < SIDE_COUNT; side++) {
+            const struct pipeline *pipeline = place->pipelines[side].items[i];
+            names_add(&edits->by_hash[side], pipeline->hash, edits->pipelines[side].count);
+            MUST_PUSH(edits->pipelines[side], pipeline);
+        }
+    }
+}
+
+bool edits_find(struct edits *edits, struct capture *const runs[SIDE_COUNT],
+                const struct view_options *options)
+{
+    /* Groups stay, since they may be what makes the parents match. */
+    struct view_options whole = {.groups = options->groups, .totals_only = true};
+    edits->by_name = runs[BASE]->imported || runs[NEW]->imported;
+    struct search search = {.by_name = edits->by_name};
+    bool built = view_build(&search.views[BASE], runs[BASE], &whole) &&
+                 view_build(&search.views[NEW], runs[NEW], &whole);
+    if (built) {
+        note_contents(&search, BASE);
+        note_contents(&search, NEW);
+        put_all(&search, BASE);
+        put_all(&search, NEW);
+    }
+    for (size_t i = 0; i < search.places.count; i++) {
+        pair_up(edits, &search.places.items[i]);
+        ARRAY_FREE(search.places.items[i].pipelines[BASE]);
+        ARRAY_FREE(search.places.items[i].pipelines[NEW]);
+    }
+
+    for (enum side side = BASE; side < SIDE_COUNT; side++) {
+        view_free(&search.views[side]);
+        names_free(&search.paths[side]);
+        names_free(&search.used[side]);
+    }
+    ARRAY_FREE(search.places);
+    names_free(&search.place_names);
+    names_free(&search.placed);
+    return built;
+}
+
+/* Overwrites as much of the old hash as `text` has, if any, with the new one. */
+static void replace_digits(const struct edits *edits, size_t edit, char *text)
+{
+    const char *old = edits->pipelines[BASE].items[edit]->hash;
+    const char *new = edits->pipelines[NEW].items[edit]->hash;
+    for (char *digits = find_digits(text, old); digits && old[1] && new[1] && *digits == old[1];
+         old++)
+        *digits++ = *++new;
+}
+
+void edits_apply(const struct edits *edits, struct capture *base)
+{
+    for (size_t i = 0; !edits->by_name && i < base->timers.count; i++) {
+        struct timer *timer = &base->timers.items[i];
+        const struct pipeline *pipeline = capture_pipeline(base, timer->pipeline_id);
+        size_t edit = pipeline ? names_find(edits->by_hash[BASE], pipeline->hash) : NOT_NAMED;
+        if (edit != NOT_NAMED) {
+            replace_digits(edits, edit, timer->name);
+            replace_digits(edits, edit, timer->path);
+        }
+    }
+    for (size_t i = 0; i < base->pipelines.count; i++) {
+        struct pipeline *pipeline = &base->pipelines.items[i];
+        size_t edit = names_find(edits->by_hash[BASE], pipeline->hash);
+        if (edit != NOT_NAMED) {
+            if (!edits->by_name)
+                replace_digits(edits, edit, pipeline->name);
+            replace_digits(edits, edit, pipeline->hash);
+        }
+    }
+}
+
+const struct pipeline *edits_old_self(const struct edits *edits, const struct pipeline *pipeline)
+{
+    size_t edit = pipeline ? names_find(edits->by_hash[NEW], pipeline->hash) : NOT_NAMED;
+    return edit == NOT_NAMED || edits->by_name ? NULL : edits->pipelines[BASE].items[edit];
+}
+
+void edits_free(struct edits *edits)
+{
+    for (enum side side = BASE; side < SIDE_COUNT; side++) {
+        ARRAY_FREE(edits->pipelines[side]);
+        names_free(&edits->by_hash[side]);
+    }
+}

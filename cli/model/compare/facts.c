@@ -1,0 +1,51 @@
+/* Warns when unlike things are compared, or are taken for repeats. */
+#include "cli/model/compare/comparison.h"
+
+#include "cli/model/capture/caveats.h"
+
+#include <fnmatch.h>
+#include <string.h>
+
+static const char *const conditions[] = {
+    "program",      "device",        "driver",    "driver_info",
+    "frame_source", "vklap_version", "setting_*", NULL};
+
+/* These change how much is measured or kept, and not what a frame or a call costs. */
+static const char *const harmless[] = {"setting_frames", "setting_duration", "setting_*_limit_mb",
+                                       "setting_log", NULL};
+
+static bool is_among(const char *key, const char *const *patterns)
+{
+    while (*patterns && fnmatch(*patterns, key, 0) != 0)
+        patterns++;
+    return *patterns != NULL;
+}
+
+static void check_fact(struct comparison *comparison, enum side side, const char *key,
+                       const struct capture *run, struct capture *const first[SIDE_COUNT])
+{
+    bool is_condition = is_among(key, conditions) && !is_among(key, harmless);
+    const char *own = capture_text(run, key), *sibling = capture_text(first[side], key);
+    const char *base = capture_text(first[BASE], key);
+    if ((is_condition || fnmatch("tag_*", key, 0) == 0) && strcmp(own, sibling) != 0)
+        comparison_warn(comparison, key, "the %s runs differ in %s: '%s' and '%s'",
+                        side_names[side], key, sibling, own);
+    else if (is_condition && *own && *base && strcmp(own, base) != 0)
+        comparison_warn(comparison, key, "%s differs: '%s' in base, '%s' in new", key, base, own);
+}
+
+void comparison_check_facts(struct comparison *comparison, enum side side,
+                            const struct capture *run, struct capture *const first[SIDE_COUNT])
+{
+    for (size_t i = 0; i < run->facts.count; i++)
+        check_fact(comparison, side, run->facts.items[i].key, run, first);
+    for (size_t i = 0; i < first[side]->facts.count; i++)
+        check_fact(comparison, side, first[side]->facts.items[i].key, run, first);
+    if (run->folder && !capture_is_complete(run))
+        comparison_warn(comparison, side_names[side], "%s is of a running or killed program",
+                        run->folder);
+    char *why = caveat_short_timers(run);
+    if (why)
+        comparison_warn(comparison, why, "the timers of %s miss some work: %s", run->folder, why);
+    free(why);
+}

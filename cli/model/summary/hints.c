@@ -1,0 +1,249 @@
+/* What to set for the next run or the next report, where this one reads badly. */
+#include "cli/model/summary/summary.h"
+#include "cli/support/memory.h"
+#include "cli/support/terminal.h"
+#include "cli/support/units.h"
+#include "core/base/spelling.h"
+
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+/* Fewer numbered names than this are easier to read than a pattern. */
+#define MANY_NAMESAKES 8
+
+static const struct engine {
+    const char *fact, *name_part, *advice;
+} engines[] = {
+    {"application", "ggml", "llama.cpp labels its operations with GGML_VK_DEBUG_MARKERS=1."},
+    {"engine", "godot", "Godot labels its passes when it is started with --verbose."},
+    {"engine", "wgpu",
+     "wgpu passes labels on with InstanceFlags::DEBUG: in a debug build, or with WGPU_DEBUG=1 if "
+     "the program takes its flags from the environment."},
+    {"engine", "dxvk", "DXVK labels its passes and the game's events with DXVK_DEBUG=markers."},
+    {"engine", "vkd3d", "vkd3d-proton passes the game's events on with VKD3D_CONFIG=debug_utils."},
+};
+
+/* Wine's own vkd3d has the same engine name as vkd3d-proton, but not its switch. It asks for Vulkan
+ * 1.1 at most, where vkd3d-proton needs 1.3. */
+static bool is_wines_vkd3d(const struct capture *capture)
+{
+    const char *version = capture_text(capture, "api_version");
+    return strcasestr(capture_text(capture, "engine"), "vkd3d") && version[0] &&
+           strverscmp(version, "1.3") < 0;
+}
+
+static char *hint_at_labels(const struct view *view)
+{
+    const struct capture *capture = view->capture;
+    for (size_t i = 0; i < capture->timers.count; i++)
+        if (timer_is(&capture->timers.items[i], "label"))
+            return NULL;
+    if (spelling_equal(capture_text(capture, "setting_detail"), "submit"))
+        return must_strdup("At detail = submit only batches are timed; the default, pipeline, "
+                           "shows what is in them.");
+    for (size_t i = 0; i < COUNT_OF(engines) && !is_wines_vkd3d(capture); i++)
+        if (strcasestr(capture_text(capture, engines[i].fact), engines[i].name_part))
+            return must_format("There are no labels. %s", engines[i].advice);
+    return must_strdup("There are no labels. vkCmdBeginDebugUtilsLabelEXT would name the work, and "
+                       "vkSetDebugUtilsObjectNameEXT the pipelines.");
+}
+
+/* The regular expression for this name with any numbers in it. */
+static char *numbered_pattern(const char *name)
+{
+    char *pattern = must(malloc(3 * strlen(name) + 3));
+    char *out = stpcpy(pattern, "^");
+    while (*name) {
+        size_t digits = strspn(name, DIGITS);
+        if (digits > 0) {
+            out = stpcpy(out, "\\d+");
+            name += digits;
+            continue;
+        }
+        if (strchr("\\^$.[|()*+?{", *name))
+            *out++ = '\\';
+        *out++ = *name++;
+    }
+    stpcpy(out, "$");
+    return pattern;
+}
+
+struct numbered {
+    char *pattern;
+    const struct timer *timer;
+};
+
+static int compare_numbered(const void *a, const void *b)
+{
+    const struct numbered *left = a;
+    const struct numbered *right = b;
+    int order = strcmp(left->pattern, right->pattern);
+    return order ? order : strverscmp(left->timer->name, right->timer->name);
+}
+
+/* The largest set of labels whose names differ only in their numbers. */
+struct namesakes {
+    const struct timer *first;
+    size_t names;
+    uint64_t runs;
+};
+
+static struct namesakes find_namesakes(const struct view *view)
+{
+    ARRAY(struct numbered) labels = {0};
+    for (size_t i = 0; i < view->tree.count; i++) {
+        const struct timer *timer = &view->tree.items[i].timer;
+        if (timer_is(timer, "label") && strpbrk(timer->name, DIGITS))
+            MUST_PUSH(labels, (struct numbered){numbered_pattern(timer->name), timer});
+    }
+    if (labels.count > 0)
+        qsort(labels.items, labels.count, sizeof *labels.items, compare_numbered);
+
+    struct namesakes largest = {0};
+    struct namesakes set = {0};
+    for (size_t i = 0; i < labels.count; i++) {
+        const struct numbered *label = &labels.items[i];
+        if (i == 0 || strcmp(label[-1].pattern, label->pattern) != 0)
+            set = (struct namesakes){label->timer, 1, 0};
+        else
+            set.names += strcmp(label[-1].timer->name, label->timer->name) != 0;
+        set.runs = known_sum(set.runs, label->timer->count);
+        largest = set.names >= largest.names ? set : largest;
+    }
+    for (size_t i = 0; i < labels.count; i++)
+        free(labels.items[i].pattern);
+    ARRAY_FREE(labels);
+    return largest;
+}
+
+static char *hint_at_groups(const struct namesakes *namesakes)
+{
+    if (namesakes->names < MANY_NAMESAKES)
+        return NULL;
+    char *pattern = numbered_pattern(namesakes->first->name);
+    char *word = text_shell_word(pattern);
+    char *hint = must_format("%zu labels differ only in their numbers; --group %s gathers them.",
+                             namesakes->names, word);
+    free(word);
+    free(pattern);
+    return hint;
+}
+
+/* llama.cpp, for one, has begun a label for each graph and ended none. */
+static char *hint_at_unended_labels(const struct view *view)
+{
+    for (size_t i = 0; i < view->tree.count; i++) {
+        const struct timer *timer = &view->tree.items[i].timer;
+        const struct timer *parent =
+            timer->parent == NO_PARENT ? NULL : &view->tree.items[timer->parent].timer;
+        if (parent && timer_is(timer, "label") && timer_is(parent, "label") && parent->count == 1 &&
+            parent->gpu.count == 0 && known(parent->gpu.total_ns) &&
+            strcmp(timer->name, parent->name) == 0)
+            return must_format(
+                "'%s' begins again and again but never ends, so its first runs are nested.%s",
+                timer->name,
+                view->options->by == BY_TREE ? " --by name gathers the work that is nested in it."
+                                             : "");
+    }
+    return NULL;
+}
+
+/* A frame ends with its label, so of two that run equally often the later is the better. */
+static bool ends_frames_better(const struct timer *timer, const struct timer *other)
+{
+    if (timer->depth != other->depth)
+        return timer->depth < other->depth;
+    return timer->count == other->count ||
+           or_zero(timer->gpu.total_ns) > or_zero(other->gpu.total_ns);
+}
+
+static const struct timer *find_recurring_label(const struct capture *capture)
+{
+    const struct timer *best = NULL;
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        const struct timer *timer = &capture->timers.items[i];
+        if (!timer_is(timer, "label") || or_zero(timer->count) < 2 ||
+            (timer->notes & note_bit(NOTE_FOLDED)) || strcmp(timer->name, "(unnamed)") == 0)
+            continue;
+        if (!best || ends_frames_better(timer, best))
+            best = timer;
+    }
+    return best;
+}
+
+static char *suggest_frame_label(const char *name, size_t length, const char *ending)
+{
+    char *value = must_format("label:%.*s%s", (int)length, name, ending);
+    char *word = text_shell_word(value);
+    char *hint =
+        must_format("'%.*s%s' recurs: with VKLAP_FRAME=%s, a frame ends each time that it does.",
+                    (int)length, name, ending, word);
+    free(word);
+    free(value);
+    return hint;
+}
+
+static char *hint_at_frames(const struct view *view, const struct namesakes *namesakes)
+{
+    if (view->scope.frame_count > 0)
+        return NULL;
+    const struct timer *label = find_recurring_label(view->capture);
+    size_t stem = namesakes->names > 1 ? strcspn(namesakes->first->name, DIGITS) : 0;
+    char *advice = NULL;
+    if (stem > 0 && (!label || namesakes->first->depth < label->depth))
+        advice = suggest_frame_label(namesakes->first->name, stem, "*");
+    else if (label)
+        advice = suggest_frame_label(label->name, strlen(label->name), "");
+    else if (or_zero(view->scope.submit_count) > 1)
+        advice = must_strdup("With VKLAP_FRAME=submit, each submit is a frame.");
+    if (!advice)
+        return NULL;
+
+    const char *wanted = spelling_after(capture_text(view->capture, "setting_frame"), "label:");
+    char *hint =
+        wanted ? must_format("There are no frames, as no label '%s' ended. %s", wanted, advice)
+               : must_format("There are no frames, so costs are per call. %s", advice);
+    free(advice);
+    return hint;
+}
+
+static char *hint_at_occupancy(const struct view *view, const shader_rows *shaders)
+{
+    size_t unasked = shader_rows_noting(shaders, SHADER_NOTE_NOT_ASKED);
+    if (view->capture->timers.count == 0 && shaders->count > 0 && unasked == 0)
+        return must_strdup("'vklap occupancy' shows the shaders that were compiled.");
+    if (unasked == 0 || spelling_equal(capture_text(view->capture, "setting_occupancy"), "off"))
+        return NULL;
+    return must_format("%zu shader%s no compiler statistics and so no occupancy, as asking the "
+                       "driver misses its shader cache. "
+                       "VKLAP_OCCUPANCY=on asks for all.",
+                       unasked, unasked == 1 ? " has" : "s have");
+}
+
+text_list hints_find(const struct view *view, const shader_rows *shaders)
+{
+    text_list found = {0};
+    if (!view->capture->folder)
+        return found;
+    bool has_work = view->capture->timers.count > 0;
+    struct namesakes namesakes = find_namesakes(view);
+    char *hints[] = {has_work ? hint_at_labels(view) : NULL, hint_at_unended_labels(view),
+                     has_work ? hint_at_frames(view, &namesakes) : NULL,
+                     view->options->by == BY_PIPELINE ? NULL : hint_at_groups(&namesakes),
+                     hint_at_occupancy(view, shaders)};
+    for (size_t i = 0; i < COUNT_OF(hints); i++)
+        if (hints[i])
+            MUST_PUSH(found, hints[i]);
+    return found;
+}
+
+void hints_print(const struct view *view, const shader_rows *shaders)
+{
+    text_list hints = hints_find(view, shaders);
+    if (hints.count > 0)
+        putchar('\n');
+    for (size_t i = 0; i < hints.count; i++)
+        print_paragraph(stdout, STYLE_BOLD, "Hint", SUMMARY_INDENT, "%s", hints.items[i]);
+    text_list_free(&hints);
+}

@@ -1,0 +1,95 @@
+#include "cli/model/view/metric.h"
+
+#include "cli/support/memory.h"
+#include "core/base/spelling.h"
+
+#include <string.h>
+
+#define AT(member) offsetof(struct view_row, member)
+
+static const struct metric short_names[] = {
+    {"mean", true, true, AT(cost_ns), AT(cost_ns)},
+    {"self", true, true, AT(self_cost_ns), AT(timer.gpu_self_ns)},
+    {"total", true, false, AT(timer.gpu.total_ns), AT(timer.gpu.total_ns)},
+    {"p50", true, true, AT(timer.gpu_frame_p50_ns), AT(timer.gpu.p50_ns)},
+    {"median", true, true, AT(timer.gpu_frame_p50_ns), AT(timer.gpu.p50_ns)},
+    {"p95", true, true, AT(timer.gpu_frame_p95_ns), AT(timer.gpu.p95_ns)},
+    {"p99", true, true, AT(timer.gpu_frame_p99_ns), AT(timer.gpu.p99_ns)},
+    {"max", true, true, AT(timer.gpu_frame_max_ns), AT(timer.gpu.max_ns)},
+    {"cpu", true, true, AT(timer.cpu.per_frame_ns), AT(timer.cpu.mean_ns)},
+    {"calls", false, false, AT(timer.count), AT(timer.count)},
+};
+
+const char *metric_name_at(size_t index)
+{
+    return index < COUNT_OF(short_names) ? short_names[index].name : NULL;
+}
+
+char *metric_find(const char *name, struct metric *metric)
+{
+    struct spelling spelling = {.typed = name};
+    for (size_t i = 0; i < COUNT_OF(short_names); i++) {
+        if (spelling_equal(name, short_names[i].name)) {
+            *metric = short_names[i];
+            return NULL;
+        }
+        spelling_offer(&spelling, short_names[i].name);
+    }
+    for (const struct number_column *column = timer_columns; column->name; column++) {
+        if (spelling_equal(name, column->name)) {
+            size_t offset = AT(timer) + column->offset;
+            *metric = (struct metric){column->name, strstr(column->name, "_ns") != NULL, false,
+                                      offset, offset};
+            return NULL;
+        }
+        spelling_offer(&spelling, column->name);
+    }
+    if (spelling_is_close(&spelling))
+        return must_format("there is no figure '%s'; did you mean '%s'?", name, spelling.nearest);
+    return must_format("there is no figure '%s'; use mean, self, total, p50, p95, p99, max, cpu, "
+                       "calls, or a column of timers.csv",
+                       name);
+}
+
+uint64_t metric_value(const struct metric *metric, const struct view_row *row)
+{
+    struct number_column member = {.offset =
+                                       row->per_frame ? metric->frame_offset : metric->call_offset};
+    return column_get(&member, row);
+}
+
+double row_share(const struct view *view, const struct view_row *row)
+{
+    return row->per_frame ? known_ratio(row->cost_ns, view->frame_ns)
+                          : known_ratio(row->timer.gpu.total_ns, view->total_ns);
+}
+
+static bool is_counted_in_full(const struct timer *timer)
+{
+    return !timer->notes ||
+           !(timer->notes & (notes_costing(COSTS_TIME) | notes_costing(COSTS_STATISTICS)));
+}
+
+struct rate row_rate(const struct view_row *row)
+{
+    const struct timer *timer = &row->timer;
+    uint64_t ns = known_less(timer->gpu.total_ns, row->warm_up_ns);
+    uint64_t compute = or_zero(timer->statistics[STATISTIC_CS_INVOCATIONS]);
+    uint64_t fragments = or_zero(timer->statistics[STATISTIC_FS_INVOCATIONS]);
+    uint64_t vertices = or_zero(timer->statistics[STATISTIC_VS_INVOCATIONS]);
+    if (!is_counted_in_full(timer) || (compute && (fragments || vertices)))
+        return (struct rate){NAN, ""};
+    if (fragments)
+        return (struct rate){known_ratio(ns, fragments), "fragment"};
+    if (vertices)
+        return (struct rate){known_ratio(ns, vertices), "vertex"};
+    return (struct rate){known_ratio(ns, compute), compute ? "invocation" : ""};
+}
+
+double timer_fragments_per_pixel(const struct timer *timer)
+{
+    if (!is_counted_in_full(timer) || timer->count == 0)
+        return NAN;
+    return known_ratio(timer->statistics[STATISTIC_FS_INVOCATIONS], timer->area_pixels) /
+           known_real(timer->count);
+}

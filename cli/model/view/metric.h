@@ -1,0 +1,38 @@
+/* The figures of a row, by the names that --sort and --budget take, and those derived from them. */
+#ifndef VKLAP_CLI_MODEL_VIEW_METRIC_H
+#define VKLAP_CLI_MODEL_VIEW_METRIC_H
+
+#include "cli/model/view/view.h"
+
+/* A short name such as "p95" means the figure per frame for a row that recurs in frames, and per
+ * call for any other. Each numeric column of timers.csv is a metric too. */
+struct metric {
+    const char *name;
+    bool is_duration;
+    bool is_per_frame_or_call;
+    size_t frame_offset, call_offset; /* in struct view_row */
+};
+
+/* The short names in turn, then NULL. */
+const char *metric_name_at(size_t index);
+
+/* Returns NULL, or the mistake, which the caller frees. */
+char *metric_find(const char *name, struct metric *metric);
+
+uint64_t metric_value(const struct metric *metric, const struct view_row *row);
+
+/* Of all queues' time: per frame if the row recurs in frames, or else in total. */
+double row_share(const struct view *view, const struct view_row *row);
+
+/* GPU time for each invocation of the shader stage that does a row's work, without warm-up. */
+struct rate {
+    double ns;        /* NaN for mixed work, or if part of the time or the count is missing */
+    const char *unit; /* "invocation", "fragment" or "vertex" */
+};
+
+struct rate row_rate(const struct view_row *row);
+
+/* A pass's fragment invocations for each pixel of its area, or NaN. */
+double timer_fragments_per_pixel(const struct timer *timer);
+
+#endif

@@ -1,0 +1,66 @@
+/* The options that choose and gather timers, shared by the commands that show them. */
+#ifndef VKLAP_CLI_MODEL_VIEW_OPTIONS_H
+#define VKLAP_CLI_MODEL_VIEW_OPTIONS_H
+
+#include "cli/model/view/pattern.h"
+#include "cli/support/blank.h"
+#include "cli/support/values.h"
+#include "core/base/array.h"
+#include "core/base/quantity.h"
+
+enum view_by {
+    BY_TREE,
+    BY_NAME,
+    BY_PIPELINE,
+    BY_FRAME,
+};
+
+/* In that order, then NULL. */
+extern const char *const view_by_names[];
+
+/* Both ends are in it. */
+struct range {
+    bool is_set;
+    uint64_t first, last;
+};
+
+/* All zeros is the whole tree, costliest first. */
+struct view_options {
+    enum view_by by;
+    ARRAY(struct pattern *) filters, groups;
+    struct range frames, time_ns;
+    struct range depth; /* from 0, a queue */
+    uint64_t top;       /* 0: all */
+    char *sort;         /* NULL, or as typed: see view_sort_problem */
+    bool reverse;
+    bool totals_only; /* for a caller with no use for gathered rows' percentiles, which are slow */
+    bool percentiles_are_optional; /* so a short file blanks them, and is no fault */
+};
+
+/* Each sets a struct view_options. */
+option_setter view_set_filter, view_set_group, view_set_frames, view_set_time, view_set_depth;
+
+/* Rows for a command's list of options. `at` is the offset of its struct view_options. */
+/* clang-format off */
+#define FILTER_OPTION(at, text) {"filter", "REGEX", text, view_set_filter, at, .repeats = true}
+#define DEPTH_OPTION(at, text) {"depth", "N", text, view_set_depth, .offset = (at)}
+#define TOP_OPTION(at, text)                                                                       \
+    {"top", "N", text, option_set_whole, .offset = (at) + offsetof(struct view_options, top)}
+#define GROUP_OPTION(at)                                                                           \
+    {"group", "REGEX", "Gather the names that match into one, or into one for each text that the " \
+     "(parentheses) match", view_set_group, at, .repeats = true}
+#define RANGE_OPTIONS(at)                                                                          \
+    {"frames", "A:B", "Only these frames, from 0. Also 10: or :99 or 42", view_set_frames,         \
+     .offset = (at)},                                                                              \
+    {"time", "A:B", "Only this time, such as 500ms: or 1.5s:4s", view_set_time, .offset = (at)}
+/* clang-format on */
+
+void view_options_free(struct view_options *options);
+
+/* ns, us, ms, s and so on. A bare number is not among them. */
+extern const struct unit duration_units[];
+
+/* Reads 10:00, 1:02:03.5 or a duration such as 90s. */
+bool clock_time_parse(const char *text, uint64_t *ns);
+
+#endif

@@ -1,0 +1,307 @@
+#include "cli/model/view/tally.h"
+
+#include "cli/model/capture/streams.h"
+#include "cli/model/view/timing.h"
+#include "cli/support/memory.h"
+#include "core/base/log.h"
+
+/* Queues finish at their own pace, so rows of a few neighbouring frames may come mixed. */
+#define OPEN_FRAMES 16
+
+struct open_frame {
+    uint64_t frame, ns; /* `frame` is BLANK in a free slot */
+};
+
+struct whole_runs {
+    uint64_t count;
+    uint64_t first_ns, last_ns;
+    uint64_t first_start_ns, last_start_ns; /* runs of several timers do not close in order */
+    struct distribution times;
+};
+
+static const struct whole_runs no_runs = {
+    .first_ns = BLANK, .last_ns = BLANK, .first_start_ns = BLANK};
+
+struct tally {
+    uint64_t total_ns, frames;
+    uint64_t statistics[STATISTIC_COUNT];
+    struct whole_runs runs;
+    struct distribution frame_times;
+    bool frames_are_scattered; /* further than that, as in a file that someone has sorted */
+    struct open_frame open_frames[OPEN_FRAMES];
+};
+
+/* What it takes to join a row to its run. */
+struct piece {
+    uint64_t submit, frame, start_ns, ns;
+    uint32_t timer;
+    bool is_continued, is_in_scope;
+};
+
+/* A timer's latest run, which later batches may continue. */
+struct open_run {
+    bool is_open;
+    uint64_t start_ns, ns;
+    struct piece latest;
+    bool has_continued, is_shuffled; /* with both, the file's order joins the wrong pieces */
+};
+
+struct pass {
+    const struct capture *capture;
+    const struct scope *scope;
+    struct tally **const *maps;
+    size_t map_count;
+    struct open_run *runs;
+    struct range frames; /* those that have ended */
+    bool may_be_short;
+};
+
+struct tally *tally_new(void)
+{
+    struct tally *tally = must_calloc(1, sizeof *tally);
+    tally->total_ns = BLANK;
+    tally->runs = no_runs;
+    for (size_t i = 0; i < STATISTIC_COUNT; i++)
+        tally->statistics[i] = BLANK;
+    for (size_t i = 0; i < OPEN_FRAMES; i++)
+        tally->open_frames[i] = (struct open_frame){BLANK, BLANK};
+    return tally;
+}
+
+void tally_free(struct tally *tally)
+{
+    if (!tally)
+        return;
+    distribution_free(&tally->runs.times);
+    distribution_free(&tally->frame_times);
+    free(tally);
+}
+
+static void close_frame(struct tally *tally, struct open_frame *slot)
+{
+    tally->frames += known(slot->frame);
+    timing_add_run(&tally->frame_times, slot->ns);
+    *slot = (struct open_frame){BLANK, BLANK};
+}
+
+static void add_to_sums(struct tally *tally, const struct trace_row *row, bool in_frame)
+{
+    tally->total_ns = known_sum(tally->total_ns, row->duration_ns);
+    for (size_t i = 0; i < STATISTIC_COUNT; i++)
+        tally->statistics[i] = known_sum(tally->statistics[i], row->statistics[i]);
+    if (!in_frame)
+        return;
+    struct open_frame *slot = &tally->open_frames[row->frame % OPEN_FRAMES];
+    tally->frames_are_scattered |= or_zero(slot->frame) > row->frame;
+    if (slot->frame != row->frame)
+        close_frame(tally, slot);
+    *slot = (struct open_frame){row->frame, known_sum(slot->ns, row->duration_ns)};
+}
+
+static void add_run(struct whole_runs *runs, const struct open_run *run)
+{
+    runs->count++;
+    timing_add_run(&runs->times, run->ns);
+    if (known(run->ns) && run->start_ns < runs->first_start_ns) {
+        runs->first_start_ns = run->start_ns;
+        runs->first_ns = run->ns;
+    }
+    if (known(run->ns) && run->start_ns >= runs->last_start_ns) {
+        runs->last_start_ns = run->start_ns;
+        runs->last_ns = run->ns;
+    }
+}
+
+static void close_run(struct pass *pass, size_t timer)
+{
+    struct open_run *run = &pass->runs[timer];
+    for (size_t i = 0; run->is_open && i < pass->map_count; i++)
+        if (pass->maps[i][timer])
+            add_run(&pass->maps[i][timer]->runs, run);
+    run->is_open = false;
+}
+
+static void join(struct pass *pass, const struct piece *piece)
+{
+    struct open_run *run = &pass->runs[piece->timer];
+    if (!piece->is_in_scope) {
+        if (piece->is_continued)
+            run->ns = BLANK;
+        close_run(pass, piece->timer);
+        return;
+    }
+    if (!piece->is_continued || !run->is_open) {
+        close_run(pass, piece->timer);
+        run->is_open = true;
+        run->start_ns = or_zero(piece->start_ns);
+        /* A run that began before the range has time in it, but was not timed in full. */
+        run->ns = piece->is_continued ? BLANK : 0;
+    }
+    run->ns = whole_sum(run->ns, piece->ns);
+}
+
+static struct piece piece_of(const struct scope *scope, const struct trace_row *row, size_t timer)
+{
+    return (struct piece){row->submit,
+                          row->frame,
+                          row->start_ns,
+                          row->duration_ns,
+                          (uint32_t)timer,
+                          .is_continued = row->continued == 1,
+                          .is_in_scope = range_holds(scope->frames, row->frame) &&
+                                         range_holds(scope->submits, row->submit)};
+}
+
+/* A piece with no time is taken for its batch's first if it continues a run, or else its last. */
+static uint64_t place_in_batch(const struct piece *piece)
+{
+    return piece->is_continued ? or_zero(piece->start_ns) : piece->start_ns;
+}
+
+/* The order in which the layer writes a timer's rows. */
+static int compare_pieces(const void *first, const void *second)
+{
+    const struct piece *a = first, *b = second;
+    int order = compare_numbers(a->submit, b->submit);
+    order = order ? order : compare_numbers(a->frame, b->frame);
+    order = order ? order : compare_numbers(place_in_batch(a), place_in_batch(b));
+    order = order ? order : b->is_continued - a->is_continued;
+    return order ? order : compare_numbers(a->ns, b->ns);
+}
+
+static void watch_order(struct open_run *run, const struct piece *piece)
+{
+    const struct piece *latest = &run->latest;
+    run->is_shuffled |=
+        piece->submit < latest->submit ||
+        (piece->submit == latest->submit &&
+         (piece->frame < latest->frame || piece->start_ns < or_zero(latest->start_ns)));
+    run->has_continued |= piece->is_continued;
+    run->latest = *piece;
+}
+
+static bool is_misjoined(const struct open_run *run)
+{
+    return run->has_continued && run->is_shuffled;
+}
+
+static struct stream *open_trace(const struct pass *pass, struct trace_row *row)
+{
+    struct stream *trace = stream_trace(pass->capture, row);
+    if (pass->may_be_short)
+        stream_allow_short(trace);
+    return trace;
+}
+
+static bool read_rows(struct pass *pass)
+{
+    struct trace_row row;
+    struct stream *trace = open_trace(pass, &row);
+    while (stream_next(trace)) {
+        size_t timer = stream_timer_index(trace, pass->capture, row.timer_id);
+        if (timer == SIZE_MAX)
+            continue;
+        struct piece piece = piece_of(pass->scope, &row, timer);
+        watch_order(&pass->runs[timer], &piece);
+        join(pass, &piece);
+        bool in_frame = pass->frames.is_set && range_holds(pass->frames, row.frame);
+        for (size_t i = 0; piece.is_in_scope && i < pass->map_count; i++)
+            if (pass->maps[i][timer])
+                add_to_sums(pass->maps[i][timer], &row, in_frame);
+    }
+    return stream_close(trace);
+}
+
+static void forget_runs(struct pass *pass)
+{
+    for (size_t timer = 0; timer < pass->capture->timers.count; timer++) {
+        pass->runs[timer].is_open = false;
+        for (size_t i = 0; i < pass->map_count; i++) {
+            struct tally *tally = pass->maps[i][timer];
+            if (tally) {
+                distribution_free(&tally->runs.times);
+                tally->runs = no_runs;
+            }
+        }
+    }
+}
+
+/* For a trace that someone has sorted. Only the rows that need it are held and put in order. */
+static bool join_again(struct pass *pass)
+{
+    forget_runs(pass);
+    ARRAY(struct piece) held = {0};
+    struct trace_row row;
+    struct stream *trace = open_trace(pass, &row);
+    while (stream_next(trace)) {
+        size_t timer = stream_timer_index(trace, pass->capture, row.timer_id);
+        if (timer == SIZE_MAX)
+            continue;
+        struct piece piece = piece_of(pass->scope, &row, timer);
+        if (is_misjoined(&pass->runs[timer]))
+            MUST_PUSH(held, piece);
+        else
+            join(pass, &piece);
+    }
+    if (held.count > 0)
+        qsort(held.items, held.count, sizeof *held.items, compare_pieces);
+    for (size_t i = 0; i < held.count; i++)
+        join(pass, &held.items[i]);
+    ARRAY_FREE(held);
+    return stream_close(trace);
+}
+
+bool tally_trace(const struct capture *capture, const struct scope *scope,
+                 struct tally **const *maps, size_t map_count, bool may_be_short)
+{
+    struct pass pass = {capture, scope, maps, map_count, .frames = scope->frames, may_be_short};
+    if (!scope_is_range(scope) && !scope_recorded_frames(capture, &pass.frames, may_be_short))
+        return false;
+    pass.runs = must_calloc(capture->timers.count, sizeof *pass.runs);
+
+    bool succeeded = read_rows(&pass), any_is_misjoined = false;
+    for (size_t i = 0; i < capture->timers.count; i++)
+        any_is_misjoined |= is_misjoined(&pass.runs[i]);
+    succeeded = succeeded && (!any_is_misjoined || join_again(&pass));
+    for (size_t i = 0; i < capture->timers.count; i++)
+        close_run(&pass, i);
+    free(pass.runs);
+    return succeeded;
+}
+
+void tally_copy_spread(struct tally *tally, struct timer *timer)
+{
+    for (size_t i = 0; i < OPEN_FRAMES; i++)
+        close_frame(tally, &tally->open_frames[i]);
+    struct timing runs = timing_of(&tally->runs.times);
+    runs.total_ns = timer->gpu.total_ns;
+    runs.per_frame_ns = timer->gpu.per_frame_ns;
+    timer->gpu = runs;
+    timer->gpu_first_ns = tally->runs.first_ns;
+    timer->gpu.last_ns = tally->runs.last_ns;
+
+    static bool has_warned;
+    if (tally->frames_are_scattered && !has_warned)
+        log_line("warning: trace.csv is not in the order of its frames, so percentiles per frame "
+                 "are blank");
+    has_warned |= tally->frames_are_scattered;
+    struct timing frames =
+        tally->frames_are_scattered ? timer_blank().gpu : timing_of(&tally->frame_times);
+    timer->frames = tally->frames_are_scattered ? BLANK : tally->frames;
+    timer->gpu_frame_p50_ns = frames.p50_ns;
+    timer->gpu_frame_p95_ns = frames.p95_ns;
+    timer->gpu_frame_p99_ns = frames.p99_ns;
+    timer->gpu_frame_max_ns = frames.max_ns;
+}
+
+void tally_copy_all(struct tally *tally, const struct scope *scope, struct timer *timer)
+{
+    tally_copy_spread(tally, timer);
+    timer->count = tally->runs.count;
+    timer->gpu.total_ns = tally->total_ns;
+    timer->gpu.per_frame_ns = known_quotient(tally->total_ns, scope->frame_count);
+    timer->cpu = timer_blank().cpu;
+    timer->draws = timer->dispatches = timer->gpu_overlap_ns = BLANK;
+    for (size_t i = 0; i < STATISTIC_COUNT; i++)
+        timer->statistics[i] = tally->statistics[i];
+}

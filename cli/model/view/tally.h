@@ -1,0 +1,26 @@
+/* Works timers' figures out anew from trace.csv, for a range or for several timers together. */
+#ifndef VKLAP_CLI_MODEL_VIEW_TALLY_H
+#define VKLAP_CLI_MODEL_VIEW_TALLY_H
+
+#include "cli/model/view/scope.h"
+
+struct tally;
+
+struct tally *tally_new(void);
+
+/* Accepts NULL. */
+void tally_free(struct tally *tally);
+
+/* Reads the trace once, or twice if it was sorted. Each of the `map_count` maps has an entry for
+ * each of the capture's timers: the tally that receives its runs, or NULL. False after a printed
+ * fault. With `may_be_short`, the caller must ask stream_is_short of the trace and the frames. */
+bool tally_trace(const struct capture *capture, const struct scope *scope,
+                 struct tally **const *maps, size_t map_count, bool may_be_short);
+
+/* Sets the figures that depend on single runs and frames: spreads, percentiles, `frames`. */
+void tally_copy_spread(struct tally *tally, struct timer *timer);
+
+/* Sets those, the counts and the totals, but not self time. What the trace lacks becomes blank. */
+void tally_copy_all(struct tally *tally, const struct scope *scope, struct timer *timer);
+
+#endif

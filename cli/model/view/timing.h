@@ -1,0 +1,18 @@
+/* The figures of many runs: from the runs themselves, or from two summaries of them. */
+#ifndef VKLAP_CLI_MODEL_VIEW_TIMING_H
+#define VKLAP_CLI_MODEL_VIEW_TIMING_H
+
+#include "cli/model/capture/timer.h"
+#include "core/measure/distribution.h"
+
+/* Ignores BLANK. */
+void timing_add_run(struct distribution *runs, uint64_t ns);
+
+/* `per_frame_ns` is blank. */
+struct timing timing_of(const struct distribution *runs);
+
+/* Adds the runs of `other`. Percentiles and the last run cannot be told from two summaries, and
+ * become blank unless one side has no runs. */
+void timing_merge(struct timing *timing, const struct timing *other);
+
+#endif

@@ -1,0 +1,321 @@
+#include "cli/model/view/view.h"
+
+#include "cli/model/capture/caveats.h"
+#include "cli/model/capture/streams.h"
+#include "cli/model/view/gathering.h"
+#include "cli/support/memory.h"
+#include "cli/support/names.h"
+#include "core/base/log.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static struct view_row blank_row(char *name, char *path)
+{
+    struct view_row row = {.timer = timer_blank(), .cost_ns = BLANK, .self_cost_ns = BLANK};
+    row.timer.kind = row.timer.queue = "";
+    row.timer.name = name;
+    row.timer.path = path;
+    return row;
+}
+
+/* Takes over `path`. The name lasts as long as the view. With no index, every row is new. */
+static size_t find_or_add_row(view_rows *rows, struct names **index, char *name, char *path)
+{
+    size_t row = index ? names_add(index, path, rows->count) : rows->count;
+    if (row < rows->count) {
+        free(path);
+        return row;
+    }
+    MUST_PUSH(*rows, blank_row(name, path));
+    return rows->count - 1;
+}
+
+static char *group_name(const struct view_options *options, const char *name)
+{
+    char *group = NULL;
+    for (size_t i = 0; !group && i < options->groups.count; i++)
+        group = pattern_group_name(options->groups.items[i], name);
+    return group;
+}
+
+bool view_filter_accepts_group(const struct view_options *options, const char *name)
+{
+    char *group = group_name(options, name);
+    bool is_accepted = view_filter_accepts(options, group ? group : name);
+    free(group);
+    return is_accepted;
+}
+
+static char *shown_name(const struct view_source *source)
+{
+    return source->group ? source->group : source->timer.name;
+}
+
+/* The last part of a timer's own path is kept, since it tells namesakes apart. */
+static char *path_in_tree(const struct view *view, const struct view_source *source)
+{
+    size_t parent = source->timer.parent;
+    if (parent == NO_PARENT || view->options->groups.count == 0)
+        return source->group ? timer_path_join(NULL, source->group)
+                             : must_strdup(source->timer.path);
+    const char *above = view_tree_row(view, parent)->timer.path;
+    const char *old_above = view->sources[parent].timer.path;
+    if (source->group || strncmp(source->timer.path, old_above, strlen(old_above)) != 0)
+        return timer_path_join(above, shown_name(source));
+    return must_format("%s%s", above, source->timer.path + strlen(old_above));
+}
+
+static void place_in_tree(struct view *view, struct gathering *tree)
+{
+    struct names *index = NULL;
+    for (size_t i = 0; i < view->capture->timers.count; i++) {
+        struct view_source *source = &view->sources[i];
+        size_t new_row = view->tree.count;
+        source->tree_row = tree->row_of[i] =
+            find_or_add_row(&view->tree, view->options->groups.count ? &index : NULL,
+                            shown_name(source), path_in_tree(view, source));
+        if (source->tree_row == new_row && source->timer.parent != NO_PARENT) {
+            struct timer *place = &view->tree.items[new_row].timer;
+            place->parent = view->sources[source->timer.parent].tree_row;
+            place->depth = view->tree.items[place->parent].timer.depth + 1;
+        }
+    }
+    names_free(&index);
+}
+
+static void place_by_name(struct view *view, struct gathering *flat)
+{
+    struct names *index = NULL;
+    for (size_t i = 0; i < view->capture->timers.count; i++) {
+        char *name = shown_name(&view->sources[i]);
+        flat->row_of[i] = find_or_add_row(&view->flat, &index, name, timer_path_join(NULL, name));
+    }
+    names_free(&index);
+}
+
+/* Pipelines that share a name stay apart, with their hash in their path. */
+static void place_by_pipeline(struct view *view, struct gathering *flat)
+{
+    struct names *index = NULL;
+    for (size_t i = 0; i < view->capture->timers.count; i++) {
+        const struct view_source *source = &view->sources[i];
+        if (!timer_is(&source->timer, "pipeline"))
+            continue;
+        const struct pipeline *pipeline =
+            source->group ? NULL : capture_pipeline(view->capture, source->timer.pipeline_id);
+        char *name = pipeline && *pipeline->name ? pipeline->name : shown_name(source);
+        char *path = timer_path_join(NULL, name);
+        if (pipeline && *pipeline->hash)
+            must_append(&path, "/", "%s", pipeline->hash);
+        flat->row_of[i] = find_or_add_row(&view->flat, &index, name, path);
+    }
+    names_free(&index);
+}
+
+/* Replaces the sources' figures with those of the range. */
+static void restrict_sources(struct view *view, struct tally **tallies)
+{
+    size_t count = view->capture->timers.count;
+    for (size_t i = 0; i < count; i++) {
+        struct timer *timer = &view->sources[i].timer;
+        tally_copy_all(tallies[i], &view->scope, timer);
+        timer->gpu_self_ns = timer->gpu.total_ns;
+        timer->once &= view->scope.frame_count != 1;
+        if (timer->parent != NO_PARENT) {
+            struct timer *parent = &view->sources[timer->parent].timer;
+            parent->gpu_self_ns = known_less(parent->gpu_self_ns, timer->gpu.total_ns);
+        }
+    }
+}
+
+static bool may_tally(const struct view *view)
+{
+    return scope_is_range(&view->scope) ||
+           (!view->options->totals_only && trace_is_whole(view->capture));
+}
+
+/* Of the whole run, for the rows that gather several timers. */
+static bool read_percentiles(struct view *view, struct tally **const *maps, size_t map_count)
+{
+    const struct capture *capture = view->capture;
+    view->lacks_percentiles = !may_tally(view);
+    if (view->lacks_percentiles)
+        return true;
+    if (!tally_trace(capture, &view->scope, maps, map_count,
+                     view->options->percentiles_are_optional))
+        return false;
+    view->lacks_percentiles =
+        stream_is_short(capture, STREAM_TRACE) || stream_is_short(capture, STREAM_FRAMES);
+    return true;
+}
+
+static bool read_trace(struct view *view, struct gathering *tree, struct gathering *flat)
+{
+    struct tally **maps[3];
+    size_t map_count = 0;
+    if (gathering_plan(tree))
+        maps[map_count++] = tree->tally_of;
+    if (gathering_plan(flat))
+        maps[map_count++] = flat->tally_of;
+    if (!scope_is_range(&view->scope))
+        return map_count == 0 || read_percentiles(view, maps, map_count);
+
+    size_t count = view->capture->timers.count;
+    struct tally **own = must_calloc(count, sizeof *own);
+    for (size_t i = 0; i < count; i++)
+        own[i] = tally_new();
+    maps[map_count++] = own;
+    bool succeeded = tally_trace(view->capture, &view->scope, maps, map_count, false);
+    restrict_sources(view, own);
+    for (size_t i = 0; i < count; i++)
+        tally_free(own[i]);
+    free(own);
+    return succeeded;
+}
+
+static void finish_rows(struct view *view)
+{
+    view->total_ns = view->frame_ns = BLANK;
+    for (size_t i = 0; i < view->tree.count; i++) {
+        struct view_row *row = &view->tree.items[i];
+        if (row->timer.parent != NO_PARENT) {
+            row->timer.parent_id = view->tree.items[row->timer.parent].timer.id;
+            continue;
+        }
+        view->total_ns = known_sum(view->total_ns, row->timer.gpu.total_ns);
+        if (row->per_frame)
+            view->frame_ns = known_sum(view->frame_ns, row->cost_ns);
+    }
+    for (size_t i = 0; i < view->flat.count; i++) {
+        struct view_row *row = &view->flat.items[i];
+        row->timer.parent_id = BLANK;
+        if (row->members > 1)
+            row->timer.id = BLANK;
+    }
+}
+
+bool view_build(struct view *view, const struct capture *capture,
+                const struct view_options *options)
+{
+    *view = (struct view){.capture = capture, .options = options};
+    bool is_flat = options->by == BY_NAME || options->by == BY_PIPELINE;
+    view->all = is_flat ? &view->flat : &view->tree;
+    view->sources = must_calloc(capture->timers.count, sizeof *view->sources);
+    if (!scope_find(&view->scope, capture, options))
+        return false;
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        const struct timer *timer = &capture->timers.items[i];
+        view->sources[i].timer = *timer;
+        view->sources[i].group = timer_is(timer, "queue") ? NULL : group_name(options, timer->name);
+    }
+
+    struct gathering tree = gathering_new(view, &view->tree);
+    struct gathering flat = gathering_new(view, &view->flat);
+    place_in_tree(view, &tree);
+    if (is_flat)
+        (options->by == BY_NAME ? place_by_name : place_by_pipeline)(view, &flat);
+    bool succeeded = read_trace(view, &tree, &flat);
+    if (view->lacks_percentiles) {
+        gathering_drop_tallies(&tree);
+        gathering_drop_tallies(&flat);
+    }
+    gathering_sum(&tree);
+    gathering_sum(&flat);
+    succeeded = succeeded && sources_find_costs(view);
+    gathering_sum_costs(&tree);
+    gathering_sum_costs(&flat);
+    gathering_free(&tree);
+    gathering_free(&flat);
+    finish_rows(view);
+    return succeeded;
+}
+
+static void free_rows(view_rows *rows)
+{
+    for (size_t i = 0; i < rows->count; i++)
+        free(rows->items[i].timer.path);
+    ARRAY_FREE(*rows);
+}
+
+void view_free(struct view *view)
+{
+    for (size_t i = 0; view->sources && i < view->capture->timers.count; i++)
+        free(view->sources[i].group);
+    free(view->sources);
+    free_rows(&view->tree);
+    free_rows(&view->flat);
+    ARRAY_FREE(view->rows);
+    *view = (struct view){0};
+}
+
+const struct view_row *view_tree_row(const struct view *view, size_t timer_index)
+{
+    return &view->tree.items[view->sources[timer_index].tree_row];
+}
+
+char *view_row_title(const struct view *view, const struct view_row *row, size_t levels)
+{
+    char *title = must_strdup(row->timer.name);
+    for (size_t parent = row->timer.parent; parent != NO_PARENT && levels > 1; levels--) {
+        const struct timer *above = &view->tree.items[parent].timer;
+        if (timer_is(above, "queue"))
+            break;
+        char *longer = must_format("%s > %s", above->name, title);
+        free(title);
+        title = longer;
+        parent = above->parent;
+    }
+    return title;
+}
+
+static bool path_ends_with(const char *path, const char *ending)
+{
+    size_t length = strlen(path);
+    size_t ending_length = strlen(ending);
+    if (ending_length > length || strcmp(path + length - ending_length, ending) != 0)
+        return false;
+    size_t start = length - ending_length;
+    size_t backslashes = 0;
+    while (backslashes + 2 <= start && path[start - 2 - backslashes] == '\\')
+        backslashes++;
+    return start == 0 || (path[start - 1] == '/' && backslashes % 2 == 0);
+}
+
+bool view_find(const struct view *view, const char *name, struct view_row *row)
+{
+    *row = blank_row("", "");
+    view_rows rows = {row, 1, 1};
+    struct gathering gathering = gathering_new(view, &rows);
+    for (size_t i = 0; i < view->capture->timers.count; i++) {
+        const struct timer *own = &view->sources[i].timer;
+        const struct timer *grouped = &view_tree_row(view, i)->timer;
+        const struct pipeline *pipeline =
+            timer_is(own, "pipeline") ? capture_pipeline(view->capture, own->pipeline_id) : NULL;
+        if (strcmp(own->name, name) == 0 || strcmp(grouped->name, name) == 0 ||
+            (pipeline && strcmp(pipeline->name, name) == 0) || path_ends_with(own->path, name) ||
+            path_ends_with(grouped->path, name))
+            gathering.row_of[i] = 0;
+    }
+
+    bool succeeded = true;
+    if (gathering_plan(&gathering) && may_tally(view))
+        succeeded = tally_trace(view->capture, &view->scope, &gathering.tally_of, 1, false);
+    else
+        gathering_drop_tallies(&gathering);
+    gathering_sum(&gathering);
+    gathering_sum_costs(&gathering);
+    gathering_free(&gathering);
+    return succeeded;
+}
+
+/* A range is read from the trace, which stops before any timer is shed. */
+bool view_can_be_gated(const struct view *view)
+{
+    char *why = scope_is_range(&view->scope) ? NULL : caveat_short_timers(view->capture);
+    bool can = !why;
+    if (why)
+        log_line("%s: cannot judge the timers: %s", view->capture->folder, why);
+    free(why);
+    return can;
+}

@@ -1,0 +1,51 @@
+/* Cuts a file into lines, and lines into cells, in fixed memory. Only csv_table.c uses it. */
+#ifndef VKLAP_CLI_SUPPORT_CSV_ROWS_H
+#define VKLAP_CLI_SUPPORT_CSV_ROWS_H
+
+#include "core/base/array.h"
+
+#include <stdint.h>
+
+#define CSV_ROW_MAX_BYTES (1 << 20)
+
+enum csv_result {
+    CSV_GOT,
+    CSV_END,
+    CSV_UNTERMINATED, /* got, but the file ends with no line end */
+    CSV_OPEN_QUOTE,   /* the file ends inside quotes */
+    CSV_TOO_LONG,
+    CSV_NUL_BYTE,
+    CSV_READ_FAILED, /* errno says why */
+};
+
+struct csv_rows {
+    /* The latest line or row. Both last until the next call that reads. */
+    char *line;
+    size_t line_bytes; /* without its line end */
+    ARRAY(char *) cells;
+    uint64_t row_line; /* where it began, from 1 */
+    uint64_t bytes_read;
+
+    int fd;
+    bool at_end;
+    char *buffer;
+    size_t start, end;
+    uint64_t lines_read;
+    bool line_is_plain;
+    struct csv_parser *parser;
+    ARRAY(char) unquoted;
+    bool row_ended;
+};
+
+/* Takes over the descriptor. */
+void csv_rows_init(struct csv_rows *rows, int fd);
+void csv_rows_free(struct csv_rows *rows);
+
+/* Reads one line, whatever quotes it has. csv_rows_split_line may then try each separator on it. */
+enum csv_result csv_rows_next_line(struct csv_rows *rows);
+void csv_rows_split_line(struct csv_rows *rows, char separator);
+
+/* Reads one row into `cells`, over as many lines as its quotes span. */
+enum csv_result csv_rows_next(struct csv_rows *rows, char separator);
+
+#endif

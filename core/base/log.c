@@ -1,0 +1,79 @@
+#include "core/base/log.h"
+
+#include "core/base/array.h"
+#include "core/base/os/file_io.h"
+#include "core/base/utf8.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define FULL_PIPE_WAIT_MS 40
+
+static bool is_pinned;
+static struct stat pinned; /* zeros if stderr was closed */
+
+void log_pin_stderr(void)
+{
+    int saved_errno = errno;
+    is_pinned = true;
+    if (fstat(STDERR_FILENO, &pinned) != 0)
+        pinned = (struct stat){0};
+    errno = saved_errno;
+}
+
+static bool has_stderr(void)
+{
+    /* If it closes on exec, it is some other file, which took the place of a closed stderr. */
+    if (fcntl(STDERR_FILENO, F_GETFD) != 0)
+        return false;
+    struct pollfd room = {.fd = STDERR_FILENO, .events = POLLOUT};
+    struct stat now;
+    return !is_pinned ||
+           (poll(&room, 1, FULL_PIPE_WAIT_MS) > 0 && fstat(STDERR_FILENO, &now) == 0 &&
+            now.st_dev == pinned.st_dev && now.st_ino == pinned.st_ino);
+}
+
+void log_line(const char *format, ...)
+{
+    int saved_errno = errno;
+    char line[LOG_LINE_BYTES] = "vklap: ";
+    size_t prefix_length = strlen(line);
+
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): wrong when several files are checked */
+    vsnprintf(line + prefix_length, sizeof line - prefix_length - 1, format, arguments);
+    va_end(arguments);
+
+    size_t length = strlen(line);
+    utf8_mask_controls(line, length);
+    line[length++] = '\n';
+    if (has_stderr())
+        file_write_unsignalled(STDERR_FILENO, line, length);
+    errno = saved_errno;
+}
+
+void log_later(struct log_queue *queue, const char *format, ...)
+{
+    if (queue->added == COUNT_OF(queue->lines))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): as above */
+    vsnprintf(queue->lines[queue->added], LOG_LINE_BYTES, format, arguments);
+    va_end(arguments);
+    queue->added++;
+}
+
+void log_queued(struct log_queue *queue)
+{
+    for (unsigned next = queue->printed; next < queue->added; next = queue->printed)
+        if (atomic_compare_exchange_strong(&queue->printed, &next, next + 1))
+            log_line("%s", queue->lines[next]);
+}

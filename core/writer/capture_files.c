@@ -1,0 +1,182 @@
+#include "core/writer/capture_files.h"
+
+#include "core/base/os/clock.h"
+
+#include <string.h>
+
+/* A game's occupancy files can take long to write. They get at most this fraction of the time. */
+#define REST_PER_WRITING_TIME 20
+#define NEGLIGIBLE_NS (100 * MILLISECOND_NS)
+#define MANY_TIMERS 1000
+#define LAST_ROWS_NS (600 * MILLISECOND_NS) /* at the end, before the summaries get their turn */
+
+static const char *const names[SUMMARY_COUNT] = {
+    "pipelines.csv",           "timers.csv",        "stalls.csv",  "occupancy.csv",
+    "compiler_statistics.csv", "kernels.occupancy", "hitches.csv", "recent.csv"};
+
+/* One pass over the summaries. */
+struct round {
+    struct capture_files *files;
+    struct snapshot *snapshot;
+    uint64_t versions[SUMMARY_COUNT]; /* each grows when its file changes, and is never 0 */
+};
+
+static struct round begin_round(struct capture_files *files, struct snapshot *snapshot)
+{
+    uint64_t pipelines = 1 + pipeline_table_changes(files->sources.pipelines);
+    uint64_t shaders = pipelines + shader_table_changes(files->sources.shaders);
+    uint64_t moment = 1 + snapshot->status.now_ns;
+    struct round round = {files, snapshot,
+                          .versions = {
+                              [SUMMARY_PIPELINES] = pipelines,
+                              [SUMMARY_TIMERS] = moment,
+                              [SUMMARY_STALLS] = moment,
+                              [SUMMARY_OCCUPANCY] = shaders + snapshot->launches.range_changes,
+                              [SUMMARY_COMPILER_STATISTICS] = shaders,
+                              [SUMMARY_KERNELS] = snapshot->launches.failed
+                                                      ? UINT64_MAX
+                                                      : shaders + snapshot->launches.keys.count,
+                              [SUMMARY_HITCHES] = 1 + snapshot->hitches.version,
+                              [SUMMARY_RECENT] = moment,
+                          }};
+    for (enum summary_id id = 0; id < SUMMARY_COUNT; id++)
+        if (files->summaries[id].version == round.versions[id])
+            files->summaries[id].current_ns = snapshot->status.now_ns;
+    return round;
+}
+
+static bool is_stale(const struct round *round, enum summary_id id)
+{
+    return round->files->summaries[id].version != round->versions[id];
+}
+
+static bool write_summary(struct capture_files *files, struct snapshot *snapshot,
+                          enum summary_id id)
+{
+    const struct capture_sources *sources = &files->sources;
+    struct capture_folder *folder = &files->folder;
+    struct occupancy_sources occupancy = {sources->facts->program, sources->chip,
+                                          sources->pipelines, sources->shaders,
+                                          &snapshot->launches};
+    switch (id) {
+    case SUMMARY_PIPELINES:
+        return write_pipelines_csv(folder, sources->pipelines);
+    case SUMMARY_TIMERS:
+        return write_timers_csv(folder, &snapshot->timers, sources->pipelines);
+    case SUMMARY_STALLS:
+        return summary_write(folder, names[id], &snapshot->stalls);
+    case SUMMARY_OCCUPANCY:
+        return write_occupancy_csv(folder, &occupancy);
+    case SUMMARY_COMPILER_STATISTICS:
+        return write_compiler_statistics_csv(folder, &occupancy);
+    case SUMMARY_KERNELS:
+        return write_kernels_occupancy(folder, &occupancy);
+    case SUMMARY_HITCHES:
+        return hitch_files_write(&files->hitches, folder, &snapshot->hitches, sources->headers);
+    default:
+        return write_recent_csv(folder, &snapshot->recent);
+    }
+}
+
+static void update_summary(struct round *round, enum summary_id id)
+{
+    struct capture_files *files = round->files;
+    if (!is_stale(round, id) || !write_summary(files, round->snapshot, id))
+        return;
+    files->summaries[id].version = round->versions[id];
+    files->summaries[id].current_ns = round->snapshot->status.now_ns;
+    if (id == SUMMARY_TIMERS)
+        files->timers_extent = round->snapshot->extent;
+}
+
+/* Writes capture.csv, however late it is. False if it or any summary stays behind. */
+static bool write_facts(struct round *round, bool complete)
+{
+    struct capture_files *files = round->files;
+    char stale_names[SUMMARY_COUNT * 32] = "", *end = stale_names;
+    struct files_status status = {
+        .complete = complete,
+        .growing = &files->growing,
+        .stale_names = stale_names,
+        .stale_ns = UINT64_MAX,
+        .timers_extent = files->timers_extent,
+    };
+    for (enum summary_id id = 0; id < SUMMARY_COUNT; id++) {
+        if (!is_stale(round, id))
+            continue;
+        end = stpcpy(stpcpy(end, end > stale_names ? " " : ""), names[id]);
+        status.complete &= id >= SUMMARY_HITCHES;
+        if (files->summaries[id].current_ns < status.stale_ns)
+            status.stale_ns = files->summaries[id].current_ns;
+    }
+
+    const _Atomic uint64_t *give_up_ns = files->folder.give_up_ns;
+    files->folder.give_up_ns = NULL;
+    bool written = write_capture_csv(&files->folder, files->sources.facts, files->sources.settings,
+                                     round->snapshot, &status);
+    files->folder.give_up_ns = give_up_ns;
+    capture_folder_settle(&files->folder);
+    return written && end == stale_names;
+}
+
+static void update_occupancy(struct round *round)
+{
+    uint64_t start_ns = monotonic_ns();
+    if (start_ns < round->files->occupancy_rest_until_ns)
+        return;
+    for (enum summary_id id = SUMMARY_OCCUPANCY; id <= SUMMARY_KERNELS; id++)
+        update_summary(round, id);
+    uint64_t spent_ns = monotonic_ns() - start_ns;
+    if (spent_ns > NEGLIGIBLE_NS)
+        round->files->occupancy_rest_until_ns = start_ns + REST_PER_WRITING_TIME * spent_ns;
+}
+
+/* capture.csv goes last, so that it never says more than the other files hold. */
+bool capture_files_update(struct capture_files *files, struct snapshot *snapshot)
+{
+    struct round round = begin_round(files, snapshot);
+    for (enum summary_id id = 0; id < SUMMARY_COUNT; id++) {
+        if (capture_folder_is_late(&files->folder))
+            break;
+        if (id == SUMMARY_RECENT && files->growing.owed_trace_bytes &&
+            files->growing.states[STREAM_TRACE] == STREAM_WHOLE)
+            break; /* the trace is worth more */
+        if (id == SUMMARY_OCCUPANCY)
+            update_occupancy(&round);
+        else if (id < SUMMARY_OCCUPANCY || id > SUMMARY_KERNELS)
+            update_summary(&round, id);
+    }
+    if (!capture_folder_is_late(&files->folder))
+        return write_facts(&round, false);
+    files->summaries[SUMMARY_HITCHES].version = 0; /* some of its folders may have been given up */
+    return false;
+}
+
+/* The process may end at any moment from here on. So wherever the work is slow, capture.csv is
+ * written in between, and says what is missing so far. */
+void capture_files_complete(struct capture_files *files, struct snapshot *snapshot,
+                            struct parcel *parcels, const _Atomic uint64_t *give_up_ns)
+{
+    struct round round = begin_round(files, snapshot);
+    uint64_t told_ns = snapshot->timers.all.count < MANY_TIMERS ? monotonic_ns() : 0;
+    const _Atomic uint64_t rows_give_up_ns = monotonic_ns() + LAST_ROWS_NS;
+    files->folder.give_up_ns = &rows_give_up_ns;
+    growing_files_write_ahead(&files->growing, &files->folder, parcels, NULL);
+    files->folder.give_up_ns = NULL;
+    for (enum summary_id id = 0; id <= SUMMARY_HITCHES; id++) {
+        if (monotonic_ns() > told_ns + NEGLIGIBLE_NS) {
+            write_facts(&round, false);
+            told_ns = monotonic_ns();
+        }
+        if (id == SUMMARY_HITCHES)
+            files->folder.give_up_ns = give_up_ns;
+        /* Twice, as there will be no later chance, and a shortage may have passed. */
+        update_summary(&round, id);
+        update_summary(&round, id);
+    }
+    for (const struct parcel *parcel = parcels; parcel; parcel = parcel->next)
+        growing_files_write(&files->growing, &files->folder, parcel);
+    update_summary(&round, SUMMARY_RECENT);
+    if (!write_facts(&round, true))
+        write_facts(&round, true);
+}

@@ -1,0 +1,39 @@
+#include "core/writer/streams.h"
+#include "core/writer/summaries.h"
+
+bool snapshot_take(struct snapshot *snapshot, struct measurements *measurements,
+                   struct streams *streams, const struct capture_status *status)
+{
+    streams_flush(streams);
+    snapshot->status = *status;
+    snapshot->extent = (struct extent){measurements->submits, measurements->frames.count,
+                                       measurements->frames.shed_count};
+    for (enum note note = 0; note < NOTE_COUNT; note++) {
+        bool blanks_busy_time = measurements->busy.notes & note_bit(note);
+        snapshot->unmeasured[note] = measurements->unmeasured[note] + blanks_busy_time;
+    }
+    snapshot->unmeasured[NOTE_TRACE_SHED] += streams->shed_batches;
+    for (enum stream_id id = 0; id < STREAM_COUNT; id++)
+        snapshot->stream_states[id] = streams->files[id].state;
+
+    format_totals(&snapshot->totals, measurements, status);
+    format_stalls(&snapshot->stalls, measurements);
+    format_timers(&snapshot->timers, measurements);
+    format_recent(&snapshot->recent, &measurements->frames);
+    launches_list(&measurements->launches, &snapshot->launches);
+    hitches_lend(&streams->hitches, &snapshot->hitches);
+    return !(snapshot->totals.failed || snapshot->stalls.failed || snapshot->timers.cells.failed ||
+             snapshot->recent.csv.failed || snapshot->launches.failed || snapshot->hitches.failed);
+}
+
+void snapshot_release(struct snapshot *snapshot, struct streams *streams)
+{
+    csv_writer_free(&snapshot->totals);
+    csv_writer_free(&snapshot->stalls);
+    csv_writer_free(&snapshot->timers.cells);
+    ARRAY_FREE(snapshot->timers.all);
+    csv_writer_free(&snapshot->recent.csv);
+    launch_list_free(&snapshot->launches);
+    hitches_take_back(&streams->hitches, &snapshot->hitches);
+    *snapshot = (struct snapshot){0};
+}

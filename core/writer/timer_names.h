@@ -1,0 +1,40 @@
+/* The names and paths of a tree's timers at one moment: a pipeline can be renamed at any time. They
+ * are worked out on the writer's thread, from the parts of a timer that never change. */
+#ifndef VKLAP_CORE_WRITER_TIMER_NAMES_H
+#define VKLAP_CORE_WRITER_TIMER_NAMES_H
+
+#include "core/measure/pipeline_table.h"
+#include "core/measure/timer_tree.h"
+
+struct timer_row {
+    const struct measured_timer *timer;
+    size_t cells_end; /* in the text of all rows */
+};
+
+/* timers.csv without its names and paths, which can be far longer than the rest. */
+struct timer_rows {
+    ARRAY(struct timer_row) all; /* in tree order */
+    struct csv_writer cells;
+};
+
+struct timer_name;
+
+struct timer_names {
+    struct timer_name *by_id;
+    ARRAY(char) pipeline_names;
+    ARRAY(char) path;
+};
+
+/* False if there was no memory. Either way, free it. */
+bool timer_names_take(struct timer_names *names, const struct timer_rows *rows,
+                      struct pipeline_table *pipelines);
+
+const char *timer_names_name(const struct timer_names *names, const struct measured_timer *timer);
+
+/* Call it for each timer in tree order. The text lasts until the next call. NULL if there was no
+ * memory. */
+const char *timer_names_path(struct timer_names *names, const struct measured_timer *timer);
+
+void timer_names_free(struct timer_names *names);
+
+#endif
