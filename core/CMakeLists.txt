@@ -21,3 +21,13 @@ add_custom_target(vklap_gpus DEPENDS ${gpus})
 add_dependencies(vklap_core vklap_gpus)
 target_include_directories(vklap_core SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated
                                                      ${PROJECT_BINARY_DIR}/include)
+
+# The capture's row types and facts.
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set(schema ${generated}/capture_schema.h ${generated}/capture_schema.c)
+set(scripts ${PROJECT_SOURCE_DIR}/scripts)
+add_custom_command(OUTPUT ${schema} VERBATIM
+  COMMAND Python3::Interpreter -B ${scripts}/generate_schema.py ${generated}
+  DEPENDS ${scripts}/generate_schema.py ${scripts}/capture_schema.py format/capture.schema)
+target_sources(vklap_core PRIVATE ${schema})
+target_include_directories(vklap_core SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})

@@ -15,8 +15,8 @@ static bool take_runs(const struct input_runs *runs, text_list *paths)
     if (runs->unreadable > 0)
         return false;
     for (size_t i = 0; i < runs->runs.count; i++) {
-        const char *first = capture_text(runs->runs.items[0].busiest, "program");
-        const char *program = capture_text(runs->runs.items[i].busiest, "program");
+        const char *first = capture_text(runs->runs.items[0].busiest, FACT_PROGRAM);
+        const char *program = capture_text(runs->runs.items[i].busiest, FACT_PROGRAM);
         if (strcmp(program, first) != 0) {
             log_line("%s has runs of both '%s' and '%s', which are not repeats; name one capture, "
                      "or give each program a folder with 'vklap run -o'",
@@ -39,7 +39,7 @@ static void warn_of_other_captures(struct comparison *comparison, enum side side
         for (size_t j = 0; j < run->captures.count; j++) {
             if (run->captures.items[j] == run->busiest)
                 continue;
-            const char *program = capture_text(run->captures.items[j], "program");
+            const char *program = capture_text(run->captures.items[j], FACT_PROGRAM);
             if (names_add(&listed, program, count) == count)
                 must_append(&programs, ", ", "'%s'", program);
             count++;

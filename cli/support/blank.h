@@ -2,11 +2,11 @@
 #ifndef VKLAP_CLI_SUPPORT_BLANK_H
 #define VKLAP_CLI_SUPPORT_BLANK_H
 
+#include "core/format/schema.h"
+
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-#define BLANK UINT64_MAX
 
 /* No cell or sum is larger, so that adding two never wraps. */
 #define NUMBER_MAX ((uint64_t)INT64_MAX)

@@ -34,13 +34,10 @@ bool is_growing_file(const char *name)
 
 bool is_capture_csv(const char *name)
 {
-    static const char *const summaries[] = {
-        "capture.csv", "timers.csv",    "recent.csv",    "stalls.csv",
-        "hitches.csv", "pipelines.csv", "occupancy.csv", "compiler_statistics.csv"};
-    for (size_t i = 0; i < COUNT_OF(summaries); i++)
-        if (strcmp(name, summaries[i]) == 0)
+    for (const struct file_schema *const *schema = file_schemas; *schema; schema++)
+        if (strcmp(name, (*schema)->name) == 0)
             return true;
-    return is_growing_file(name);
+    return strcmp(name, "capture.csv") == 0;
 }
 
 char *capture_around(const char *path)

@@ -178,3 +178,32 @@ void records_texts(struct records *object, const char *name, const text_list *te
     }
     records_end(&list);
 }
+
+void records_cells(struct records *records, const struct file_schema *schema, const void *row)
+{
+    for (size_t i = 0; i < schema->column_count; i++) {
+        const struct schema_column *column = &schema->columns[i];
+        const void *member = (const char *)row + column->offset;
+        switch (column->type) {
+        case CELL_NUMBER:
+        case CELL_INSTANT:
+        case CELL_ID:
+            records_number(records, column->name, *(const uint64_t *)member);
+            break;
+        case CELL_WORD:
+        case CELL_TEXT:
+        case CELL_QUOTED:
+            records_text(records, column->name, *(const char *const *)member);
+            break;
+        case CELL_NOTES:
+            records_notes(records, column->name, *(const note_set *)member);
+            break;
+        case CELL_TENTHS:
+        case CELL_HUNDREDTHS:
+            records_real(
+                records, column->name,
+                known_ratio(*(const uint64_t *)member, column->type == CELL_TENTHS ? 10 : 100));
+            break;
+        }
+    }
+}

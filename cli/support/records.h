@@ -15,6 +15,7 @@
 #include "cli/support/memory.h"
 #include "cli/support/values.h"
 #include "core/format/notes.h"
+#include "core/format/schema.h"
 
 #include <stdio.h>
 
@@ -58,6 +59,9 @@ void records_number(struct records *records, const char *name, uint64_t number);
 void records_real(struct records *records, const char *name, double number);
 void records_flag(struct records *records, const char *name, bool flag);
 void records_notes(struct records *records, const char *name, note_set notes);
+
+/* Every column of one of the capture's row types. */
+void records_cells(struct records *records, const struct file_schema *schema, const void *row);
 
 /* In JSON, a field that is an array of objects with a "text". */
 void records_texts(struct records *object, const char *name, const text_list *texts);

@@ -3,7 +3,6 @@
 #define VKLAP_CORE_FORMAT_RUN_LINK_H
 
 #define LAYER_NAME "VK_LAYER_VKLAP_profiler"
-#define CAPTURE_FORMAT_VERSION 1
 
 /* Shared by the processes of one run. Without it, each process is a run of its own. */
 #define RUN_ID_VARIABLE "VKLAP_RUN_ID"

@@ -2,7 +2,7 @@
 #ifndef VKLAP_CORE_FORMAT_STREAM_FILES_H
 #define VKLAP_CORE_FORMAT_STREAM_FILES_H
 
-#include <stdbool.h>
+#include "core/format/schema.h"
 
 enum stream_id {
     STREAM_TRACE,
@@ -38,17 +38,24 @@ static inline bool stream_stops_with(enum stream_id id, enum stream_id first, en
     return (id == STREAM_FRAMES) == (first == STREAM_FRAMES);
 }
 
-static inline const char *stream_file_name(enum stream_id id)
+static inline const struct file_schema *stream_schema(enum stream_id id)
 {
-    static const char *const names[] = {"trace.csv", "submits.csv", "host.csv", "frames.csv"};
-    return names[id];
+    static const struct file_schema *const schemas[] = {&trace_schema, &submits_schema,
+                                                        &host_schema, &frames_schema};
+    return schemas[id];
 }
 
-/* The key of capture.csv that counts the file's rows. */
-static inline const char *stream_rows_key(enum stream_id id)
+static inline const char *stream_file_name(enum stream_id id)
 {
-    static const char *const keys[] = {"trace_rows", "submits_rows", "host_rows", "frames_rows"};
-    return keys[id];
+    return stream_schema(id)->name;
+}
+
+/* The fact that counts the file's rows. */
+static inline enum number_fact stream_rows_fact(enum stream_id id)
+{
+    static const enum number_fact facts[] = {FACT_TRACE_ROWS, FACT_SUBMITS_ROWS, FACT_HOST_ROWS,
+                                             FACT_FRAMES_ROWS};
+    return facts[id];
 }
 
 #endif

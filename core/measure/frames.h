@@ -4,15 +4,13 @@
 #define VKLAP_CORE_MEASURE_FRAMES_H
 
 #include "core/format/bound.h"
+#include "core/format/schema.h"
 #include "core/measure/busy_time.h"
 #include "core/measure/gpu_clock.h"
 #include "core/measure/timer_tree.h"
 
-#define RECENT_FRAMES 128
 #define RECENT_MAX_ENTRIES 262144 /* past this the oldest frames go, but never the last */
 #define MAX_PENDING_FRAMES 32768
-
-#define MAX_HEAPS 16
 
 struct heap_use {
     uint64_t used_bytes, budget_bytes;

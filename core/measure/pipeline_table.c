@@ -303,7 +303,7 @@ static bool set_name(struct pipeline_table *table, const struct pipeline_record 
     return named;
 }
 
-bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct pipeline_row *row)
+bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct known_pipeline *row)
 {
     pthread_mutex_lock(&table->lock);
     const struct pipeline_record *record = record_of(table, id);

@@ -48,7 +48,7 @@ struct pipeline_facts {
     enum compile_gap compile_gap;
 };
 
-struct pipeline_row {
+struct known_pipeline {
     struct pipeline_facts facts; /* with the time of all its compiles */
     uint64_t compiles;
     char name[NAME_BYTES];
@@ -96,7 +96,7 @@ uint32_t pipeline_table_rename(struct pipeline_table *table, uint32_t id_or_alia
                                const char *name);
 
 /* False past the last row. */
-bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct pipeline_row *row);
+bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct known_pipeline *row);
 
 /* Differs from the last answer if any row does. */
 uint64_t pipeline_table_changes(struct pipeline_table *table);

@@ -3,27 +3,13 @@
 #ifndef VKLAP_CORE_SHADER_SHADER_H
 #define VKLAP_CORE_SHADER_SHADER_H
 
+#include "core/format/schema.h"
 #include "core/shader/model.h"
 #include "core/shader/stages.h"
 
 #define FIGURE_UNKNOWN UINT32_MAX
 
 /* The numeric columns, in order. */
-#define FIGURES(X)                                                                                 \
-    X(WORKGROUP_SIZE, workgroup_size)                                                              \
-    X(WORKGROUP_X, workgroup_x)                                                                    \
-    X(WORKGROUP_Y, workgroup_y)                                                                    \
-    X(WORKGROUP_Z, workgroup_z)                                                                    \
-    X(SHARED_BYTES, shared_bytes)                                                                  \
-    X(DRIVER_SHARED_BYTES, driver_shared_bytes)                                                    \
-    X(SUBGROUP_SIZE, subgroup_size)                                                                \
-    X(REGISTERS, registers)                                                                        \
-    X(SCALAR_REGISTERS, scalar_registers)                                                          \
-    X(SPILLS, spills)                                                                              \
-    X(SCALAR_SPILLS, scalar_spills)                                                                \
-    X(SCRATCH_BYTES, scratch_bytes)                                                                \
-    X(INSTRUCTIONS, instructions)
-
 enum figure {
 #define X(id, name) FIGURE_##id,
     FIGURES(X)

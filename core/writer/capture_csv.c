@@ -3,7 +3,6 @@
 #include "core/base/os/clock.h"
 #include "core/base/quantity.h"
 #include "core/base/spelling.h"
-#include "core/format/run_link.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -11,31 +10,42 @@
 
 #define TAG_BYTES 4096
 
-static void put_text(struct csv_writer *csv, const char *key, const char *value)
+/* These two are for the families of keys, such as tag_KEY. */
+static void put_keyed_text(struct csv_writer *csv, const char *key, const char *value)
 {
     csv_text(csv, key);
     csv_text(csv, value);
     csv_end_row(csv);
 }
 
-static void put_number_if(struct csv_writer *csv, const char *key, bool known, uint64_t value)
+static void put_keyed_number(struct csv_writer *csv, const char *key, uint64_t value)
 {
     csv_cells(csv, key);
-    csv_number_if(csv, known, value);
+    csv_number_if(csv, value != BLANK, value);
     csv_end_row(csv);
 }
 
-static void put_number(struct csv_writer *csv, const char *key, uint64_t value)
+static void put_text(struct csv_writer *csv, enum text_fact fact, const char *value)
 {
-    put_number_if(csv, key, true, value);
+    put_keyed_text(csv, text_fact_keys[fact], value);
 }
 
-static void put_version(struct csv_writer *csv, const char *key, uint32_t version)
+static void put_number(struct csv_writer *csv, enum number_fact fact, uint64_t value)
+{
+    put_keyed_number(csv, number_fact_keys[fact], value);
+}
+
+static void put_number_if(struct csv_writer *csv, enum number_fact fact, bool known, uint64_t value)
+{
+    put_number(csv, fact, number_if(known, value));
+}
+
+static void put_version(struct csv_writer *csv, enum text_fact fact, uint32_t version)
 {
     char text[32];
     snprintf(text, sizeof text, "%u.%u.%u", version >> 22 & 0x7f, version >> 12 & 0x3ff,
              version & 0xfff);
-    put_text(csv, key, text);
+    put_text(csv, fact, text);
 }
 
 /* Readers match keys in any letter case. */
@@ -57,7 +67,7 @@ static void put_tags(struct csv_writer *csv, const char *tags)
         char *equals = strchr(item, '=');
         if (equals && !is_replaced_later(tags)) {
             *equals = '\0';
-            put_text(csv, item, equals + 1);
+            put_keyed_text(csv, item, equals + 1);
         }
         tags += length + (tags[length] == '\n');
     }
@@ -65,48 +75,48 @@ static void put_tags(struct csv_writer *csv, const char *tags)
 
 static void put_run(struct csv_writer *csv, const struct capture_facts *facts, uint64_t now_ns)
 {
-    put_text(csv, "run_id", facts->run_id);
+    put_text(csv, FACT_RUN_ID, facts->run_id);
     put_tags(csv, facts->tags);
-    put_text(csv, "vklap_version", VKLAP_VERSION);
-    put_version(csv, "vulkan_headers", facts->header_version);
+    put_text(csv, FACT_VKLAP_VERSION, VKLAP_VERSION);
+    put_version(csv, FACT_VULKAN_HEADERS, facts->header_version);
 
     const struct tm *utc = &facts->started_utc;
     char text[96];
     snprintf(text, sizeof text, "%04d-%02d-%02dT%02d:%02d:%02d.%03uZ", utc->tm_year + 1900,
              utc->tm_mon + 1, utc->tm_mday, utc->tm_hour, utc->tm_min, utc->tm_sec,
              facts->started_ms);
-    put_text(csv, "started_utc", text);
-    put_number(csv, "monotonic_origin_ns", facts->monotonic_origin_ns);
-    put_number(csv, "duration_ns", now_ns);
-    put_text(csv, "program", facts->program);
-    put_number(csv, "pid", (uint64_t)getpid());
-    put_text(csv, "application", facts->application);
-    put_text(csv, "engine", facts->engine);
+    put_text(csv, FACT_STARTED_UTC, text);
+    put_number(csv, FACT_MONOTONIC_ORIGIN_NS, facts->monotonic_origin_ns);
+    put_number(csv, FACT_DURATION_NS, now_ns);
+    put_text(csv, FACT_PROGRAM, facts->program);
+    put_number(csv, FACT_PID, (uint64_t)getpid());
+    put_text(csv, FACT_APPLICATION, facts->application);
+    put_text(csv, FACT_ENGINE, facts->engine);
 }
 
 static void put_device(struct csv_writer *csv, const struct capture_facts *facts)
 {
-    put_text(csv, "device", facts->device);
-    put_text(csv, "device_type", facts->device_type);
-    put_number(csv, "vendor_id", facts->vendor_id);
-    put_number(csv, "device_id", facts->device_id);
-    put_text(csv, "driver", facts->driver);
-    put_number_if(csv, "driver_id", facts->driver_id, facts->driver_id);
-    put_text(csv, "driver_info", facts->driver_info);
-    put_number(csv, "driver_version", facts->driver_version);
-    put_version(csv, "api_version", facts->api_version);
+    put_text(csv, FACT_DEVICE, facts->device);
+    put_text(csv, FACT_DEVICE_TYPE, facts->device_type);
+    put_number(csv, FACT_VENDOR_ID, facts->vendor_id);
+    put_number(csv, FACT_DEVICE_ID, facts->device_id);
+    put_text(csv, FACT_DRIVER, facts->driver);
+    put_number_if(csv, FACT_DRIVER_ID, facts->driver_id, facts->driver_id);
+    put_text(csv, FACT_DRIVER_INFO, facts->driver_info);
+    put_number(csv, FACT_DRIVER_VERSION, facts->driver_version);
+    put_version(csv, FACT_API_VERSION, facts->api_version);
 
     char period[QUANTITY_TEXT_BYTES] = "";
     if (facts->period_ns > 0)
         quantity_format((uint64_t)(facts->period_ns * 1e9 + 0.5), 1000000000, period);
-    put_text(csv, "timestamp_period_ns", period);
-    put_text(csv, "quirks", facts->quirks);
+    put_text(csv, FACT_TIMESTAMP_PERIOD_NS, period);
+    put_text(csv, FACT_QUIRKS, facts->quirks);
     for (unsigned i = 0; i < facts->heap_count; i++) {
         char key[FACT_BYTES];
         snprintf(key, sizeof key, "heap%u_size_bytes", i);
-        put_number(csv, key, facts->heaps[i].size_bytes);
+        put_keyed_number(csv, key, facts->heaps[i].size_bytes);
         snprintf(key, sizeof key, "heap%u_place", i);
-        put_text(csv, key, facts->heaps[i].on_device ? "device" : "host");
+        put_keyed_text(csv, key, facts->heaps[i].on_device ? "device" : "host");
     }
 }
 
@@ -119,7 +129,7 @@ static void put_settings(struct csv_writer *csv, const struct settings *settings
         char key[FACT_BYTES], value[SETTINGS_VALUE_BYTES];
         snprintf(key, sizeof key, "setting_%s", settings_key(i));
         settings_format(settings, i, value);
-        put_text(csv, key, value);
+        put_keyed_text(csv, key, value);
     }
 }
 
@@ -128,27 +138,28 @@ static void put_totals(struct csv_writer *csv, const struct measurements *measur
     const struct frames *frames = &measurements->frames;
     const struct distribution *durations = &frames->durations;
     bool ranked = distribution_has_percentiles(durations);
-    put_number(csv, "frames", frames->count);
-    put_number(csv, "submits", measurements->submits);
-    put_number(csv, "timers", measurements->tree.count);
-    put_number_if(csv, "frame_mean_ns", durations->count, distribution_mean_ns(durations));
-    put_number_if(csv, "frame_p50_ns", ranked, distribution_percentile_ns(durations, 50));
-    put_number_if(csv, "frame_p95_ns", ranked, distribution_percentile_ns(durations, 95));
-    put_number_if(csv, "frame_p99_ns", ranked, distribution_percentile_ns(durations, 99));
-    put_number_if(csv, "frame_max_ns", durations->count, durations->max_ns);
-    put_number_if(csv, "frames_duration_ns", frames->busy_frames, frames->busy_frames_duration_ns);
-    put_number_if(csv, "frames_gpu_busy_ns", frames->busy_frames, frames->busy_ns);
-    put_number_if(csv, "frames_gpu_active_ns", frames->busy_frames, frames->active_ns);
+    put_number(csv, FACT_FRAMES, frames->count);
+    put_number(csv, FACT_SUBMITS, measurements->submits);
+    put_number(csv, FACT_TIMERS, measurements->tree.count);
+    put_number_if(csv, FACT_FRAME_MEAN_NS, durations->count, distribution_mean_ns(durations));
+    put_number_if(csv, FACT_FRAME_P50_NS, ranked, distribution_percentile_ns(durations, 50));
+    put_number_if(csv, FACT_FRAME_P95_NS, ranked, distribution_percentile_ns(durations, 95));
+    put_number_if(csv, FACT_FRAME_P99_NS, ranked, distribution_percentile_ns(durations, 99));
+    put_number_if(csv, FACT_FRAME_MAX_NS, durations->count, durations->max_ns);
+    put_number_if(csv, FACT_FRAMES_DURATION_NS, frames->busy_frames,
+                  frames->busy_frames_duration_ns);
+    put_number_if(csv, FACT_FRAMES_GPU_BUSY_NS, frames->busy_frames, frames->busy_ns);
+    put_number_if(csv, FACT_FRAMES_GPU_ACTIVE_NS, frames->busy_frames, frames->active_ns);
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
         char key[FACT_BYTES];
         snprintf(key, sizeof key, "frames_bound_%s", bound_name(bound));
-        put_number(csv, key, frames->bound_by[bound]);
+        put_keyed_number(csv, key, frames->bound_by[bound]);
     }
 
     const struct busy_time *busy = &measurements->busy;
     bool known = busy->first_queue_id && !busy->notes;
-    put_number_if(csv, "gpu_busy_ns", known, busy->busy_ns);
-    put_number_if(csv, "gpu_span_ns", known, busy->span.end_ns - busy->span.start_ns);
+    put_number_if(csv, FACT_GPU_BUSY_NS, known, busy->busy_ns);
+    put_number_if(csv, FACT_GPU_SPAN_NS, known, busy->span.end_ns - busy->span.start_ns);
 }
 
 void format_totals(struct csv_writer *csv, const struct measurements *measurements,
@@ -156,14 +167,14 @@ void format_totals(struct csv_writer *csv, const struct measurements *measuremen
 {
     static const char *const windows[] = {"waiting", "open", "closed"};
     const struct gpu_clock *clock = &measurements->clock;
-    put_text(csv, "clock", clock->calibrated ? "calibrated" : "rough");
-    put_number_if(csv, "clock_error_ns", measurements->busy.first_queue_id || clock->error_ns,
+    put_text(csv, FACT_CLOCK, clock->calibrated ? "calibrated" : "rough");
+    put_number_if(csv, FACT_CLOCK_ERROR_NS, measurements->busy.first_queue_id || clock->error_ns,
                   clock->error_ns);
-    put_text(csv, "frame_source", status->frame_source);
-    put_text(csv, "present_mode", status->present_mode ? status->present_mode : "");
-    put_text(csv, "window", windows[status->window]);
+    put_text(csv, FACT_FRAME_SOURCE, status->frame_source);
+    put_text(csv, FACT_PRESENT_MODE, status->present_mode ? status->present_mode : "");
+    put_text(csv, FACT_WINDOW, windows[status->window]);
     put_totals(csv, measurements);
-    put_number_if(csv, "layer_gpu_ns", measurements->busy.first_queue_id,
+    put_number_if(csv, FACT_LAYER_GPU_NS, measurements->busy.first_queue_id,
                   measurements->layer_gpu_ns);
 }
 
@@ -183,36 +194,36 @@ static const char *state_of(const struct snapshot *snapshot, const struct files_
 static void put_gaps(struct csv_writer *csv, const struct snapshot *snapshot,
                      const struct files_status *files)
 {
-    put_text(csv, "trace_state", state_of(snapshot, files, STREAM_TRACE));
-    put_text(csv, "submits_state", state_of(snapshot, files, STREAM_SUBMITS));
-    put_text(csv, "frames_state", state_of(snapshot, files, STREAM_FRAMES));
+    put_text(csv, FACT_TRACE_STATE, state_of(snapshot, files, STREAM_TRACE));
+    put_text(csv, FACT_SUBMITS_STATE, state_of(snapshot, files, STREAM_SUBMITS));
+    put_text(csv, FACT_FRAMES_STATE, state_of(snapshot, files, STREAM_FRAMES));
     for (enum stream_id id = 0; id < STREAM_COUNT; id++)
-        put_number(csv, stream_rows_key(id), files->growing->rows[id]);
-    put_text(csv, "stale_files", files->stale_names);
-    put_number_if(csv, "stale_since_ns", *files->stale_names, files->stale_ns);
-    put_number(csv, "timers_submits", files->timers_extent.submits);
-    put_number(csv, "timers_frames", files->timers_extent.frames);
-    put_number(csv, "timers_shed_frames", files->timers_extent.shed_frames);
+        put_number(csv, stream_rows_fact(id), files->growing->rows[id]);
+    put_text(csv, FACT_STALE_FILES, files->stale_names);
+    put_number_if(csv, FACT_STALE_SINCE_NS, *files->stale_names, files->stale_ns);
+    put_number(csv, FACT_TIMERS_SUBMITS, files->timers_extent.submits);
+    put_number(csv, FACT_TIMERS_FRAMES, files->timers_extent.frames);
+    put_number(csv, FACT_TIMERS_SHED_FRAMES, files->timers_extent.shed_frames);
     for (enum note note = 0; note < NOTE_COUNT; note++) {
         char key[FACT_BYTES];
         snprintf(key, sizeof key, "unmeasured_%s", note_name(note));
-        put_number(csv, key,
-                   snapshot->unmeasured[note] +
-                       (note == NOTE_TRACE_SHED ? files->growing->shed_batches : 0));
+        put_keyed_number(csv, key,
+                         snapshot->unmeasured[note] +
+                             (note == NOTE_TRACE_SHED ? files->growing->shed_batches : 0));
     }
 }
 
 static void put_costs(struct csv_writer *csv, const struct own_costs *costs)
 {
-    put_number(csv, "layer_thread_cpu_ns",
+    put_number(csv, FACT_LAYER_THREAD_CPU_NS,
                costs->thread_cpu_ns + clock_ns(CLOCK_THREAD_CPUTIME_ID));
-    put_number(csv, "layer_submit_ns", costs->submit_ns);
-    put_number_if(csv, "layer_heap_bytes", costs->heap_bytes, costs->heap_bytes);
-    put_number(csv, "layer_device_bytes", costs->device_bytes);
-    put_number(csv, "added_timestamps", costs->timestamps);
-    put_number(csv, "added_statistics_queries", costs->statistics_queries);
-    put_number(csv, "added_command_buffers", costs->command_buffers);
-    put_number(csv, "added_submits", costs->submits);
+    put_number(csv, FACT_LAYER_SUBMIT_NS, costs->submit_ns);
+    put_number_if(csv, FACT_LAYER_HEAP_BYTES, costs->heap_bytes, costs->heap_bytes);
+    put_number(csv, FACT_LAYER_DEVICE_BYTES, costs->device_bytes);
+    put_number(csv, FACT_ADDED_TIMESTAMPS, costs->timestamps);
+    put_number(csv, FACT_ADDED_STATISTICS_QUERIES, costs->statistics_queries);
+    put_number(csv, FACT_ADDED_COMMAND_BUFFERS, costs->command_buffers);
+    put_number(csv, FACT_ADDED_SUBMITS, costs->submits);
 }
 
 bool write_capture_csv(struct capture_folder *folder, const struct capture_facts *facts,
@@ -221,10 +232,10 @@ bool write_capture_csv(struct capture_folder *folder, const struct capture_facts
 {
     static const char name[] = "capture.csv";
     struct csv_writer csv = {.failed = snapshot->totals.failed};
-    put_text(&csv, "key", "value");
-    put_number(&csv, "format_version", CAPTURE_FORMAT_VERSION);
-    put_text(&csv, "state", files->complete ? "complete" : "running");
-    put_text(&csv, "capture_id", folder->name);
+    put_keyed_text(&csv, "key", "value");
+    put_number(&csv, FACT_FORMAT_VERSION, CAPTURE_FORMAT_VERSION);
+    put_text(&csv, FACT_STATE, files->complete ? "complete" : "running");
+    put_text(&csv, FACT_CAPTURE_ID, folder->name);
     put_run(&csv, facts, snapshot->status.now_ns);
     put_device(&csv, facts);
     put_settings(&csv, settings);

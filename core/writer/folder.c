@@ -248,6 +248,14 @@ void summary_begin(struct summary *summary, struct capture_folder *folder, const
     summary->error = summary->fd < 0 ? errno : 0;
 }
 
+void summary_begin_table(struct summary *summary, struct capture_folder *folder,
+                         const struct file_schema *schema)
+{
+    summary_begin(summary, folder, schema->name);
+    csv_header(&summary->csv, schema);
+    csv_end_row(&summary->csv);
+}
+
 static void write_pieces(struct summary *summary, const char *text, size_t bytes)
 {
     for (size_t done = 0; !summary->error && done < bytes; done += 2 * (size_t)FLUSH_BYTES) {

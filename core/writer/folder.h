@@ -4,6 +4,7 @@
 #define VKLAP_CORE_WRITER_FOLDER_H
 
 #include "core/base/csv_writer.h"
+#include "core/format/row_text.h"
 #include "core/settings/settings.h"
 #include "core/writer/ledger.h"
 
@@ -79,6 +80,10 @@ struct summary {
 };
 
 void summary_begin(struct summary *summary, struct capture_folder *folder, const char *name);
+
+/* The same for one of the schema's files, whose header it writes. */
+void summary_begin_table(struct summary *summary, struct capture_folder *folder,
+                         const struct file_schema *schema);
 
 /* Ends the row in `csv`, and keeps the text in memory short. */
 void summary_end_row(struct summary *summary);

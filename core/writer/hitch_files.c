@@ -109,19 +109,21 @@ static struct kept_hitch *least_prominent_with_folder(struct hitch_list *list)
 static bool write_list(const struct hitch_files *files, struct capture_folder *folder)
 {
     struct summary summary;
-    summary_begin(&summary, folder, "hitches.csv");
-    struct csv_writer *csv = &summary.csv;
-    csv_cells(csv, "frame,minute,start_ns,duration_ns,gpu_busy_ns,typical_ns,detail");
-    summary_end_row(&summary);
+    summary_begin_table(&summary, folder, &hitches_schema);
     for (size_t i = 0; i < files->known.count; i++) {
         const struct kept_hitch *hitch = &files->known.items[i];
-        csv_number(csv, hitch->frame);
-        csv_number(csv, hitch->minute);
-        csv_number(csv, hitch->start_ns);
-        csv_number(csv, hitch->duration_ns);
-        csv_number_if(csv, hitch->busy_ns != TIME_UNKNOWN, hitch->busy_ns);
-        csv_number(csv, hitch->typical_ns);
-        csv_cells(csv, !hitch->disk_bytes ? "none" : hitch->partial ? "partial" : "whole");
+        struct hitch_row row = {
+            .frame = hitch->frame,
+            .minute = hitch->minute,
+            .start_ns = hitch->start_ns,
+            .duration_ns = hitch->duration_ns,
+            .gpu_busy_ns = hitch->busy_ns,
+            .typical_ns = hitch->typical_ns,
+            .detail = !hitch->disk_bytes ? "none"
+                      : hitch->partial   ? "partial"
+                                         : "whole",
+        };
+        csv_row(&summary.csv, &hitches_schema, &row);
         summary_end_row(&summary);
     }
     return summary_end(&summary);

@@ -5,7 +5,7 @@
 /* A pipeline's shaders, or one that stands for them if they could not be kept. */
 struct pipeline_shaders {
     uint32_t id;
-    struct pipeline_row row;
+    struct known_pipeline row;
     struct shader_record record;
     struct shader_entry stand_in;
 };
@@ -28,72 +28,65 @@ static bool find_shaders(struct pipeline_shaders *found, const struct occupancy_
     return true;
 }
 
-static void put_identity(struct csv_writer *csv, const struct pipeline_shaders *pipeline,
-                         const struct shader_entry *entry)
-{
-    char stages[STAGES_TEXT_BYTES];
-    stages_text(stages, entry->shader.stages);
-    csv_number(csv, pipeline->id);
-    csv_quoted_text(csv, pipeline->row.name);
-    csv_cells(csv, stages);
-    csv_text(csv, pipeline->record.text + entry->text_offset);
-}
-
-static void put_notes(struct csv_writer *csv, shader_note_set notes)
-{
 #define X(id, name, text) #name " "
-    char names[sizeof(SHADER_NOTES(X))] = "", *end = names;
+enum {
+    NOTES_TEXT_BYTES = sizeof(SHADER_NOTES(X))
+};
 #undef X
+
+static const char *format_notes(char text[NOTES_TEXT_BYTES], shader_note_set notes)
+{
+    char *end = stpcpy(text, "");
     for (enum shader_note note = 0; note < SHADER_NOTE_COUNT; note++)
         if (notes >> note & 1)
-            end = stpcpy(stpcpy(end, end > names ? " " : ""), shader_note_name(note));
-    csv_cells(csv, names);
+            end = stpcpy(stpcpy(end, end > text ? " " : ""), shader_note_name(note));
+    return text;
 }
 
-static void put_shader(struct csv_writer *csv, const struct shader *shader,
-                       const struct occupancy_device *device, struct launch_range launches)
+static void put_shader(struct csv_writer *csv, const struct occupancy_sources *sources,
+                       const struct pipeline_shaders *pipeline, const struct shader_entry *entry)
 {
-    const struct gpu *gpu = device->gpu;
+    const struct shader *shader = &entry->shader;
+    const struct gpu *gpu = sources->device->gpu;
+    struct launch_range launches = launch_list_range(sources->launches, pipeline->id);
     struct assessment assessment = shader_assess_compiled(shader, gpu);
     bool paired_units = gpu && gpu->pairs_units && shader->paired_units;
-    uint32_t units = device->units / (paired_units ? 2 : 1);
-    char text[OCCUPANCY_TEXT_BYTES];
+    uint32_t units = sources->device->units / (paired_units ? 2 : 1);
 
+    char stages[STAGES_TEXT_BYTES], limiters[OCCUPANCY_TEXT_BYTES], step[OCCUPANCY_TEXT_BYTES];
+    char notes[NOTES_TEXT_BYTES];
+    stages_text(stages, shader->stages);
+    struct occupancy_row row = {
+        .pipeline_id = pipeline->id,
+        .name = pipeline->row.name,
+        .stage = stages,
+        .executable = pipeline->record.text + entry->text_offset,
+        .occupancy_bp = assessment.known ? occupancy_basis_points(&assessment.result) : BLANK,
+        .limiter = assessment.known ? format_limiters(limiters, assessment.result.limiters) : "",
+        .next_step = format_step(step, &assessment.step),
+        .gpu_model = gpu ? gpu->name : "",
+        .unit = gpu ? occupancy_unit_name(gpu, paired_units) : "",
+        .units = number_if(units > 0, units),
+        .min_launch_workgroups = number_if(launches.max_workgroups > 0, launches.min_workgroups),
+        .max_launch_workgroups = number_if(launches.max_workgroups > 0, launches.max_workgroups),
+        .statistics_asked = shader->flag_added,
+        .note = format_notes(notes, assessment.notes),
+    };
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        csv_number_if(csv, shader_has(shader, figure), shader->figures[figure]);
-    csv_cells(csv, assessment.known
-                       ? format_basis_points(text, occupancy_basis_points(&assessment.result))
-                       : "");
-    csv_cells(csv, assessment.known ? format_limiters(text, assessment.result.limiters) : "");
-    csv_cells(csv, format_step(text, &assessment.step));
-    csv_text(csv, gpu ? gpu->name : "");
-    csv_cells(csv, gpu ? occupancy_unit_name(gpu, paired_units) : "");
-    csv_number_if(csv, units > 0, units);
-    csv_number_if(csv, launches.max_workgroups > 0, launches.min_workgroups);
-    csv_number_if(csv, launches.max_workgroups > 0, launches.max_workgroups);
-    csv_number(csv, shader->flag_added);
-    put_notes(csv, assessment.notes);
+        row.figures[figure] = number_if(shader_has(shader, figure), shader->figures[figure]);
+    csv_row(csv, &occupancy_schema, &row);
 }
 
 bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_sources *sources)
 {
     struct summary summary;
-    summary_begin(&summary, folder, "occupancy.csv");
-    struct csv_writer *csv = &summary.csv;
-    csv->failed = sources->launches->failed;
-    csv_cells(csv, "pipeline_id,name,stage,executable");
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        csv_cells(csv, figure_name(figure));
-    csv_cells(csv, "occupancy_pct,limiter,next_step,gpu_model,unit,units,min_launch_workgroups,"
-                   "max_launch_workgroups,statistics_asked,note");
-    summary_end_row(&summary);
+    summary_begin_table(&summary, folder, &occupancy_schema);
+    summary.csv.failed |= sources->launches->failed;
 
     struct pipeline_shaders pipeline;
     for (uint32_t id = 1; !summary.error && find_shaders(&pipeline, sources, id); id++) {
         for (size_t i = 0; i < pipeline.record.count; i++) {
-            put_identity(csv, &pipeline, &pipeline.record.entries[i]);
-            put_shader(csv, &pipeline.record.entries[i].shader, sources->device,
-                       launch_list_range(sources->launches, id));
+            put_shader(&summary.csv, sources, &pipeline, &pipeline.record.entries[i]);
             summary_end_row(&summary);
         }
     }
@@ -109,12 +102,16 @@ static void put_statistics(struct summary *summary, const struct pipeline_shader
                            const struct shader_entry *entry)
 {
     const char *text = pipeline->record.text + entry->text_offset;
+    char stages[STAGES_TEXT_BYTES];
+    stages_text(stages, entry->shader.stages);
+    struct compiler_statistic_row row = {.pipeline_id = pipeline->id,
+                                         .name = pipeline->row.name,
+                                         .stage = stages,
+                                         .executable = text};
     for (uint32_t i = 0; i < entry->statistic_count; i++) {
-        put_identity(&summary->csv, pipeline, entry);
-        text = next_string(text);
-        csv_text(&summary->csv, text);
-        text = next_string(text);
-        csv_cells(&summary->csv, text);
+        row.statistic = next_string(text);
+        row.value = text = next_string(row.statistic);
+        csv_row(&summary->csv, &compiler_statistics_schema, &row);
         summary_end_row(summary);
     }
 }
@@ -123,9 +120,7 @@ bool write_compiler_statistics_csv(struct capture_folder *folder,
                                    const struct occupancy_sources *sources)
 {
     struct summary summary;
-    summary_begin(&summary, folder, "compiler_statistics.csv");
-    csv_cells(&summary.csv, "pipeline_id,name,stage,executable,statistic,value");
-    summary_end_row(&summary);
+    summary_begin_table(&summary, folder, &compiler_statistics_schema);
 
     struct pipeline_shaders pipeline;
     for (uint32_t id = 1; !summary.error && find_shaders(&pipeline, sources, id); id++)

@@ -10,27 +10,27 @@ bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *p
     static const char *const gaps[] = {"", "shared_call", "deferred"};
 
     struct summary summary;
-    summary_begin(&summary, folder, "pipelines.csv");
-    struct csv_writer *csv = &summary.csv;
-    csv_cells(csv, "pipeline_id,name,hash,kind,stages,compiles,compile_ns,note");
-    summary_end_row(&summary);
-
-    struct pipeline_row row;
-    for (uint32_t id = 1; !summary.error && pipeline_table_get(pipelines, id, &row); id++) {
+    summary_begin_table(&summary, folder, &pipelines_schema);
+    struct known_pipeline pipeline;
+    for (uint32_t id = 1; !summary.error && pipeline_table_get(pipelines, id, &pipeline); id++) {
+        const struct pipeline_facts *facts = &pipeline.facts;
         /* The letter keeps a spreadsheet from taking the hash for a number. */
         char hash[20], stages[STAGES_TEXT_BYTES];
-        snprintf(hash, sizeof hash, "h%016" PRIx64, row.facts.hash);
-        stages_text(stages, row.facts.stages);
-        bool compiled = row.facts.kind != PIPELINE_SHADER_SET;
-        csv_number(csv, id);
-        csv_quoted_text(csv, row.name);
-        csv_cells(csv, hash);
-        csv_cells(csv, kinds[row.facts.kind]);
-        csv_cells(csv, stages);
-        csv_number_if(csv, compiled, row.compiles);
-        csv_number_if(csv, compiled && row.facts.compile_gap == COMPILE_TIMED,
-                      row.facts.compile_ns);
-        csv_cells(csv, gaps[row.facts.compile_gap]);
+        snprintf(hash, sizeof hash, "h%016" PRIx64, facts->hash);
+        stages_text(stages, facts->stages);
+        bool compiled = facts->kind != PIPELINE_SHADER_SET;
+        struct pipeline_row row = {
+            .pipeline_id = id,
+            .name = pipeline.name,
+            .hash = hash,
+            .kind = kinds[facts->kind],
+            .stages = stages,
+            .compiles = number_if(compiled, pipeline.compiles),
+            .compile_ns =
+                number_if(compiled && facts->compile_gap == COMPILE_TIMED, facts->compile_ns),
+            .note = gaps[facts->compile_gap],
+        };
+        csv_row(&summary.csv, &pipelines_schema, &row);
         summary_end_row(&summary);
     }
     return summary_end(&summary);

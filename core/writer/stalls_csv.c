@@ -2,7 +2,7 @@
 
 void format_stalls(struct csv_writer *csv, const struct measurements *measurements)
 {
-    csv_cells(csv, "queue,cause,idle_ns,gaps,longest_ns");
+    csv_header(csv, &stalls_schema);
     csv_end_row(csv);
 
     for (const struct measured_queue *queue = measurements->queues; queue; queue = queue->next) {
@@ -10,11 +10,14 @@ void format_stalls(struct csv_writer *csv, const struct measurements *measuremen
             const struct idle_total *total = &queue->stalls.totals[cause];
             if (!total->idle_ns)
                 continue;
-            csv_text(csv, queue->name);
-            csv_cells(csv, idle_cause_name(cause));
-            csv_number(csv, total->idle_ns);
-            csv_number(csv, total->gaps);
-            csv_number(csv, total->longest_ns);
+            struct stall_row row = {
+                .queue = queue->name,
+                .cause = idle_cause_name(cause),
+                .idle_ns = total->idle_ns,
+                .gaps = total->gaps,
+                .longest_ns = total->longest_ns,
+            };
+            csv_row(csv, &stalls_schema, &row);
             csv_end_row(csv);
         }
     }

@@ -1,9 +1,9 @@
 #include "core/writer/streams.h"
 
+#include "core/format/row_text.h"
 #include "core/measure/replay.h"
 #include "core/writer/writer.h"
 
-#include <stdio.h>
 #include <string.h>
 
 #define TRACE_ROW_MAX_BYTES ((11 + STATISTIC_COUNT) * (DECIMAL_MAX_DIGITS + 1))
@@ -11,17 +11,8 @@
 #define MAX_PARCEL_BYTES 262144
 #define TRACE_GROUP_BYTES 16384
 
-static const char *const columns[STREAM_COUNT] = {
-    [STREAM_TRACE] =
-        "frame,submit,timer_id,start_ns,duration_ns,continued,launch_x,launch_y,launch_z",
-    [STREAM_SUBMITS] =
-        "submit,frame,queue,thread,command_buffers,wait_semaphores,signal_semaphores,"
-        "waited_on,record_start_ns,record_end_ns,submit_ns,free_ns,start_ns,end_ns,"
-        "gpu_ns,idle_ns,idle_cause,note",
-    [STREAM_HOST] = "frame,thread,kind,call,start_ns,duration_ns,count,submit,pipeline_id,bytes",
-    [STREAM_FRAMES] =
-        "frame,start_ns,duration_ns,gpu_busy_ns,submits,draws,dispatches,gpu_active_ns,bound,note",
-};
+_Static_assert(TIME_UNKNOWN == BLANK, "an unknown time makes a blank cell");
+_Static_assert(TRACE_COLUMN_COUNT == 9 + STATISTIC_COUNT, "add_trace writes each column by hand");
 
 static void stop(struct streams *streams, enum stream_id first, enum stream_state why)
 {
@@ -156,16 +147,11 @@ static void end_row(struct streams *streams, enum stream_id id, uint64_t frame)
 
 static void make_header(struct streams *streams, enum stream_id id)
 {
-    struct csv_writer *csv = &streams->headers[id];
-    csv_cells(csv, columns[id]);
-    for (int i = 0; id == STREAM_TRACE && streams->statistics && i < STATISTIC_COUNT; i++)
-        csv_cells(csv, statistic_name(i));
-    for (unsigned i = 0; id == STREAM_FRAMES && i < streams->heap_count; i++) {
-        char cells[64];
-        snprintf(cells, sizeof cells, "heap%u_used_bytes,heap%u_budget_bytes", i, i);
-        csv_cells(csv, cells);
-    }
-    csv_end_row(csv);
+    struct file_schema columns = id == STREAM_FRAMES ? streams->frame_columns : *stream_schema(id);
+    if (id == STREAM_TRACE && !streams->statistics)
+        columns.column_count -= STATISTIC_COUNT;
+    csv_header(&streams->headers[id], &columns);
+    csv_end_row(&streams->headers[id]);
 }
 
 void streams_open(struct streams *streams, struct writer *writer, const struct settings *settings,
@@ -174,7 +160,8 @@ void streams_open(struct streams *streams, struct writer *writer, const struct s
     streams->writer = writer;
     streams->statistics =
         settings->statistics != STATISTICS_OFF && settings->detail != DETAIL_SUBMIT;
-    streams->heap_count = heap_count;
+    streams->frame_columns =
+        schema_part(&frames_schema, 0, FRAMES_COLUMN_COUNT - 2 * (MAX_HEAPS - heap_count));
     streams->limit_bytes = settings->trace_limit_bytes;
     streams->hitches.keeps_rows = settings->trace_limit_bytes > 0;
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
@@ -204,6 +191,7 @@ void streams_free(struct streams *streams)
         csv_writer_free(&streams->files[id].unsent);
         csv_writer_free(&streams->headers[id]);
     }
+    ARRAY_FREE(streams->waits_text);
     hitches_close(&streams->hitches);
 }
 
@@ -215,11 +203,6 @@ void streams_skip_trace(struct streams *streams, bool skips)
         streams->trace_submit = 0;
     }
     streams->skips_trace = skips;
-}
-
-static void csv_time(struct csv_writer *csv, uint64_t ns)
-{
-    csv_number_if(csv, ns != TIME_UNKNOWN, ns);
 }
 
 /* The busiest row of all, so it is written in place. */
@@ -304,29 +287,30 @@ static void add_trace(void *context, uint64_t frame, uint64_t submit, const stru
     streams->files[STREAM_TRACE].new_rows++;
 }
 
-/* Each number has a letter, or a reader would take the column for one of numbers. */
-static void csv_waits(struct csv_writer *csv, const struct batch *batch)
+/* The cell `waited_on`, or NULL if there is no memory for it. Each number has a letter, or a reader
+ * would take the column for one of numbers. */
+static const char *format_waits(struct streams *streams, const struct batch *batch)
 {
     static const char *const words[] = {[SIGNALLED_UNSEEN] = "unknown",
                                         [SIGNALLED_BY_BATCH] = "s",
                                         [SIGNALLED_BY_HOST] = "host",
                                         [SIGNALLED_BY_SWAPCHAIN] = "swapchain"};
-    if (!ARRAY_RESERVE(csv->text, (size_t)batch->wait_semaphores * (DECIMAL_MAX_DIGITS + 2))) {
-        csv->failed = true;
-        return;
-    }
-    size_t start = csv->text.count;
+    if (batch->wait_semaphores == 0)
+        return "";
+    if (!ARRAY_RESERVE(streams->waits_text,
+                       ((size_t)batch->wait_semaphores + 1) * (DECIMAL_MAX_DIGITS + 2)))
+        return NULL;
+    char *text = streams->waits_text.items, *end = text;
     for (uint32_t i = 0; i < batch->wait_semaphores; i++) {
         const struct signaller *wait = &batch->waits[i];
         if (!words[wait->kind])
             continue;
-        char *out = csv->text.items + csv->text.count;
-        out = stpcpy(stpcpy(out, csv->text.count > start ? " " : ""), words[wait->kind]);
+        end = stpcpy(stpcpy(end, end > text ? " " : ""), words[wait->kind]);
         if (wait->kind == SIGNALLED_BY_BATCH)
-            out = format_decimal(out, wait->submit);
-        csv->text.count = (size_t)(out - csv->text.items);
+            end = format_decimal(end, wait->submit);
     }
-    csv_blank(csv);
+    *end = '\0';
+    return text;
 }
 
 static void add_submit(void *context, const struct batch *batch, const char *queue_name,
@@ -339,26 +323,31 @@ static void add_submit(void *context, const struct batch *batch, const char *que
     streams->shed_batches += is_untraced;
     if (!csv)
         return;
-    csv_number(csv, batch->submit);
-    csv_number(csv, batch->first_frame);
-    csv_quoted_text(csv, queue_name);
-    csv_number(csv, batch->thread);
-    csv_number(csv, batch->command_buffers);
-    csv_number(csv, batch->wait_semaphores);
-    csv_number(csv, batch->signal_semaphores);
-    csv_waits(csv, batch);
-    csv_time(csv, batch->record_start_ns);
-    csv_time(csv, batch->record_end_ns);
-    csv_number(csv, batch->submit_ns);
-    csv_time(csv, times->free_ns);
-    csv_time(csv, times->start_ns);
-    csv_time(csv, times->end_ns);
-    csv_time(csv, times->gpu_ns);
-    csv_time(csv, times->idle_ns);
+    const char *waits = format_waits(streams, batch);
+    csv->failed |= !waits;
     bool idled = times->idle_ns != TIME_UNKNOWN && times->idle_ns > 0;
-    csv_cells(csv, idled ? idle_cause_name(times->idle_cause) : "");
-    csv_notes(csv, times->notes | (batch->command_buffers ? note_bit(batch->shed_note) : 0) |
-                       (is_untraced ? note_bit(NOTE_TRACE_SHED) : 0));
+    struct submit_row row = {
+        .submit = batch->submit,
+        .frame = batch->first_frame,
+        .queue = queue_name,
+        .thread = batch->thread,
+        .command_buffers = batch->command_buffers,
+        .wait_semaphores = batch->wait_semaphores,
+        .signal_semaphores = batch->signal_semaphores,
+        .waited_on = waits ? waits : "",
+        .record_start_ns = batch->record_start_ns,
+        .record_end_ns = batch->record_end_ns,
+        .submit_ns = batch->submit_ns,
+        .free_ns = times->free_ns,
+        .start_ns = times->start_ns,
+        .end_ns = times->end_ns,
+        .gpu_ns = times->gpu_ns,
+        .idle_ns = times->idle_ns,
+        .idle_cause = idled ? idle_cause_name(times->idle_cause) : "",
+        .notes = times->notes | (batch->command_buffers ? note_bit(batch->shed_note) : 0) |
+                 (is_untraced ? note_bit(NOTE_TRACE_SHED) : 0),
+    };
+    csv_row(csv, &submits_schema, &row);
     end_row(streams, STREAM_SUBMITS, batch->first_frame);
 }
 
@@ -370,16 +359,19 @@ static void add_host_call(void *context, const struct host_call *call)
     struct csv_writer *csv = begin_row(streams, STREAM_HOST);
     if (!csv)
         return;
-    csv_number(csv, call->frame);
-    csv_number(csv, call->thread);
-    csv_cells(csv, kinds[call->kind]);
-    csv_cells(csv, call->function);
-    csv_number(csv, call->start_ns);
-    csv_number(csv, call->duration_ns);
-    csv_number_if(csv, call->count, call->count);
-    csv_number_if(csv, call->submit, call->submit);
-    csv_number_if(csv, call->pipeline_id, call->pipeline_id);
-    csv_number_if(csv, call->bytes, call->bytes);
+    struct host_row row = {
+        .frame = call->frame,
+        .thread = call->thread,
+        .kind = kinds[call->kind],
+        .call = call->function,
+        .start_ns = call->start_ns,
+        .duration_ns = call->duration_ns,
+        .count = number_if(call->count, call->count),
+        .submit = number_if(call->submit, call->submit),
+        .pipeline_id = number_if(call->pipeline_id, call->pipeline_id),
+        .bytes = number_if(call->bytes, call->bytes),
+    };
+    csv_row(csv, &host_schema, &row);
     end_row(streams, STREAM_HOST, call->frame);
 }
 
@@ -389,23 +381,26 @@ static void add_frame_row(struct streams *streams, const struct frame *frame, bo
     if (!csv)
         return;
     bool bounded = frame->start_ns != TIME_UNKNOWN && frame->end_ns != TIME_UNKNOWN;
-    csv_number(csv, frame->number);
-    csv_time(csv, frame->start_ns);
-    csv_number_if(csv, bounded, frame->end_ns - frame->start_ns);
-    csv_number_if(csv, !frame->busy.notes, frame->busy.busy_ns);
-    csv_number_if(csv, !frame->batches_lost, frame->submits);
     commands_counted &= !frame->counts_partial && !frame->batches_lost;
-    csv_number_if(csv, commands_counted, frame->draws);
-    csv_number_if(csv, commands_counted, frame->dispatches);
     note_set notes =
         frame->busy.notes | frame->doubt_notes | (bounded ? 0 : note_bit(NOTE_OUT_OF_RESOURCES));
-    csv_number_if(csv, !notes, frame->active_ns);
-    csv_cells(csv, notes ? "" : bound_name(frame->bound));
-    csv_notes(csv, notes | frame->shed_notes);
-    for (unsigned i = 0; i < streams->heap_count; i++) {
-        csv_number_if(csv, frame->heaps_known, frame->heaps[i].used_bytes);
-        csv_number_if(csv, frame->heaps_known, frame->heaps[i].budget_bytes);
+    struct frame_row row = {
+        .frame = frame->number,
+        .start_ns = frame->start_ns,
+        .duration_ns = number_if(bounded, frame->end_ns - frame->start_ns),
+        .gpu_busy_ns = number_if(!frame->busy.notes, frame->busy.busy_ns),
+        .submits = number_if(!frame->batches_lost, frame->submits),
+        .draws = number_if(commands_counted, frame->draws),
+        .dispatches = number_if(commands_counted, frame->dispatches),
+        .gpu_active_ns = number_if(!notes, frame->active_ns),
+        .bound = notes ? "" : bound_name(frame->bound),
+        .notes = notes | frame->shed_notes,
+    };
+    for (size_t i = 0; i < MAX_HEAPS; i++) {
+        row.heap_used_bytes[i] = number_if(frame->heaps_known, frame->heaps[i].used_bytes);
+        row.heap_budget_bytes[i] = number_if(frame->heaps_known, frame->heaps[i].budget_bytes);
     }
+    csv_row(csv, &streams->frame_columns, &row);
     end_row(streams, STREAM_FRAMES, frame->number);
 }
 

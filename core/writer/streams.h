@@ -5,10 +5,10 @@
 #define VKLAP_CORE_WRITER_STREAMS_H
 
 #include "core/measure/batch.h"
+#include "core/measure/row_sink.h"
 #include "core/settings/settings.h"
 #include "core/writer/hitches.h"
 
-struct run;
 struct writer;
 
 struct stream {
@@ -22,7 +22,8 @@ struct streams {
     struct writer *writer;
     bool statistics;
     uint64_t limit_bytes, total_bytes, sent_bytes;
-    unsigned heap_count;
+    struct file_schema frame_columns; /* without those of heaps that the device lacks */
+    ARRAY(char) waits_text;           /* scratch */
     struct csv_writer headers[STREAM_COUNT];
     struct stream files[STREAM_COUNT];
     bool skips_trace;      /* not even for the hitches */

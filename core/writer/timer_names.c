@@ -31,9 +31,9 @@ const char *timer_names_name(const struct timer_names *names, const struct measu
 static bool take_pipeline_name(struct timer_names *names, const struct measured_timer *timer,
                                struct pipeline_table *pipelines)
 {
-    struct pipeline_row row;
+    struct known_pipeline row;
     if (!pipeline_table_get(pipelines, timer->key.number, &row))
-        row = (struct pipeline_row){.name = "(unknown pipeline)"};
+        row = (struct known_pipeline){.name = "(unknown pipeline)"};
     if (!ARRAY_RESERVE(names->pipeline_names, 3 * NAME_BYTES + 1))
         return false;
     struct timer_name *name = &names->by_id[timer->id];

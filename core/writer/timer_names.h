@@ -6,14 +6,14 @@
 #include "core/measure/pipeline_table.h"
 #include "core/measure/timer_tree.h"
 
-struct timer_row {
+struct listed_timer {
     const struct measured_timer *timer;
     size_t cells_end; /* in the text of all rows */
 };
 
 /* timers.csv without its names and paths, which can be far longer than the rest. */
 struct timer_rows {
-    ARRAY(struct timer_row) all; /* in tree order */
+    ARRAY(struct listed_timer) all; /* in tree order */
     struct csv_writer cells;
 };
 

@@ -99,7 +99,7 @@ static void add_libraries(struct pipeline_facts *facts, struct device *device,
         struct binding library =
             binding_find(&device->objects.pipelines, HANDLE_KEY(libraries->pLibraries[i]));
         facts->stages |= library.stages;
-        struct pipeline_row row;
+        struct known_pipeline row;
         if (pipeline_table_get(&device->pipelines, library.id, &row))
             sum += row.facts.hash;
     }

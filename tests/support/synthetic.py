@@ -9,52 +9,27 @@
 Every summary is worked out here from the runs, by docs/capture.md, and percentiles are exact.
 """
 
-# ruff: noqa: SIM905 (column names read best as they stand in the docs)
 from __future__ import annotations
 
 import csv
 import hashlib
 import math
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+sys.path.append(str(Path(__file__).resolve().parents[2] / "scripts"))
+import capture_schema
+
 Row = dict[str, Any]
 
-STATISTICS = (
-    "ia_vertices ia_primitives vs_invocations gs_invocations gs_primitives clip_invocations "
-    "clip_primitives fs_invocations tcs_patches tes_invocations cs_invocations task_invocations "
-    "mesh_invocations"
-).split()
-SPREAD = "min mean stddev p50 p95 p99 max last".split()
+STATISTICS = [entry.name for entry in capture_schema.SECTIONS["STATISTICS"].entries]
 COLUMNS = {
-    "timers": [
-        *"capture_id id parent_id queue kind name path scope pipeline_id count".split(),
-        *(f"gpu_{figure}_ns" for figure in ["total", "self", *SPREAD, "first"]),
-        *"timed_count frames gpu_per_frame_ns".split(),
-        *(f"gpu_frame_{figure}_ns" for figure in ["p50", "p95", "p99", "max"]),
-        "cpu_count",
-        *(f"cpu_{figure}_ns" for figure in ["total", *SPREAD, "per_frame"]),
-        *"gpu_overlap_ns overlap_pct area_pixels draws dispatches".split(),
-        *STATISTICS,
-        "note",
-    ],
-    "recent": "frame timer_id count cpu_ns gpu_ns".split(),
-    "pipelines": "pipeline_id name hash kind stages compiles compile_ns note".split(),
-    "frames": (
-        "frame start_ns duration_ns gpu_busy_ns submits draws dispatches gpu_active_ns bound note"
-    ).split(),
-    "trace": [
-        *"frame submit timer_id start_ns duration_ns continued launch_x launch_y launch_z".split(),
-        *STATISTICS,
-    ],
-    "submits": (
-        "submit frame queue thread command_buffers wait_semaphores signal_semaphores "
-        "record_start_ns record_end_ns submit_ns start_ns end_ns gpu_ns note"
-    ).split(),
-    "host": "frame thread kind call start_ns duration_ns count submit pipeline_id bytes".split(),
+    file.name.removesuffix(".csv"): [entry.name for entry in capture_schema.columns(file, heaps=0)]
+    for file in capture_schema.FILES
 }
 GROWING = ("frames", "trace", "submits", "host")
 QUEUE = "graphics queue 0.0"
@@ -314,11 +289,12 @@ class Synthetic:
         spread = _spread("frame", [frame["duration_ns"] for frame in frames])
         for figure in ("mean", "p50", "p95", "p99", "max"):
             facts[f"frame_{figure}_ns"] = spread.get(f"frame_{figure}_ns")
-        for column in ("duration_ns", "gpu_busy_ns"):
+        for column in ("duration_ns", "gpu_busy_ns", "gpu_active_ns"):
             facts[f"frames_{column}"] = sum(frame[column] for frame in frames) if frames else None
         facts["gpu_busy_ns"] = sum(submit["gpu_ns"] for submit in submits)
         facts["gpu_span_ns"] = submits[-1]["end_ns"] - submits[0]["start_ns"] if submits else None
         facts |= {"trace_state": "whole", "frames_state": "whole"}
+        facts |= {f"{name}_rows": len(rows) for name, rows in self.rows.items()}
         return facts | self._unmeasured | self.facts
 
     def write(self, parent: Path, name: str = "game-1", growing: bool = True) -> Path:
@@ -339,6 +315,7 @@ class Synthetic:
         facts = self._facts(name)
         if not growing:
             facts |= {"trace_state": "trace_limit", "frames_state": "trace_limit"}
+            facts |= {f"{name}_rows": 0 for name in GROWING}
         rows = [{"key": key, "value": value} for key, value in facts.items()]
         write_csv(folder / "capture.csv", ["key", "value"], rows)
         return folder

@@ -80,7 +80,7 @@ static bool print_family(const struct outcome *outcome, uint32_t index)
 /* The job's dispatch is counted from its launch, so its timer cannot show whether queries work. */
 static void print_statistics(const struct outcome *outcome)
 {
-    const char *quirks = capture_text(outcome->capture, "quirks");
+    const char *quirks = capture_text(outcome->capture, FACT_QUIRKS);
     if (!outcome->job.features.pipelineStatisticsQuery)
         finding_fact(
             "Pipeline statistics: no, as the device has no such queries. Direct dispatches "
@@ -94,7 +94,7 @@ static void print_statistics(const struct outcome *outcome)
 
 static void print_clock(const struct capture *capture)
 {
-    if (strcmp(capture_text(capture, "clock"), "calibrated") == 0)
+    if (strcmp(capture_text(capture, FACT_CLOCK), "calibrated") == 0)
         finding_good("Calibrated clock: yes");
     else
         finding_fact("Calibrated clock: no; durations are exact, but %s",
@@ -122,17 +122,17 @@ static void print_occupancy(const shader_rows *shaders)
 static bool print_abilities(const struct outcome *outcome)
 {
     const struct capture *capture = outcome->capture;
-    finding_good("The job was profiled. Driver: %s %s", capture_text(capture, "driver"),
-                 capture_text(capture, "driver_info"));
+    finding_good("The job was profiled. Driver: %s %s", capture_text(capture, FACT_DRIVER),
+                 capture_text(capture, FACT_DRIVER_INFO));
     bool is_timed = false;
     for (uint32_t i = 0; i < outcome->job.family_count; i++)
         is_timed |= print_family(outcome, i);
     if (is_timed)
-        finding_fact("Timestamp period: %s ns", capture_text(capture, "timestamp_period_ns"));
+        finding_fact("Timestamp period: %s ns", capture_text(capture, FACT_TIMESTAMP_PERIOD_NS));
     print_statistics(outcome);
     print_clock(capture);
     print_occupancy(&outcome->shaders);
-    const char *quirks = capture_text(capture, "quirks");
+    const char *quirks = capture_text(capture, FACT_QUIRKS);
     finding_fact("Quirks that the layer allows for: %s", *quirks ? quirks : "none");
     if (outcome->job.device.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
         finding_fact("This device runs on the CPU, so its times say nothing of a GPU.");

@@ -4,8 +4,6 @@
 
 #include "cli/commands/html/timers.h"
 
-#define RECENT_FRAMES 128
-
 struct frame_sample {
     uint64_t frame, start_ns, duration_ns, gpu_busy_ns;
 };

@@ -91,9 +91,9 @@ static bool read_frames(struct detail *detail, const struct capture *source)
     struct frame_row row;
     struct stream *frames = stream_frames(source, &row);
     while (detail->by_frame && stream_next(frames)) {
-        uint64_t cells[4 + 2 * FRAME_MAX_HEAPS] = {row.frame, row.start_ns, row.duration_ns,
-                                                   row.gpu_busy_ns};
-        for (size_t i = 0; i < FRAME_MAX_HEAPS; i++) {
+        uint64_t cells[4 + 2 * MAX_HEAPS] = {row.frame, row.start_ns, row.duration_ns,
+                                             row.gpu_busy_ns};
+        for (size_t i = 0; i < MAX_HEAPS; i++) {
             cells[4 + 2 * i] = row.heap_used_bytes[i];
             cells[5 + 2 * i] = row.heap_budget_bytes[i];
         }

@@ -51,20 +51,20 @@ static uint64_t add_run(struct table *table, const struct input_run *run)
     char *name = must_strdup(basename(capture->folder));
     if (run->captures.count > 1)
         must_append(&name, " ", "(+%zu)", run->captures.count - 1);
-    char *started = must_format("%.19s", capture_text(capture, "started_utc"));
+    char *started = must_format("%.19s", capture_text(capture, FACT_STARTED_UTC));
     if (strlen(started) > strlen("2026-01-31"))
         started[strlen("2026-01-31")] = ' ';
     char *tags = capture_tags(capture);
 
     table_add(table, name);
     table_add(table, started);
-    table_add(table, show_duration(capture_number(capture, "duration_ns")).text);
-    table_add(table, show_count(capture_number(capture, "frames")).text);
-    table_add(table, show_duration(capture_number(capture, "frame_p50_ns")).text);
-    table_add(table, show_duration(capture_number(capture, "gpu_busy_ns")).text);
+    table_add(table, show_duration(capture_number(capture, FACT_DURATION_NS)).text);
+    table_add(table, show_count(capture_number(capture, FACT_FRAMES)).text);
+    table_add(table, show_duration(capture_number(capture, FACT_FRAME_P50_NS)).text);
+    table_add(table, show_duration(capture_number(capture, FACT_GPU_BUSY_NS)).text);
     table_add(table, show_bytes(bytes).text);
     table_add_styled(table, STYLE_WARNING, capture_is_complete(capture) ? "" : "running");
-    table_add(table, capture_text(capture, "device"));
+    table_add(table, capture_text(capture, FACT_DEVICE));
     table_add(table, tags);
     free(tags);
     free(started);
@@ -107,15 +107,15 @@ static void print_table(const struct input_runs *runs)
 
 static void write_capture(struct records *records, const struct capture *capture, bool is_busiest)
 {
-    static const char *const texts[] = {"capture_id",  "run_id",  "state",
-                                        "started_utc", "program", "device"};
-    static const char *const numbers[] = {"duration_ns", "frames", "submits", "frame_p50_ns",
-                                          "gpu_busy_ns"};
+    static const enum text_fact texts[] = {FACT_CAPTURE_ID,  FACT_RUN_ID,  FACT_STATE,
+                                           FACT_STARTED_UTC, FACT_PROGRAM, FACT_DEVICE};
+    static const enum number_fact numbers[] = {FACT_DURATION_NS, FACT_FRAMES, FACT_SUBMITS,
+                                               FACT_FRAME_P50_NS, FACT_GPU_BUSY_NS};
     records_text(records, "folder", capture->folder);
     for (size_t i = 0; i < COUNT_OF(texts); i++)
-        records_text(records, texts[i], capture_text(capture, texts[i]));
+        records_text(records, text_fact_keys[texts[i]], capture_text(capture, texts[i]));
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
-        records_number(records, numbers[i], capture_number(capture, numbers[i]));
+        records_number(records, number_fact_keys[numbers[i]], capture_number(capture, numbers[i]));
     records_number(records, "size_bytes", capture->folder ? size_bytes(capture) : BLANK);
     records_flag(records, "busiest", is_busiest);
     char *tags = capture_tags(capture);

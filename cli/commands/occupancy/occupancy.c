@@ -248,8 +248,8 @@ static int present_capture(const struct occupancy_options *options)
         caveat_warn_if_stale(capture, "occupancy.csv");
         if (options->format == FORMAT_TABLE) {
             print_paragraph(stdout, STYLE_BOLD, "Program", HEADING_WIDTH, "%s",
-                            capture_text(capture, "program"));
-            show_device(capture_text(capture, "device"), &rows);
+                            capture_text(capture, FACT_PROGRAM));
+            show_device(capture_text(capture, FACT_DEVICE), &rows);
         }
         status = present(rows, false, options);
     }

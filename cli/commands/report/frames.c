@@ -197,7 +197,7 @@ static bool add_slowest(frame_list *frames, const struct capture *capture,
                                          .gpu_active_ns = BLANK,
                                          .bound = ""},
                                  .gpu_ns = BLANK};
-    for (size_t i = 0; i < FRAME_MAX_HEAPS; i++)
+    for (size_t i = 0; i < MAX_HEAPS; i++)
         frame.row.heap_used_bytes[i] = frame.row.heap_budget_bytes[i] = BLANK;
     struct hitch_row row;
     struct stream *stream = stream_hitches(capture, &row);
@@ -278,10 +278,10 @@ static bool emit_frames(struct output *output, const struct capture *capture,
 static size_t count_heaps(const struct capture *capture)
 {
     size_t count = 0;
-    for (; count < FRAME_MAX_HEAPS; count++) {
+    for (; count < MAX_HEAPS; count++) {
         char key[48];
         snprintf(key, sizeof key, "heap%zu_size_bytes", count);
-        if (!*capture_text(capture, key))
+        if (!*capture_keyed_text(capture, key))
             break;
     }
     return count;

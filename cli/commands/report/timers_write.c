@@ -35,23 +35,8 @@ static void write_derived(struct records *records, const struct view_row *row)
 static void write_row(struct records *records, const struct view *view, const shader_rows *shaders,
                       const char *capture_id, const struct view_row *row)
 {
-    const struct timer *timer = &row->timer;
-    records_text(records, "capture_id", capture_id);
-    records_number(records, "id", timer->id);
-    records_number(records, "parent_id", timer->parent_id);
-    records_text(records, "queue", timer->queue);
-    records_text(records, "kind", timer->kind);
-    records_text(records, "name", timer->name);
-    records_text(records, "path", timer->path);
-    records_text(records, "scope", timer->once ? "once" : "frame");
-    for (const struct number_column *column = timer_columns; column->name; column++) {
-        records_number(records, column->name, column_get(column, timer));
-        if (column->offset == offsetof(struct timer, gpu_overlap_ns))
-            records_real(records, "overlap_pct",
-                         round(1000 * known_ratio(timer->gpu_overlap_ns, timer->gpu.total_ns)) /
-                             10);
-    }
-    records_notes(records, "note", timer->notes);
+    struct timer_row cells = timer_to_row(&row->timer, capture_id);
+    records_cells(records, &timers_schema, &cells);
     if (view->options->by == BY_PIPELINE)
         write_pipeline(records, row->pipeline);
     if (view->options->by == BY_PIPELINE || records->format == FORMAT_JSON)
@@ -64,7 +49,7 @@ static void write_row(struct records *records, const struct view *view, const sh
 void timers_write(const struct view *view, const shader_rows *shaders, enum format format,
                   FILE *out)
 {
-    const char *capture_id = capture_text(view->capture, "capture_id");
+    const char *capture_id = capture_text(view->capture, FACT_CAPTURE_ID);
     struct records records = records_begin(out, format);
     write_row(&records, view, shaders, capture_id, &(struct view_row){0});
     for (size_t i = 0; i < view->rows.count; i++)

@@ -12,7 +12,7 @@
 #define LINES_ABOVE 4
 #define LINES_BELOW 2
 #define QUIET_AFTER_S 3
-#define FIGURES 4 /* last, mean, min and max */
+#define FIGURES_A_SIDE 4 /* last, mean, min and max */
 
 /* The narrowest screen with room for names beside both sets of figures. */
 #define BOTH_SIDES_WIDTH 100
@@ -156,9 +156,9 @@ void browser_press(struct browser *browser, struct live_view *live, int key)
 
 static void add_figures(struct table *table, const struct timing *timing, bool is_shown)
 {
-    const uint64_t figures[FIGURES] = {timing->last_ns, timing->mean_ns, timing->min_ns,
-                                       timing->max_ns};
-    for (size_t i = 0; i < FIGURES; i++) {
+    const uint64_t figures[FIGURES_A_SIDE] = {timing->last_ns, timing->mean_ns, timing->min_ns,
+                                              timing->max_ns};
+    for (size_t i = 0; i < FIGURES_A_SIDE; i++) {
         struct shown shown = show_duration(figures[i]);
         char *space = strchr(shown.text, ' ');
         if (space)
@@ -218,7 +218,7 @@ static char *describe_sides(const struct table *table)
     char *text = must_format("%*s", (int)table->widths[0], "");
     for (size_t side = 0; side < 2; side++) {
         size_t width = 0;
-        for (size_t i = 1 + side * FIGURES; i <= (side + 1) * FIGURES; i++)
+        for (size_t i = 1 + side * FIGURES_A_SIDE; i <= (side + 1) * FIGURES_A_SIDE; i++)
             width += table->widths[i] ? table->widths[i] + 2 : 0;
         static const char rule[] = "--------------------------------------------";
         if (width > strlen("  GPU "))
@@ -232,8 +232,8 @@ static char *describe_program(const struct browser *browser, const struct live_v
 {
     const struct capture *capture = live->capture;
     time_t quiet_s = time(NULL) - live->written.tv_sec;
-    char *text = must_format("%s (pid %s), ", capture_text(capture, "program"),
-                             capture_text(capture, "pid"));
+    char *text = must_format("%s (pid %s), ", capture_text(capture, FACT_PROGRAM),
+                             capture_keyed_text(capture, number_fact_keys[FACT_PID]));
     if (browser->is_paused)
         must_append(&text, "", "view paused");
     else if (capture_is_complete(capture))
@@ -246,7 +246,7 @@ static char *describe_program(const struct browser *browser, const struct live_v
     if (stale)
         must_append(&text, " ", "(%s)", stale);
     free(stale);
-    must_append(&text, ", on ", "%s", capture_text(capture, "device"));
+    must_append(&text, ", on ", "%s", capture_text(capture, FACT_DEVICE));
     return text;
 }
 

@@ -299,13 +299,13 @@ static bool write_frames(struct writer *writer)
 static void write_head(struct writer *writer)
 {
     const struct capture *capture = writer->source->capture;
-    const char *program = capture_text(capture, "program");
+    const char *program = capture_text(capture, FACT_PROGRAM);
     put(writer, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
     put_number(writer, "{\"ph\":\"M\",\"name\":\"process_name\",\"tid\":0,\"pid\":", writer->pid);
     put_text(writer, ",\"args\":{\"name\":", *program ? program : "program");
     put(writer, "}}");
 
-    char *gpu = must_format("GPU %s", capture_text(capture, "device"));
+    char *gpu = must_format("GPU %s", capture_text(capture, FACT_DEVICE));
     name_track(writer, &(struct track){.pid = GPU_PID}, gpu, 1);
     free(gpu);
     for (size_t i = 0; i < capture->timers.count; i++) {

@@ -36,7 +36,7 @@ static void write_head(struct writer *writer)
 {
     const struct source *source = writer->source;
     char program[RCP_NAME_BYTES], device[RCP_NAME_BYTES];
-    rcp_escape(program, capture_text(source->capture, "program"));
+    rcp_escape(program, capture_text(source->capture, FACT_PROGRAM));
     rcp_escape(device, source->device.name);
     const char *chip = source->device.gpu ? source->device.gpu->name : device;
     fprintf(writer->out,
@@ -149,7 +149,7 @@ static bool write_occupancy(struct writer *writer, const char *path)
     const struct source *source = writer->source;
     FILE *out = outputs_open(source->outputs, path);
     struct csv_writer line = {0};
-    rcp_write_header(&line, capture_text(source->capture, "program"), writer->count);
+    rcp_write_header(&line, capture_text(source->capture, FACT_PROGRAM), writer->count);
     outputs_write_row(out, &line);
 
     struct disk_array *ordered = order_by_thread(writer);

@@ -167,8 +167,8 @@ void rocprof_write_agent(struct rocprof_files *files)
     rocprof_row_begin(&row, files->era);
     numbers[FIELD_Node_Id] = numbers[FIELD_Logical_Node_Id] = ROCPROF_AGENT;
     numbers[FIELD_Cpu_Cores_Count] = 0;
-    numbers[FIELD_Vendor_Id] = source_fact_number(source->capture, "vendor_id");
-    numbers[FIELD_Device_Id] = source_fact_number(source->capture, "device_id");
+    numbers[FIELD_Vendor_Id] = capture_number(source->capture, FACT_VENDOR_ID);
+    numbers[FIELD_Device_Id] = capture_number(source->capture, FACT_DEVICE_ID);
     numbers[FIELD_Wave_Front_Size] = common_subgroup_size(&source->shaders);
     if (source->device.units > 0)
         numbers[FIELD_Cu_Count] = source->device.units;

@@ -128,17 +128,9 @@ static bool index_batches(struct source *source)
     return stream_close(stream);
 }
 
-uint64_t source_fact_number(const struct capture *capture, const char *key)
-{
-    const char *text = capture_text(capture, key);
-    char *end = NULL;
-    long double value = strtold(text, &end);
-    return end != text && !*end && value >= 0 && value < NUMBER_MAX ? (uint64_t)value : BLANK;
-}
-
 static char *stem_of(const struct capture *capture)
 {
-    const char *id = capture_text(capture, "capture_id");
+    const char *id = capture_text(capture, FACT_CAPTURE_ID);
     id += strspn(id, ".");
     char *stem = must(strndup(*id ? id : "capture", STEM_MAX_BYTES));
     for (char *at = stem; *at; at++)
@@ -151,7 +143,7 @@ static char *stem_of(const struct capture *capture)
 static bool describe_device(struct source *source)
 {
     struct occupancy_device *device = &source->device;
-    device->name = capture_text(source->capture, "device");
+    device->name = capture_text(source->capture, FACT_DEVICE);
     for (size_t i = 0; i < source->shaders.count; i++) {
         const struct shader_row *row = &source->shaders.items[i];
         device->gpu = device->gpu ? device->gpu : row->gpu;
@@ -182,8 +174,8 @@ bool source_open(struct source *source, const struct capture *capture,
         (struct source){.capture = capture,
                         .outputs = outputs,
                         .stem = stem_of(capture),
-                        .pid = source_fact_number(capture, "pid"),
-                        .origin_ns = or_zero(source_fact_number(capture, "monotonic_origin_ns"))};
+                        .pid = capture_number(capture, FACT_PID),
+                        .origin_ns = or_zero(capture_number(capture, FACT_MONOTONIC_ORIGIN_NS))};
     if (!scope_find(&source->scope, capture, range) ||
         !shader_rows_from_capture(&source->shaders, capture))
         return false;
@@ -201,7 +193,7 @@ bool source_has_trace(const struct source *source)
 static void warn_of_gaps(const struct source *source)
 {
     const struct capture *capture = source->capture;
-    const char *state = capture_text(capture, "trace_state");
+    const char *state = capture_text(capture, FACT_TRACE_STATE);
     if (!source_has_trace(source))
         log_line("warning: the capture has no trace.csv, so single runs are not in the export");
     else if (!trace_is_whole(capture) && !scope_is_range(&source->scope))
@@ -269,7 +261,7 @@ uint64_t source_grid_size(const struct source_run *run, int axis)
 bool source_explain_lack(const struct source *source, const char *what)
 {
     const struct capture *capture = source->capture;
-    const char *detail = capture_text(capture, "setting_detail");
+    const char *detail = capture_keyed_text(capture, "setting_detail");
     const char *cause = "";
     if (!source_has_trace(source))
         cause = ": it has no trace.csv; see trace_limit_mb and output_limit_mb";

@@ -82,9 +82,6 @@ uint64_t source_grid_size(const struct source_run *run, int axis);
 
 bool source_has_trace(const struct source *source);
 
-/* For the numbers in capture.csv that its reader keeps as text. */
-uint64_t source_fact_number(const struct capture *capture, const char *key);
-
 /* Says why there is no `what` to export. Returns false. */
 bool source_explain_lack(const struct source *source, const char *what);
 

@@ -323,17 +323,19 @@ static void add_facts(struct capture *capture, const struct ledger *ledger, cons
         if (device && names_add(&listed, device, i) == i)
             must_append(&devices, " and ", "%s", device);
     }
-    add_text(capture, "capture_id", name);
+    add_text(capture, text_fact_keys[FACT_CAPTURE_ID], name);
     add_text(capture, "imported_from", source);
-    add_text(capture, "program", ledger->program ? ledger->program : "(unknown)");
-    add_text(capture, "device", devices ? devices : "");
+    add_text(capture, text_fact_keys[FACT_PROGRAM],
+             ledger->program ? ledger->program : "(unknown)");
+    add_text(capture, text_fact_keys[FACT_DEVICE], devices ? devices : "");
     names_free(&listed);
     free(devices);
 
     const struct busy_time *busy = &ledger->busy;
     if (busy->first_queue_id && !busy->notes) {
-        capture_add_number(capture, "gpu_busy_ns", busy->busy_ns);
-        capture_add_number(capture, "gpu_span_ns", busy->span.end_ns - busy->span.start_ns);
+        capture_add_number(capture, number_fact_keys[FACT_GPU_BUSY_NS], busy->busy_ns);
+        capture_add_number(capture, number_fact_keys[FACT_GPU_SPAN_NS],
+                           busy->span.end_ns - busy->span.start_ns);
     }
 }
 

@@ -47,12 +47,6 @@ void capture_free(struct capture *capture)
     free(capture);
 }
 
-uint64_t capture_frames_active_ns(const struct capture *capture)
-{
-    uint64_t ns = capture_number(capture, "frames_gpu_active_ns");
-    return known(ns) ? ns : capture_number(capture, "frames_gpu_busy_ns");
-}
-
 char *capture_file(const struct capture *capture, const char *name)
 {
     if (capture->excerpt && is_growing_file(name))
@@ -70,13 +64,14 @@ bool capture_has_file(const struct capture *capture, const char *name)
 
 void capture_add_text(struct capture *capture, const char *key, const char *value)
 {
-    MUST_PUSH(capture->facts, (struct fact){must_strdup(key), must_strdup(value), BLANK});
+    MUST_PUSH(capture->facts,
+              (struct fact){must_strdup(key), must_strdup(value), BLANK, FACT_TYPE_TEXT});
 }
 
 void capture_add_number(struct capture *capture, const char *key, uint64_t number)
 {
     char *value = known(number) ? must_format("%" PRIu64, number) : must_strdup("");
-    MUST_PUSH(capture->facts, (struct fact){must_strdup(key), value, number});
+    MUST_PUSH(capture->facts, (struct fact){must_strdup(key), value, number, FACT_TYPE_NUMBER});
 }
 
 static const struct fact *find_fact(const struct capture *capture, const char *key)
@@ -88,14 +83,24 @@ static const struct fact *find_fact(const struct capture *capture, const char *k
     return &none;
 }
 
-const char *capture_text(const struct capture *capture, const char *key)
+const char *capture_keyed_text(const struct capture *capture, const char *key)
 {
     return find_fact(capture, key)->value;
 }
 
-uint64_t capture_number(const struct capture *capture, const char *key)
+uint64_t capture_keyed_number(const struct capture *capture, const char *key)
 {
     return find_fact(capture, key)->number;
+}
+
+const char *capture_text(const struct capture *capture, enum text_fact fact)
+{
+    return capture_keyed_text(capture, text_fact_keys[fact]);
+}
+
+uint64_t capture_number(const struct capture *capture, enum number_fact fact)
+{
+    return capture_keyed_number(capture, number_fact_keys[fact]);
 }
 
 static bool is_tag(const char *key)
@@ -131,7 +136,7 @@ char *capture_tags(const struct capture *capture)
 
 bool capture_is_complete(const struct capture *capture)
 {
-    return strcasecmp(capture_text(capture, "state"), "running") != 0;
+    return strcasecmp(capture_text(capture, FACT_STATE), "running") != 0;
 }
 
 /* For anything that begins with its id. */

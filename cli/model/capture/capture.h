@@ -17,7 +17,8 @@
 struct fact {
     char *key;
     char *value;
-    uint64_t number; /* for the keys that hold a count or a time; else BLANK */
+    uint64_t number; /* BLANK for a text */
+    enum fact_type type;
 };
 
 struct pipeline {
@@ -63,11 +64,12 @@ bool capture_has_file(const struct capture *capture, const char *name);
 char *capture_file(const struct capture *capture, const char *name);
 
 /* A row of capture.csv: "" or BLANK where there is none. */
-const char *capture_text(const struct capture *capture, const char *key);
-uint64_t capture_number(const struct capture *capture, const char *key);
+const char *capture_text(const struct capture *capture, enum text_fact fact);
+uint64_t capture_number(const struct capture *capture, enum number_fact fact);
 
-/* The frames' `gpu_active_ns` in all, or their `gpu_busy_ns` if the capture has only that. */
-uint64_t capture_frames_active_ns(const struct capture *capture);
+/* The same for one of a family of keys, such as "setting_detail". */
+const char *capture_keyed_text(const struct capture *capture, const char *key);
+uint64_t capture_keyed_number(const struct capture *capture, const char *key);
 
 /* The user's tags as "KEY=VALUE KEY=VALUE", which the caller frees. */
 char *capture_tags(const struct capture *capture);

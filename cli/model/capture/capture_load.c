@@ -1,10 +1,10 @@
 /* Reads a capture's summaries into the model of capture.h. */
 #include "cli/model/capture/capture.h"
+#include "cli/model/capture/streams.h"
 #include "cli/support/csv_table.h"
 #include "cli/support/memory.h"
 #include "core/base/log.h"
 #include "core/base/spelling.h"
-#include "core/format/run_link.h"
 
 #include <fnmatch.h>
 #include <inttypes.h>
@@ -12,27 +12,21 @@
 
 #define MAX_FACTS 4096
 
-static struct csv_table *open_summary(const struct capture *capture, const char *name,
-                                      const char *const *required)
+/* A key from a newer layer is text. */
+static enum fact_type type_of(const char *key)
 {
-    char *path = must_format("%s/%s", capture->folder, name);
-    struct csv_table *table = csv_table_open(path, required, CSV_GUARDED_TEXT);
-    free(path);
-    return table;
+    const struct fact_schema *fact = fact_schemas;
+    while (fact->pattern && fnmatch(fact->pattern, key, FNM_CASEFOLD) != 0)
+        fact++;
+    return fact->pattern ? fact->type : FACT_TYPE_TEXT;
 }
 
-static bool holds_whole_number(const char *key)
+/* No figure rests on these facts, so one that a spreadsheet has spoilt is simply unknown. */
+static uint64_t read_digits(const char *text)
 {
-    static const char *const patterns[] = {
-        "format_version", "duration_ns",  "clock_error_ns", "frames",       "submits",
-        "timers",         "frame*_ns",    "gpu_*_ns",       "unmeasured_*", "frames_bound_*",
-        "trace_rows",     "submits_rows", "host_rows",      "frames_rows",  "timers_*",
-        "stale_since_ns", "layer_gpu_ns",
-    };
-    for (size_t i = 0; i < COUNT_OF(patterns); i++)
-        if (fnmatch(patterns[i], key, FNM_CASEFOLD) == 0)
-            return true;
-    return false;
+    char *end = NULL;
+    long double value = strtold(text, &end);
+    return end != text && !*end && value >= 0 && value < NUMBER_MAX ? (uint64_t)value : BLANK;
 }
 
 static void read_fact(struct capture *capture, struct csv_table *table, int key_column,
@@ -42,21 +36,23 @@ static void read_fact(struct capture *capture, struct csv_table *table, int key_
     if (!*key)
         csv_table_fail(table, "key is blank");
     capture_drop_tag(capture, key);
-    if (*capture_text(capture, key))
+    if (*capture_keyed_text(capture, key))
         csv_table_fail(table, "the key '%.60s' is given twice", key);
     if (capture->facts.count == MAX_FACTS)
         csv_table_fail(table, "more rows than the limit of %d", MAX_FACTS);
 
-    if (holds_whole_number(key)) {
+    enum fact_type type = type_of(key);
+    if (type == FACT_TYPE_NUMBER) {
         capture_add_number(capture, key, csv_table_number(table, value_column));
     } else {
         char *value = csv_table_copy(table, value_column);
-        capture_add_text(capture, key, value);
-        free(value);
+        MUST_PUSH(capture->facts,
+                  (struct fact){must_strdup(key), value,
+                                type == FACT_TYPE_DIGITS ? read_digits(value) : BLANK, type});
     }
     free(key);
 
-    uint64_t version = capture_number(capture, "format_version");
+    uint64_t version = capture_number(capture, FACT_FORMAT_VERSION);
     if (known(version) && version > CAPTURE_FORMAT_VERSION)
         csv_table_fail(table,
                        "format_version %" PRIu64 " is newer than vklap " VKLAP_VERSION
@@ -66,64 +62,30 @@ static void read_fact(struct capture *capture, struct csv_table *table, int key_
 
 static bool read_facts(struct capture *capture)
 {
+    char *path = must_format("%s/capture.csv", capture->folder);
     struct csv_table *table =
-        open_summary(capture, "capture.csv", (const char *[]){"key", "value", NULL});
+        csv_table_open(path, (const char *[]){"key", "value", NULL}, CSV_GUARDED_TEXT);
+    free(path);
     int key = csv_table_column(table, "key");
     int value = csv_table_column(table, "value");
     while (csv_table_next(table))
         read_fact(capture, table, key, value);
-    if (!or_zero(capture_number(capture, "format_version")))
+    if (!or_zero(capture_number(capture, FACT_FORMAT_VERSION)))
         csv_table_fail(table, "the file ends with no format_version, so this is not a capture");
     return csv_table_close(table);
 }
 
-struct timer_layout {
-    int id, parent_id, queue, kind, name, path, scope, note;
-    ARRAY(int) numbers;
-};
-
-static struct timer read_timer(struct csv_table *table, const struct timer_layout *layout)
-{
-    struct timer timer = timer_blank();
-    timer.id = csv_table_id(table, layout->id);
-    timer.parent_id = csv_table_number(table, layout->parent_id);
-    timer.queue = csv_table_copy(table, layout->queue);
-    timer.kind = csv_table_copy(table, layout->kind);
-    timer.name = csv_table_copy(table, layout->name);
-    timer.path = csv_table_copy(table, layout->path);
-    timer.notes = notes_parse(csv_table_text(table, layout->note));
-    for (size_t i = 0; i < layout->numbers.count; i++)
-        column_set(&timer_columns[i], &timer, csv_table_number(table, layout->numbers.items[i]));
-
-    const char *scope = csv_table_text(table, layout->scope);
-    timer.once = spelling_equal(scope, "once");
-    if (*scope && !timer.once && !spelling_equal(scope, "frame"))
-        csv_table_fail(table, "scope is '%.60s', which is neither 'frame' nor 'once'", scope);
-    return timer;
-}
-
 static bool read_timers(struct capture *capture)
 {
-    struct csv_table *table =
-        open_summary(capture, "timers.csv",
-                     (const char *[]){"id", "parent_id", "kind", "name", "path", "count",
-                                      "gpu_total_ns", "gpu_self_ns", NULL});
-    struct timer_layout layout = {
-        .id = csv_table_column(table, "id"),
-        .parent_id = csv_table_column(table, "parent_id"),
-        .queue = csv_table_column(table, "queue"),
-        .kind = csv_table_column(table, "kind"),
-        .name = csv_table_column(table, "name"),
-        .path = csv_table_column(table, "path"),
-        .scope = csv_table_column(table, "scope"),
-        .note = csv_table_column(table, "note"),
-    };
-    for (const struct number_column *column = timer_columns; column->name; column++)
-        MUST_PUSH(layout.numbers, csv_table_column(table, column->name));
-
+    struct timer_row row;
+    struct stream *stream = stream_summary(capture, &timers_schema, &row, true);
+    struct csv_table *table = stream_table(stream);
     ARRAY(uint64_t) lines = {0};
-    while (csv_table_next(table)) {
-        MUST_PUSH(capture->timers, read_timer(table, &layout));
+    while (stream_next(stream)) {
+        if (*row.scope && !spelling_equal(row.scope, "once") && !spelling_equal(row.scope, "frame"))
+            csv_table_fail(table, "scope is '%.60s', which is neither 'frame' nor 'once'",
+                           row.scope);
+        MUST_PUSH(capture->timers, timer_from_row(&row));
         MUST_PUSH(lines, csv_table_line(table));
         if (capture->timers.count > CAPTURE_MAX_TIMERS)
             csv_table_fail(table, "more timers than the limit of %d", CAPTURE_MAX_TIMERS);
@@ -134,8 +96,7 @@ static bool read_timers(struct capture *capture)
     if (fault && culprit < lines.count)
         csv_table_fail_at(table, lines.items[culprit], "%s", fault);
     ARRAY_FREE(lines);
-    ARRAY_FREE(layout.numbers);
-    return csv_table_close(table);
+    return stream_close(stream);
 }
 
 static int compare_pipelines(const void *a, const void *b)
@@ -147,49 +108,22 @@ static int compare_pipelines(const void *a, const void *b)
 
 static bool read_pipelines(struct capture *capture)
 {
-    char *path = capture_file(capture, "pipelines.csv");
-    if (!path)
-        return true;
-    struct csv_table *table =
-        csv_table_open(path, (const char *[]){"pipeline_id", "name", NULL}, CSV_GUARDED_TEXT);
-    free(path);
-
-    int id = csv_table_column(table, "pipeline_id");
-    int name = csv_table_column(table, "name");
-    int hash = csv_table_column(table, "hash");
-    int kind = csv_table_column(table, "kind");
-    int stages = csv_table_column(table, "stages");
-    int compiles = csv_table_column(table, "compiles");
-    int compile_ns = csv_table_column(table, "compile_ns");
-    while (csv_table_next(table))
+    struct pipeline_row row;
+    struct stream *stream = stream_summary(capture, &pipelines_schema, &row, false);
+    while (stream_next(stream))
         MUST_PUSH(capture->pipelines, (struct pipeline){
-                                          .id = csv_table_id(table, id),
-                                          .name = csv_table_copy(table, name),
-                                          .hash = csv_table_copy(table, hash),
-                                          .kind = csv_table_copy(table, kind),
-                                          .stages = csv_table_copy(table, stages),
-                                          .compiles = csv_table_number(table, compiles),
-                                          .compile_ns = csv_table_number(table, compile_ns),
+                                          .id = row.pipeline_id,
+                                          .name = must_copy_as_utf8(row.name),
+                                          .hash = must_copy_as_utf8(row.hash),
+                                          .kind = must_copy_as_utf8(row.kind),
+                                          .stages = must_copy_as_utf8(row.stages),
+                                          .compiles = row.compiles,
+                                          .compile_ns = row.compile_ns,
                                       });
     if (capture->pipelines.count > 0)
         qsort(capture->pipelines.items, capture->pipelines.count, sizeof(struct pipeline),
               compare_pipelines);
-    return csv_table_close(table);
-}
-
-/* For a capture that does not count its rows. A run that took no time may have none. */
-static uint64_t rows_implied(const struct capture *capture, enum stream_id id)
-{
-    const char *state = capture_text(capture, id == STREAM_FRAMES ? "frames_state" : "trace_state");
-    if (!capture_is_complete(capture) || !spelling_equal(state, "whole") || id == STREAM_HOST)
-        return 0;
-    if (id != STREAM_TRACE)
-        return or_zero(capture_number(capture, id == STREAM_FRAMES ? "frames" : "submits"));
-    uint64_t runs = 0;
-    for (size_t i = 0; i < capture->timers.count; i++)
-        if (or_zero(capture->timers.items[i].gpu.min_ns) > 0)
-            runs = known_sum(runs, capture->timers.items[i].gpu.count);
-    return runs;
+    return stream_close(stream);
 }
 
 struct capture *capture_load_facts(const char *folder)
@@ -211,13 +145,11 @@ struct capture *capture_load(const char *folder)
     }
 
     capture->growing = must_calloc(STREAM_COUNT, sizeof *capture->growing);
-    for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
-        uint64_t rows = capture_number(capture, stream_rows_key(id));
-        capture->growing[id].least_rows = known(rows) ? rows : rows_implied(capture, id);
-    }
+    for (enum stream_id id = 0; id < STREAM_COUNT; id++)
+        capture->growing[id].least_rows = or_zero(capture_number(capture, stream_rows_fact(id)));
 
     /* While the program runs, the two files are replaced one after the other and may differ. */
-    uint64_t expected = or_zero(capture_number(capture, "timers"));
+    uint64_t expected = or_zero(capture_number(capture, FACT_TIMERS));
     if (capture_is_complete(capture) && capture->timers.count < expected)
         log_line("%s/timers.csv: warning: it has %zu of the capture's %" PRIu64 " timers", folder,
                  capture->timers.count, expected);

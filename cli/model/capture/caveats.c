@@ -13,31 +13,32 @@ char *caveat_unfinished(const struct capture *capture)
         return NULL;
     return must_format("the end of the run may be missing: the capture was last written at %s, and "
                        "not completed, as after a kill, an exec, or a full or slow disk",
-                       show_duration(capture_number(capture, "duration_ns")).text);
+                       show_duration(capture_number(capture, FACT_DURATION_NS)).text);
 }
 
 static bool has_stale_timers(const struct capture *capture)
 {
-    return strcasestr(capture_text(capture, "stale_files"), "timers.csv") != NULL;
+    return strcasestr(capture_text(capture, FACT_STALE_FILES), "timers.csv") != NULL;
 }
 
 char *caveat_stale(const struct capture *capture)
 {
-    const char *names = capture_text(capture, "stale_files");
+    const char *names = capture_text(capture, FACT_STALE_FILES);
     if (!*names)
         return NULL;
-    char *text = must_format("stale, %sas of %s: %s", strchr(names, ' ') ? "the oldest " : "",
-                             show_duration(capture_number(capture, "stale_since_ns")).text, names);
+    char *text =
+        must_format("stale, %sas of %s: %s", strchr(names, ' ') ? "the oldest " : "",
+                    show_duration(capture_number(capture, FACT_STALE_SINCE_NS)).text, names);
     if (has_stale_timers(capture))
         must_append(&text, "; ", "the timers cover only %s of the %s submits",
-                    show_count(capture_number(capture, "timers_submits")).text,
-                    show_count(capture_number(capture, "submits")).text);
+                    show_count(capture_number(capture, FACT_TIMERS_SUBMITS)).text,
+                    show_count(capture_number(capture, FACT_SUBMITS)).text);
     return text;
 }
 
 void caveat_warn_if_stale(const struct capture *capture, const char *name)
 {
-    if (!strcasestr(capture_text(capture, "stale_files"), name))
+    if (!strcasestr(capture_text(capture, FACT_STALE_FILES), name))
         return;
     char *text = caveat_stale(capture);
     log_line("%s: warning: %s", capture->folder, text);
@@ -48,7 +49,7 @@ char *caveat_short_timers(const struct capture *capture)
 {
     if (has_stale_timers(capture))
         return must_strdup("timers.csv is stale");
-    uint64_t shed = or_zero(capture_number(capture, "unmeasured_timers_shed"));
+    uint64_t shed = or_zero(capture_keyed_number(capture, "unmeasured_timers_shed"));
     return shed ? must_format("the layer fell behind, and shed the timers of %s submit%s",
                               show_count(shed).text, plural(shed))
                 : NULL;
@@ -59,7 +60,7 @@ static bool are_totals_whole(const struct capture *capture)
     bool whole = capture_is_complete(capture) && !has_stale_timers(capture);
     for (enum note note = 0; whole && note < NOTE_COUNT; note++) {
         char *key = must_format("unmeasured_%s", note_name(note));
-        whole = note_cost(note) != COSTS_TIME || !or_zero(capture_number(capture, key));
+        whole = note_cost(note) != COSTS_TIME || !or_zero(capture_keyed_number(capture, key));
         free(key);
     }
     return whole;
@@ -79,9 +80,9 @@ static void add_stopped(char **text, const char *files, const char *state)
 
 char *caveat_stopped(const struct capture *capture)
 {
-    const char *trace = capture_text(capture, "trace_state"),
-               *submits = capture_text(capture, "submits_state");
-    const char *frames = capture_text(capture, "frames_state");
+    const char *trace = capture_text(capture, FACT_TRACE_STATE),
+               *submits = capture_text(capture, FACT_SUBMITS_STATE);
+    const char *frames = capture_text(capture, FACT_FRAMES_STATE);
     bool frames_stop_alike = spelling_equal(frames, trace);
     char *text = NULL;
     add_stopped(&text, frames_stop_alike ? "the trace and frames.csv" : "the trace", trace);

@@ -102,13 +102,13 @@ static int compare_starts(const void *a, const void *b)
 {
     const struct capture *left = *(struct capture *const *)a;
     const struct capture *right = *(struct capture *const *)b;
-    int order = strcmp(capture_text(left, "started_utc"), capture_text(right, "started_utc"));
+    int order = strcmp(capture_text(left, FACT_STARTED_UTC), capture_text(right, FACT_STARTED_UTC));
     return order ? order : strverscmp(left->folder, right->folder);
 }
 
 static bool is_busier(const struct capture *capture, const struct capture *other)
 {
-    static const char *const keys[] = {"gpu_busy_ns", "submits"};
+    static const enum number_fact keys[] = {FACT_GPU_BUSY_NS, FACT_SUBMITS};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         uint64_t own = or_zero(capture_number(capture, keys[i]));
         uint64_t others = or_zero(capture_number(other, keys[i]));
@@ -123,7 +123,7 @@ static void gather_runs(struct input_runs *runs, struct capture **captures, size
 {
     struct names *by_id = NULL;
     for (size_t i = 0; i < count; i++) {
-        const char *id = capture_text(captures[i], "run_id");
+        const char *id = capture_text(captures[i], FACT_RUN_ID);
         size_t index = *id ? names_add(&by_id, id, runs->runs.count) : runs->runs.count;
         if (index >= runs->runs.count) {
             index = runs->runs.count;

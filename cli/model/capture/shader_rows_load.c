@@ -2,39 +2,12 @@
 #include "cli/model/capture/shader_rows.h"
 
 #include "cli/model/capture/imported.h"
+#include "cli/model/capture/streams.h"
 #include "cli/support/csv_table.h"
 #include "cli/support/memory.h"
 #include "core/base/spelling.h"
 
-#include <math.h>
 #include <string.h>
-
-struct columns {
-    int pipeline_id, name, stage, executable, figures[FIGURE_COUNT];
-    int occupancy_pct, limiter, next_step, gpu_model, unit, units, min_launch, max_launch, note;
-};
-
-static struct columns find_columns(struct csv_table *table)
-{
-    struct columns columns = {
-        .pipeline_id = csv_table_column(table, "pipeline_id"),
-        .name = csv_table_column(table, "name"),
-        .stage = csv_table_column(table, "stage"),
-        .executable = csv_table_column(table, "executable"),
-        .occupancy_pct = csv_table_column(table, "occupancy_pct"),
-        .limiter = csv_table_column(table, "limiter"),
-        .next_step = csv_table_column(table, "next_step"),
-        .gpu_model = csv_table_column(table, "gpu_model"),
-        .unit = csv_table_column(table, "unit"),
-        .units = csv_table_column(table, "units"),
-        .min_launch = csv_table_column(table, "min_launch_workgroups"),
-        .max_launch = csv_table_column(table, "max_launch_workgroups"),
-        .note = csv_table_column(table, "note"),
-    };
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        columns.figures[figure] = csv_table_column(table, figure_name(figure));
-    return columns;
-}
 
 static bool has_word(const char *words, const char *word)
 {
@@ -57,44 +30,39 @@ static shader_stage_set parse_stage(const char *text)
     return spelling_equal(text, "frag") ? SHADER_BIT(FRAGMENT) : SHADER_BIT(VERTEX);
 }
 
-static struct shader read_shader(struct csv_table *table, const struct columns *columns)
+static struct shader read_shader(struct csv_table *table, const struct occupancy_row *cells)
 {
-    struct shader shader = shader_blank(parse_stage(csv_table_text(table, columns->stage)));
-    shader.paired_units = spelling_equal(csv_table_text(table, columns->unit), "WGP");
+    struct shader shader = shader_blank(parse_stage(cells->stage));
+    shader.paired_units = spelling_equal(cells->unit, "WGP");
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
-        uint64_t value = csv_table_number(table, columns->figures[figure]);
-        if (value < FIGURE_UNKNOWN)
-            shader.figures[figure] = (uint32_t)value;
-        else if (known(value))
+        if (cells->figures[figure] < FIGURE_UNKNOWN)
+            shader.figures[figure] = (uint32_t)cells->figures[figure];
+        else if (known(cells->figures[figure]))
             csv_table_fail(table, "%s is too large", figure_name(figure));
     }
     for (enum shader_note note = 0; note < SHADER_NOTE_COUNT; note++)
-        if (has_word(csv_table_text(table, columns->note), shader_note_name(note)))
+        if (has_word(cells->note, shader_note_name(note)))
             shader.notes |= 1U << note;
     return shader;
 }
 
-static struct shader_row read_row(struct csv_table *table, const struct columns *columns)
+static struct shader_row read_row(struct csv_table *table, const struct occupancy_row *cells)
 {
     struct shader_row row = shader_row_blank();
-    row.pipeline_id = csv_table_id(table, columns->pipeline_id);
-    row.name = csv_table_copy(table, columns->name);
-    row.stage = csv_table_copy(table, columns->stage);
-    row.executable = csv_table_copy(table, columns->executable);
-    row.shader = read_shader(table, columns);
-    row.min_launch_workgroups = csv_table_number(table, columns->min_launch);
-    row.max_launch_workgroups = csv_table_number(table, columns->max_launch);
-    row.gpu = gpu_named(csv_table_text(table, columns->gpu_model));
-    row.units = csv_table_number(table, columns->units);
-    row.next_step = csv_table_copy(table, columns->next_step);
+    row.pipeline_id = cells->pipeline_id;
+    row.name = must_copy_as_utf8(cells->name);
+    row.stage = must_copy_as_utf8(cells->stage);
+    row.executable = must_copy_as_utf8(cells->executable);
+    row.shader = read_shader(table, cells);
+    row.min_launch_workgroups = cells->min_launch_workgroups;
+    row.max_launch_workgroups = cells->max_launch_workgroups;
+    row.gpu = gpu_named(cells->gpu_model);
+    row.units = cells->units;
+    row.next_step = must_copy_as_utf8(cells->next_step);
+    row.occupancy_bp = cells->occupancy_bp;
     for (enum limiter limiter = 0; limiter < LIMITER_COUNT; limiter++)
-        if (has_word(csv_table_text(table, columns->limiter), limiter_name(limiter)))
+        if (has_word(cells->limiter, limiter_name(limiter)))
             row.limiters |= 1U << limiter;
-
-    double percent = csv_table_real(table, columns->occupancy_pct);
-    if (percent < 0 || percent > 100)
-        csv_table_fail(table, "occupancy_pct is not from 0 to 100");
-    row.occupancy_bp = known_round(percent * 100);
 
     struct assessment best = shader_row_best_case(&row);
     if (row.shader.notes & SHADER_NOTE(UNKNOWN_SUBGROUP_SIZE) && best.known)
@@ -146,25 +114,22 @@ static void add_times(shader_rows *rows, const struct capture *capture)
 bool shader_rows_from_capture(shader_rows *rows, const struct capture *capture)
 {
     *rows = capture->imported ? imported_shaders(capture->imported) : (shader_rows){0};
-    char *path = capture_file(capture, "occupancy.csv");
-    if (!path)
+    if (!capture_has_file(capture, occupancy_schema.name))
         return true;
-    static const char *const required[] = {"pipeline_id", "name", "stage", "occupancy_pct", NULL};
-    struct csv_table *table = csv_table_open(path, required, CSV_GUARDED_TEXT);
-    free(path);
-
-    struct columns columns = find_columns(table);
-    while (csv_table_next(table)) {
+    struct occupancy_row cells;
+    struct stream *stream = stream_summary(capture, &occupancy_schema, &cells, true);
+    struct csv_table *table = stream_table(stream);
+    while (stream_next(stream)) {
         if (rows->count == SHADER_ROWS_MAX)
             csv_table_fail(table, "more than the limit of %d shaders", SHADER_ROWS_MAX);
-        struct shader_row row = read_row(table, &columns);
+        struct shader_row row = read_row(table, &cells);
         row.index = rows->count; /* keeps a pipeline's stages in order */
         MUST_PUSH(*rows, row);
     }
     if (rows->count > 0)
         qsort(rows->items, rows->count, sizeof *rows->items, compare_pipelines);
     add_times(rows, capture);
-    return csv_table_close(table);
+    return stream_close(stream);
 }
 
 const struct shader_row *shader_rows_lowest(const shader_rows *rows,

@@ -5,21 +5,11 @@
 #include "core/base/log.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
-enum cell_type {
-    CELL_NUMBER,
-    CELL_ID, /* never blank */
-    CELL_INSTANT,
-    CELL_TEXT,
-    CELL_NOTES,
-};
-
-/* Ties a column to the member that receives it. */
+/* Ties a column of the file to the member that receives it. */
 struct binding {
-    const char *name; /* only until it is bound */
-    enum cell_type type;
+    const struct schema_column *schema;
     void *member;
     int column;
 };
@@ -37,40 +27,17 @@ struct stream {
     const uint64_t *submit; /* in the caller's row of the trace */
 };
 
-#define BIND(cell_type, column_name)                                                               \
-    bind(stream, (struct binding){#column_name, cell_type, &row->column_name, 0})
-
-static struct stream *open_stream(const struct capture *capture, const char *name, unsigned flags,
-                                  const char *const *required)
+static uint64_t read_percentage(struct csv_table *table, const struct binding *binding)
 {
-    struct stream *stream = must_calloc(1, sizeof *stream);
-    char *path = capture_file(capture, name);
-    if (path)
-        stream->table = csv_table_open(path, required, CSV_GUARDED_TEXT | flags);
-    free(path);
-    return stream;
-}
-
-static struct growing_file *counted_file(const struct capture *capture, enum stream_id id)
-{
-    return capture->growing && !capture->excerpt ? &capture->growing[id] : NULL;
-}
-
-static struct stream *open_growing(const struct capture *capture, enum stream_id id, unsigned flags,
-                                   const char *const *required)
-{
-    flags |= capture_is_complete(capture) ? 0 : CSV_GROWING;
-    struct stream *stream = open_stream(capture, stream_file_name(id), flags, required);
-    stream->capture = capture;
-    stream->id = id;
-    stream->file = counted_file(capture, id);
-    stream->may_be_short = !capture_is_complete(capture);
-    return stream;
+    double percent = csv_table_real(table, binding->column);
+    if (percent < 0 || percent > 100)
+        csv_table_fail(table, "%s is not from 0 to 100", binding->schema->name);
+    return known_round(percent * (binding->schema->type == CELL_TENTHS ? 10 : 100));
 }
 
 static void fill(struct csv_table *table, const struct binding *binding)
 {
-    switch (binding->type) {
+    switch (binding->schema->type) {
     case CELL_NUMBER:
         *(uint64_t *)binding->member = csv_table_number(table, binding->column);
         break;
@@ -80,149 +47,118 @@ static void fill(struct csv_table *table, const struct binding *binding)
     case CELL_INSTANT:
         *(uint64_t *)binding->member = csv_table_instant(table, binding->column);
         break;
+    case CELL_WORD:
     case CELL_TEXT:
+    case CELL_QUOTED:
         *(const char **)binding->member = csv_table_text(table, binding->column);
         break;
     case CELL_NOTES:
         *(note_set *)binding->member = notes_parse(csv_table_text(table, binding->column));
         break;
+    case CELL_TENTHS:
+    case CELL_HUNDREDTHS:
+        *(uint64_t *)binding->member = read_percentage(table, binding);
+        break;
     }
 }
 
-static void bind(struct stream *stream, struct binding binding)
+static void bind(struct stream *stream, const struct schema_column *schema, void *row)
 {
-    if (!stream->table)
-        return;
-    binding.column = csv_table_column(stream->table, binding.name);
+    struct binding binding = {schema, (char *)row + schema->offset, CSV_NO_COLUMN};
+    if (!(schema->flags & COLUMN_DERIVED))
+        binding.column = csv_table_column(stream->table, schema->name);
     if (binding.column != CSV_NO_COLUMN)
         MUST_PUSH(stream->bindings, binding);
-    else if (binding.type != CELL_ID)
+    else if (schema->type != CELL_ID)
         fill(stream->table, &binding); /* blank once and for all */
+}
+
+/* Takes the path, which is NULL for a file that is absent. */
+static struct stream *open_stream(char *path, const struct file_schema *schema, void *row,
+                                  unsigned flags)
+{
+    struct stream *stream = must_calloc(1, sizeof *stream);
+    if (!path)
+        return stream;
+    const char **required = must_calloc(schema->column_count + 1, sizeof *required);
+    for (size_t i = 0, count = 0; i < schema->column_count; i++)
+        if (schema->columns[i].flags & COLUMN_REQUIRED)
+            required[count++] = schema->columns[i].name;
+    stream->table = csv_table_open(path, required, CSV_GUARDED_TEXT | flags);
+    for (size_t i = 0; i < schema->column_count; i++)
+        bind(stream, &schema->columns[i], row);
+    free(required);
+    free(path);
+    return stream;
+}
+
+struct stream *stream_summary(const struct capture *capture, const struct file_schema *schema,
+                              void *row, bool is_needed)
+{
+    return open_stream(is_needed ? must_format("%s/%s", capture->folder, schema->name)
+                                 : capture_file(capture, schema->name),
+                       schema, row, 0);
+}
+
+static struct growing_file *counted_file(const struct capture *capture, enum stream_id id)
+{
+    return capture->growing && !capture->excerpt ? &capture->growing[id] : NULL;
+}
+
+/* `schema` is the file's, or a part of it. */
+static struct stream *open_growing(const struct capture *capture, enum stream_id id,
+                                   const struct file_schema *schema, void *row, unsigned flags)
+{
+    flags |= capture_is_complete(capture) ? 0 : CSV_GROWING;
+    struct stream *stream =
+        open_stream(capture_file(capture, stream_file_name(id)), schema, row, flags);
+    stream->capture = capture;
+    stream->id = id;
+    stream->file = counted_file(capture, id);
+    stream->may_be_short = !capture_is_complete(capture);
+    return stream;
 }
 
 struct stream *stream_trace(const struct capture *capture, struct trace_row *row)
 {
-    struct stream *stream = open_growing(capture, STREAM_TRACE, 0,
-                                         (const char *[]){"frame", "submit", "timer_id", "start_ns",
-                                                          "duration_ns", "continued", NULL});
+    struct stream *stream = open_growing(capture, STREAM_TRACE, &trace_schema, row, 0);
     stream->submit = &row->submit;
-    BIND(CELL_NUMBER, frame);
-    BIND(CELL_NUMBER, submit);
-    BIND(CELL_ID, timer_id);
-    BIND(CELL_INSTANT, start_ns);
-    BIND(CELL_NUMBER, duration_ns);
-    BIND(CELL_NUMBER, continued);
-    bind(stream, (struct binding){"launch_x", CELL_NUMBER, &row->launch[0], 0});
-    bind(stream, (struct binding){"launch_y", CELL_NUMBER, &row->launch[1], 0});
-    bind(stream, (struct binding){"launch_z", CELL_NUMBER, &row->launch[2], 0});
-    for (enum statistic i = 0; i < STATISTIC_COUNT; i++)
-        bind(stream, (struct binding){statistic_name(i), CELL_NUMBER, &row->statistics[i], 0});
     return stream;
 }
 
 struct stream *stream_frames(const struct capture *capture, struct frame_row *row)
 {
-    struct stream *stream =
-        open_growing(capture, STREAM_FRAMES, 0,
-                     (const char *[]){"frame", "start_ns", "duration_ns", "gpu_busy_ns", NULL});
-    BIND(CELL_ID, frame);
-    BIND(CELL_INSTANT, start_ns);
-    BIND(CELL_NUMBER, duration_ns);
-    BIND(CELL_NUMBER, gpu_busy_ns);
-    BIND(CELL_NUMBER, submits);
-    BIND(CELL_NUMBER, draws);
-    BIND(CELL_NUMBER, dispatches);
-    BIND(CELL_NUMBER, gpu_active_ns);
-    BIND(CELL_TEXT, bound);
-    for (size_t i = 0; i < FRAME_MAX_HEAPS; i++) {
-        char name[48];
-        snprintf(name, sizeof name, "heap%zu_used_bytes", i);
-        bind(stream, (struct binding){name, CELL_NUMBER, &row->heap_used_bytes[i], 0});
-        snprintf(name, sizeof name, "heap%zu_budget_bytes", i);
-        bind(stream, (struct binding){name, CELL_NUMBER, &row->heap_budget_bytes[i], 0});
-    }
-    bind(stream, (struct binding){"note", CELL_NOTES, &row->notes, 0});
-    return stream;
-}
-
-struct stream *stream_recent(const struct capture *capture, struct recent_row *row)
-{
-    struct stream *stream = open_stream(capture, "recent.csv", 0,
-                                        (const char *[]){"frame", "timer_id", "gpu_ns", NULL});
-    BIND(CELL_ID, frame);
-    BIND(CELL_ID, timer_id);
-    BIND(CELL_NUMBER, count);
-    BIND(CELL_NUMBER, cpu_ns);
-    BIND(CELL_NUMBER, gpu_ns);
-    return stream;
+    return open_growing(capture, STREAM_FRAMES, &frames_schema, row, 0);
 }
 
 struct stream *stream_submits(const struct capture *capture, struct submit_row *row)
 {
-    struct stream *stream =
-        open_growing(capture, STREAM_SUBMITS, 0,
-                     (const char *[]){"submit", "submit_ns", "start_ns", "end_ns", NULL});
-    BIND(CELL_ID, submit);
-    BIND(CELL_NUMBER, frame);
-    BIND(CELL_TEXT, queue);
-    BIND(CELL_NUMBER, thread);
-    BIND(CELL_NUMBER, command_buffers);
-    BIND(CELL_NUMBER, wait_semaphores);
-    BIND(CELL_NUMBER, signal_semaphores);
-    BIND(CELL_INSTANT, record_start_ns);
-    BIND(CELL_INSTANT, record_end_ns);
-    BIND(CELL_INSTANT, submit_ns);
-    BIND(CELL_INSTANT, free_ns);
-    BIND(CELL_NUMBER, idle_ns);
-    BIND(CELL_TEXT, idle_cause);
-    BIND(CELL_TEXT, waited_on);
-    BIND(CELL_INSTANT, start_ns);
-    BIND(CELL_INSTANT, end_ns);
-    BIND(CELL_NUMBER, gpu_ns);
-    bind(stream, (struct binding){"note", CELL_NOTES, &row->notes, 0});
-    return stream;
+    return open_growing(capture, STREAM_SUBMITS, &submits_schema, row, 0);
 }
 
 struct stream *stream_host(const struct capture *capture, struct host_row *row)
 {
-    struct stream *stream = open_growing(capture, STREAM_HOST, 0,
-                                         (const char *[]){"call", "start_ns", "duration_ns", NULL});
-    BIND(CELL_NUMBER, frame);
-    BIND(CELL_NUMBER, thread);
-    BIND(CELL_TEXT, kind);
-    BIND(CELL_TEXT, call);
-    BIND(CELL_INSTANT, start_ns);
-    BIND(CELL_NUMBER, duration_ns);
-    BIND(CELL_NUMBER, count);
-    BIND(CELL_NUMBER, submit);
-    BIND(CELL_NUMBER, pipeline_id);
-    BIND(CELL_NUMBER, bytes);
-    return stream;
+    return open_growing(capture, STREAM_HOST, &host_schema, row, 0);
+}
+
+struct stream *stream_recent(const struct capture *capture, struct recent_row *row)
+{
+    return stream_summary(capture, &recent_schema, row, false);
 }
 
 struct stream *stream_stalls(const struct capture *capture, struct stall_row *row)
 {
-    struct stream *stream =
-        open_stream(capture, "stalls.csv", 0, (const char *[]){"queue", "cause", "idle_ns", NULL});
-    BIND(CELL_TEXT, queue);
-    BIND(CELL_TEXT, cause);
-    BIND(CELL_ID, idle_ns);
-    BIND(CELL_NUMBER, gaps);
-    BIND(CELL_NUMBER, longest_ns);
-    return stream;
+    return stream_summary(capture, &stalls_schema, row, false);
 }
 
 struct stream *stream_hitches(const struct capture *capture, struct hitch_row *row)
 {
-    struct stream *stream = open_stream(
-        capture, "hitches.csv", 0, (const char *[]){"frame", "duration_ns", "typical_ns", NULL});
-    BIND(CELL_ID, frame);
-    BIND(CELL_INSTANT, start_ns);
-    BIND(CELL_NUMBER, duration_ns);
-    BIND(CELL_NUMBER, gpu_busy_ns);
-    BIND(CELL_NUMBER, typical_ns);
-    BIND(CELL_TEXT, detail);
-    return stream;
+    return stream_summary(capture, &hitches_schema, row, false);
+}
+
+struct csv_table *stream_table(struct stream *stream)
+{
+    return stream->table;
 }
 
 bool waited_on_next(const char **rest, uint64_t *submit)
@@ -311,11 +247,13 @@ static struct growing_file read_to_end(const struct capture *capture, enum strea
     if (file->is_read)
         return *file;
 
-    const char *key = id == STREAM_TRACE || id == STREAM_SUBMITS ? "submit" : "start_ns";
-    struct stream *stream = open_growing(capture, id, CSV_SILENT, (const char *[]){key, NULL});
+    /* One column is enough to find the header and count the rows, and only the trace's is read. */
+    const struct schema_column key = {
+        id == STREAM_TRACE || id == STREAM_SUBMITS ? "submit" : "start_ns", CELL_NUMBER, 0,
+        COLUMN_REQUIRED | (id == STREAM_TRACE ? 0 : COLUMN_DERIVED)};
     uint64_t submit = BLANK;
-    if (id == STREAM_TRACE)
-        bind(stream, (struct binding){key, CELL_NUMBER, &submit, 0});
+    struct stream *stream =
+        open_growing(capture, id, &(struct file_schema){"", &key, 1}, &submit, CSV_SILENT);
     stream->submit = &submit;
     stream_allow_short(stream);
     while (stream_next(stream))

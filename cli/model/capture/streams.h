@@ -1,5 +1,5 @@
-/* Reads the files of a capture that are too long to hold, a row at a time. The members are the
- * columns of docs/capture.md: a number may be BLANK, and text lasts until the next row.
+/* Reads the files of a capture that are too long to hold, a row at a time. The row types are in
+ * core/format/schema.h: a number may be BLANK, and text lasts until the next row.
  *
  *     struct trace_row row;
  *     struct stream *trace = stream_trace(capture, &row);
@@ -15,47 +15,6 @@
 
 #include "cli/model/capture/capture.h"
 
-struct trace_row {
-    uint64_t frame, submit, timer_id, start_ns, duration_ns, continued;
-    uint64_t launch[3];
-    uint64_t statistics[STATISTIC_COUNT];
-};
-
-#define FRAME_MAX_HEAPS 16
-
-struct frame_row {
-    uint64_t frame, start_ns, duration_ns, gpu_busy_ns, submits, draws, dispatches, gpu_active_ns;
-    uint64_t heap_used_bytes[FRAME_MAX_HEAPS], heap_budget_bytes[FRAME_MAX_HEAPS];
-    const char *bound;
-    note_set notes;
-};
-
-struct recent_row {
-    uint64_t frame, timer_id, count, cpu_ns, gpu_ns;
-};
-
-struct submit_row {
-    uint64_t submit, frame, thread, command_buffers, wait_semaphores, signal_semaphores;
-    uint64_t record_start_ns, record_end_ns, submit_ns, free_ns, start_ns, end_ns, gpu_ns, idle_ns;
-    const char *queue, *waited_on, *idle_cause;
-    note_set notes;
-};
-
-struct host_row {
-    uint64_t frame, thread, start_ns, duration_ns, count, submit, pipeline_id, bytes;
-    const char *kind, *call;
-};
-
-struct stall_row {
-    const char *queue, *cause;
-    uint64_t idle_ns, gaps, longest_ns;
-};
-
-struct hitch_row {
-    uint64_t frame, start_ns, duration_ns, gpu_busy_ns, typical_ns;
-    const char *detail;
-};
-
 /* Steps through the batches that a `waited_on` cell names. */
 bool waited_on_next(const char **rest, uint64_t *submit);
 
@@ -70,6 +29,13 @@ struct stream *stream_submits(const struct capture *capture, struct submit_row *
 struct stream *stream_host(const struct capture *capture, struct host_row *row);
 struct stream *stream_stalls(const struct capture *capture, struct stall_row *row);
 struct stream *stream_hitches(const struct capture *capture, struct hitch_row *row);
+
+/* The same for any summary. With `is_needed`, it is a fault for the file to be absent. */
+struct stream *stream_summary(const struct capture *capture, const struct file_schema *schema,
+                              void *row, bool is_needed);
+
+/* For reporting a fault with its line. NULL if the file is absent. */
+struct csv_table *stream_table(struct stream *stream);
 
 /* For a reader that can do without the rows that a short file has lost. */
 void stream_allow_short(struct stream *stream);

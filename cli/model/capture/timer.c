@@ -1,50 +1,16 @@
 #include "cli/model/capture/timer.h"
 
 #include "cli/support/memory.h"
+#include "core/base/spelling.h"
 
 #include <string.h>
 
-#define AT(member) offsetof(struct timer, member)
-
-/* clang-format off */
-#define SPREAD(side)                                                                               \
-    {#side "_min_ns", AT(side) + offsetof(struct timing, min_ns)},                                 \
-    {#side "_mean_ns", AT(side) + offsetof(struct timing, mean_ns)},                               \
-    {#side "_stddev_ns", AT(side) + offsetof(struct timing, stddev_ns)},                           \
-    {#side "_p50_ns", AT(side) + offsetof(struct timing, p50_ns)},                                 \
-    {#side "_p95_ns", AT(side) + offsetof(struct timing, p95_ns)},                                 \
-    {#side "_p99_ns", AT(side) + offsetof(struct timing, p99_ns)},                                 \
-    {#side "_max_ns", AT(side) + offsetof(struct timing, max_ns)},                                 \
-    {#side "_last_ns", AT(side) + offsetof(struct timing, last_ns)}
-
 const struct number_column timer_columns[] = {
-    {"pipeline_id", AT(pipeline_id)},
-    {"count", AT(count)},
-    {"gpu_total_ns", AT(gpu.total_ns)},
-    {"gpu_self_ns", AT(gpu_self_ns)},
-    SPREAD(gpu),
-    {"gpu_first_ns", AT(gpu_first_ns)},
-    {"timed_count", AT(gpu.count)},
-    {"frames", AT(frames)},
-    {"gpu_per_frame_ns", AT(gpu.per_frame_ns)},
-    {"gpu_frame_p50_ns", AT(gpu_frame_p50_ns)},
-    {"gpu_frame_p95_ns", AT(gpu_frame_p95_ns)},
-    {"gpu_frame_p99_ns", AT(gpu_frame_p99_ns)},
-    {"gpu_frame_max_ns", AT(gpu_frame_max_ns)},
-    {"cpu_count", AT(cpu.count)},
-    {"cpu_total_ns", AT(cpu.total_ns)},
-    SPREAD(cpu),
-    {"cpu_per_frame_ns", AT(cpu.per_frame_ns)},
-    {"gpu_overlap_ns", AT(gpu_overlap_ns)},
-    {"area_pixels", AT(area_pixels)},
-    {"draws", AT(draws)},
-    {"dispatches", AT(dispatches)},
-#define X(id, name) {#name, AT(statistics[STATISTIC_##id])},
-    STATISTICS(X)
+#define X(name, member) {#name, offsetof(struct timer, member)},
+    TIMER_FIGURES(X)
 #undef X
-    {0},
+        {0},
 };
-/* clang-format on */
 
 struct timer timer_blank(void)
 {
@@ -52,6 +18,46 @@ struct timer timer_blank(void)
     for (const struct number_column *column = timer_columns; column->name; column++)
         column_set(column, &timer, BLANK);
     return timer;
+}
+
+struct timer timer_from_row(const struct timer_row *row)
+{
+    struct timer timer = {
+        .parent = NO_PARENT,
+        .queue = must_copy_as_utf8(row->queue),
+        .kind = must_copy_as_utf8(row->kind),
+        .name = must_copy_as_utf8(row->name),
+        .path = must_copy_as_utf8(row->path),
+        .id = row->id,
+        .parent_id = row->parent_id,
+        .once = spelling_equal(row->scope, "once"),
+        .notes = row->notes,
+    };
+#define X(name, member) timer.member = row->member;
+    TIMER_FIGURES(X)
+#undef X
+    return timer;
+}
+
+struct timer_row timer_to_row(const struct timer *timer, const char *capture_id)
+{
+    struct timer_row row = {
+        .capture_id = capture_id,
+        .id = timer->id,
+        .parent_id = timer->parent_id,
+        .queue = timer->queue,
+        .kind = timer->kind,
+        .name = timer->name,
+        .path = timer->path,
+        .scope = timer->once ? "once" : "frame",
+        .overlap_tenths =
+            known_round(1000 * known_ratio(timer->gpu_overlap_ns, timer->gpu.total_ns)),
+        .notes = timer->notes,
+    };
+#define X(name, member) row.member = timer->member;
+    TIMER_FIGURES(X)
+#undef X
+    return row;
 }
 
 bool timer_is(const struct timer *timer, const char *kind)

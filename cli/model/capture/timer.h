@@ -1,4 +1,5 @@
-/* One row of timers.csv, as docs/capture.md describes it. Any number may be BLANK. */
+/* One row of timers.csv, whose figures are those of core/format/capture.schema. Any number may be
+ * BLANK. */
 #ifndef VKLAP_CLI_MODEL_CAPTURE_TIMER_H
 #define VKLAP_CLI_MODEL_CAPTURE_TIMER_H
 
@@ -9,14 +10,6 @@
 #include <stddef.h>
 
 #define NO_PARENT SIZE_MAX
-
-/* Of the runs of a timer, on the GPU or on the CPU. */
-struct timing {
-    uint64_t count; /* timed_count or cpu_count */
-    uint64_t total_ns;
-    uint64_t min_ns, mean_ns, stddev_ns, p50_ns, p95_ns, p99_ns, max_ns, last_ns;
-    uint64_t per_frame_ns;
-};
 
 struct timer {
     /* Its place in its tree. */
@@ -29,15 +22,9 @@ struct timer {
     char *name;
     char *path;
 
-    uint64_t id, parent_id, pipeline_id;
+    uint64_t id, parent_id;
     bool once; /* its scope */
-    uint64_t count;
-    struct timing gpu, cpu;
-    uint64_t gpu_self_ns, gpu_first_ns, gpu_overlap_ns;
-    uint64_t frames;
-    uint64_t gpu_frame_p50_ns, gpu_frame_p95_ns, gpu_frame_p99_ns, gpu_frame_max_ns;
-    uint64_t area_pixels, draws, dispatches;
-    uint64_t statistics[STATISTIC_COUNT];
+    TIMER_FIGURE_MEMBERS
     note_set notes;
 };
 
@@ -62,6 +49,12 @@ static inline void column_set(const struct number_column *column, void *row, uin
 
 /* A timer with no parent and no text, and with every number blank. */
 struct timer timer_blank(void);
+
+/* The timer has copies of the row's text, which the caller frees. */
+struct timer timer_from_row(const struct timer_row *row);
+
+/* The row borrows the timer's text. */
+struct timer_row timer_to_row(const struct timer *timer, const char *capture_id);
 
 /* Whether its kind is "queue", "label", "pass", "pipeline" and so on. */
 bool timer_is(const struct timer *timer, const char *kind);

@@ -8,17 +8,17 @@
 /* As written, or NULL if it is 0 or missing. */
 static const char *wait_setting(const struct capture *capture, const char *key)
 {
-    const char *value = capture_text(capture, key);
+    const char *value = capture_keyed_text(capture, key);
     return *value && strcmp(value, "0") != 0 ? value : NULL;
 }
 
 char *window_explain_missed(const struct capture *capture)
 {
-    if (!spelling_equal(capture_text(capture, "window"), "waiting") ||
+    if (!spelling_equal(capture_text(capture, FACT_WINDOW), "waiting") ||
         !capture_is_complete(capture))
         return NULL;
     const char *skipped = wait_setting(capture, "setting_skip_frames");
-    if (skipped && spelling_equal(capture_text(capture, "frame_source"), "none"))
+    if (skipped && spelling_equal(capture_text(capture, FACT_FRAME_SOURCE), "none"))
         return must_format("skip_frames is %s, and no frame ended; --frame submit makes "
                            "each submit a frame, and --delay skips by time",
                            skipped);

@@ -25,8 +25,8 @@ static void check_fact(struct comparison *comparison, enum side side, const char
                        const struct capture *run, struct capture *const first[SIDE_COUNT])
 {
     bool is_condition = is_among(key, conditions) && !is_among(key, harmless);
-    const char *own = capture_text(run, key), *sibling = capture_text(first[side], key);
-    const char *base = capture_text(first[BASE], key);
+    const char *own = capture_keyed_text(run, key), *sibling = capture_keyed_text(first[side], key);
+    const char *base = capture_keyed_text(first[BASE], key);
     if ((is_condition || fnmatch("tag_*", key, 0) == 0) && strcmp(own, sibling) != 0)
         comparison_warn(comparison, key, "the %s runs differ in %s: '%s' and '%s'",
                         side_names[side], key, sibling, own);

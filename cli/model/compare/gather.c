@@ -169,8 +169,8 @@ static void add_total(struct comparison *comparison, enum side side, const struc
 static void add_summary(struct side_summary *summary, const struct view *view)
 {
     if (summary->runs++ == 0) {
-        summary->program = must_strdup(capture_text(view->capture, "program"));
-        summary->device = must_strdup(capture_text(view->capture, "device"));
+        summary->program = must_strdup(capture_text(view->capture, FACT_PROGRAM));
+        summary->device = must_strdup(capture_text(view->capture, FACT_DEVICE));
     }
     sample_add(&summary->frames, (double)view->scope.frame_count);
     add_known(&summary->submits, known_real(view->scope.submit_count));

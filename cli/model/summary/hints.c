@@ -13,23 +13,25 @@
 #define MANY_NAMESAKES 8
 
 static const struct engine {
-    const char *fact, *name_part, *advice;
+    enum text_fact fact;
+    const char *name_part, *advice;
 } engines[] = {
-    {"application", "ggml", "llama.cpp labels its operations with GGML_VK_DEBUG_MARKERS=1."},
-    {"engine", "godot", "Godot labels its passes when it is started with --verbose."},
-    {"engine", "wgpu",
+    {FACT_APPLICATION, "ggml", "llama.cpp labels its operations with GGML_VK_DEBUG_MARKERS=1."},
+    {FACT_ENGINE, "godot", "Godot labels its passes when it is started with --verbose."},
+    {FACT_ENGINE, "wgpu",
      "wgpu passes labels on with InstanceFlags::DEBUG: in a debug build, or with WGPU_DEBUG=1 if "
      "the program takes its flags from the environment."},
-    {"engine", "dxvk", "DXVK labels its passes and the game's events with DXVK_DEBUG=markers."},
-    {"engine", "vkd3d", "vkd3d-proton passes the game's events on with VKD3D_CONFIG=debug_utils."},
+    {FACT_ENGINE, "dxvk", "DXVK labels its passes and the game's events with DXVK_DEBUG=markers."},
+    {FACT_ENGINE, "vkd3d",
+     "vkd3d-proton passes the game's events on with VKD3D_CONFIG=debug_utils."},
 };
 
 /* Wine's own vkd3d has the same engine name as vkd3d-proton, but not its switch. It asks for Vulkan
  * 1.1 at most, where vkd3d-proton needs 1.3. */
 static bool is_wines_vkd3d(const struct capture *capture)
 {
-    const char *version = capture_text(capture, "api_version");
-    return strcasestr(capture_text(capture, "engine"), "vkd3d") && version[0] &&
+    const char *version = capture_text(capture, FACT_API_VERSION);
+    return strcasestr(capture_text(capture, FACT_ENGINE), "vkd3d") && version[0] &&
            strverscmp(version, "1.3") < 0;
 }
 
@@ -39,7 +41,7 @@ static char *hint_at_labels(const struct view *view)
     for (size_t i = 0; i < capture->timers.count; i++)
         if (timer_is(&capture->timers.items[i], "label"))
             return NULL;
-    if (spelling_equal(capture_text(capture, "setting_detail"), "submit"))
+    if (spelling_equal(capture_keyed_text(capture, "setting_detail"), "submit"))
         return must_strdup("At detail = submit only batches are timed; the default, pipeline, "
                            "shows what is in them.");
     for (size_t i = 0; i < COUNT_OF(engines) && !is_wines_vkd3d(capture); i++)
@@ -200,7 +202,8 @@ static char *hint_at_frames(const struct view *view, const struct namesakes *nam
     if (!advice)
         return NULL;
 
-    const char *wanted = spelling_after(capture_text(view->capture, "setting_frame"), "label:");
+    const char *wanted =
+        spelling_after(capture_keyed_text(view->capture, "setting_frame"), "label:");
     char *hint =
         wanted ? must_format("There are no frames, as no label '%s' ended. %s", wanted, advice)
                : must_format("There are no frames, so costs are per call. %s", advice);
@@ -213,7 +216,8 @@ static char *hint_at_occupancy(const struct view *view, const shader_rows *shade
     size_t unasked = shader_rows_noting(shaders, SHADER_NOTE_NOT_ASKED);
     if (view->capture->timers.count == 0 && shaders->count > 0 && unasked == 0)
         return must_strdup("'vklap occupancy' shows the shaders that were compiled.");
-    if (unasked == 0 || spelling_equal(capture_text(view->capture, "setting_occupancy"), "off"))
+    if (unasked == 0 ||
+        spelling_equal(capture_keyed_text(view->capture, "setting_occupancy"), "off"))
         return NULL;
     return must_format("%zu shader%s no compiler statistics and so no occupancy, as asking the "
                        "driver misses its shader cache. "

@@ -26,10 +26,10 @@ static void print_line(enum style style, const char *heading, char *text)
 
 static char *describe_program(const struct capture *capture)
 {
-    const char *program = capture_text(capture, "program");
+    const char *program = capture_text(capture, FACT_PROGRAM);
     char *text = must_strdup(*program ? program : "(unknown)");
-    if (*capture_text(capture, "device"))
-        must_append(&text, " on ", "%s", capture_text(capture, "device"));
+    if (*capture_text(capture, FACT_DEVICE))
+        must_append(&text, " on ", "%s", capture_text(capture, FACT_DEVICE));
     char *tags = capture_tags(capture);
     if (*tags)
         must_append(&text, "; ", "%s", tags);
@@ -47,7 +47,7 @@ static char *describe_scope(const struct capture *capture, const struct scope *s
         must_append(&text, " and ", "%s submit%s", show_count(scope->submit_count).text,
                     plural(scope->submit_count));
 
-    uint64_t duration_ns = capture_number(capture, "duration_ns");
+    uint64_t duration_ns = capture_number(capture, FACT_DURATION_NS);
     struct range range = scope->frames.is_set ? scope->frames : scope->submits;
     if (range.is_set)
         must_append(&text, " ", "(%s %" PRIu64 " to %" PRIu64 ")",
@@ -55,10 +55,10 @@ static char *describe_scope(const struct capture *capture, const struct scope *s
     else if (known(duration_ns))
         must_append(&text, " of ", "a run of %s", show_duration(duration_ns).text);
 
-    const char *detail = capture_text(capture, "setting_detail");
+    const char *detail = capture_keyed_text(capture, "setting_detail");
     if (*detail && !spelling_equal(detail, "pipeline"))
         must_append(&text, ", ", "at detail = %s", detail);
-    if (spelling_equal(capture_text(capture, "setting_isolate"), "on"))
+    if (spelling_equal(capture_keyed_text(capture, "setting_isolate"), "on"))
         must_append(&text, ", ", "with isolate = on");
     if (!capture_is_complete(capture))
         must_append(&text, "; ", "the program is still running, or was killed");
@@ -104,8 +104,8 @@ static char *describe_busy(const struct scope *scope, const struct view *view)
 
 static char *describe_own_time(const struct capture *capture, const struct scope *scope)
 {
-    uint64_t ns = capture_number(capture, "layer_gpu_ns");
-    if (!(known_ratio(ns, capture_number(capture, "gpu_busy_ns")) >= OWN_TIME_LEAST_SHARE))
+    uint64_t ns = capture_number(capture, FACT_LAYER_GPU_NS);
+    if (!(known_ratio(ns, capture_number(capture, FACT_GPU_BUSY_NS)) >= OWN_TIME_LEAST_SHARE))
         return NULL;
     return must_format("%s more%s went on vklap's own resets and copies, which are in no timer",
                        show_duration(ns).text, scope_is_range(scope) ? " of the whole run" : "");
@@ -252,7 +252,7 @@ static char *join_caveats(const struct capture *capture)
 
 static char *describe_waiting(const struct capture *capture)
 {
-    if (!spelling_equal(capture_text(capture, "window"), "waiting"))
+    if (!spelling_equal(capture_text(capture, FACT_WINDOW), "waiting"))
         return NULL;
     char *missed = window_explain_missed(capture);
     char *text = missed ? must_format("everything: %s", missed)
@@ -292,7 +292,8 @@ void summary_print(const struct capture *capture, const struct scope *scope,
 {
     print_line(STYLE_BOLD, "Program", describe_program(capture));
     if (capture->imported)
-        print_line(STYLE_BOLD, "Read from", must_strdup(capture_text(capture, "imported_from")));
+        print_line(STYLE_BOLD, "Read from",
+                   must_strdup(capture_keyed_text(capture, "imported_from")));
     print_line(STYLE_BOLD, "Measured", describe_scope(capture, scope));
     print_line(STYLE_BOLD, "Frame time", describe_frame_time(scope));
     print_line(STYLE_BOLD, "GPU busy", describe_busy(scope, view));
@@ -319,7 +320,7 @@ static void write_facts(const struct capture *capture, FILE *out)
     struct records facts = records_begin_object(out);
     for (size_t i = 0; i < capture->facts.count; i++) {
         const struct fact *fact = &capture->facts.items[i];
-        if (known(fact->number) || !*fact->value)
+        if (fact->type == FACT_TYPE_NUMBER || !*fact->value)
             records_number(&facts, fact->key, fact->number);
         else
             records_text(&facts, fact->key, fact->value);

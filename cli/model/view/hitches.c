@@ -137,7 +137,7 @@ static int64_t typical_total_ns(const struct timer *timer, uint64_t frames)
 static uint64_t blame_timers(struct hitch *hitch, const struct capture *capture,
                              const uint64_t *totals_ns, size_t place)
 {
-    uint64_t frames = or_zero(capture_number(capture, "frames")), named_ns = 0;
+    uint64_t frames = or_zero(capture_number(capture, FACT_FRAMES)), named_ns = 0;
     double *extra_ns = must_calloc(capture->timers.count, sizeof *extra_ns);
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];

@@ -54,7 +54,7 @@ static void judge_frames(struct idle *idle, const struct capture *capture)
 {
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
         char *key = must_format("frames_bound_%s", bound_name(bound));
-        idle->frames[bound] = or_zero(capture_number(capture, key));
+        idle->frames[bound] = or_zero(capture_keyed_number(capture, key));
         idle->judged_frames = known_sum(idle->judged_frames, idle->frames[bound]);
         free(key);
     }
@@ -71,10 +71,10 @@ static void judge_run(struct idle *idle, const struct capture *capture)
         idle_blame_add(&blame, cause < IDLE_CAUSE_COUNT ? cause : IDLE_UNKNOWN,
                        idle->stalls.items[i].idle_ns);
     }
-    uint64_t busy_ns = capture_number(capture, "gpu_busy_ns");
-    uint64_t span_ns = capture_number(capture, "gpu_span_ns");
+    uint64_t busy_ns = capture_number(capture, FACT_GPU_BUSY_NS);
+    uint64_t span_ns = capture_number(capture, FACT_GPU_SPAN_NS);
     /* With one batch there is no gap, which says nothing of what the run waits for. */
-    if (known(busy_ns) && known(span_ns) && or_zero(capture_number(capture, "submits")) > 1)
+    if (known(busy_ns) && known(span_ns) && or_zero(capture_number(capture, FACT_SUBMITS)) > 1)
         idle->bound = bound_judge(busy_ns, span_ns, &blame);
 }
 
@@ -82,16 +82,17 @@ static void judge_run(struct idle *idle, const struct capture *capture)
 static char *advise(const struct idle *idle, const struct capture *capture)
 {
     bool by_frame = idle->judged_frames > 0;
-    double busy_share = known_ratio(
-        by_frame ? capture_frames_active_ns(capture) : capture_number(capture, "gpu_busy_ns"),
-        capture_number(capture, by_frame ? "frames_duration_ns" : "gpu_span_ns"));
+    double busy_share =
+        known_ratio(by_frame ? capture_number(capture, FACT_FRAMES_GPU_ACTIVE_NS)
+                             : capture_number(capture, FACT_GPU_BUSY_NS),
+                    capture_number(capture, by_frame ? FACT_FRAMES_DURATION_NS : FACT_GPU_SPAN_NS));
     if (idle->bound == BOUND_CPU && busy_share > MOSTLY_BUSY_SHARE)
         return must_format("but the GPU is idle for only %s of the time, which is all that faster "
                            "CPU code can save",
                            show_percent(1 - busy_share).text);
     if (idle->bound == BOUND_DISPLAY &&
-        spelling_after(capture_text(capture, "present_mode"), "fifo") &&
-        spelling_equal(capture_text(capture, "setting_vsync"), "app"))
+        spelling_after(capture_text(capture, FACT_PRESENT_MODE), "fifo") &&
+        spelling_equal(capture_keyed_text(capture, "setting_vsync"), "app"))
         return must_strdup("vsync is on; 'vklap run --vsync off' lifts its cap");
     return NULL;
 }

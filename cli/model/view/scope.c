@@ -10,9 +10,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-static bool is_whole(const struct capture *capture, const char *key)
+static bool is_whole(const struct capture *capture, enum text_fact fact)
 {
-    const char *state = capture_text(capture, key);
+    const char *state = capture_text(capture, fact);
     return capture->excerpt || !*state || strcasecmp(state, "whole") == 0;
 }
 
@@ -24,7 +24,7 @@ static bool ends_early(const struct capture *capture, enum stream_id id)
 
 bool trace_is_whole(const struct capture *capture)
 {
-    bool whole = capture_has_file(capture, "trace.csv") && is_whole(capture, "trace_state");
+    bool whole = capture_has_file(capture, "trace.csv") && is_whole(capture, FACT_TRACE_STATE);
     for (enum stream_id id = 0; whole && id < STREAM_COUNT; id++)
         whole = !ends_early(capture, id);
     return whole;
@@ -32,7 +32,7 @@ bool trace_is_whole(const struct capture *capture)
 
 bool frames_are_whole(const struct capture *capture)
 {
-    return capture_has_file(capture, "frames.csv") && is_whole(capture, "frames_state") &&
+    return capture_has_file(capture, "frames.csv") && is_whole(capture, FACT_FRAMES_STATE) &&
            !ends_early(capture, STREAM_FRAMES);
 }
 
@@ -42,8 +42,8 @@ static bool require_file(const struct capture *capture, const char *name)
         return true;
     if (capture->folder)
         log_line("%s: this view needs %s, which the capture lacks%s", capture->folder, name,
-                 is_whole(capture, "trace_state") ? ""
-                                                  : "; see trace_limit_mb and output_limit_mb");
+                 is_whole(capture, FACT_TRACE_STATE) ? ""
+                                                     : "; see trace_limit_mb and output_limit_mb");
     else
         log_line("ranges and frames need a vklap capture");
     return false;
@@ -75,8 +75,8 @@ bool scope_recorded_frames(const struct capture *capture, struct range *frames, 
 bool trace_find_end(const struct capture *capture, struct trace_end *end)
 {
     *end = (struct trace_end){BLANK, BLANK};
-    const char *trace_state = capture_text(capture, "trace_state"),
-               *submits_state = capture_text(capture, "submits_state");
+    const char *trace_state = capture_text(capture, FACT_TRACE_STATE),
+               *submits_state = capture_text(capture, FACT_SUBMITS_STATE);
     bool stop_together = !*submits_state || (spelling_equal(submits_state, trace_state) &&
                                              !spelling_equal(trace_state, "shed"));
     bool is_settled =
@@ -86,7 +86,7 @@ bool trace_find_end(const struct capture *capture, struct trace_end *end)
         return true;
 
     /* A whole trace has at least what capture.csv counts. */
-    uint64_t sure_submits = whole ? or_zero(capture_number(capture, "submits")) : 0;
+    uint64_t sure_submits = whole ? or_zero(capture_number(capture, FACT_SUBMITS)) : 0;
     uint64_t last_submit = is_settled ? BLANK : stream_last_traced_submit(capture);
     bool is_past_end = !is_settled && !known(last_submit);
     uint64_t last_frame = 0;
@@ -106,7 +106,7 @@ bool trace_find_end(const struct capture *capture, struct trace_end *end)
         return false;
     if (frames.is_set)
         end->frame =
-            known_max(end->frame, known_sum(frames.first, capture_number(capture, "frames")));
+            known_max(end->frame, known_sum(frames.first, capture_number(capture, FACT_FRAMES)));
     return true;
 }
 
@@ -172,11 +172,9 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
             scope->start_up_frame_ns = row.duration_ns;
         scope->submit_count = known_sum(scope->submit_count, row.submits);
         timing_add_run(&durations, row.duration_ns);
-        uint64_t active_ns =
-            known(row.gpu_active_ns) || row.notes ? row.gpu_active_ns : row.gpu_busy_ns;
-        if (known(row.duration_ns) && known(active_ns)) {
+        if (known(row.duration_ns) && known(row.gpu_active_ns)) {
             scope->frames_duration_ns = known_sum(scope->frames_duration_ns, row.duration_ns);
-            scope->frames_gpu_active_ns = known_sum(scope->frames_gpu_active_ns, active_ns);
+            scope->frames_gpu_active_ns = known_sum(scope->frames_gpu_active_ns, row.gpu_active_ns);
         }
     }
     struct timing timing = timing_of(&durations);
@@ -255,22 +253,23 @@ bool scope_find(struct scope *scope, const struct capture *capture,
                 const struct view_options *options)
 {
     *scope = (struct scope){
-        .frame_count = or_zero(capture_number(capture, "frames")),
-        .submit_count = capture_number(capture, "submits"),
-        .frame_mean_ns = capture_number(capture, "frame_mean_ns"),
-        .frame_p50_ns = capture_number(capture, "frame_p50_ns"),
-        .frame_p95_ns = capture_number(capture, "frame_p95_ns"),
-        .frame_p99_ns = capture_number(capture, "frame_p99_ns"),
-        .frame_max_ns = capture_number(capture, "frame_max_ns"),
-        .frames_duration_ns = capture_number(capture, "frames_duration_ns"),
-        .frames_gpu_active_ns = capture_frames_active_ns(capture),
-        .gpu_busy_ns = capture_number(capture, "gpu_busy_ns"),
-        .gpu_span_ns = capture_number(capture, "gpu_span_ns"),
+        .frame_count = or_zero(capture_number(capture, FACT_FRAMES)),
+        .submit_count = capture_number(capture, FACT_SUBMITS),
+        .frame_mean_ns = capture_number(capture, FACT_FRAME_MEAN_NS),
+        .frame_p50_ns = capture_number(capture, FACT_FRAME_P50_NS),
+        .frame_p95_ns = capture_number(capture, FACT_FRAME_P95_NS),
+        .frame_p99_ns = capture_number(capture, FACT_FRAME_P99_NS),
+        .frame_max_ns = capture_number(capture, FACT_FRAME_MAX_NS),
+        .frames_duration_ns = capture_number(capture, FACT_FRAMES_DURATION_NS),
+        .frames_gpu_active_ns = capture_number(capture, FACT_FRAMES_GPU_ACTIVE_NS),
+        .gpu_busy_ns = capture_number(capture, FACT_GPU_BUSY_NS),
+        .gpu_span_ns = capture_number(capture, FACT_GPU_SPAN_NS),
         .start_up_frame_ns = BLANK,
-        .shed_frames = or_zero(capture_number(capture, "timers_shed_frames")),
+        .shed_frames = or_zero(capture_number(capture, FACT_TIMERS_SHED_FRAMES)),
     };
-    scope->stale_frames = scope->frame_count -
-                          known_min(capture_number(capture, "timers_frames"), scope->frame_count);
+    scope->stale_frames =
+        scope->frame_count -
+        known_min(capture_number(capture, FACT_TIMERS_FRAMES), scope->frame_count);
     if (scope->frame_count == 0 && (options->frames.is_set || options->by == BY_FRAME)) {
         log_line("this capture has no frames; --time picks a part of it, and the setting 'frame' "
                  "can define frames for the next run");
