@@ -2,7 +2,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 add_library(vklap_core STATIC ${sources})
 target_include_directories(vklap_core SYSTEM PUBLIC ${VKLAP_UTHASH_INCLUDE_DIR}
                                                     ${VKLAP_XXHASH_INCLUDE_DIR})
-target_link_libraries(vklap_core PUBLIC Threads::Threads)
+target_link_libraries(vklap_core PUBLIC Threads::Threads ${CMAKE_DL_LIBS})
 
 # Static where the system has it so, and hidden: the profiled program may have an inih of its own.
 find_path(VKLAP_INIH_INCLUDE_DIR ini.h REQUIRED)

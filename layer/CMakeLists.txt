@@ -12,7 +12,7 @@ file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(vklap_layer_objects OBJECT ${sources} ${generated_files})
 target_compile_definitions(vklap_layer_objects PRIVATE VK_NO_PROTOTYPES)
 target_include_directories(vklap_layer_objects SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(vklap_layer_objects PUBLIC vklap_core vulkan_headers ${CMAKE_DL_LIBS})
+target_link_libraries(vklap_layer_objects PUBLIC vklap_core vulkan_headers)
 
 # Makes a MODULE target the layer. It is never unloaded, as its exit hook and thread outlive the
 # last instance, and its calls bind to itself, whatever the program defines.

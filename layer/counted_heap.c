@@ -2,8 +2,8 @@
  * program's and the driver's are not affected. */
 #include "layer/collection/own_costs.h"
 
-#include <dlfcn.h>
-#include <malloc.h>
+#include "core/base/os/process.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -13,7 +13,7 @@ static bool sizes_known;
 
 static size_t size_of(void *block)
 {
-    return block && sizes_known ? malloc_usable_size(block) : 0;
+    return block && sizes_known ? os_block_bytes(block) : 0;
 }
 
 static void *counted(void *block, size_t replaced_bytes)
@@ -37,13 +37,9 @@ char *__real_strndup(const char *text, size_t bytes),
     *__wrap_strndup(const char *text, size_t bytes);
 void __real_free(void *block), __wrap_free(void *block);
 
-/* A program may replace malloc and not malloc_usable_size, which would crash on its blocks. */
 __attribute__((constructor)) static void check_allocator(void)
 {
-    Dl_info allocator, measurer;
-    sizes_known = dladdr((void *)__real_malloc, &allocator) &&
-                  dladdr((void *)malloc_usable_size, &measurer) &&
-                  allocator.dli_fbase == measurer.dli_fbase;
+    sizes_known = os_can_measure_blocks((void *)__real_malloc);
 }
 
 void *__wrap_malloc(size_t bytes)

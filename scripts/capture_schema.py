@@ -73,5 +73,7 @@ def columns(file: Section, heaps: int = MAX_HEAPS) -> list[Entry]:
     for heap in range(heaps):
         for entry in file.entries:
             if "<N>" in entry.name:
-                found.append(element(entry, entry.name.replace("<N>", str(heap)), entry.member, heap))
+                found.append(
+                    element(entry, entry.name.replace("<N>", str(heap)), entry.member, heap)
+                )
     return found

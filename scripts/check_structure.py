@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
-"""Checks that includes run one way, and that no two headers define the same name."""
+"""Checks that includes run one way, that no two headers define the same name, and that core and the
+layer reach the system only through core/base/os."""
 
 import re
 import sys
@@ -26,6 +27,10 @@ COMMAND = [
 ORDERS = [[*CORE, "layer"], [*CORE, *COMMAND]]
 
 INCLUDE = re.compile(r'^#include "((?:core|layer|cli)/[^"]+)"', re.MULTILINE)
+SYSTEM = re.compile(
+    r"^#include <(dirent|dlfcn|fcntl|malloc|poll|pthread|semaphore|signal|unistd|sys/\w+)\.h>",
+    re.MULTILINE,
+)
 TYPE = re.compile(r"^((?:struct|enum|union) \w+) \{", re.MULTILINE)
 FUNCTION = re.compile(r"^(?!typedef|_Static_assert)\w[\w *]*[ *](\w+)\(", re.MULTILINE)
 
@@ -53,6 +58,9 @@ def faults(sources: Mapping[str, str]) -> Iterator[str]:
         for header in INCLUDE.findall(text):
             if not may_include(path, header):
                 yield f"{path} may not include {header}"
+        if not path.startswith(("cli/", "core/base/os/")):
+            for header in SYSTEM.findall(text):
+                yield f"{path} may not include <{header}.h>: use core/base/os"
         if path.endswith(".h"):
             for name in {*TYPE.findall(text), *FUNCTION.findall(text)}:
                 definers[name].append(path)

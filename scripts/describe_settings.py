@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Describes the settings of core/settings/settings.list, for the manifest and for the example file."""
+"""Describes the rows of core/settings/settings.list, for the manifest and the example file."""
 
 import argparse
 import ast

@@ -1,14 +1,13 @@
 #include "core/base/ini_file.h"
 
+#include "core/base/os/file_io.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <ini.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define BLANKS " \t\v\f\r"
 #define BOM "\xef\xbb\xbf"
@@ -141,20 +140,11 @@ static void read_lines(char *text, ini_visitor *visit, void *context)
 /* Fills `text`, which is zeroed and has room for `size` bytes and a terminator. */
 static const char *read_text(const char *path, char *text, size_t size)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (fd < 0)
-        return strerror(errno);
-    size_t length = 0;
-    ssize_t got = 0;
-    do {
-        got = read(fd, text + length, size - length);
-        length += got > 0 ? (size_t)got : 0;
-    } while (length < size && (got > 0 || (got < 0 && errno == EINTR)));
-    const char *problem = got < 0 ? strerror(errno) : NULL;
-    close(fd);
-    if (!problem && strlen(text) < length)
-        return "it is not UTF-8 text (was it saved as UTF-16?)";
-    return problem;
+    size_t bytes = 0;
+    int error = file_read(path, text, size, &bytes);
+    if (error)
+        return strerror(error);
+    return strlen(text) < bytes ? "it is not UTF-8 text (was it saved as UTF-16?)" : NULL;
 }
 
 const char *ini_file_read(const char *path, ini_visitor *visit, void *context)
@@ -162,18 +152,19 @@ const char *ini_file_read(const char *path, ini_visitor *visit, void *context)
     if (strcmp(path, "/dev/null") == 0)
         return NULL;
     /* Before opening, which alone would wake the writer of a pipe. */
-    struct stat status;
-    if (stat(path, &status) != 0)
+    uint64_t bytes = 0;
+    enum path_kind kind = path_kind_of(path, &bytes);
+    if (kind == PATH_ABSENT)
         return strerror(errno);
-    if (!S_ISREG(status.st_mode))
-        return S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a regular file";
-    if (status.st_size > (off_t)INI_FILE_MAX_BYTES)
+    if (kind != PATH_FILE)
+        return kind == PATH_FOLDER ? "it is a folder" : "it is not a regular file";
+    if (bytes > INI_FILE_MAX_BYTES)
         return "it is larger than 1 MiB";
 
-    char *text = calloc((size_t)status.st_size + 1, 1);
+    char *text = calloc((size_t)bytes + 1, 1);
     if (!text)
         return strerror(ENOMEM);
-    const char *problem = read_text(path, text, (size_t)status.st_size);
+    const char *problem = read_text(path, text, (size_t)bytes);
     if (!problem)
         read_lines(text, visit, context);
     free(text);

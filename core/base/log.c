@@ -5,39 +5,9 @@
 #include "core/base/utf8.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
-#define FULL_PIPE_WAIT_MS 40
-
-static bool is_pinned;
-static struct stat pinned; /* zeros if stderr was closed */
-
-void log_pin_stderr(void)
-{
-    int saved_errno = errno;
-    is_pinned = true;
-    if (fstat(STDERR_FILENO, &pinned) != 0)
-        pinned = (struct stat){0};
-    errno = saved_errno;
-}
-
-static bool has_stderr(void)
-{
-    /* If it closes on exec, it is some other file, which took the place of a closed stderr. */
-    if (fcntl(STDERR_FILENO, F_GETFD) != 0)
-        return false;
-    struct pollfd room = {.fd = STDERR_FILENO, .events = POLLOUT};
-    struct stat now;
-    return !is_pinned ||
-           (poll(&room, 1, FULL_PIPE_WAIT_MS) > 0 && fstat(STDERR_FILENO, &now) == 0 &&
-            now.st_dev == pinned.st_dev && now.st_ino == pinned.st_ino);
-}
 
 void log_line(const char *format, ...)
 {
@@ -54,8 +24,7 @@ void log_line(const char *format, ...)
     size_t length = strlen(line);
     utf8_mask_controls(line, length);
     line[length++] = '\n';
-    if (has_stderr())
-        file_write_unsignalled(STDERR_FILENO, line, length);
+    stderr_write(line, length);
     errno = saved_errno;
 }
 

@@ -17,12 +17,6 @@ enum log_level {
  * pipe raises no SIGPIPE. */
 void log_line(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
-/* For a guest in another program. It notes which file stderr is now, and from then on a line is
- * dropped if descriptor 2 is another: the program may have closed it, and got the number back for a
- * file of its own. A line is also dropped if stderr is a pipe that stays full. Call it before any
- * thread logs. */
-void log_pin_stderr(void);
-
 /* A few lines from one thread that has no stderr, for any other to print. All zeros is empty. */
 struct log_queue {
     char lines[4][LOG_LINE_BYTES];

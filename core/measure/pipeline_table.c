@@ -35,7 +35,7 @@ struct retired_pipelines {
 
 void pipeline_table_init(struct pipeline_table *table)
 {
-    *table = (struct pipeline_table){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *table = (struct pipeline_table){.lock = OS_LOCK_FREE};
 }
 
 void pipeline_table_free(struct pipeline_table *table)
@@ -159,28 +159,28 @@ static uint32_t add_compile(struct pipeline_table *table, const struct pipeline_
 
 uint32_t pipeline_table_add(struct pipeline_table *table, const struct pipeline_facts *facts)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     uint32_t id = add_compile(table, facts, NULL);
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return id;
 }
 
 uint32_t pipeline_table_alias(struct pipeline_table *table, uint32_t id)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     const struct pipeline_record *record = record_of(table, id);
     if (record && record->taken_over && table->aliases.count < MAX_ALIASES &&
         ARRAY_PUSH(table->aliases, id))
         id = PIPELINE_ALIAS | (uint32_t)(table->aliases.count - 1);
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return id;
 }
 
 uint32_t pipeline_table_follow(struct pipeline_table *table, uint32_t alias)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     uint32_t id = resolve(table, alias);
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return id;
 }
 
@@ -189,7 +189,7 @@ uint32_t pipeline_table_add_set(struct pipeline_table *table,
 {
     struct pipeline_record set = {.facts.kind = PIPELINE_SHADER_SET};
     memcpy(set.members, members, sizeof set.members);
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     for (size_t i = 0; i < SHADER_SET_MAX_MEMBERS; i++) {
         const struct pipeline_record *member = record_of(table, members[i]);
         if (member) {
@@ -198,15 +198,15 @@ uint32_t pipeline_table_add_set(struct pipeline_table *table,
         }
     }
     uint32_t id = append(table, set);
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return id;
 }
 
 void pipeline_table_retire(struct pipeline_table *table, uint32_t id)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     retire(table, resolve(table, id));
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
 }
 
 /* Gives a row back to its earlier pipeline, and finds another for the one that took it over. */
@@ -227,7 +227,7 @@ uint32_t pipeline_table_rename(struct pipeline_table *table, uint32_t id_or_alia
 {
     char shortened[NAME_BYTES];
     name_shorten(shortened, name);
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     uint32_t id = resolve(table, id_or_alias);
     struct pipeline_record *record = record_of(table, id);
     if (record && record->taken_over && name && name[0] && !has_name(record, shortened)) {
@@ -242,7 +242,7 @@ uint32_t pipeline_table_rename(struct pipeline_table *table, uint32_t id_or_alia
         record->taken_over = false;
         table->changes++;
     }
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return id;
 }
 
@@ -305,7 +305,7 @@ static bool set_name(struct pipeline_table *table, const struct pipeline_record 
 
 bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct known_pipeline *row)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     const struct pipeline_record *record = record_of(table, id);
     if (record) {
         row->facts = record->facts;
@@ -315,14 +315,14 @@ bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct known_
         else if (!set_name(table, record, row->name))
             generated_name(row->name, &record->facts);
     }
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return record != NULL;
 }
 
 uint64_t pipeline_table_changes(struct pipeline_table *table)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     uint64_t changes = table->changes;
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return changes;
 }

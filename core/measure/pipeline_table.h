@@ -3,9 +3,8 @@
 #ifndef VKLAP_CORE_MEASURE_PIPELINE_TABLE_H
 #define VKLAP_CORE_MEASURE_PIPELINE_TABLE_H
 
+#include "core/base/os/thread.h"
 #include "core/measure/events.h"
-
-#include <pthread.h>
 
 #define PIPELINE_TABLE_MAX_ROWS 262144
 #define PIPELINE_ALIAS (UINT32_C(1) << 31)
@@ -58,7 +57,7 @@ struct pipeline_record;
 struct retired_pipelines;
 
 struct pipeline_table {
-    pthread_mutex_t lock;
+    struct os_lock lock;
     ARRAY(struct pipeline_record) records;
     struct retired_pipelines *retired;
     ARRAY(uint32_t) aliases; /* the id that each stands for */

@@ -52,8 +52,8 @@ struct timer_tree {
     uint32_t count;
 };
 
-/* Each finds or adds a child. If it is folded, or NULL, `why_not` says so; else it is left alone or
- * set to NOTE_NONE. */
+/* Each finds or adds a child of `parent`. Start `*why_not` as NOTE_NONE. It gets a reason if the
+ * result is a timer that several names share, or is NULL because the tree has no room. */
 struct measured_timer *timer_by_name(struct timer_tree *tree, struct measured_timer *parent,
                                      enum timer_kind kind, const char *name, size_t name_bytes,
                                      enum note *why_not);

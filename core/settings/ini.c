@@ -1,12 +1,12 @@
 #include "core/settings/files.h"
 
 #include "core/base/ini_file.h"
+#include "core/base/os/file_io.h"
 #include "core/base/os/user_paths.h"
 #include "core/base/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 bool settings_find_file(char path[PATH_MAX])
 {
@@ -16,10 +16,9 @@ bool settings_find_file(char path[PATH_MAX])
             snprintf(path, PATH_MAX, "%s", named);
         return true;
     }
-    struct stat status;
-    return (!user_is_privileged() && user_path(path, "vklap.ini") && lstat(path, &status) == 0) ||
+    return (!user_is_privileged() && user_path(path, "vklap.ini") && path_is_taken(path)) ||
            (user_xdg_path(path, "XDG_CONFIG_HOME", "~/.config", "vklap/vklap.ini") &&
-            lstat(path, &status) == 0);
+            path_is_taken(path));
 }
 
 enum section {

@@ -10,7 +10,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 /* Khronos's layers make this of a layer's name, and Vulkan Configurator writes it into scripts. */
 #define KHRONOS_PREFIX "VK_VKLAP_PROFILER_"
@@ -65,7 +64,7 @@ static void check_variable_name(const struct settings_loader *loader, const char
 
 static void check_variable_names(const struct settings_loader *loader)
 {
-    for (char **entry = environ; entry && *entry; entry++) {
+    for (char **entry = user_variables(); entry && *entry; entry++) {
         if (strncmp(*entry, SETTING_VARIABLE_PREFIX, strlen(SETTING_VARIABLE_PREFIX)) != 0)
             continue;
         char name[SETTING_NAME_BYTES];

@@ -2,12 +2,12 @@
 #include "core/settings/files.h"
 
 #include "core/base/ini_file.h"
+#include "core/base/os/file_io.h"
 #include "core/base/os/user_paths.h"
 #include "core/base/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define FILE_NAME "vk_layer_settings.txt"
 #define KEY_PREFIX "vklap_profiler."
@@ -15,8 +15,7 @@
 
 static bool is_file(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    return path_kind_of(path, NULL) == PATH_FILE;
 }
 
 bool settings_find_shared_file(char path[PATH_MAX])
@@ -28,11 +27,11 @@ bool settings_find_shared_file(char path[PATH_MAX])
         return true;
 
     const char *named = user_variable(SETTINGS_SHARED_VARIABLE);
-    struct stat status;
-    if (!named || !user_path(path, named) || stat(path, &status) != 0)
+    enum path_kind kind = named && user_path(path, named) ? path_kind_of(path, NULL) : PATH_ABSENT;
+    if (kind == PATH_ABSENT)
         return user_path(path, FILE_NAME) && is_file(path);
     size_t length = strlen(path), room = PATH_MAX - length;
-    if (S_ISDIR(status.st_mode) && (size_t)snprintf(path + length, room, "/" FILE_NAME) >= room)
+    if (kind == PATH_FOLDER && (size_t)snprintf(path + length, room, "/" FILE_NAME) >= room)
         return false;
     return is_file(path);
 }

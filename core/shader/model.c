@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 
 /* A CU, an SM, or a pair of CUs. */
 struct unit_limits {
@@ -22,7 +21,8 @@ static struct unit_limits unit_of(const struct occupancy_input *input)
 
 static uint32_t workgroup_subgroups(const struct occupancy_input *input)
 {
-    return (uint32_t)divide_up(MAX(input->use[LIMITER_WORKGROUP_SIZE], 1), input->subgroup_size);
+    return (uint32_t)divide_up(GREATER(input->use[LIMITER_WORKGROUP_SIZE], 1),
+                               input->subgroup_size);
 }
 
 /* A subgroup's registers all come from one SIMD, so each SIMD holds a whole number of them. */
@@ -55,7 +55,7 @@ static uint32_t allowed_by_slots(const struct occupancy_input *input)
     if (input->use[LIMITER_WORKGROUP_SIZE] == 0 ||
         (subgroups == 1 && input->gpu->single_subgroup_exempt))
         return unit.subgroups;
-    return MIN(unit.workgroups, unit.subgroups / subgroups);
+    return LESSER(unit.workgroups, unit.subgroups / subgroups);
 }
 
 struct occupancy occupancy_of(const struct occupancy_input *input)
@@ -74,7 +74,7 @@ struct occupancy occupancy_of(const struct occupancy_input *input)
     result.allowed[LIMITER_WORKGROUP_SIZE] = allowed_by_slots(input);
 
     for (int i = 0; i < LIMITER_COUNT; i++)
-        result.workgroups = MIN(result.workgroups, result.allowed[i]);
+        result.workgroups = LESSER(result.workgroups, result.allowed[i]);
     result.subgroups = result.workgroups * result.workgroup_subgroups;
     for (int i = 0; i < LIMITER_COUNT && result.subgroups < result.max_subgroups; i++)
         if (result.allowed[i] == result.workgroups)
@@ -98,8 +98,8 @@ static uint32_t most_allowed(const struct occupancy_input *input, enum limiter l
 
     uint32_t bytes = (uint32_t)round_down(unit.shared_bytes / workgroups, gpu->shared_step_bytes);
     if (input->use[LIMITER_WORKGROUP_SIZE] > 0)
-        bytes -= MIN(bytes, gpu->shared_reserved_bytes);
-    return MIN(bytes, gpu->max_workgroup_shared_bytes);
+        bytes -= LESSER(bytes, gpu->shared_reserved_bytes);
+    return LESSER(bytes, gpu->max_workgroup_shared_bytes);
 }
 
 /* What else must change for workgroups of this size to hold more than `subgroups`. */
@@ -141,8 +141,8 @@ static bool is_better(const struct occupancy_step *a, const struct occupancy_ste
         return __builtin_popcount(a->changes) < __builtin_popcount(b->changes);
     if (a->result.subgroups != b->result.subgroups)
         return a->result.subgroups > b->result.subgroups;
-    if (powerof2(a_size) != powerof2(b_size))
-        return powerof2(a_size);
+    if (is_power_of_two(a_size) != is_power_of_two(b_size))
+        return is_power_of_two(a_size);
     return distance(a_size, old_size) < distance(b_size, old_size);
 }
 

@@ -5,7 +5,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 
 #define LONGEST_ESCAPE_BYTES sizeof "&comma;"
 
@@ -42,8 +41,8 @@ void rcp_escape(char out[RCP_NAME_BYTES], const char *name)
             end = escape_byte(end, (unsigned char)*name, end == out);
         else
             end = bytes > 0 ? mempcpy(end, name, bytes) : stpcpy(end, UTF8_REPLACEMENT);
-        name += MAX(bytes, 1);
-        left -= MAX(bytes, 1);
+        name += GREATER(bytes, 1);
+        left -= GREATER(bytes, 1);
     }
     *end = '\0';
 }
@@ -129,7 +128,7 @@ void rcp_write_launch(struct csv_writer *out, const struct occupancy_device *dev
         for (int i = 0; i < LIMITER_COUNT; i++)
             cells[RCP_VGPR_WAVES + i] =
                 (uint64_t)result->workgroup_subgroups *
-                MIN(result->allowed[i], result->allowed[LIMITER_WORKGROUP_SIZE]);
+                LESSER(result->allowed[i], result->allowed[LIMITER_WORKGROUP_SIZE]);
         format_basis_points(percent, occupancy_basis_points(result));
     }
 

@@ -1,7 +1,11 @@
 #ifndef VKLAP_CORE_SHADER_ROUNDING_H
 #define VKLAP_CORE_SHADER_ROUNDING_H
 
+#include <stdbool.h>
 #include <stdint.h>
+
+#define LESSER(a, b) ((a) < (b) ? (a) : (b))
+#define GREATER(a, b) ((a) > (b) ? (a) : (b))
 
 static inline uint64_t divide_up(uint64_t value, uint64_t divisor)
 {
@@ -11,6 +15,12 @@ static inline uint64_t divide_up(uint64_t value, uint64_t divisor)
 static inline uint64_t round_up(uint64_t value, uint64_t step)
 {
     return divide_up(value, step) * step;
+}
+
+/* True of zero too. */
+static inline bool is_power_of_two(uint64_t value)
+{
+    return (value & (value - 1)) == 0;
 }
 
 static inline uint64_t round_down(uint64_t value, uint64_t step)

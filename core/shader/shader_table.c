@@ -50,7 +50,7 @@ void shader_draft_free(struct shader_draft *draft)
 
 void shader_table_init(struct shader_table *table)
 {
-    *table = (struct shader_table){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *table = (struct shader_table){.lock = OS_LOCK_FREE};
 }
 
 void shader_table_free(struct shader_table *table)
@@ -131,13 +131,13 @@ const struct shader_record *shader_table_keep(struct shader_table *table,
 {
     const struct shader_record *record = NULL;
     if (!draft->failed) {
-        pthread_mutex_lock(&table->lock);
+        os_lock_take(&table->lock);
         record = find_or_add(table, draft, SHADER_TABLE_STATISTICS_BYTES);
         if (!record) {
             drop_statistics(draft);
             record = find_or_add(table, draft, SHADER_TABLE_MAX_BYTES);
         }
-        pthread_mutex_unlock(&table->lock);
+        os_lock_release(&table->lock);
     }
     shader_draft_free(draft);
     return record;
@@ -175,32 +175,32 @@ static void assign(struct shader_table *table, uint32_t pipeline_id,
 void shader_table_assign(struct shader_table *table, uint32_t pipeline_id,
                          const struct shader_record *record)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     if (pipeline_id > 0)
         assign(table, pipeline_id, record);
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
 }
 
 void shader_table_move(struct shader_table *table, uint32_t from_id, uint32_t to_id)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     if (to_id > 0 && to_id != from_id)
         assign(table, to_id, place_of(table, from_id).latest);
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
 }
 
 struct shader_place shader_table_get(struct shader_table *table, uint32_t pipeline_id)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     struct shader_place place = place_of(table, pipeline_id);
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return place;
 }
 
 uint64_t shader_table_changes(struct shader_table *table)
 {
-    pthread_mutex_lock(&table->lock);
+    os_lock_take(&table->lock);
     uint64_t changes = table->changes;
-    pthread_mutex_unlock(&table->lock);
+    os_lock_release(&table->lock);
     return changes;
 }

@@ -6,9 +6,8 @@
 #define VKLAP_CORE_SHADER_SHADER_TABLE_H
 
 #include "core/base/array.h"
+#include "core/base/os/thread.h"
 #include "core/shader/shader.h"
-
-#include <pthread.h>
 
 /* Past the first, new records lose their raw statistics. Past the second, they are not kept. */
 #define SHADER_TABLE_STATISTICS_BYTES ((size_t)48 << 20)
@@ -51,7 +50,7 @@ struct shader_place {
 struct stored_record;
 
 struct shader_table {
-    pthread_mutex_t lock;
+    struct os_lock lock;
     struct stored_record *by_contents;
     ARRAY(struct shader_place) by_pipeline;
     size_t bytes;

@@ -3,7 +3,6 @@
 #include "core/shader/spirv_graph.h"
 
 #include <string.h>
-#include <sys/param.h>
 
 #define BOOL_BITS 32 /* as Vulkan counts it against maxComputeSharedMemorySize */
 #define ADDRESS_BITS 64
@@ -24,7 +23,7 @@ static bool has_size(const struct spirv_value *type)
 
 static struct spirv_value vector_type(uint32_t lane_bits, uint32_t lane_count)
 {
-    if (lane_bits < 8 || lane_bits > 64 || !powerof2(lane_bits) || lane_count < 1 ||
+    if (lane_bits < 8 || lane_bits > 64 || !is_power_of_two(lane_bits) || lane_count < 1 ||
         lane_count > SPIRV_MAX_LANES)
         return unknown;
     uint32_t lane_bytes = lane_bits / 8;
@@ -87,8 +86,8 @@ static struct spirv_value structure_type(const struct spirv_evaluation *run,
             offset = 0;
         else if (offset == SPIRV_ABSENT)
             offset = round_up(end, type->alignment);
-        end = MAX(end, offset + member_bytes(run->module, node, i, type));
-        alignment = MAX(alignment, type->alignment);
+        end = GREATER(end, offset + member_bytes(run->module, node, i, type));
+        alignment = GREATER(alignment, type->alignment);
     }
     bool is_padded = node->opcode == SpvOpTypeStruct &&
                      spirv_literal(run->module, node, MEMBER_OFFSET) == SPIRV_ABSENT;

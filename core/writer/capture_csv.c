@@ -1,12 +1,12 @@
 #include "core/writer/summaries.h"
 
 #include "core/base/os/clock.h"
+#include "core/base/os/process.h"
 #include "core/base/quantity.h"
 #include "core/base/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define TAG_BYTES 4096
 
@@ -89,7 +89,7 @@ static void put_run(struct csv_writer *csv, const struct capture_facts *facts, u
     put_number(csv, FACT_MONOTONIC_ORIGIN_NS, facts->monotonic_origin_ns);
     put_number(csv, FACT_DURATION_NS, now_ns);
     put_text(csv, FACT_PROGRAM, facts->program);
-    put_number(csv, FACT_PID, (uint64_t)getpid());
+    put_number(csv, FACT_PID, os_process_id());
     put_text(csv, FACT_APPLICATION, facts->application);
     put_text(csv, FACT_ENGINE, facts->engine);
 }
@@ -215,8 +215,7 @@ static void put_gaps(struct csv_writer *csv, const struct snapshot *snapshot,
 
 static void put_costs(struct csv_writer *csv, const struct own_costs *costs)
 {
-    put_number(csv, FACT_LAYER_THREAD_CPU_NS,
-               costs->thread_cpu_ns + clock_ns(CLOCK_THREAD_CPUTIME_ID));
+    put_number(csv, FACT_LAYER_THREAD_CPU_NS, costs->thread_cpu_ns + thread_cpu_ns());
     put_number(csv, FACT_LAYER_SUBMIT_NS, costs->submit_ns);
     put_number_if(csv, FACT_LAYER_HEAP_BYTES, costs->heap_bytes, costs->heap_bytes);
     put_number(csv, FACT_LAYER_DEVICE_BYTES, costs->device_bytes);
@@ -246,7 +245,7 @@ bool write_capture_csv(struct capture_folder *folder, const struct capture_facts
     /* On a full disk this is the file that says which others are stale. */
     bool written =
         summary_write(folder, name, &csv) ||
-        (!csv.failed && capture_folder_overwrite(folder, name, csv.text.items, csv.text.count));
+        (!csv.failed && os_folder_overwrite(&folder->place, name, csv.text.items, csv.text.count));
     csv_writer_free(&csv);
     return written;
 }

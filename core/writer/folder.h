@@ -4,6 +4,7 @@
 #define VKLAP_CORE_WRITER_FOLDER_H
 
 #include "core/base/csv_writer.h"
+#include "core/base/os/folder.h"
 #include "core/format/row_text.h"
 #include "core/settings/settings.h"
 #include "core/writer/ledger.h"
@@ -18,18 +19,14 @@ enum room_use {
     ROOM_USE_COUNT,
 };
 
-/* Set the first three, and leave the rest zero. */
+/* Set `log`, `give_up_ns` and `place.may_hold_descriptor`, and leave the rest zero. */
 struct capture_folder {
     struct log_queue *log;
-    bool
-        may_hold_descriptor; /* the thread has a table of its own, which the program cannot touch */
 
-    /* Once the monotonic clock passes this, a file that is being written is given up. May be NULL.
-     */
+    /* A monotonic time, after which the file that is being written is given up. May be NULL. */
     const _Atomic uint64_t *give_up_ns;
 
-    int fd; /* or AT_FDCWD, if files are opened by their whole paths */
-    char path[PATH_MAX];
+    struct os_folder place;
     char name[NAME_MAX + 1];
     bool complained;
 
@@ -42,7 +39,6 @@ struct capture_folder {
 /* On failure it says why, in one line. `number` tells a process's captures apart. */
 bool capture_folder_create(struct capture_folder *folder, const struct settings *settings,
                            const char *program, const struct tm *started, unsigned number);
-void capture_folder_close(struct capture_folder *folder);
 
 bool capture_folder_is_late(const struct capture_folder *folder);
 
@@ -51,11 +47,6 @@ bool capture_folder_is_late(const struct capture_folder *folder);
 bool capture_folder_take_room(struct capture_folder *folder, enum room_use use, uint64_t bytes);
 void capture_folder_settle(struct capture_folder *folder);
 
-/* 0 if there is no such file. */
-uint64_t capture_folder_file_bytes(const struct capture_folder *folder, const char *name);
-
-void capture_folder_make_inner(struct capture_folder *folder, const char *name);
-
 /* Removes a file, or an empty folder. */
 void capture_folder_remove(struct capture_folder *folder, const char *name);
 
@@ -63,11 +54,6 @@ void capture_folder_remove(struct capture_folder *folder, const char *name);
  * is as it was, or else gone. */
 bool capture_folder_append(struct capture_folder *folder, const char *name, uint64_t old_bytes,
                            const char *text, size_t bytes);
-
-/* Writes over a small file where it lies, which needs no free block. For a full disk only, since a
- * reader may meet it half written. */
-bool capture_folder_overwrite(struct capture_folder *folder, const char *name, const char *text,
-                              size_t bytes);
 
 /* A file that takes the place of its last version only once it is whole. */
 struct summary {

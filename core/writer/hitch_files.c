@@ -81,8 +81,8 @@ static void write_folder(struct hitch_files *files, struct capture_folder *folde
 
     char path[PATH_BYTES];
     folder_path(path, hitch->frame);
-    capture_folder_make_inner(folder, HITCHES_FOLDER);
-    capture_folder_make_inner(folder, path);
+    os_folder_make_inner(&folder->place, HITCHES_FOLDER);
+    os_folder_make_inner(&folder->place, path);
     files->disk_bytes += bytes - hitch->disk_bytes;
     hitch->disk_bytes = bytes;
     hitch->partial = hitch->rows[HITCH_ITSELF]->partial;

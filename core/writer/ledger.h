@@ -1,14 +1,15 @@
 /* How many bytes the captures in an output folder take, shared by all the programs that write
  * there.
  *
- * The figure is kept in an extended attribute of that folder, or in a hidden file where the file
- * system has none or the folder is sticky and someone else's, as /tmp is. Each program adds what it
- * writes, under a lock. So programs that run at once see each other's bytes, and a new one need not
- * look at every capture. A program that can store the figure in neither way keeps it to itself.
+ * The figure is kept in the folder's record, and each program adds what it writes. So programs that
+ * run at once see each other's bytes, and a new one need not look at every capture. A program that
+ * cannot store the figure keeps it to itself.
  *
  * One thread uses a ledger. It holds no descriptor between calls. */
 #ifndef VKLAP_CORE_WRITER_LEDGER_H
 #define VKLAP_CORE_WRITER_LEDGER_H
+
+#include "core/base/os/folder_record.h"
 
 #include <limits.h>
 #include <stdatomic.h>
@@ -27,8 +28,8 @@ struct ledger_record {
 struct usage_ledger {
     char output[PATH_MAX];
     struct ledger_record record;
-    bool is_private;    /* a change could not be stored */
-    bool lock_is_stuck; /* the last wait for the lock was in vain */
+    struct os_folder_record store;
+    bool is_private; /* a change could not be stored */
 };
 
 /* Makes a capture's folder, in such a way that it is not taken for an outside change. Returns 0 or

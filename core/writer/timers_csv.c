@@ -198,7 +198,7 @@ bool write_recent_csv(struct capture_folder *folder, const struct recent_rows *r
 {
     size_t start = 0, bytes = rows->csv.text.count;
     uint64_t old_bytes =
-        rows->least_start ? capture_folder_file_bytes(folder, recent_schema.name) : bytes;
+        rows->least_start ? os_folder_file_bytes(&folder->place, recent_schema.name) : bytes;
     if (bytes > old_bytes && !capture_folder_take_room(folder, ROOM_FOR_DETAIL, bytes - old_bytes))
         start = rows->least_start;
 

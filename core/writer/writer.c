@@ -3,28 +3,16 @@
 #include "core/base/os/clock.h"
 #include "core/format/run_link.h"
 
-#include <unistd.h>
-
 #define SNAPSHOT_PATIENCE_NS (250 * MILLISECOND_NS)
 
 void writer_init(struct writer *writer, struct capture_sources sources)
 {
-    pthread_mutex_init(&writer->lock, NULL);
-    pthread_cond_init(&writer->changed, NULL);
+    os_lock_init(&writer->lock);
+    os_condition_init(&writer->changed);
     writer->running_give_up_ns = writer->last_give_up_ns = UINT64_MAX;
     writer->files.sources = sources;
     writer->files.folder.log = &writer->log;
     writer->files.folder.give_up_ns = &writer->running_give_up_ns;
-}
-
-/* The new table starts empty. A copy of the program's would keep its pipes and sockets open. */
-static bool take_own_descriptor_table(void)
-{
-#ifdef __SANITIZE_THREAD__
-    return false; /* ThreadSanitizer takes equal numbers for one descriptor */
-#else
-    return close_range(0, ~0U, CLOSE_RANGE_UNSHARE) == 0;
-#endif
 }
 
 static void free_parcels(struct parcel *parcel)
@@ -55,12 +43,12 @@ static void write_running_snapshot(struct writer *writer)
     struct parcel *first = writer->first_parcel, *last = writer->parcel_before_running;
     writer->running = NULL;
     writer->parcel_before_running = NULL;
-    pthread_mutex_unlock(&writer->lock);
+    os_lock_release(&writer->lock);
     if (last)
         write_rows(writer, first, last);
     writer->has_stale_files = !capture_files_update(&writer->files, snapshot);
     writer->is_busy = false;
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
 }
 
 static void write_first_parcel(struct writer *writer)
@@ -69,16 +57,16 @@ static void write_first_parcel(struct writer *writer)
     writer->first_parcel = parcel->next;
     if (writer->parcel_before_running == parcel)
         writer->parcel_before_running = NULL;
-    pthread_mutex_unlock(&writer->lock);
+    os_lock_release(&writer->lock);
     write_rows(writer, parcel, NULL);
     writer->waiting_bytes -= parcel->total_bytes;
     free(parcel);
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
 }
 
 static void write_capture(struct writer *writer)
 {
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
     while (!writer->last) {
         if (writer->running && (!writer->parcel_before_running ||
                                 monotonic_ns() > writer->running_posted_ns + SNAPSHOT_PATIENCE_NS))
@@ -86,15 +74,15 @@ static void write_capture(struct writer *writer)
         else if (writer->first_parcel)
             write_first_parcel(writer);
         else
-            pthread_cond_wait(&writer->changed, &writer->lock);
+            os_condition_wait(&writer->changed, &writer->lock);
     }
-    pthread_mutex_unlock(&writer->lock);
+    os_lock_release(&writer->lock);
 
     struct capture_files *files = &writer->files;
     capture_files_complete(files, writer->last, writer->first_parcel, &writer->last_give_up_ns);
-    capture_folder_close(&files->folder);
+    os_folder_close(&files->folder.place);
     if (files->sources.settings->log >= LOG_DEBUG)
-        log_later(&writer->log, "completed %s", files->folder.path);
+        log_later(&writer->log, "completed %s", files->folder.place.path);
     if (writer->last->status.window == WINDOW_CLOSED)
         run_progress(RUN_PROGRESS_WINDOW_DONE, NULL);
 }
@@ -105,8 +93,8 @@ static void *run(void *argument)
     struct writer *writer = argument;
     struct capture_folder *folder = &writer->files.folder;
     const struct capture_sources *sources = &writer->files.sources;
-    pthread_setname_np(pthread_self(), "vklap");
-    folder->may_hold_descriptor = take_own_descriptor_table();
+    os_thread_set_name("vklap");
+    folder->place.may_hold_descriptor = os_take_own_descriptor_table();
     if (capture_folder_create(folder, sources->settings, sources->facts->program,
                               &sources->facts->started_local, captures++)) {
         writer->refuses_hitches = folder->hitch_limit_bytes == 0;
@@ -115,11 +103,11 @@ static void *run(void *argument)
         writer->has_failed = true;
     }
 
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
     writer->is_done = true;
     void (*on_done)(void *) = writer->on_done;
-    pthread_cond_broadcast(&writer->changed);
-    pthread_mutex_unlock(&writer->lock);
+    os_condition_wake_all(&writer->changed);
+    os_lock_release(&writer->lock);
     if (on_done)
         on_done(writer->context);
     return NULL;
@@ -127,11 +115,11 @@ static void *run(void *argument)
 
 bool writer_start(struct writer *writer)
 {
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
     if (!writer->is_started)
-        writer->is_started = pthread_create(&writer->thread, NULL, run, writer) == 0;
+        writer->is_started = os_thread_start(&writer->thread, run, writer);
     bool is_started = writer->is_started;
-    pthread_mutex_unlock(&writer->lock);
+    os_lock_release(&writer->lock);
     return is_started;
 }
 
@@ -140,16 +128,16 @@ void writer_post_parcel(struct writer *writer, struct parcel *parcel)
     parcel->next = NULL;
     parcel->has_only_trace_left = false;
     writer->waiting_bytes += parcel->total_bytes;
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
     *(writer->first_parcel ? &writer->last_parcel->next : &writer->first_parcel) = parcel;
     writer->last_parcel = parcel;
-    pthread_cond_broadcast(&writer->changed);
-    pthread_mutex_unlock(&writer->lock);
+    os_condition_wake_all(&writer->changed);
+    os_lock_release(&writer->lock);
 }
 
 void writer_post_snapshot(struct writer *writer, struct snapshot *snapshot)
 {
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
     if (snapshot->status.is_last) {
         writer->last = snapshot;
         writer->running_give_up_ns = 0;
@@ -159,36 +147,35 @@ void writer_post_snapshot(struct writer *writer, struct snapshot *snapshot)
         writer->parcel_before_running = writer->first_parcel ? writer->last_parcel : NULL;
         writer->running_posted_ns = monotonic_ns();
     }
-    pthread_cond_broadcast(&writer->changed);
-    pthread_mutex_unlock(&writer->lock);
+    os_condition_wake_all(&writer->changed);
+    os_lock_release(&writer->lock);
 }
 
 bool writer_wait(struct writer *writer, uint64_t until_ns)
 {
-    struct timespec until = timespec_of(until_ns);
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
     while (writer->is_started && !writer->is_done &&
-           pthread_cond_clockwait(&writer->changed, &writer->lock, CLOCK_MONOTONIC, &until) == 0)
+           os_condition_wait_until(&writer->changed, &writer->lock, until_ns))
         ;
     bool is_done = !writer->is_started || writer->is_done;
-    pthread_mutex_unlock(&writer->lock);
+    os_lock_release(&writer->lock);
     return is_done;
 }
 
 void writer_when_done(struct writer *writer, void (*on_done)(void *context), void *context)
 {
-    pthread_mutex_lock(&writer->lock);
+    os_lock_take(&writer->lock);
     bool is_late = writer->is_started && !writer->is_done;
     if (is_late) {
         writer->on_done = on_done;
         writer->context = context;
-        pthread_detach(writer->thread);
+        os_thread_detach(&writer->thread);
     }
-    pthread_mutex_unlock(&writer->lock);
+    os_lock_release(&writer->lock);
     if (is_late)
         return;
     if (writer->is_started)
-        pthread_join(writer->thread, NULL);
+        os_thread_join(&writer->thread);
     on_done(context);
 }
 
@@ -196,6 +183,6 @@ void writer_free(struct writer *writer)
 {
     free_parcels(writer->first_parcel);
     hitch_files_free(&writer->files.hitches);
-    pthread_cond_destroy(&writer->changed);
-    pthread_mutex_destroy(&writer->lock);
+    os_condition_destroy(&writer->changed);
+    os_lock_destroy(&writer->lock);
 }

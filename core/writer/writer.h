@@ -9,9 +9,8 @@
 #ifndef VKLAP_CORE_WRITER_WRITER_H
 #define VKLAP_CORE_WRITER_WRITER_H
 
+#include "core/base/os/thread.h"
 #include "core/writer/capture_files.h"
-
-#include <pthread.h>
 
 struct writer {
     /* Any thread may read these. */
@@ -25,8 +24,8 @@ struct writer {
     /* When it gives up a running snapshot, and the last one's lesser files. Both are monotonic. */
     _Atomic uint64_t running_give_up_ns, last_give_up_ns;
 
-    pthread_mutex_t lock; /* never held across a system call on a file */
-    pthread_cond_t changed;
+    struct os_lock lock; /* never held across a system call on a file */
+    struct os_condition changed;
     struct parcel *first_parcel, *last_parcel;
     struct snapshot *running, *last;
     struct parcel *parcel_before_running; /* NULL if none waits ahead of that snapshot */
@@ -35,14 +34,14 @@ struct writer {
     void (*on_done)(void *context);
     void *context;
 
-    pthread_t thread;
+    struct os_thread thread;
     struct capture_files files; /* the thread's, but for the states in `growing` */
 };
 
 /* The writer starts as zeros. */
 void writer_init(struct writer *writer, struct capture_sources sources);
 
-/* Starts the thread unless it has been. It takes the caller's signal mask. */
+/* Starts the thread unless it has been. */
 bool writer_start(struct writer *writer);
 
 /* Takes the parcel. */

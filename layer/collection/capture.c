@@ -1,12 +1,12 @@
 #include "layer/collection/capture.h"
 
+#include "core/base/os/process.h"
 #include "core/base/os/user_paths.h"
 #include "core/format/run_link.h"
 #include "layer/collection/own_costs.h"
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define SUMMARY_INTERVAL_NS SECOND_NS
 
@@ -16,17 +16,15 @@ static void name_own_run(char run_id[FACT_BYTES], uint64_t now_ns)
     static _Atomic uint64_t first_ns;
     uint64_t unset = 0;
     atomic_compare_exchange_strong(&first_ns, &unset, now_ns);
-    snprintf(run_id, FACT_BYTES, "p%d-%" PRIx64, (int)getpid(), (uint64_t)first_ns);
+    snprintf(run_id, FACT_BYTES, "p%d-%" PRIx64, (int)os_process_id(), (uint64_t)first_ns);
 }
 
 void capture_note_start(struct capture_facts *facts, const struct instance *instance,
                         uint64_t origin_ns)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    gmtime_r(&now.tv_sec, &facts->started_utc);
-    localtime_r(&now.tv_sec, &facts->started_local);
-    facts->started_ms = (unsigned)(now.tv_nsec / (long)MILLISECOND_NS);
+    uint64_t now_ns = calendar_ns();
+    calendar_dates(now_ns, &facts->started_utc, &facts->started_local);
+    facts->started_ms = (unsigned)(now_ns % SECOND_NS / MILLISECOND_NS);
     facts->monotonic_origin_ns = origin_ns;
     memcpy(facts->program, instance->program, FACT_BYTES);
     memcpy(facts->application, instance->application, FACT_BYTES);
@@ -36,7 +34,7 @@ void capture_note_start(struct capture_facts *facts, const struct instance *inst
     if (run_id)
         snprintf(facts->run_id, FACT_BYTES, "%s", run_id);
     else
-        name_own_run(facts->run_id, (uint64_t)now.tv_sec * SECOND_NS + (uint64_t)now.tv_nsec);
+        name_own_run(facts->run_id, now_ns);
     facts->tags = tags ? strdup(tags) : NULL;
 }
 

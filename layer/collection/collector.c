@@ -5,9 +5,6 @@
 #include "layer/collection/results.h"
 #include "layer/recording/work.h"
 
-#include <errno.h>
-#include <signal.h>
-
 #define POLL_NS (5 * MILLISECOND_NS)
 #define DRAIN_POLL_NS (MILLISECOND_NS / 5)
 #define DOZE_NS (250 * MILLISECOND_NS)
@@ -33,8 +30,8 @@
 void collector_init(struct device *device, const struct instance *instance)
 {
     struct collector *collector = &device->collector;
-    pthread_mutex_init(&collector->signal_lock, NULL);
-    sem_init(&collector->alarm, 0, 0);
+    os_lock_init(&collector->signal_lock);
+    os_alarm_init(&collector->alarm);
     collector->measurements.detail = device->settings.detail;
     collector->measurements.commands = work_commands;
     collector->measurements.pipelines = &device->pipelines;
@@ -48,16 +45,10 @@ void collector_init(struct device *device, const struct instance *instance)
                                          &device->pipelines, &device->occupancy.shaders});
 }
 
-static void sleep_ns(struct collector *collector, uint64_t ns)
-{
-    struct timespec deadline = deadline_after(CLOCK_MONOTONIC, ns);
-    sem_clockwait(&collector->alarm, CLOCK_MONOTONIC, &deadline);
-}
-
 void collector_wake(struct collector *collector)
 {
     if (collector->dozing && atomic_exchange(&collector->dozing, false))
-        sem_post(&collector->alarm);
+        os_alarm_ring(&collector->alarm);
 }
 
 static void count_from(struct collector *collector, uint64_t stop_ns)
@@ -104,7 +95,7 @@ static void collect(struct device *device)
         collector->dozing = dozing = dozing && busy_ns != now_ns && collector->dozing;
         if (progress == BEHIND)
             continue;
-        sleep_ns(collector, stop ? DRAIN_POLL_NS : dozing ? DOZE_NS : POLL_NS);
+        os_alarm_sleep(&collector->alarm, stop ? DRAIN_POLL_NS : dozing ? DOZE_NS : POLL_NS);
         if (stop)
             count_from(collector, collector->stop_ns + (device_now_ns(device) - now_ns));
     }
@@ -114,9 +105,9 @@ static void *run(void *argument)
 {
     struct device *device = argument;
     struct collector *collector = &device->collector;
-    pthread_setname_np(pthread_self(), "vklap-collector");
+    os_thread_set_name("vklap-collector");
     while (!collector->wanted && !collector->stop)
-        sem_wait(&collector->alarm);
+        os_alarm_wait(&collector->alarm);
     if (collector->wanted) {
         capture_open(device);
         collect(device);
@@ -129,7 +120,7 @@ static void *run(void *argument)
     /* The writer's last messages need a thread to print them. After a stop, that is the program's.
      */
     while (!collector->stop && !writer_wait(&collector->writer, 0))
-        sleep_ns(collector, POLL_NS);
+        os_alarm_sleep(&collector->alarm, POLL_NS);
     log_queued(&collector->writer.log);
     return NULL;
 }
@@ -137,28 +128,21 @@ static void *run(void *argument)
 void collector_make_thread(struct device *device)
 {
     struct collector *collector = &device->collector;
-    if (collector->started)
-        return;
-    int saved_errno = errno;
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    collector->started = pthread_create(&collector->thread, NULL, run, device) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    errno = saved_errno;
+    if (!collector->started)
+        collector->started = os_thread_start(&collector->thread, run, device);
 }
 
 void collector_start(struct device *device)
 {
     if (device->collector.wanted && device->collector.started)
         return;
-    pthread_mutex_lock(&device->life_lock);
+    os_lock_take(&device->life_lock);
     if (!atomic_exchange(&device->collector.wanted, true))
         run_progress_work();
     if (!device->collector.stop)
         collector_make_thread(device);
-    sem_post(&device->collector.alarm);
-    pthread_mutex_unlock(&device->life_lock);
+    os_alarm_ring(&device->collector.alarm);
+    os_lock_release(&device->life_lock);
 }
 
 /* Our fences come after the program's, so they can be behind even on an idle device. */
@@ -167,7 +151,7 @@ static void wait_for_leftovers(struct device *device)
     uint64_t give_up_ns = device_now_ns(device) + DESTROY_DRAIN_NS;
     results_read_mail(device);
     while (results_collect(device) != ALL_COLLECTED && device_now_ns(device) < give_up_ns)
-        sleep_ns(&device->collector, DRAIN_POLL_NS);
+        os_alarm_sleep(&device->collector.alarm, DRAIN_POLL_NS);
 }
 
 void collector_ask_to_stop(struct device *device, enum stop stop)
@@ -179,7 +163,7 @@ void collector_ask_to_stop(struct device *device, enum stop stop)
         count_from(collector, monotonic_ns());
     }
     collector->stop = stop;
-    sem_post(&collector->alarm);
+    os_alarm_ring(&collector->alarm);
 }
 
 /* At exit, a collector that is stuck can simply be left. A device cannot be destroyed under it. */
@@ -188,9 +172,7 @@ static bool join(struct collector *collector)
     uint64_t wait_ns = collector->stop == STOP_AT_EXIT ? RETURN_AFTER_NS : DESTROY_JOIN_NS;
     while (collector->started && !collector->joined) {
         uint64_t until_ns = collector->stop_ns + wait_ns, now_ns = monotonic_ns();
-        struct timespec deadline =
-            deadline_after(CLOCK_REALTIME, until_ns > now_ns ? until_ns - now_ns : 0);
-        collector->joined = pthread_timedjoin_np(collector->thread, NULL, &deadline) == 0;
+        collector->joined = os_thread_join_by(&collector->thread, until_ns);
         if (!collector->joined && now_ns >= until_ns)
             return false;
     }
@@ -225,6 +207,6 @@ void collector_free(struct collector *collector)
     measurements_free(&collector->measurements);
     mail_free(&collector->mail);
     free(collector->facts.tags);
-    sem_destroy(&collector->alarm);
-    pthread_mutex_destroy(&collector->signal_lock);
+    os_alarm_destroy(&collector->alarm);
+    os_lock_destroy(&collector->signal_lock);
 }

@@ -4,12 +4,11 @@
 #ifndef VKLAP_LAYER_COLLECTION_COLLECTOR_H
 #define VKLAP_LAYER_COLLECTION_COLLECTOR_H
 
+#include "core/base/os/thread.h"
 #include "core/writer/streams.h"
 #include "core/writer/writer.h"
 #include "layer/device/instance.h"
 #include "layer/submission/timeline.h"
-
-#include <semaphore.h>
 
 enum stop {
     STOP_NOT_YET,
@@ -26,7 +25,7 @@ enum haste {
 
 struct collector {
     /* Under the device's life lock. */
-    pthread_t thread;
+    struct os_thread thread;
     bool joined;
 
     atomic_bool wanted, started;
@@ -37,12 +36,12 @@ struct collector {
     _Atomic uint64_t stop_ns;
 
     atomic_bool dozing;
-    sem_t alarm;
+    struct os_alarm alarm;
 
     /* Held around any look at a fence of ours, and the program's vkSignalSemaphore. Validation
      * beneath us stalls or reports false hazards if it sees a batch done before the signal that
      * released it has returned. */
-    pthread_mutex_t signal_lock;
+    struct os_lock signal_lock;
 
     /* The thread's own. */
     struct capture_facts facts;

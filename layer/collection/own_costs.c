@@ -21,13 +21,13 @@ void own_costs_add(struct own_costs *costs, const struct submission *submission)
 
 void own_costs_update(struct own_costs *costs, struct device *device)
 {
-    costs->thread_cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID);
+    costs->thread_cpu_ns = thread_cpu_ns();
     costs->heap_bytes = heap_peak_bytes;
     costs->device_bytes = 0;
     for (uint32_t i = 0; i < device->family_count; i++) {
         struct readback *readback = &device->families[i].readback;
-        pthread_mutex_lock(&readback->lock);
+        os_lock_take(&readback->lock);
         costs->device_bytes += readback->total_words * sizeof(uint64_t);
-        pthread_mutex_unlock(&readback->lock);
+        os_lock_release(&readback->lock);
     }
 }

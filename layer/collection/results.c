@@ -119,7 +119,10 @@ static void begin_replay(struct submission *submission)
                            submission->label_measured);
 }
 
-/* Once a hold has run out, nothing is held until a batch comes that needs no holding. */
+/* A batch that waited on another queue's is replayed after that one, so that its idle time can be
+ * explained. It is held back for HOLD_NS at most. If that time runs out, the queue's later batches
+ * are not held either, until one comes whose producer has been replayed. Otherwise every batch
+ * would wait the full time for a queue that has stalled. */
 static bool must_hold(struct queue *queue, const struct batch *batch, uint64_t now_ns)
 {
     const struct measurements *measurements = queue->replay.runs.measurements;

@@ -1,5 +1,6 @@
 #include "layer/device/device.h"
 
+#include "core/base/os/process.h"
 #include "core/format/run_link.h"
 #include "layer/device/announce.h"
 #include "layer/device/process.h"
@@ -139,7 +140,7 @@ static void free_vulkan_parts(struct device *device)
     objects_free(&device->objects);
     for (uint32_t i = 0; i < device->family_count; i++)
         family_free(&device->families[i]);
-    process_release_library(device->loader);
+    os_library_release(device->loader);
 }
 
 static void free_other_parts(struct device *device)
@@ -212,7 +213,7 @@ static bool activate(struct creation *creation, const VkDeviceCreateInfo *info)
         free_other_parts(device);
         return false;
     }
-    device->loader = process_hold_library((void *)device->set_loader_data);
+    device->loader = os_library_hold((void *)device->set_loader_data);
     collector_make_thread(device);
     return true;
 }
@@ -278,7 +279,7 @@ VKAPI_ATTR VkResult VKAPI_CALL device_create(VkPhysicalDevice physical_handle,
 static void forget(struct device *device, const struct instance *instance)
 {
     int saved_errno = errno;
-    pthread_mutex_lock(&device->life_lock);
+    os_lock_take(&device->life_lock);
     bool wanted = device->entry.key && device->instance == instance;
     bool active = wanted && device->active;
     if (active)
@@ -289,7 +290,7 @@ static void forget(struct device *device, const struct instance *instance)
         free_vulkan_parts(device);
     if (wanted)
         device->entry.key = NULL;
-    pthread_mutex_unlock(&device->life_lock);
+    os_lock_release(&device->life_lock);
     if (active && !stuck)
         writer_when_done(&device->collector.writer, retire, device);
     else if (wanted && !active)

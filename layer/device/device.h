@@ -4,6 +4,7 @@
 #define VKLAP_LAYER_DEVICE_DEVICE_H
 
 #include "core/base/os/clock.h"
+#include "core/base/os/thread.h"
 #include "generated/commands.h"
 #include "layer/collection/collector.h"
 #include "layer/device/family.h"
@@ -16,7 +17,7 @@
 
 struct device {
     struct roster_entry entry;
-    pthread_mutex_t life_lock; /* between the collector's start, the device's end and exit */
+    struct os_lock life_lock; /* between the collector's start, the device's end and exit */
 
     /* The members from here are cleared when the entry is reused. */
     VkDevice handle;

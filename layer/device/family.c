@@ -21,10 +21,10 @@ void family_init(struct family *family, struct device *device, uint32_t index,
         .timestamp_bits = properties->timestampValidBits,
         .void_note = NOTE_NONE,
         .on_host = family_needs_host(properties) && device->reset_on_host,
-        .host_lock = PTHREAD_MUTEX_INITIALIZER,
-        .queries.lock = PTHREAD_MUTEX_INITIALIZER,
-        .recordings.lock = PTHREAD_MUTEX_INITIALIZER,
-        .readback.lock = PTHREAD_MUTEX_INITIALIZER,
+        .host_lock = OS_LOCK_FREE,
+        .queries.lock = OS_LOCK_FREE,
+        .recordings.lock = OS_LOCK_FREE,
+        .readback.lock = OS_LOCK_FREE,
     };
     bool readable = (family->flags & CAN_COPY) || family->on_host;
     if ((device->quirks & QUIRK_VIDEO_STAMPS) &&
@@ -81,11 +81,11 @@ VkCommandBuffer family_new_command_buffer(struct family *family, VkCommandPool *
 void family_read_on_host(struct recording *recording, const uint64_t *only_to)
 {
     struct family *family = recording->family;
-    pthread_mutex_lock(&family->host_lock);
+    os_lock_take(&family->host_lock);
     uint64_t *unread = recording->use.unread;
     if (unread && (!only_to || only_to == unread)) {
         query_set_read(&recording->queries, family->device, unread);
         recording->use.unread = NULL;
     }
-    pthread_mutex_unlock(&family->host_lock);
+    os_lock_release(&family->host_lock);
 }

@@ -3,6 +3,7 @@
 #ifndef VKLAP_LAYER_DEVICE_FAMILY_H
 #define VKLAP_LAYER_DEVICE_FAMILY_H
 
+#include "core/base/os/thread.h"
 #include "layer/recording/recording.h"
 #include "layer/submission/readback.h"
 
@@ -21,7 +22,7 @@ struct family {
     /* A family that cannot reset or copy queries has the host do it. The lock guards `unread` in
      * each of its recordings. */
     bool on_host;
-    pthread_mutex_t host_lock;
+    struct os_lock host_lock;
 
     struct query_store queries;
     struct recording_cache recordings;

@@ -1,5 +1,7 @@
 #include "layer/device/instance.h"
 
+#include "core/base/os/file_io.h"
+#include "core/base/os/process.h"
 #include "core/base/os/user_paths.h"
 #include "core/format/run_link.h"
 #include "layer/device/device.h"
@@ -7,9 +9,7 @@
 #include "layer/support/extension_list.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static struct instance reserve[ROSTER_RESERVE];
 static struct roster instances = {
@@ -38,11 +38,9 @@ static bool is_wine(const char *program)
 static void read_base_name(char name[FACT_BYTES], const char *file)
 {
     char path[PATH_MAX] = "";
-    int fd = open(file, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
+    size_t bytes = 0;
+    if (file_read(file, path, sizeof path - 1, &bytes) != 0)
         return;
-    ssize_t bytes = read(fd, path, sizeof path - 1);
-    close(fd);
     size_t start = strcspn(path, "\n");
     path[start] = '\0';
     while (start > 0 && path[start - 1] != '/' && path[start - 1] != '\\')
@@ -54,11 +52,7 @@ static void read_base_name(char name[FACT_BYTES], const char *file)
 /* Returns whether it runs under Wine. */
 static bool name_program(char name[FACT_BYTES])
 {
-    /* Not argv[0], which some programs overwrite with their arguments. */
-    char path[PATH_MAX] = "";
-    if (readlink("/proc/self/exe", path, sizeof path - 1) < 0)
-        path[0] = '\0';
-    copy_name(name, path[0] ? basename(path) : program_invocation_short_name);
+    os_program_name(name, FACT_BYTES);
     if (!is_wine(name))
         return false;
 

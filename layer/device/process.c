@@ -1,15 +1,16 @@
 #include "layer/device/process.h"
 
+#include "core/base/os/file_io.h"
+#include "core/base/os/process.h"
 #include "layer/recording/command_buffer.h"
 
-#include <dlfcn.h>
 #include <errno.h>
 
 #define EXIT_LOCK_WAIT_NS (1800 * MILLISECOND_NS)
 
 __attribute__((constructor)) static void on_load(void)
 {
-    log_pin_stderr();
+    stderr_pin();
 }
 
 static bool ask_to_stop(struct device *device)
@@ -19,18 +20,18 @@ static bool ask_to_stop(struct device *device)
 }
 
 /* Calls the function for each live device. One for which a wait runs out is left from then on. */
-static void for_each_device(bool (*function)(struct device *), const struct timespec *lock_deadline)
+static void for_each_device(bool (*function)(struct device *), uint64_t locks_until_ns)
 {
     for (struct roster_entry *entry = device_roster.first; entry; entry = entry->next) {
         struct device *device = (struct device *)entry;
         if (device->left_at_exit)
             continue;
         /* This very thread may hold the lock, if it exits from a signal handler. */
-        bool is_locked = pthread_mutex_timedlock(&device->life_lock, lock_deadline) == 0;
+        bool is_locked = os_lock_take_by(&device->life_lock, locks_until_ns);
         if (!is_locked || (device->entry.key && device->active && !function(device)))
             device->left_at_exit = true;
         if (is_locked)
-            pthread_mutex_unlock(&device->life_lock);
+            os_lock_release(&device->life_lock);
     }
 }
 
@@ -39,9 +40,9 @@ static void for_each_device(bool (*function)(struct device *), const struct time
 static void complete_captures(void)
 {
     int saved_errno = errno;
-    struct timespec lock_deadline = deadline_after(CLOCK_REALTIME, EXIT_LOCK_WAIT_NS);
-    for_each_device(ask_to_stop, &lock_deadline);
-    for_each_device(collector_wait, &lock_deadline);
+    uint64_t locks_until_ns = monotonic_ns() + EXIT_LOCK_WAIT_NS;
+    for_each_device(ask_to_stop, locks_until_ns);
+    for_each_device(collector_wait, locks_until_ns);
     errno = saved_errno;
 }
 
@@ -51,7 +52,7 @@ static void disown_devices(void)
     for (struct roster_entry *entry = device_roster.first; entry; entry = entry->next) {
         struct device *device = (struct device *)entry;
         device->active = false;
-        pthread_mutex_init(&device->life_lock, NULL);
+        os_lock_init(&device->life_lock);
     }
     command_buffers_forget_all();
 }
@@ -59,7 +60,7 @@ static void disown_devices(void)
 void process_watch(void)
 {
     static atomic_bool watching_forks;
-    if (!atomic_exchange(&watching_forks, true) && pthread_atfork(NULL, NULL, disown_devices) != 0)
+    if (!atomic_exchange(&watching_forks, true) && !os_watch_forks(disown_devices))
         watching_forks = false;
     /* If it fails, the capture stays in the state `running`, as after a kill. */
     (void)atexit(complete_captures);
@@ -73,16 +74,4 @@ void process_watch_again(atomic_ulong *calls)
         process_watch();
         errno = saved_errno;
     }
-}
-
-void *process_hold_library(const void *function)
-{
-    Dl_info found;
-    return dladdr(function, &found) ? dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
-}
-
-void process_release_library(void *library)
-{
-    if (library)
-        dlclose(library);
 }

@@ -13,9 +13,4 @@ void process_watch(void);
  * after calls 1, 2, 4, 8 and so on. */
 void process_watch_again(atomic_ulong *calls);
 
-/* Keeps the library that has this function loaded, even if the program closes it and leaves its
- * device behind. NULL if it is in none, which the second accepts. */
-void *process_hold_library(const void *function);
-void process_release_library(void *library);
-
 #endif

@@ -1,10 +1,10 @@
 /* The manifest offers VK_EXT_layer_settings. A loader from before that extension lists it, and then
  * refuses to make an instance with it, which would end every program that enables what it is
  * offered. There the layer takes it off the list. */
-#include "layer/device/process.h"
 #include "layer/support/vulkan.h"
 
-#include <dlfcn.h>
+#include "core/base/os/process.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -23,13 +23,13 @@ static bool loader_knows_extension(const chain_link *chain)
 {
     while (chain->pNextLink)
         chain = chain->pNextLink;
-    void *loader = process_hold_library((const void *)chain->pfnNextLayer);
+    void *loader = os_library_hold((const void *)chain->pfnNextLayer);
     PFN_vkEnumerateInstanceVersion get_version =
-        loader ? (PFN_vkEnumerateInstanceVersion)dlsym(loader, "vkEnumerateInstanceVersion") : NULL;
+        (PFN_vkEnumerateInstanceVersion)os_library_function(loader, "vkEnumerateInstanceVersion");
     uint32_t version = 0;
     bool knows =
         get_version && get_version(&version) == VK_SUCCESS && version >= FIRST_KNOWING_LOADER;
-    process_release_library(loader);
+    os_library_release(loader);
     return knows;
 }
 

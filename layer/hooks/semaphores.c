@@ -28,8 +28,8 @@ VkResult on_SignalSemaphore(struct device *device, PFN_vkSignalSemaphore next,
     semaphore_signal(
         device, (struct semaphore_use){info->semaphore, info->value},
         (struct signaller){.kind = SIGNALLED_BY_HOST, .host_ns = device_now_ns(device)});
-    pthread_mutex_lock(&device->collector.signal_lock);
+    os_lock_take(&device->collector.signal_lock);
     VkResult result = next(device->handle, info);
-    pthread_mutex_unlock(&device->collector.signal_lock);
+    os_lock_release(&device->collector.signal_lock);
     return result;
 }

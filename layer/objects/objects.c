@@ -40,8 +40,8 @@ static struct handle_map *map_at(struct objects *objects, size_t index)
 
 bool objects_init(struct objects *objects)
 {
-    pthread_mutex_init(&objects->deferred_lock, NULL);
-    pthread_mutex_init(&objects->shader_set_lock, NULL);
+    os_lock_init(&objects->deferred_lock);
+    os_lock_init(&objects->shader_set_lock);
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         if (!handle_map_init(map_at(objects, i), maps[i].bucket_bits))
             return false;

@@ -18,7 +18,7 @@ struct objects {
     struct handle_map shaders;           /* likewise */
     struct handle_map shader_sets;       /* likewise, by a hash of the members' ids */
     struct handle_map deferred_compiles; /* struct deferred_compile * */
-    pthread_mutex_t deferred_lock, shader_set_lock;
+    struct os_lock deferred_lock, shader_set_lock;
 };
 
 /* On failure, free them all the same. */

@@ -123,14 +123,14 @@ void pipelines_settle_deferred(struct device *device, VkDeferredOperationKHR ope
 {
     struct objects *objects = &device->objects;
     /* Another thread that learns of the end must not return before the handles are noted. */
-    pthread_mutex_lock(&objects->deferred_lock);
+    os_lock_take(&objects->deferred_lock);
     struct deferred_compile *deferred =
         (void *)(uintptr_t)handle_map_remove(&objects->deferred_compiles, HANDLE_KEY(operation));
     for (uint32_t i = 0; deferred && done && i < deferred->count; i++)
         if (handle_at(deferred->handles, i))
             add(device, &objects->pipelines, handle_at(deferred->handles, i),
                 &deferred->descriptions[i]);
-    pthread_mutex_unlock(&objects->deferred_lock);
+    os_lock_release(&objects->deferred_lock);
     deferred_compile_free(deferred);
 }
 
@@ -167,11 +167,11 @@ struct binding pipelines_shader_set(struct device *device,
     uint64_t key = hash_bytes(members, sizeof members, 0) | 1;
     if (!handle_map_get(sets, key)) {
         /* Only a set's first draw gets here. The lock keeps two threads from making two rows. */
-        pthread_mutex_lock(&device->objects.shader_set_lock);
+        os_lock_take(&device->objects.shader_set_lock);
         if (!handle_map_get(sets, key) &&
             (set.id = pipeline_table_add_set(&device->pipelines, members)))
             handle_map_add(sets, key, pack(set));
-        pthread_mutex_unlock(&device->objects.shader_set_lock);
+        os_lock_release(&device->objects.shader_set_lock);
     }
     set.id = binding_find(sets, key).id;
     return set;

@@ -46,7 +46,7 @@ static struct render_pass *create(uint32_t subpass_count, struct attachment_text
 {
     struct render_pass *pass = calloc(1, sizeof *pass + subpass_count * sizeof(struct subpass));
     if (pass) {
-        pthread_mutex_init(&pass->name_lock, NULL);
+        os_lock_init(&pass->name_lock);
         pass->subpass_count = subpass_count;
         *text = (struct attachment_text){.start = pass->attachments, .end = pass->attachments};
     }
@@ -112,11 +112,11 @@ void render_pass_rename(struct objects *objects, uint64_t key, const char *name)
     struct render_pass *pass = handle_map_pointer(&objects->render_passes, key);
     if (!pass)
         return;
-    pthread_mutex_lock(&pass->name_lock);
+    os_lock_take(&pass->name_lock);
     pass->debug_name[0] = '\0';
     if (name && name[0])
         name_shorten(pass->debug_name, name);
-    pthread_mutex_unlock(&pass->name_lock);
+    os_lock_release(&pass->name_lock);
 }
 
 static char *put_area(char *out, VkExtent2D area)
@@ -129,9 +129,9 @@ void render_pass_name(char name[NAME_BYTES], struct render_pass *render_pass, Vk
 {
     name[0] = '\0';
     if (render_pass) {
-        pthread_mutex_lock(&render_pass->name_lock);
+        os_lock_take(&render_pass->name_lock);
         stpcpy(name, render_pass->debug_name);
-        pthread_mutex_unlock(&render_pass->name_lock);
+        os_lock_release(&render_pass->name_lock);
     }
     if (!name[0])
         stpcpy(put_area(name, area), render_pass ? render_pass->attachments : "");

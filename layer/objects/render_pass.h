@@ -3,6 +3,7 @@
 #ifndef VKLAP_LAYER_OBJECTS_RENDER_PASS_H
 #define VKLAP_LAYER_OBJECTS_RENDER_PASS_H
 
+#include "core/base/os/thread.h"
 #include "core/measure/events.h"
 #include "layer/objects/objects.h"
 #include "layer/support/vulkan.h"
@@ -15,7 +16,7 @@ struct subpass {
 };
 
 struct render_pass {
-    pthread_mutex_t name_lock;
+    struct os_lock name_lock;
     char debug_name[NAME_BYTES];
     char attachments[ATTACHMENTS_TEXT_BYTES];
     uint32_t subpass_count;

@@ -114,9 +114,9 @@ static bool need_spare_reset(struct family *family, struct query_chunk *chunk)
 VkCommandBuffer query_store_spare_reset(struct family *family, struct query_chunk *chunk)
 {
     if (!chunk->spare_reset) {
-        pthread_mutex_lock(&family->queries.lock);
+        os_lock_take(&family->queries.lock);
         need_spare_reset(family, chunk);
-        pthread_mutex_unlock(&family->queries.lock);
+        os_lock_release(&family->queries.lock);
     }
     return chunk->spare_reset;
 }
@@ -157,7 +157,7 @@ struct query_chunk *query_store_take(struct family *family, enum query_kind kind
                                      uint32_t taken)
 {
     struct query_store *store = &family->queries;
-    pthread_mutex_lock(&store->lock);
+    os_lock_take(&store->lock);
     /* Before the recordings can use up all that the driver has. */
     if (!store->own_pool_count)
         add_pool(family, QUERY_STAMP, CHUNK_OWN);
@@ -170,27 +170,27 @@ struct query_chunk *query_store_take(struct family *family, enum query_kind kind
         chunk = NULL;
     if (chunk)
         lend(store, chunk);
-    pthread_mutex_unlock(&store->lock);
+    os_lock_release(&store->lock);
     return chunk;
 }
 
 struct query_chunk *query_store_take_own(struct family *family)
 {
     struct query_store *store = &family->queries;
-    pthread_mutex_lock(&store->lock);
+    os_lock_take(&store->lock);
     if (!store->free[QUERY_STAMP][CHUNK_OWN])
         add_pool(family, QUERY_STAMP, CHUNK_OWN);
     struct query_chunk *chunk = store->free[QUERY_STAMP][CHUNK_OWN];
     if (chunk)
         lend(store, chunk);
-    pthread_mutex_unlock(&store->lock);
+    os_lock_release(&store->lock);
     return chunk;
 }
 
 void query_store_give_back(struct family *family, struct query_chunk *list)
 {
     struct query_store *store = &family->queries;
-    pthread_mutex_lock(&store->lock);
+    os_lock_take(&store->lock);
     /* The list has the last chunk first, so the next borrower gets them in the same order. */
     for (struct query_chunk *chunk = list, *next; chunk; chunk = next) {
         next = chunk->next;
@@ -200,13 +200,13 @@ void query_store_give_back(struct family *family, struct query_chunk *list)
             store->lent_chunks -= chunk->size != CHUNK_OWN;
         }
     }
-    pthread_mutex_unlock(&store->lock);
+    os_lock_release(&store->lock);
 }
 
 void query_store_strand(struct family *family, struct query_chunk *const lists[])
 {
     struct query_store *store = &family->queries;
-    pthread_mutex_lock(&store->lock);
+    os_lock_take(&store->lock);
     for (int kind = 0; kind < QUERY_KIND_COUNT; kind++) {
         for (struct query_chunk *chunk = lists[kind]; chunk; chunk = chunk->next) {
             if (!chunk->stranded) {
@@ -216,7 +216,7 @@ void query_store_strand(struct family *family, struct query_chunk *const lists[]
             }
         }
     }
-    pthread_mutex_unlock(&store->lock);
+    os_lock_release(&store->lock);
 }
 
 void query_store_free(struct family *family)

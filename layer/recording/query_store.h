@@ -2,10 +2,10 @@
 #ifndef VKLAP_LAYER_RECORDING_QUERY_STORE_H
 #define VKLAP_LAYER_RECORDING_QUERY_STORE_H
 
+#include "core/base/os/thread.h"
 #include "core/measure/events.h"
 #include "layer/support/vulkan.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 struct family;
@@ -35,7 +35,7 @@ struct query_chunk {
 };
 
 struct query_store {
-    pthread_mutex_t lock;
+    struct os_lock lock;
     struct query_pool *pools;
     uint32_t pool_count[QUERY_KIND_COUNT], own_pool_count;
     uint32_t lent_chunks; /* to recordings */

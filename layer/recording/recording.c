@@ -26,13 +26,13 @@ static void recording_free(struct recording *recording)
 struct recording *recording_create(struct family *family)
 {
     struct recording_cache *cache = &family->recordings;
-    pthread_mutex_lock(&cache->lock);
+    os_lock_take(&cache->lock);
     struct recording *recording = cache->idle;
     if (recording) {
         cache->idle = recording->next_idle;
         cache->bytes -= recording_bytes(recording);
     }
-    pthread_mutex_unlock(&cache->lock);
+    os_lock_release(&cache->lock);
     if (!recording && !(recording = calloc(1, sizeof *recording)))
         return NULL;
 
@@ -58,14 +58,14 @@ void recording_release(struct recording *recording)
         event_list_free(list);
 
     struct recording_cache *cache = &recording->family->recordings;
-    pthread_mutex_lock(&cache->lock);
+    os_lock_take(&cache->lock);
     bool kept = cache->bytes + recording_bytes(recording) <= CACHE_MAX_BYTES;
     if (kept) {
         cache->bytes += recording_bytes(recording);
         recording->next_idle = cache->idle;
         cache->idle = recording;
     }
-    pthread_mutex_unlock(&cache->lock);
+    os_lock_release(&cache->lock);
     if (!kept)
         recording_free(recording);
 }

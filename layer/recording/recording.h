@@ -5,6 +5,7 @@
 #ifndef VKLAP_LAYER_RECORDING_RECORDING_H
 #define VKLAP_LAYER_RECORDING_RECORDING_H
 
+#include "core/base/os/thread.h"
 #include "layer/recording/query_set.h"
 
 struct recording_child {
@@ -43,7 +44,7 @@ struct recording {
 
 /* Finished recordings of one queue family, kept for their memory. */
 struct recording_cache {
-    pthread_mutex_t lock;
+    struct os_lock lock;
     struct recording *idle;
     size_t bytes;
 };

@@ -1,16 +1,8 @@
 #include "layer/submission/host_call.h"
 
+#include "core/base/os/thread.h"
 #include "layer/device/device.h"
 #include "layer/device/process.h"
-
-/* gettid is a system call, and a tenth of what a small submit costs us. Linux makes the id of a
- * thread's clock from the thread's own, which libc has at hand. */
-static uint32_t thread_id(void)
-{
-    clockid_t clock;
-    pthread_getcpuclockid(pthread_self(), &clock);
-    return ~(uint32_t)clock >> 3;
-}
 
 struct host_call host_call_begin(const struct device *device, enum host_kind kind,
                                  const char *function, uint32_t count)
@@ -19,7 +11,7 @@ struct host_call host_call_begin(const struct device *device, enum host_kind kin
         .kind = kind,
         .function = function,
         .count = count,
-        .thread = thread_id(),
+        .thread = os_thread_id(),
         .start_ns = device_now_ns(device),
     };
 }

@@ -1,8 +1,13 @@
 /* Decides what goes around the program's command buffers in a submit call.
  *
- * A measured batch becomes one or more groups. Each bracket is a step: a command buffer of ours.
+ * A measured batch becomes one or more *groups*. Each bracket below is a *step*, which is a command
+ * buffer of ours.
  *
  *     [timestamp, resets, timestamp]  the program's buffers  [copies, timestamp]
+ *
+ * A *flight* is one execution of one recording, with the place that its results are copied to. A
+ * *gap* is the place between two of the program's buffers. It is open while a pass is suspended
+ * across it, and then no step may go there.
  *
  * A new group starts before a recording repeats, and nothing goes between the pieces of a suspended
  * pass. A further timestamp follows any buffer that could not end with one of its own.

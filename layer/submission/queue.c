@@ -8,7 +8,7 @@ bool queue_init(struct queue *queue, struct family *family, VkDeviceQueueCreateF
     queue->family = family;
     queue->flags = flags;
     queue->index = index;
-    pthread_mutex_init(&queue->lock, NULL);
+    os_lock_init(&queue->lock);
     return plan_memory_init(&queue->plan_memory);
 }
 
@@ -44,11 +44,11 @@ struct queue *queue_find(struct device *device, VkQueue handle)
 
 void queue_rename(struct queue *queue, const char *name)
 {
-    pthread_mutex_lock(&queue->lock);
+    os_lock_take(&queue->lock);
     queue->debug_name[0] = '\0';
     if (name && name[0])
         name_shorten(queue->debug_name, name);
-    pthread_mutex_unlock(&queue->lock);
+    os_lock_release(&queue->lock);
 }
 
 bool queue_has_finished_locked(struct queue *queue, uint64_t serial, VkFence fence)
@@ -67,11 +67,11 @@ bool queue_is_known_finished(struct queue *queue, uint64_t serial, VkFence fence
 {
     if (serial <= queue->finished_serial)
         return true;
-    pthread_mutex_t *lock = &queue->family->device->collector.signal_lock;
-    if (pthread_mutex_trylock(lock) != 0)
+    struct os_lock *lock = &queue->family->device->collector.signal_lock;
+    if (!os_lock_try(lock))
         return false;
     bool finished = queue_has_finished_locked(queue, serial, fence);
-    pthread_mutex_unlock(lock);
+    os_lock_release(lock);
     return finished;
 }
 

@@ -2,6 +2,7 @@
 #ifndef VKLAP_LAYER_SUBMISSION_QUEUE_H
 #define VKLAP_LAYER_SUBMISSION_QUEUE_H
 
+#include "core/base/os/thread.h"
 #include "layer/device/device.h"
 #include "layer/submission/backlog.h"
 #include "layer/submission/idle_wait.h"
@@ -17,7 +18,7 @@ struct queue {
 
     /* Some queues may be used by several threads at once, so the layer has its own lock
      * for these. */
-    pthread_mutex_t lock;
+    struct os_lock lock;
     char debug_name[NAME_BYTES];
     bool used;
     bool gap;                         /* the last thing submitted was not seen */

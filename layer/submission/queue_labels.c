@@ -101,10 +101,10 @@ void queue_label(struct queue *queue, enum event_type type, const char *name)
     if (timeline_is_over(&device->timeline) || (type == EVENT_FRAME_MARK && !event.flags))
         return;
 
-    pthread_mutex_lock(&queue->lock);
+    os_lock_take(&queue->lock);
     if (type == EVENT_QUEUE_LABEL_BEGIN)
         begin_label(queue, event, name ? name : "");
     else if (type == EVENT_FRAME_MARK || end_label(queue, event))
         end_frame(device);
-    pthread_mutex_unlock(&queue->lock);
+    os_lock_release(&queue->lock);
 }

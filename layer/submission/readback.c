@@ -1,8 +1,7 @@
 #include "layer/submission/readback.h"
 
+#include "core/base/os/process.h"
 #include "layer/device/device.h"
-
-#include <sys/mman.h>
 
 #define FIRST_BLOCK_WORDS (((size_t)128 << 10) / sizeof(uint64_t))
 /* The memory is mapped, and a 32-bit program is short of addresses. */
@@ -61,7 +60,7 @@ static bool build_block(const struct device *device, struct readback_block *bloc
         device->next.MapMemory(device->handle, memory, 0, VK_WHOLE_SIZE, 0, &mapped) != VK_SUCCESS)
         return false;
     /* Short of address space, lavapipe passes on mmap's failure and calls it a success. */
-    if (!mapped || mapped == MAP_FAILED)
+    if (!mapped || os_is_failed_mapping(mapped))
         return false;
     block->words = memset(mapped, 0, words * sizeof(uint64_t));
     block->size_words = words;
@@ -93,14 +92,14 @@ static struct readback_block *find_room(struct family *family, size_t words)
 
 bool readback_take(struct family *family, size_t words, struct readback_slice *slice)
 {
-    pthread_mutex_lock(&family->readback.lock);
+    os_lock_take(&family->readback.lock);
     struct readback_block *block = find_room(family, words);
     if (block) {
         *slice = (struct readback_slice){block, block->used_words, words};
         block->used_words += words;
         block->slices++;
     }
-    pthread_mutex_unlock(&family->readback.lock);
+    os_lock_release(&family->readback.lock);
     return block != NULL;
 }
 
@@ -110,10 +109,10 @@ void readback_give_back(struct family *family, struct readback_slice *slice)
     if (!block)
         return;
     memset(block->words + slice->offset_words, 0, slice->size_words * sizeof(uint64_t));
-    pthread_mutex_lock(&family->readback.lock);
+    os_lock_take(&family->readback.lock);
     if (--block->slices == 0)
         block->used_words = 0;
-    pthread_mutex_unlock(&family->readback.lock);
+    os_lock_release(&family->readback.lock);
     *slice = (struct readback_slice){0};
 }
 

@@ -3,9 +3,9 @@
 #ifndef VKLAP_LAYER_SUBMISSION_READBACK_H
 #define VKLAP_LAYER_SUBMISSION_READBACK_H
 
+#include "core/base/os/thread.h"
 #include "layer/support/vulkan.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 
 /* Programs can run out of allocations, so there are few, and they grow. */
@@ -22,7 +22,7 @@ struct readback_block {
 };
 
 struct readback {
-    pthread_mutex_t lock;
+    struct os_lock lock;
     struct readback_block blocks[READBACK_MAX_BLOCKS];
     size_t block_count, total_words;
 };

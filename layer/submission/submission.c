@@ -29,9 +29,9 @@ bool submission_is_finished(const struct submission *submission)
     if (!submission)
         return device->lost || device->collector.stop == STOP_AT_DESTROY;
 
-    pthread_mutex_lock(&device->collector.signal_lock);
+    os_lock_take(&device->collector.signal_lock);
     bool finished = queue_has_finished_locked(queue, serial, submission->fence);
-    pthread_mutex_unlock(&device->collector.signal_lock);
+    os_lock_release(&device->collector.signal_lock);
     return finished;
 }
 
@@ -40,11 +40,11 @@ static void land(struct submission *submission, const struct flight *flight)
     struct recording *recording = flight->recording;
     const struct readback_slice *results = &submission->results;
     if (flight->copied && recording->family->on_host && results->block) {
-        pthread_mutex_lock(&recording->family->host_lock);
+        os_lock_take(&recording->family->host_lock);
         if (recording->use.unread ==
             results->block->words + results->offset_words + flight->offset_words)
             recording->use.unread = NULL;
-        pthread_mutex_unlock(&recording->family->host_lock);
+        os_lock_release(&recording->family->host_lock);
     }
     if (flight->copied)
         recording->use.copies_in_flight--;

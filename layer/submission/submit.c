@@ -45,14 +45,14 @@ static void expect_host_reads(const struct submission *submission)
 {
     struct family *family = submission->queue->family;
     const struct readback_slice *results = &submission->results;
-    pthread_mutex_lock(&family->host_lock);
+    os_lock_take(&family->host_lock);
     for (size_t i = 0; i < submission->flights.count; i++) {
         const struct flight *flight = &submission->flights.items[i];
         if (flight->copied)
             flight->recording->use.unread =
                 results->block->words + results->offset_words + flight->offset_words;
     }
-    pthread_mutex_unlock(&family->host_lock);
+    os_lock_release(&family->host_lock);
 }
 
 /* A call takes only one fence, so ours needs a call of its own if the program gave one. */
@@ -154,7 +154,7 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
         return submit_call_make(call, handle, fence);
 
     uint64_t entered_ns = device_now_ns(device);
-    pthread_mutex_lock(&queue->lock);
+    os_lock_take(&queue->lock);
     struct submit_call rewritten;
     struct submission *submission = plan_best(queue, call, entered_ns, &rewritten);
     VkFence ours = submission && submission->serial ? submission->fence : VK_NULL_HANDLE;
@@ -176,7 +176,7 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
             follow_through(submission, handle, fence != VK_NULL_HANDLE);
         commit(queue, call, submission, &host_call, entered_ns);
     }
-    pthread_mutex_unlock(&queue->lock);
+    os_lock_release(&queue->lock);
     if (call->count > 0)
         collector_start(device);
     return result;

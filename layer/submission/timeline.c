@@ -4,7 +4,7 @@
 
 void timeline_init(struct timeline *timeline, const struct settings *settings)
 {
-    pthread_mutex_init(&timeline->lock, NULL);
+    os_lock_init(&timeline->lock);
     timeline->settings = settings;
     window_poll(&timeline->window, settings, 0);
     timeline->shown_state = timeline->window.state;
@@ -29,7 +29,7 @@ bool timeline_is_near(struct timeline *timeline, uint64_t now_ns)
 
 uint64_t timeline_lock(struct timeline *timeline, const struct device *device)
 {
-    pthread_mutex_lock(&timeline->lock);
+    os_lock_take(&timeline->lock);
     uint64_t now_ns = device_now_ns(device);
     window_poll(&timeline->window, timeline->settings, now_ns);
     return now_ns;
@@ -41,7 +41,7 @@ void timeline_unlock(struct timeline *timeline, struct device *device)
     atomic_store_explicit(&timeline->shown_state, timeline->window.state, memory_order_relaxed);
     const struct mail *mail = &timeline->mail;
     bool has_mail = mail->first || mail->frame_ends.count || mail->host_calls.count;
-    pthread_mutex_unlock(&timeline->lock);
+    os_lock_release(&timeline->lock);
     if (has_mail)
         collector_wake(&device->collector);
 }

@@ -6,6 +6,7 @@
 #ifndef VKLAP_LAYER_SUBMISSION_TIMELINE_H
 #define VKLAP_LAYER_SUBMISSION_TIMELINE_H
 
+#include "core/base/os/thread.h"
 #include "core/measure/window.h"
 #include "layer/submission/submission.h"
 
@@ -38,7 +39,7 @@ struct mail {
 };
 
 struct timeline {
-    pthread_mutex_t lock;
+    struct os_lock lock;
     const struct settings *settings;
     struct window window;
     _Atomic uint64_t shown_frame; /* copies, for those who take no lock */

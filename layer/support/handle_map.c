@@ -7,7 +7,7 @@ bool handle_map_init(struct handle_map *map, unsigned bucket_bits)
     map->bucket_bits = bucket_bits;
     map->buckets = calloc((size_t)1 << bucket_bits, sizeof *map->buckets);
     for (size_t i = 0; i < HANDLE_MAP_LOCKS; i++)
-        pthread_mutex_init(&map->locks[i], NULL);
+        os_lock_init(&map->locks[i]);
     return map->buckets != NULL;
 }
 
@@ -28,14 +28,14 @@ void handle_map_free(struct handle_map *map, void (*release)(void *value))
 
 struct bucket {
     struct handle_node *first;
-    pthread_mutex_t *lock;
+    struct os_lock *lock;
 };
 
 static struct bucket lock_bucket(struct handle_map *map, uint64_t key)
 {
     size_t index = handle_bucket(key, map->bucket_bits);
     struct bucket bucket = {&map->buckets[index], &map->locks[index % HANDLE_MAP_LOCKS]};
-    pthread_mutex_lock(bucket.lock);
+    os_lock_take(bucket.lock);
     return bucket;
 }
 
@@ -70,7 +70,7 @@ bool handle_map_add(struct handle_map *map, uint64_t key, uint64_t value)
         node->value = value;
         node->key = key;
     }
-    pthread_mutex_unlock(bucket.lock);
+    os_lock_release(bucket.lock);
     return node != NULL;
 }
 
@@ -80,7 +80,7 @@ void handle_map_replace(struct handle_map *map, uint64_t key, uint64_t value)
     struct handle_node *node = key ? find(bucket.first, key) : NULL;
     if (node)
         node->value = value;
-    pthread_mutex_unlock(bucket.lock);
+    os_lock_release(bucket.lock);
 }
 
 uint64_t handle_map_remove(struct handle_map *map, uint64_t key)
@@ -92,6 +92,6 @@ uint64_t handle_map_remove(struct handle_map *map, uint64_t key)
         value = node->value;
         node->key = 0;
     }
-    pthread_mutex_unlock(bucket.lock);
+    os_lock_release(bucket.lock);
     return value;
 }

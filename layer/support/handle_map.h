@@ -5,7 +5,8 @@
 #ifndef VKLAP_LAYER_SUPPORT_HANDLE_MAP_H
 #define VKLAP_LAYER_SUPPORT_HANDLE_MAP_H
 
-#include <pthread.h>
+#include "core/base/os/thread.h"
+
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -23,7 +24,7 @@ struct handle_node {
 struct handle_map {
     struct handle_node *buckets;
     unsigned bucket_bits;
-    pthread_mutex_t locks[HANDLE_MAP_LOCKS]; /* for writers, by bucket */
+    struct os_lock locks[HANDLE_MAP_LOCKS]; /* for writers, by bucket */
 };
 
 static inline size_t handle_bucket(uint64_t key, unsigned bucket_bits)

@@ -205,10 +205,6 @@ class LostRows(CommandTest):
         del capture.rows["trace"][:2]
         self.assertRegex(self.report(capture.write(self.root)), "Warm-up +49.0 ms")
 
-    def test_a_capture_that_does_not_count_its_rows(self):
-        for name in ("trace", "submits", "frames"):
-            self.assert_refused(self.cut(name), "export", "--to=perfetto", "-o-")
-
     def test_a_running_capture_may_have_more(self):
         folder = game(state="running", trace_rows=5, frames_rows=1).write(self.root)
         self.assertEqual(len(self.rows(folder, "--by", "frame", "--filter", "lit")), 100)

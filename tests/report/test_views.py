@@ -270,7 +270,8 @@ class Ranges(ViewTest):
 
 class PastTheLastFrameRow(CommandTest):
     def write(self, recorded):
-        folder = game(frames_state="trace_limit").write(self.root, growing=recorded > 0)
+        capture = game(frames_state="trace_limit", frames_rows=recorded)
+        folder = capture.write(self.root, growing=recorded > 0)
         if recorded:
             rows = read_csv(folder / "frames.csv")[:recorded]
             write_csv(folder / "frames.csv", COLUMNS["frames"], rows)

@@ -29,15 +29,16 @@ static int begin_run(void **state)
 {
     struct run *run = *state = calloc(1, sizeof *run);
     const char *temporary = getenv("TMPDIR");
-    snprintf(run->folder.path, sizeof run->folder.path, "%s/vklap-XXXXXX",
+    snprintf(run->folder.place.path, sizeof run->folder.place.path, "%s/vklap-XXXXXX",
              temporary ? temporary : "/tmp");
-    assert_non_null(mkdtemp(run->folder.path));
-    run->folder.fd = open(run->folder.path, O_RDONLY | O_DIRECTORY);
+    assert_non_null(mkdtemp(run->folder.place.path));
+    run->folder.place.fd = open(run->folder.place.path, O_RDONLY | O_DIRECTORY);
     for (size_t i = 0; i < STREAM_COUNT; i++) {
         csv_cells(&run->headers[i], "frame");
         csv_end_row(&run->headers[i]);
     }
-    snprintf(run->folder.ledger.output, sizeof run->folder.ledger.output, "%s", run->folder.path);
+    snprintf(run->folder.ledger.output, sizeof run->folder.ledger.output, "%s",
+             run->folder.place.path);
     run->folder.ceilings_bytes[ROOM_FOR_HITCHES] = UINT64_MAX;
     run->folder.hitch_limit_bytes = 100 * ROW_BYTES;
     run->hitches.keeps_rows = true;
@@ -66,8 +67,8 @@ static int end_run(void **state)
     hitch_files_free(&run->files);
     for (size_t i = 0; i < STREAM_COUNT; i++)
         csv_writer_free(&run->headers[i]);
-    close(run->folder.fd);
-    nftw(run->folder.path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    close(run->folder.place.fd);
+    nftw(run->folder.place.path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
     free(run);
     return 0;
 }
@@ -106,7 +107,7 @@ static void play_until(struct run *run, uint64_t end_ns, uint64_t duration_ns)
 static void expect_whole(struct run *run, uint64_t frame, uint64_t duration_ns, uint64_t typical_ns)
 {
     char path[PATH_MAX + 64], line[ROW_BYTES + 1];
-    snprintf(path, sizeof path, "%s/hitches.csv", run->folder.path);
+    snprintf(path, sizeof path, "%s/hitches.csv", run->folder.place.path);
     struct csv_table *table = csv_table_open(path, (const char *[]){"frame", NULL}, 0);
 #define NUMBER(column) csv_table_number(table, csv_table_column(table, column))
     while (csv_table_next(table) && NUMBER("frame") != frame)
@@ -117,7 +118,7 @@ static void expect_whole(struct run *run, uint64_t frame, uint64_t duration_ns, 
     assert_string_equal(csv_table_text(table, csv_table_column(table, "detail")), "whole");
     assert_true(csv_table_close(table));
 
-    snprintf(path, sizeof path, "%s/hitches/%llu/trace.csv", run->folder.path,
+    snprintf(path, sizeof path, "%s/hitches/%llu/trace.csv", run->folder.place.path,
              (unsigned long long)frame);
     FILE *trace = fopen(path, "r");
     assert_non_null(fgets(line, sizeof line, trace));
@@ -139,7 +140,7 @@ static void a_loading_screen_does_not_crowd_out_minute_ten(void **state)
     expect_whole(run, stutter, 50 * MS, 20 * MS);
 
     folder_bytes = 0;
-    nftw(run->folder.path, add_size, 8, FTW_PHYS);
+    nftw(run->folder.place.path, add_size, 8, FTW_PHYS);
     assert_in_range(folder_bytes, 90 * ROW_BYTES, 100 * ROW_BYTES);
     assert_in_range(run->hitches.memory_bytes, 0, 20 * ROW_BYTES);
 }
@@ -157,7 +158,7 @@ static void what_the_list_names_is_there_for_a_kill(void **state)
     write_hitches(run);
     char path[64];
     snprintf(path, sizeof path, "hitches/%llu", (unsigned long long)stutter);
-    assert_int_equal(faccessat(run->folder.fd, path, F_OK, 0), -1);
+    assert_int_equal(faccessat(run->folder.place.fd, path, F_OK, 0), -1);
 }
 
 static void weeks_keep_a_bounded_list(void **state)

@@ -7,7 +7,7 @@
 #include <stdint.h>
 #include <time.h>
 
-static inline uint64_t clock_ns(clockid_t clock)
+static inline uint64_t os_clock_ns(clockid_t clock)
 {
     struct timespec now;
     clock_gettime(clock, &now);
@@ -16,17 +16,26 @@ static inline uint64_t clock_ns(clockid_t clock)
 
 static inline uint64_t monotonic_ns(void)
 {
-    return clock_ns(CLOCK_MONOTONIC);
+    return os_clock_ns(CLOCK_MONOTONIC);
 }
 
-static inline struct timespec timespec_of(uint64_t ns)
+/* Since 1970. */
+static inline uint64_t calendar_ns(void)
 {
-    return (struct timespec){(time_t)(ns / SECOND_NS), (long)(ns % SECOND_NS)};
+    return os_clock_ns(CLOCK_REALTIME);
 }
 
-static inline struct timespec deadline_after(clockid_t clock, uint64_t wait_ns)
+/* The CPU time that the calling thread has used. */
+static inline uint64_t thread_cpu_ns(void)
 {
-    return timespec_of(clock_ns(clock) + wait_ns);
+    return os_clock_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
+static inline void calendar_dates(uint64_t ns, struct tm *utc, struct tm *local)
+{
+    time_t seconds = (time_t)(ns / SECOND_NS);
+    gmtime_r(&seconds, utc);
+    localtime_r(&seconds, local);
 }
 
 #endif

@@ -11,6 +11,11 @@ bool user_is_privileged(void)
     return getauxval(AT_SECURE) != 0;
 }
 
+char **user_variables(void)
+{
+    return environ;
+}
+
 const char *user_variable(const char *name)
 {
     const char *value = secure_getenv(name);

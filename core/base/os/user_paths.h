@@ -14,6 +14,9 @@
 /* In a set-user-ID program, whoever chose the working folder and the variables has no say. */
 bool user_is_privileged(void);
 
+/* Every variable as NAME=VALUE, ended by NULL. The list itself may be NULL. */
+char **user_variables(void);
+
 /* The variable's value, or NULL if it is unset or empty, or the program is set-user-ID. */
 const char *user_variable(const char *name);
 const char *user_variable_or(const char *name, const char *fallback);
