@@ -61,7 +61,8 @@ class OtherPages(BrowserTest):
     def test_the_strip_says_where_the_frames_stop(self):
         self.open_capture(game(10))
         self.assertEqual(self.browser.text(".overview h2"), "Every frame")
-        folder = game(10, trace_state="trace_limit", frames_state="trace_limit").write(self.root)
+        capture = game(10, trace_state="trace_limit", frames_state="trace_limit", frames_rows=4)
+        folder = capture.write(self.root)
         lines = (folder / "frames.csv").read_text().splitlines(keepends=True)
         (folder / "frames.csv").write_text("".join(lines[: 1 + 4]))
         self.open(folder)
