@@ -34,11 +34,17 @@ static uint64_t typical_ns(const struct pace *pace, uint64_t stride)
     return sorted_ns[count / 2];
 }
 
-static bool keep_pace(const struct present_waits *waits, uint64_t stride, uint64_t slack_ns)
+static bool are_within(uint64_t a_ns, uint64_t b_ns, uint64_t slack_ns)
 {
-    uint64_t shown_ns = typical_ns(&waits->wait_ends, stride);
-    uint64_t made_ns = typical_ns(&waits->presents, stride);
-    return made_ns + slack_ns >= shown_ns && made_ns <= shown_ns + slack_ns;
+    return a_ns + slack_ns >= b_ns && a_ns <= b_ns + slack_ns;
+}
+
+/* Whether the presents come at the pace of the waits' ends, which is `pace_ns`. */
+static bool keep_pace(const struct present_waits *waits, uint64_t pace_ns, uint64_t slack_ns)
+{
+    return are_within(typical_ns(&waits->presents, 1), pace_ns, slack_ns) &&
+           are_within(typical_ns(&waits->presents, LONG_STRIDE),
+                      typical_ns(&waits->wait_ends, LONG_STRIDE), slack_ns);
 }
 
 void present_waits_add_present(struct present_waits *waits, uint64_t start_ns)
@@ -49,17 +55,16 @@ void present_waits_add_present(struct present_waits *waits, uint64_t start_ns)
 struct wait_meaning present_waits_add(struct present_waits *waits, struct interval wait)
 {
     add_event(&waits->wait_ends, wait.end_ns);
-    struct wait_meaning meaning = {IDLE_HOST_WAITING, typical_ns(&waits->wait_ends, 1)};
-    uint64_t slack_ns = meaning.pace_ns / SAME_PACE_PARTS;
-    if (meaning.pace_ns == 0)
-        meaning.cause = IDLE_CAUSE_COUNT;
-    if (waits->wait_ends.events < TELLING_WAITS || meaning.pace_ns == 0)
-        return meaning;
-    if (!keep_pace(waits, 1, slack_ns) || !keep_pace(waits, LONG_STRIDE, slack_ns))
-        meaning.cause = IDLE_CAUSE_COUNT;
+    uint64_t pace_ns = typical_ns(&waits->wait_ends, 1), slack_ns = pace_ns / SAME_PACE_PARTS;
+    if (pace_ns == 0)
+        return (struct wait_meaning){IDLE_CAUSE_COUNT, pace_ns};
+    if (waits->wait_ends.events < TELLING_WAITS)
+        return (struct wait_meaning){IDLE_HOST_WAITING, pace_ns};
+    if (!keep_pace(waits, pace_ns, slack_ns))
+        return (struct wait_meaning){IDLE_CAUSE_COUNT, pace_ns};
+
     /* A game may also match the pace by chance. One that is held has its next image in line
      * already. */
-    else if (wait.start_ns < event_ns(&waits->wait_ends, 1) + slack_ns)
-        meaning.cause = IDLE_HOST_PRESENTING;
-    return meaning;
+    bool was_in_line = wait.start_ns < event_ns(&waits->wait_ends, 1) + slack_ns;
+    return (struct wait_meaning){was_in_line ? IDLE_HOST_PRESENTING : IDLE_HOST_WAITING, pace_ns};
 }

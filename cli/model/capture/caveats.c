@@ -16,9 +16,9 @@ char *caveat_unfinished(const struct capture *capture)
                        show_duration(capture_number(capture, FACT_DURATION_NS)).text);
 }
 
-static bool has_stale_timers(const struct capture *capture)
+static bool is_stale(const struct capture *capture, const char *name)
 {
-    return strcasestr(capture_text(capture, FACT_STALE_FILES), "timers.csv") != NULL;
+    return strcasestr(capture_text(capture, FACT_STALE_FILES), name) != NULL;
 }
 
 char *caveat_stale(const struct capture *capture)
@@ -29,7 +29,7 @@ char *caveat_stale(const struct capture *capture)
     char *text =
         must_format("stale, %sas of %s: %s", strchr(names, ' ') ? "the oldest " : "",
                     show_duration(capture_number(capture, FACT_STALE_SINCE_NS)).text, names);
-    if (has_stale_timers(capture))
+    if (is_stale(capture, timers_schema.name))
         must_append(&text, "; ", "the timers cover only %s of the %s submits",
                     show_count(capture_number(capture, FACT_TIMERS_SUBMITS)).text,
                     show_count(capture_number(capture, FACT_SUBMITS)).text);
@@ -38,7 +38,7 @@ char *caveat_stale(const struct capture *capture)
 
 void caveat_warn_if_stale(const struct capture *capture, const char *name)
 {
-    if (!strcasestr(capture_text(capture, FACT_STALE_FILES), name))
+    if (!is_stale(capture, name))
         return;
     char *text = caveat_stale(capture);
     log_line("%s: warning: %s", capture->folder, text);
@@ -47,7 +47,7 @@ void caveat_warn_if_stale(const struct capture *capture, const char *name)
 
 char *caveat_short_timers(const struct capture *capture)
 {
-    if (has_stale_timers(capture))
+    if (is_stale(capture, timers_schema.name))
         return must_strdup("timers.csv is stale");
     uint64_t shed = or_zero(capture_keyed_number(capture, "unmeasured_timers_shed"));
     return shed ? must_format("the layer fell behind, and shed the timers of %s submit%s",
@@ -57,7 +57,7 @@ char *caveat_short_timers(const struct capture *capture)
 
 static bool are_totals_whole(const struct capture *capture)
 {
-    bool whole = capture_is_complete(capture) && !has_stale_timers(capture);
+    bool whole = capture_is_complete(capture) && !is_stale(capture, timers_schema.name);
     for (enum note note = 0; whole && note < NOTE_COUNT; note++) {
         char *key = must_format("unmeasured_%s", note_name(note));
         whole = note_cost(note) != COSTS_TIME || !or_zero(capture_keyed_number(capture, key));
