@@ -13,7 +13,7 @@ COMMAND = [
     "cli/support",
     "cli/model/capture",
     "cli/model/view",
-    "cli/model/summary",
+    "cli/model/report",
     "cli/model/compare",
     "cli/foreign/import",
     "cli/foreign/export",

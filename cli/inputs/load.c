@@ -3,7 +3,8 @@
 #include "cli/foreign/import/import.h"
 #include "core/base/log.h"
 
-static struct capture *load_latest(const struct input_runs *runs)
+static const struct capture *load_latest(const struct input_runs *runs,
+                                         const struct renames *renames)
 {
     if (runs->runs.count == 0) {
         input_report_empty(runs);
@@ -20,7 +21,7 @@ static struct capture *load_latest(const struct input_runs *runs)
         log_line("reading %s, the latest of %zu runs", run->busiest->folder, runs->runs.count);
     else if (!runs->is_capture)
         log_line("reading %s, the latest and only run", run->busiest->folder);
-    return capture_load(run->busiest->folder);
+    return capture_load(run->busiest->folder, renames);
 }
 
 bool input_is_foreign(const char *input)
@@ -31,12 +32,22 @@ bool input_is_foreign(const char *input)
     return !is_ours && import_claims(input);
 }
 
-struct capture *input_load(const char *input)
+const struct capture *input_load(const char *input)
 {
-    if (input_is_foreign(input))
-        return import_load(input);
+    return input_load_renamed(input, NULL);
+}
+
+const struct capture *input_load_renamed(const char *input, const struct renames *renames)
+{
+    if (input_is_foreign(input)) {
+        struct capture *imported = import_load(input);
+        if (imported)
+            renames_apply(renames, imported);
+        return imported;
+    }
     struct input_runs runs;
-    struct capture *capture = input_find_runs(&runs, input) ? load_latest(&runs) : NULL;
+    const struct capture *capture =
+        input_find_runs(&runs, input) ? load_latest(&runs, renames) : NULL;
     input_runs_free(&runs);
     return capture;
 }

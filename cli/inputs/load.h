@@ -3,13 +3,15 @@
 #ifndef VKLAP_CLI_INPUTS_LOAD_H
 #define VKLAP_CLI_INPUTS_LOAD_H
 
+#include "cli/model/capture/renames.h"
 #include "cli/model/capture/runs.h"
 
-/* Whether INPUT is no capture and holds none, and is for cli/import to read or refuse. */
+/* Whether INPUT is no capture and holds none, and is for cli/foreign/import to read or refuse. */
 bool input_is_foreign(const char *input);
 
 /* The capture that INPUT stands for, or NULL. Of a folder it takes the latest run, and says so on
  * stderr. The caller frees it. */
-struct capture *input_load(const char *input);
+const struct capture *input_load(const char *input);
+const struct capture *input_load_renamed(const char *input, const struct renames *renames);
 
 #endif

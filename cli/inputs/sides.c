@@ -77,19 +77,19 @@ static bool list_runs(struct comparison *comparison, enum side side, text_list *
 
 struct reading {
     text_list paths[SIDE_COUNT];
-    struct capture *as_written[SIDE_COUNT]; /* each side's first run, in which edits are found */
+    const struct capture
+        *as_written[SIDE_COUNT]; /* each side's first run, in which edits are found */
     struct edits edits;
 };
 
 /* NULL after a printed fault. */
-static struct capture *add_run(struct comparison *comparison, const struct reading *reading,
-                               enum side side, size_t index)
+static const struct capture *add_run(struct comparison *comparison, const struct reading *reading,
+                                     enum side side, size_t index)
 {
-    struct capture *run = input_load(reading->paths[side].items[index]);
+    const struct capture *run = input_load_renamed(reading->paths[side].items[index],
+                                                   side == BASE ? &reading->edits.renames : NULL);
     if (!run)
         return NULL;
-    if (side == BASE)
-        edits_apply(&reading->edits, run);
     struct view view;
     if (view_build(&view, run, &comparison->options->view) &&
         (isnan(comparison->options->threshold) || view_can_be_gated(&view))) {
@@ -105,14 +105,14 @@ static struct capture *add_run(struct comparison *comparison, const struct readi
 
 static bool add_runs(struct comparison *comparison, const struct reading *reading)
 {
-    struct capture *first[SIDE_COUNT] = {NULL};
+    const struct capture *first[SIDE_COUNT] = {NULL};
     struct progress progress;
     progress_begin(&progress, "runs", reading->paths[BASE].count + reading->paths[NEW].count);
     bool succeeded = true;
     for (enum side side = BASE; side < SIDE_COUNT; side++) {
         for (size_t i = 0; succeeded && i < reading->paths[side].count; i++) {
             progress_show(&progress, comparison->sides[BASE].runs + comparison->sides[NEW].runs);
-            struct capture *run = add_run(comparison, reading, side, i);
+            const struct capture *run = add_run(comparison, reading, side, i);
             succeeded = run != NULL;
             if (i == 0)
                 first[side] = run;

@@ -2,6 +2,7 @@
 #ifndef VKLAP_CLI_SUPPORT_BLANK_H
 #define VKLAP_CLI_SUPPORT_BLANK_H
 
+#include "core/base/order.h"
 #include "core/format/schema.h"
 
 #include <math.h>
@@ -84,12 +85,6 @@ static inline uint64_t size_product(const uint64_t sizes[3])
         if (!known(sizes[axis]) || __builtin_mul_overflow(product, sizes[axis], &product))
             return BLANK;
     return product <= NUMBER_MAX ? product : BLANK;
-}
-
-/* For sorting in rising order, which puts blanks last. */
-static inline int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
 }
 
 #endif

@@ -28,50 +28,86 @@ struct records records_begin_object(FILE *out)
                             .rows = 1};
 }
 
-struct records records_begin_list(struct records *object, const char *name)
+struct records records_begin_compact(FILE *out)
 {
-    records_key(object, name);
-    struct records list = records_begin(object->out, FORMAT_JSON);
-    records_end_row(&list);
-    return list;
+    struct records object = records_begin_object(out);
+    object.is_compact = true;
+    object.to_terminal = false; /* JSON's own escapes are safe there */
+    return object;
 }
 
-char *records_json_string(const char *text)
+static struct records begin_inner(struct records *outer, const char *name, bool is_object)
+{
+    records_key(outer, name);
+    fputc_unlocked(is_object ? '{' : '[', outer->out);
+    return (struct records){outer->out, FORMAT_JSON,       outer->to_terminal,
+                            is_object,  outer->is_compact, .rows = 1};
+}
+
+struct records records_begin_member(struct records *object, const char *name)
+{
+    return begin_inner(object, name, true);
+}
+
+struct records records_begin_list(struct records *object, const char *name)
+{
+    return begin_inner(object, name, false);
+}
+
+static void put(const struct records *records, const char *text)
+{
+    fputs_unlocked(text, records->out);
+}
+
+static void write_escaped(const struct records *records, const char *text)
 {
     char *repaired = must_copy_as_utf8(text);
     json_object *string = must(json_object_new_string(repaired));
     const char *made = json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE);
     char *quoted = text_printable_json(must((char *)made));
+    put(records, quoted);
+    free(quoted);
     json_object_put(string);
     free(repaired);
-    return quoted;
+}
+
+/* An export has millions of keys and names, and nearly all need no escape. */
+static void write_json_string(const struct records *records, const char *text)
+{
+    const char *end = text;
+    while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
+        end++;
+    if (*end) {
+        write_escaped(records, text);
+        return;
+    }
+    fputc_unlocked('"', records->out);
+    fwrite_unlocked(text, 1, (size_t)(end - text), records->out);
+    fputc_unlocked('"', records->out);
 }
 
 static void write_string(struct records *records, const char *text)
 {
     char *printable = records->to_terminal ? text_printable(text) : NULL;
-    if (records->format == FORMAT_CSV) {
+    if (records->format == FORMAT_CSV)
         csv_text(&records->csv, printable ? printable : text);
-    } else {
-        char *quoted = records_json_string(printable ? printable : text);
-        fputs(quoted, records->out);
-        free(quoted);
-    }
+    else
+        write_json_string(records, printable ? printable : text);
     free(printable);
 }
 
 void records_key(struct records *records, const char *name)
 {
-    if (records->is_object)
-        fputs(records->fields > 0 ? ",\n" : "\n", records->out);
-    else
-        fputs(records->fields > 0 ? ", " : records->rows > 1 ? ",\n{" : "\n{", records->out);
-    records->fields++;
-    if (name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789_")])
-        write_string(records, name);
-    else
-        fprintf(records->out, "\"%s\"", name);
-    fputs(": ", records->out);
+    if (records->fields++ > 0)
+        fputc_unlocked(',', records->out);
+    else if (!records->is_object)
+        put(records, records->rows > 1 ? ",\n{" : "\n{");
+    if (!records->is_compact)
+        put(records, records->is_object ? "\n" : records->fields > 1 ? " " : "");
+    write_string(records, name);
+    fputc_unlocked(':', records->out);
+    if (!records->is_compact)
+        fputc_unlocked(' ', records->out);
 }
 
 /* Whether the field's value is to follow. */
@@ -92,7 +128,7 @@ static void write_literal(struct records *records, const char *name, const char 
     if (records->format == FORMAT_CSV)
         csv_cells(&records->csv, literal ? literal : "");
     else
-        fputs(literal ? literal : "null", records->out);
+        put(records, literal ? literal : "null");
 }
 
 void records_text(struct records *records, const char *name, const char *text)
@@ -119,6 +155,60 @@ void records_real(struct records *records, const char *name, double number)
     char digits[32];
     snprintf(digits, sizeof digits, "%.15g", number);
     write_literal(records, name, isfinite(number) ? digits : NULL);
+}
+
+void records_thousandths(struct records *records, const char *name, uint64_t number)
+{
+    char digits[DECIMAL_MAX_DIGITS + sizeof ".000"];
+    char *point = format_decimal(digits, number / 1000);
+    *format_decimal(point, 1000 + number % 1000) = '\0';
+    *point = '.';
+    write_literal(records, name, digits);
+}
+
+static size_t without_last_blanks(const uint64_t *numbers, size_t count)
+{
+    while (count > 0 && !known(numbers[count - 1]))
+        count--;
+    return count;
+}
+
+static void write_numbers(struct records *records, const uint64_t *numbers, size_t count)
+{
+    put(records, "[");
+    count = without_last_blanks(numbers, count);
+    for (size_t i = 0; i < count; i++) {
+        char digits[DECIMAL_MAX_DIGITS + 1];
+        *format_decimal(digits, numbers[i]) = '\0';
+        put(records, i > 0 ? "," : "");
+        put(records, known(numbers[i]) ? digits : "null");
+    }
+    put(records, "]");
+}
+
+void records_numbers(struct records *records, const char *name, const uint64_t *numbers,
+                     size_t count)
+{
+    records_key(records, name);
+    write_numbers(records, numbers, count);
+}
+
+void records_number_row(struct records *list, const uint64_t *numbers, size_t count)
+{
+    put(list, list->rows++ > 1 ? "," : "");
+    write_numbers(list, numbers, count);
+}
+
+size_t records_numbers_bytes(const uint64_t *numbers, size_t count)
+{
+    size_t bytes = strlen("[]");
+    count = without_last_blanks(numbers, count);
+    for (size_t i = 0; i < count; i++) {
+        bytes += known(numbers[i]) ? strlen("0,") : strlen("null,");
+        for (uint64_t rest = or_zero(numbers[i]); rest >= 10; rest /= 10)
+            bytes++;
+    }
+    return bytes;
 }
 
 void records_flag(struct records *records, const char *name, bool flag)
@@ -149,7 +239,7 @@ void records_end_row(struct records *records)
         fwrite(records->csv.text.items, 1, records->csv.text.count, records->out);
         csv_clear(&records->csv);
     } else if (records->rows > 0) {
-        fputc('}', records->out);
+        fputc_unlocked('}', records->out);
     }
     records->rows++;
     records->fields = 0;
@@ -157,8 +247,11 @@ void records_end_row(struct records *records)
 
 void records_end(struct records *records)
 {
-    if (records->format == FORMAT_JSON)
-        fputs(records->is_object ? "\n}" : records->rows > 1 ? "\n]" : "]", records->out);
+    bool has_lines = !records->is_compact && (records->is_object || records->rows > 1);
+    if (records->format == FORMAT_JSON) {
+        put(records, has_lines ? "\n" : "");
+        put(records, records->is_object ? "}" : "]");
+    }
     csv_writer_free(&records->csv);
 }
 

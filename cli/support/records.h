@@ -8,7 +8,8 @@
  *         write_row(&records, row);
  *     records_end(&records);
  *
- * BLANK and NaN are an empty cell or null. On a terminal, text is made printable. */
+ * This is the one writer of JSON: objects, lists and arrays of numbers nest as the functions below
+ * say. BLANK and NaN are an empty cell or null. On a terminal, text is made printable. */
 #ifndef VKLAP_CLI_SUPPORT_RECORDS_H
 #define VKLAP_CLI_SUPPORT_RECORDS_H
 
@@ -39,9 +40,10 @@ struct records {
     FILE *out;
     enum format format;
     bool to_terminal;
-    bool is_object; /* one JSON object, and no header */
-    uint64_t rows;  /* the header too */
-    size_t fields;  /* so far in this row */
+    bool is_object;  /* one JSON object, and no header */
+    bool is_compact; /* no spaces, and a line only for each row of a list */
+    uint64_t rows;   /* the header too */
+    size_t fields;   /* so far in this row */
     struct csv_writer csv;
 };
 
@@ -49,6 +51,12 @@ struct records records_begin(FILE *out, enum format format);
 
 /* One JSON object: give its fields once, then call records_end. */
 struct records records_begin_object(FILE *out);
+
+/* The same for a large file that no person will read. */
+struct records records_begin_compact(FILE *out);
+
+/* Begins a field that is an object. */
+struct records records_begin_member(struct records *object, const char *name);
 
 /* Begins a field of a JSON object that is an array of rows, which need no header. */
 struct records records_begin_list(struct records *object, const char *name);
@@ -59,6 +67,18 @@ void records_number(struct records *records, const char *name, uint64_t number);
 void records_real(struct records *records, const char *name, double number);
 void records_flag(struct records *records, const char *name, bool flag);
 void records_notes(struct records *records, const char *name, note_set notes);
+
+/* In JSON, exactly a thousandth of the number. */
+void records_thousandths(struct records *records, const char *name, uint64_t number);
+
+/* In JSON, an array of numbers without the blanks at its end: as a field, and as a row of a list.
+ */
+void records_numbers(struct records *records, const char *name, const uint64_t *numbers,
+                     size_t count);
+void records_number_row(struct records *list, const uint64_t *numbers, size_t count);
+
+/* How many bytes such an array takes. */
+size_t records_numbers_bytes(const uint64_t *numbers, size_t count);
 
 /* Every column of one of the capture's row types. */
 void records_cells(struct records *records, const struct file_schema *schema, const void *row);
@@ -76,9 +96,6 @@ void records_end(struct records *records);
 
 /* The same for the whole of the output, with one. */
 void records_end_output(struct records *records);
-
-/* Any bytes as a JSON string with its quotes, safe on a terminal. The caller frees it. */
-char *records_json_string(const char *text);
 
 /* The names in a set, which the caller frees. */
 char *notes_text(note_set notes);

@@ -2,6 +2,7 @@
 
 #include "cli/support/memory.h"
 #include "cli/support/units.h"
+#include "core/base/order.h"
 
 #include <string.h>
 
@@ -74,24 +75,14 @@ static struct table_cell cell_at(const struct table *table, size_t row, size_t c
     return table->cells.items[row * table->column_count + column];
 }
 
-static size_t smaller(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
-static size_t larger(size_t a, size_t b)
-{
-    return a > b ? a : b;
-}
-
 static size_t natural_width(const struct table *table, size_t index)
 {
     const struct table_column *column = &table->columns[index];
-    size_t width = larger(larger(column->min_width, 1), text_width(column->title));
+    size_t width = greater(greater(column->min_width, 1), text_width(column->title));
     bool has_content = false;
     for (size_t row = 0; row < table_row_count(table); row++) {
         struct table_cell cell = cell_at(table, row, index);
-        width = larger(width, cell.indent + text_width(cell.text));
+        width = greater(width, cell.indent + text_width(cell.text));
         has_content |= *cell.text && strcmp(cell.text, SHOWN_BLANK) != 0;
     }
     return has_content || !column->optional ? width : 0;
@@ -99,7 +90,7 @@ static size_t natural_width(const struct table *table, size_t index)
 
 static size_t width_of(const struct table *table, size_t column, size_t name_width)
 {
-    return smaller(table->widths[column], table->columns[column].shrinks ? name_width : SIZE_MAX);
+    return lesser(table->widths[column], table->columns[column].shrinks ? name_width : SIZE_MAX);
 }
 
 static size_t needed_width(const struct table *table, size_t name_width)
@@ -134,7 +125,7 @@ void table_lay_out(struct table *table, size_t width)
     while (needed_width(table, COMFORTABLE_NAME_WIDTH) > width && drop_column(table))
         continue;
 
-    size_t name_width = width == UNLIMITED_WIDTH ? WIDEST_PADDED_NAME : smaller(width, UINT16_MAX);
+    size_t name_width = width == UNLIMITED_WIDTH ? WIDEST_PADDED_NAME : lesser(width, UINT16_MAX);
     while (name_width > SMALLEST_NAME_WIDTH && needed_width(table, name_width) > width)
         name_width--;
     for (size_t i = 0; i < table->column_count; i++)
@@ -152,13 +143,13 @@ void table_print_row(const struct table *table, size_t row, FILE *out)
         struct table_cell cell = cell_at(table, row, i);
         char *shortened = NULL;
         if (table->columns[i].shrinks && table->line_width != UNLIMITED_WIDTH) {
-            cell.indent = smaller(cell.indent, width / 2);
+            cell.indent = lesser(cell.indent, width / 2);
             cell.text = shortened = text_shortened(cell.text, width - cell.indent);
         }
 
         size_t used = text_width(cell.text);
-        size_t at = start + (table->columns[i].left ? cell.indent : width - smaller(used, width));
-        at = printed > 0 ? larger(at, printed + GAP) : at;
+        size_t at = start + (table->columns[i].left ? cell.indent : width - lesser(used, width));
+        at = printed > 0 ? greater(at, printed + GAP) : at;
         if (used > 0 && at + used <= table->line_width) {
             fprintf(out, "%*s", (int)(at - printed), "");
             print_styled(out, cell.style, cell.text);

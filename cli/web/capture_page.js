@@ -12,23 +12,26 @@ import { showSummary } from "./summary.js";
 import { Timeline } from "./timeline.js";
 import { linkTimers } from "./tree.js";
 import { showViews } from "./views.js";
+import { describeProgram, describeScope } from "./words.js";
 
 /**
  * @param {HTMLElement} parent
  * @param {CapturePage} page
  */
 function showUnmeasured(parent, page) {
-    const rows = page.unmeasured.map((gap) => [gap.reason, count(gap.count), gap.explanation]);
-    const { stopped } = page.words;
+    const { unmeasured, missed_window: missed, caveats, hints } = page.report;
+    const rows = unmeasured.map((gap) => [gap.reason, count(gap.count), gap.explanation]);
+    const stopped = caveats.map(({ text }) => text).join("; ");
     parent.append(
         panel(
             "What went unmeasured",
             rows.length > 0 && table(["reason", "#cases", "why"], rows),
             stopped && element("p", {}, `Cut short: ${stopped}.`),
-            !rows.length && !stopped && remark("Nothing."),
+            missed && element("p", {}, `Unmeasured: ${missed}.`),
+            !rows.length && !stopped && !missed && remark("Nothing."),
         ),
         listPanel("What this page leaves out", page.left_out),
-        listPanel("Hints", page.hints),
+        listPanel("Hints", hints),
     );
 }
 
@@ -37,7 +40,7 @@ function showUnmeasured(parent, page) {
  * @param {CapturePage} page
  */
 function showFacts(parent, page) {
-    const rows = Object.entries(page.capture)
+    const rows = Object.entries(page.report.capture)
         .filter(([key, value]) => value !== null && !key.startsWith("unmeasured_"))
         .map(([key, value]) => [key, String(value)]);
     parent.append(panel("capture.csv", table(["key", "value"], rows)));
@@ -45,8 +48,9 @@ function showFacts(parent, page) {
 
 /** @param {CapturePage} page */
 export function showCapture(page) {
-    const main = beginPage(page.words.program, page.words.measured);
-    const timers = linkTimers(page.timers);
+    const { report } = page;
+    const main = beginPage(describeProgram(report), describeScope(report));
+    const timers = linkTimers(page);
     /** @type {Timeline} */
     let timeline;
     const jump = new Jump(() => {
@@ -63,7 +67,7 @@ export function showCapture(page) {
     }
 
     showSummary(main, page, timers, jump);
-    const gaps = page.unmeasured.length + page.left_out.length + (page.words.stopped ? 1 : 0);
+    const gaps = report.unmeasured.length + report.caveats.length + page.left_out.length;
     const select = addSections(main, {
         timers: ["Timers", (parent) => showViews(parent, page, timers, jump)],
         timeline: ["Timeline", showTimeline],

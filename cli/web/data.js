@@ -1,4 +1,6 @@
-// What `vklap html` puts in the page. Times are nanoseconds, and null is unknown.
+// What `vklap html` puts in the page: the JSON of `report`, `diff` and `occupancy`, of which the
+// fields in use are listed here, and beside it what only the page has. Times are nanoseconds, and
+// null is unknown.
 
 /** @typedef {number | null} Maybe */
 
@@ -25,23 +27,34 @@
  * A row of the tree. Parents come first, and siblings costliest first.
  * @typedef {object} TimerRow
  * @property {string} name
+ * @property {string} path
  * @property {string} kind
- * @property {Maybe} parent an index among the rows
- * @property {boolean} per_frame whether the costs are per frame, and not per call
- * @property {boolean} is_charted whether the charts of its queue show its children
- * @property {Maybe} weight_ns what it adds to a frame or, with no frames, to the run
- * @property {Maybe} set_apart_ns warm-up and one-off work for each frame, which the weight lacks
+ * @property {number} depth
+ * @property {"frame" | "call"} cost_per
  * @property {Maybe} cost_ns
  * @property {Maybe} self_ns
  * @property {Maybe} cpu_ns
+ * @property {Maybe} p50_ns
  * @property {Maybe} p95_ns
- * @property {Maybe} total_ns
- * @property {Maybe} share
- * @property {Maybe} calls
- * @property {Maybe} overlap
- * @property {Maybe[]} gpu_runs last, min, max and mean
- * @property {Maybe[]} cpu_runs
- * @property {string} rate
+ * @property {Maybe} warm_up_ns
+ * @property {Maybe} share_pct
+ * @property {Maybe} count
+ * @property {Maybe} calls_per_frame
+ * @property {Maybe} overlap_pct
+ * @property {Maybe} gpu_total_ns
+ * @property {Maybe} gpu_per_frame_ns
+ * @property {Maybe} gpu_last_ns
+ * @property {Maybe} gpu_min_ns
+ * @property {Maybe} gpu_max_ns
+ * @property {Maybe} gpu_mean_ns
+ * @property {Maybe} cpu_last_ns
+ * @property {Maybe} cpu_min_ns
+ * @property {Maybe} cpu_max_ns
+ * @property {Maybe} cpu_mean_ns
+ * @property {Maybe} rate_ns
+ * @property {string} rate_per
+ * @property {Maybe} fragments_per_pixel
+ * @property {Maybe} occupancy_pct
  * @property {string} note
  */
 
@@ -57,18 +70,20 @@
  * @typedef {{stride: number, stops_at: Maybe, rows: [number, number, number, Maybe][]}} Overview
  */
 
-/** @typedef {{timer: Maybe, title: string, ns: number, share: Maybe}} Leader */
-/** @typedef {{queue: string, cause: string, idle_ns: number, share: Maybe}} Stall */
+/** @typedef {{name: string, path: string, is_self: boolean, ns: number}} Leading */
+/** @typedef {Leading & {share_pct: Maybe}} Leader */
+/** @typedef {{queue: string, cause: string, idle_ns: number, share_pct: Maybe}} Stall */
+/** @typedef {{kind: string, name: string, is_self: boolean, extra_ns: number}} Cause */
 
 /**
  * @typedef {object} Hitch
  * @property {number} frame
  * @property {number} start_ns
  * @property {number} duration_ns
- * @property {number} slow_ns the longer of its duration and its GPU time
+ * @property {Maybe} gpu_busy_ns
  * @property {Maybe} typical_ns
- * @property {string} culprit in brief
- * @property {string} differences from a typical frame
+ * @property {Cause[]} causes the largest first
+ * @property {string} caveat why those may not be all
  */
 
 /**
@@ -87,32 +102,43 @@
  * @property {Maybe} gpu_total_ns
  * @property {Maybe} workgroup_size
  * @property {Maybe} shared_bytes
+ * @property {Maybe} driver_shared_bytes
  * @property {Maybe} registers
- * @property {string} occupancy
- * @property {Maybe} occupancy_share
+ * @property {Maybe} occupancy_pct
+ * @property {Maybe} occupancy_at_most_pct
  * @property {string} limiter
+ * @property {string} note
  * @property {string} next_step
  * @property {{text: string}[]} remarks
  * @property {Curve[]} curves
  */
 
 /**
- * @typedef {object} CapturePage
- * @property {"capture"} kind
+ * @typedef {object} Report
  * @property {Record<string, string | Maybe>} capture the rows of capture.csv
  * @property {Record<string, Maybe>} summary
- * @property {boolean} is_range whether it covers only part of the run
- * @property {Maybe} span_ns from the first work to the last
- * @property {Record<string, string>} words the report's first lines
+ * @property {Leader[]} costliest
+ * @property {Leader[]} warm_up
  * @property {{reason: string, count: number, explanation: string}[]} unmeasured
+ * @property {string} missed_window
+ * @property {{text: string}[]} caveats
+ * @property {string} bound
+ * @property {Record<string, number>} bound_frames
+ * @property {string} advice
+ * @property {Stall[]} idle
  * @property {{text: string}[]} hints
+ * @property {Hitch[]} hitches
+ * @property {TimerRow[]} timers
+ */
+
+/**
+ * @typedef {object} CapturePage
+ * @property {"capture"} kind
+ * @property {Report} report
  * @property {{text: string}[]} left_out
  * @property {Record<string, string>} causes what each cause of idle time means
  * @property {ViewSettings[]} views
- * @property {TimerRow[]} timers
- * @property {Leader[]} costliest
- * @property {Stall[]} stalls
- * @property {Hitch[]} hitches
+ * @property {number[]} charted for each queue, the timer whose children its charts show
  * @property {Overview} overview
  * @property {History} history
  * @property {Shader[]} shaders
@@ -138,9 +164,12 @@
  * @property {string} per
  * @property {Maybe} base_ns
  * @property {Maybe} new_ns
- * @property {Maybe} change
- * @property {Maybe} low
- * @property {Maybe} high
+ * @property {Maybe} change_pct
+ * @property {Maybe} low_pct
+ * @property {Maybe} high_pct
+ * @property {string} name
+ * @property {string} edited_from
+ * @property {boolean} scaled
  * @property {string} verdict
  * @property {Maybe} base_total_ns
  * @property {Maybe} new_total_ns
@@ -150,15 +179,28 @@
 /** @typedef {{name: string, figure: string, base: Maybe, new: Maybe}} DiffDetail */
 
 /**
- * @typedef {object} DiffPage
- * @property {"diff"} kind
- * @property {Record<string, string>} words
+ * @typedef {object} DiffSide
+ * @property {string} input
+ * @property {string} program
+ * @property {string} device
+ * @property {number} runs
+ * @property {Maybe} frames
+ * @property {Maybe} frame_p50_ns
+ */
+
+/**
+ * @typedef {object} Diff
+ * @property {DiffSide} base
+ * @property {DiffSide} new
  * @property {{text: string}[]} warnings
- * @property {{text: string}[]} left_out
+ * @property {{change_pct: Maybe, low_pct: Maybe, high_pct: Maybe}} frame_time
+ * @property {Record<string, number>} verdicts how many timers have each
  * @property {DiffRow[]} timers
  * @property {DiffDetail[]} counts
  * @property {DiffDetail[]} shaders
  */
+
+/** @typedef {{kind: "diff", diff: Diff, left_out: {text: string}[]}} DiffPage */
 
 /**
  * @typedef {object} KanataOp

@@ -1,19 +1,55 @@
 // The page that compares two sets of runs.
 
-/** @import {DiffDetail, DiffPage, DiffRow, Maybe} from "./data.js" */
+/** @import {Diff, DiffDetail, DiffPage, DiffRow, DiffSide, Maybe} from "./data.js" */
 import { addChart, axis, durationAxis } from "./chart.js";
 import { checkbox, element, remark, table } from "./dom.js";
-import { BLANK, count, duration, shortened } from "./format.js";
+import { BLANK, count, duration, several, shortened } from "./format.js";
 import { beginPage, listPanel, panel } from "./shell.js";
 import { BLUE, GREY, RED, tint } from "./theme.js";
 
 const MAX_BARS = 12;
 
-/** @param {Maybe} change as a fraction */
-function showChange(change) {
-    if (change === null) return BLANK;
-    const digits = change !== 0 && Math.abs(change) < 0.9995 ? 1 : 0;
-    return `${change > 0 ? "+" : ""}${(100 * change).toFixed(digits)}%`;
+/** @param {Maybe} pct */
+function showChange(pct) {
+    if (pct === null) return BLANK;
+    const digits = pct !== 0 && Math.abs(pct) < 99.95 ? 1 : 0;
+    return `${pct > 0 ? "+" : ""}${pct.toFixed(digits)}%`;
+}
+
+/** @param {{low_pct: Maybe, high_pct: Maybe}} change */
+function showInterval({ low_pct: low, high_pct: high }) {
+    return low === null ? BLANK : `${showChange(low)} to ${showChange(high)}`;
+}
+
+/** @param {DiffRow} row */
+function remarksOn({ note, scaled, name, edited_from: oldName }) {
+    const edit = oldName && (oldName === name ? "edited" : `was ${oldName}`);
+    return [note, scaled && "scaled mean", edit].filter(Boolean).join(", ");
+}
+
+/** @param {DiffSide} side */
+function describeSide({ input, runs, program, device, frames }) {
+    const length = frames ? `, ${several(Math.round(frames), "frame")} a run` : "";
+    const what = `${program && ` of ${program}`}${device && ` on ${device}`}`;
+    return `${input}: ${several(runs, "run")}${what}${length}`;
+}
+
+/** @param {Diff} diff */
+function describeFrameTime(diff) {
+    const { change_pct: pct, low_pct: low, high_pct: high } = diff.frame_time;
+    if (pct === null) return "";
+    const [from, to] = [diff.base, diff.new].map((side) => duration(side.frame_p50_ns));
+    const noise = low !== null && high !== null && low <= 0 && high >= 0 ? ", noise" : "";
+    const interval = low === null ? "" : ` (${showInterval(diff.frame_time)}${noise})`;
+    return `p50 from ${from} to ${to}, ${showChange(pct)}${interval}`;
+}
+
+/** @param {Diff} diff */
+function describeVerdicts({ verdicts }) {
+    const counts = Object.entries(verdicts)
+        .filter(([, number]) => number > 0)
+        .map(([name, number]) => `${number} ${name === "noise" ? "not told from noise" : name}`);
+    return counts.join(", ") || "none to compare";
 }
 
 /** @param {DiffRow} row */
@@ -70,12 +106,12 @@ function addTimers(parent, title, rows) {
             row.title,
             duration(row.base_ns),
             duration(row.new_ns),
-            showChange(row.change),
-            row.low === null ? BLANK : `${showChange(row.low)} to ${showChange(row.high)}`,
+            showChange(row.change_pct),
+            showInterval(row),
             element("span", { class: `verdict-${row.verdict}` }, row.verdict),
             duration(row.base_total_ns),
             duration(row.new_total_ns),
-            row.note,
+            remarksOn(row),
         ]);
         const titles = [
             ...["timer", "#base", "#new", "#change", "#95% interval", "verdict"],
@@ -101,24 +137,24 @@ function detailPanel(title, details) {
 
 /** @param {DiffPage} page */
 export function showDiff(page) {
-    const { words } = page;
-    const main = beginPage("What changed", words.program);
+    const { diff } = page;
+    const main = beginPage("What changed", diff.new.program);
     /** @param {string} text */
     const answer = (text) => element("p", { class: "verdict" }, text);
     const cards = [
-        words.frame_time && panel("Frame time", answer(words.frame_time)),
-        panel("Timers", answer(words.timers)),
-        panel("Base", remark(words.base)),
-        panel("New", remark(words.new)),
+        describeFrameTime(diff) && panel("Frame time", answer(describeFrameTime(diff))),
+        panel("Timers", answer(describeVerdicts(diff))),
+        panel("Base", remark(describeSide(diff.base))),
+        panel("New", remark(describeSide(diff.new))),
     ];
-    main.append(element("div", { class: "cards" }, cards), listPanel("Warnings", page.warnings));
+    main.append(element("div", { class: "cards" }, cards), listPanel("Warnings", diff.warnings));
     for (const per of ["frame", "call"]) {
-        const rows = page.timers.filter((row) => row.per === per);
+        const rows = diff.timers.filter((row) => row.per === per);
         if (rows.length) addTimers(main, `GPU time per ${per}`, rows);
     }
     main.append(
-        detailPanel("Counts", page.counts),
-        detailPanel("Shaders", page.shaders),
+        detailPanel("Counts", diff.counts),
+        detailPanel("Shaders", diff.shaders),
         listPanel("What this page leaves out", page.left_out),
     );
 }

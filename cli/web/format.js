@@ -47,6 +47,19 @@ export function percent(share) {
     return share > 0 && share < 0.0005 ? "<0.1%" : `${(100 * share).toFixed(1)}%`;
 }
 
+/** @param {Maybe} pct from 0 to 100 */
+export function asShare(pct) {
+    return pct === null ? null : pct / 100;
+}
+
+/**
+ * @param {number} number
+ * @param {string} noun
+ */
+export function several(number, noun) {
+    return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
+}
+
 /**
  * A point in time, with enough digits to tell it from one that is `stepNs` away.
  * @param {number} ns

@@ -6,6 +6,7 @@
 import { BLANK, bytes, count, duration, inWords } from "./format.js";
 import { BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, YELLOW, tint } from "./theme.js";
 import { titleOf } from "./tree.js";
+import { describeHitch } from "./words.js";
 
 /**
  * One box. `details` gives the lines of its tooltip.
@@ -94,10 +95,10 @@ const byStart = (a, b) => a.start - b.start;
  * @returns {Slice[]}
  */
 function frameSlices(page, detail, model) {
-    const hitches = new Map(page.hitches.map((hitch) => [hitch.frame, hitch]));
+    const hitches = new Map(page.report.hitches.map((hitch) => [hitch.frame, hitch]));
     /** @type {Map<number, (number | null)[]>} */
     const rows = new Map(page.overview.rows.map((row) => [row[0], row]));
-    for (const hitch of page.hitches) {
+    for (const hitch of page.report.hitches) {
         rows.set(hitch.frame, [hitch.frame, hitch.start_ns, hitch.duration_ns]);
     }
     for (const row of detail.frames) rows.set(row[0], row);
@@ -111,7 +112,7 @@ function frameSlices(page, detail, model) {
         const details = () => [
             `GPU busy ${duration(gpuNs)}`,
             hitch ? `A hitch; a typical frame takes ${duration(hitch.typical_ns)}` : false,
-            hitch?.differences,
+            hitch && describeHitch(hitch),
             ...heaps.map((used, i) => {
                 const isUse = i % 2 === 0 && used !== null;
                 return isUse && `Heap ${i / 2}: ${bytes(used)} of ${bytes(heaps[i + 1])}`;
@@ -210,9 +211,10 @@ function batchRow(cells, { page, names, trackOf }, waitedOn) {
     const [recordStart, recordEnd, idleNs, causeName, note] = cells.slice(9);
     const queue = names[queueName];
     const cause = names[causeName];
+    const hasFrames = Boolean(page.report.summary.frames);
     const details = () => [
         `Batch ${submit} on ${queue}`,
-        `${page.summary.frames ? `In frame ${frame}, from` : "From"} thread ${thread ?? BLANK}`,
+        `${hasFrames ? `In frame ${frame}, from` : "From"} thread ${thread ?? BLANK}`,
         gpuNs != null && `${duration(gpuNs)} in its timers`,
         waitedOn.length > 0 && `Waited on ${[...new Set(waitedOn)].join(", ")}`,
         idleNs > 0 && `After ${duration(idleNs)} idle: ${page.causes[cause] ?? cause}`,

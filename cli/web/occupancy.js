@@ -3,7 +3,7 @@
 /** @import {Curve, Shader} from "./data.js" */
 import { addChart, axis, clear, ink } from "./chart.js";
 import { bullets, button, element, meter, remark, table } from "./dom.js";
-import { count, duration, inWords } from "./format.js";
+import { BLANK, asShare, count, duration, inWords } from "./format.js";
 import { ORANGE, SKY } from "./theme.js";
 
 /**
@@ -64,6 +64,12 @@ function addCurve(parent, { varies, now, plateaus, binds, is_exact: isExact }) {
     holder.append(element("details", {}, element("summary", {}, "Values"), values));
 }
 
+/** @param {Shader} shader */
+function showPercentage({ occupancy_pct: pct, occupancy_at_most_pct: atMostPct, note }) {
+    if (pct !== null && !note.split(" ").includes("upper_bound")) return `${pct}%`;
+    return (pct ?? atMostPct) === null ? BLANK : `<=${pct ?? atMostPct}%`;
+}
+
 /**
  * @param {HTMLElement} parent
  * @param {Shader} shader
@@ -103,13 +109,13 @@ export function showOccupancy(parent, shaders) {
         shader.stage,
         duration(shader.gpu_total_ns),
         count(shader.workgroup_size),
-        count(shader.shared_bytes),
+        count(shader.driver_shared_bytes ?? shader.shared_bytes),
         count(shader.registers),
-        meter(shader.occupancy_share, SKY, shader.occupancy),
-        shader.limiter,
+        meter(asShare(shader.occupancy_pct), SKY, showPercentage(shader)),
+        shader.limiter.split(" ").map(inWords).join(", ") || BLANK,
     ]);
     const titles = ["shader", "stage", "#GPU time", "#workgroup", "#shared bytes", "#registers"];
     const list = table([...titles, "#occupancy", "limiter"], rows);
     parent.append(chosen, element("div", { class: "panel shaders" }, list));
-    choose(shaders.find((shader) => shader.occupancy_share !== null) ?? shaders[0]);
+    choose(shaders.find((shader) => shader.occupancy_pct !== null) ?? shaders[0]);
 }

@@ -1,15 +1,16 @@
 // The top of a capture's page, which gives the answer. Each figure leads to the timeline.
 
-/** @import {CapturePage} from "./data.js" */
+/** @import {CapturePage, Hitch, Report} from "./data.js" */
 /** @import {Child} from "./dom.js" */
 /** @import {Jump} from "./jump.js" */
 /** @import {Timer} from "./tree.js" */
 import { addChart, axis, durationAxis, walkFrames } from "./chart.js";
 import { button, element, meter, remark, swatch } from "./dom.js";
-import { amount, clock, count, duration, inWords, percent } from "./format.js";
+import { amount, asShare, clock, count, duration, inWords, percent } from "./format.js";
 import { causeColour } from "./model.js";
 import { GREY, ORANGE, SKY } from "./theme.js";
 import { titleOf } from "./tree.js";
+import { describeBound, describeBusy, describeHitch, isRange, slowNs } from "./words.js";
 
 const CARD_ROWS = 3;
 const REST = `${GREY}80`;
@@ -46,11 +47,12 @@ function folded(findings, otherwise) {
     return [...findings.slice(0, CARD_ROWS), rest.length > 0 && fold];
 }
 
-/** @param {CapturePage} page */
-function timeCard({ summary, words, is_range: isRange }) {
-    const [bound, ...shares] = words.bound.split(", ");
+/** @param {Report} report */
+function timeCard(report) {
+    const { summary } = report;
+    const { what: bound, extent: shares } = describeBound(report);
     const verdict = element("b", { class: "verdict" }, `Bound by ${bound}`);
-    const extent = [...shares, ...(isRange ? ["of the whole run"] : [])].join(", ");
+    const extent = [shares, isRange(report) && "of the whole run"].filter(Boolean).join(", ");
     const hasFrames = Boolean(summary.frames);
     const medianNs = summary.frame_p50_ns;
     const headline = element(
@@ -64,8 +66,8 @@ function timeCard({ summary, words, is_range: isRange }) {
         headline,
         hasFrames && remark(`${tails}, mean ${duration(summary.frame_mean_ns)}`),
         bound && element("p", {}, verdict, extent && ` ${extent}`),
-        words.advice && remark(words.advice),
-        remark(`GPU busy: ${words.gpu_busy}`),
+        report.advice && remark(report.advice),
+        remark(`GPU busy: ${describeBusy(report)}`),
     ]);
 }
 
@@ -75,33 +77,46 @@ function timeCard({ summary, words, is_range: isRange }) {
  * @param {Jump} jump
  */
 function findingCards(page, timers, jump) {
-    const costs = page.costliest.map(({ timer, title, ns, share }) => {
-        const colour = timer === null ? GREY : timers[timer].colour;
-        const above = timer === null ? null : timers[timer].above;
-        const more = `${percent(share)}${above ? `, in ${titleOf(above)}` : ""}`;
-        const go = () => timer !== null && jump.toTimer(timer);
-        return finding(go, meter(share, colour, duration(ns)), title, more);
+    const { report } = page;
+    const byPath = new Map(timers.map((timer) => [timer.path, timer]));
+    const costs = report.costliest.map(({ name, path, is_self: isSelf, ns, share_pct: pct }) => {
+        const timer = byPath.get(path);
+        const more = percent(asShare(pct)) + (timer?.above ? `, in ${titleOf(timer.above)}` : "");
+        const go = () => timer && jump.toTimer(timer.index);
+        const figure = meter(asShare(pct), timer?.colour ?? GREY, duration(ns));
+        return finding(go, figure, isSelf ? `${name} (self)` : name, more);
     });
-    const hasQueues = new Set(page.stalls.map((stall) => stall.queue)).size > 1;
-    const stalls = page.stalls.map(({ queue, cause, idle_ns: idleNs, share }) =>
+    const hasQueues = new Set(report.idle.map((stall) => stall.queue)).size > 1;
+    const stalls = report.idle.map(({ queue, cause, idle_ns: idleNs, share_pct: pct }) =>
         finding(
             () => jump.toIdle(queue, cause),
-            meter(share, causeColour(cause), duration(idleNs)),
+            meter(asShare(pct), causeColour(cause), duration(idleNs)),
             inWords(cause),
-            hasQueues ? `on ${queue}` : (page.causes[cause]?.replace(/^.*: /, "") ?? ""),
+            hasQueues ? `on ${queue}` : (page.causes[cause] ?? ""),
         ),
     );
-    const hitches = page.hitches.map((hitch) =>
+    /**
+     * A card has no room for more, nor for a timer's queue.
+     * @param {Hitch} hitch
+     */
+    const culpritOf = (hitch) => {
+        const [cause] = hitch.causes;
+        const timer = cause?.kind === "gpu" && byPath.get(cause.name);
+        if (!cause) return describeHitch(hitch);
+        return `+${duration(cause.extra_ns)} in ${timer ? titleOf(timer) : cause.name}`;
+    };
+    const hitches = report.hitches.map((hitch) =>
         finding(
             () => jump.toFrame(hitch.frame),
-            meter(hitch.slow_ns / page.hitches[0].slow_ns, ORANGE, duration(hitch.slow_ns)),
+            meter(slowNs(hitch) / slowNs(report.hitches[0]), ORANGE, duration(slowNs(hitch))),
             `frame ${hitch.frame} at ${clock(hitch.start_ns)}`,
-            hitch.culprit,
+            culpritOf(hitch),
         ),
     );
-    const hasFrames = Boolean(page.summary.frames);
-    const costTitle = page.summary.cost_per_frame_ns === null ? "Costliest" : "Costliest per frame";
-    const idleTitle = `Why the GPU was idle${page.is_range ? " in the whole run" : ""}`;
+    const { frames, cost_per_frame_ns: frameNs } = report.summary;
+    const hasFrames = Boolean(frames);
+    const costTitle = frameNs === null ? "Costliest" : "Costliest per frame";
+    const idleTitle = `Why the GPU was idle${isRange(report) ? " in the whole run" : ""}`;
     return [
         card(costTitle, folded(costs, "Nothing was timed.")),
         card(idleTitle, folded(stalls, "No idle time was measured.")),
@@ -125,8 +140,9 @@ function addOverview(parent, page, jump) {
 
     // Start-up would flatten all other frames, so a longer bar runs off the top.
     const tallest = Math.max(...rows.map((row) => row[2]));
-    const max = Math.min(1.05 * tallest, 4 * (page.summary.frame_p50_ns ?? tallest) || tallest);
-    const hitches = new Set(page.hitches.map((hitch) => hitch.frame));
+    const medianNs = page.report.summary.frame_p50_ns;
+    const max = Math.min(1.05 * tallest, 4 * (medianNs ?? tallest) || tallest);
+    const hitches = new Set(page.report.hitches.map((hitch) => hitch.frame));
     const bars = { grouped: false, categoryPercentage: 1, barPercentage: stride > 1 ? 1 : 0.85 };
     const colours = rows.map(([frame]) => (hitches.has(frame) ? ORANGE : REST));
     const gpuTimes = rows.map(([frame, , , gpuNs]) => (hitches.has(frame) ? null : gpuNs));
@@ -166,7 +182,7 @@ function addOverview(parent, page, jump) {
  * @param {Jump} jump
  */
 export function showSummary(parent, page, timers, jump) {
-    const cards = [timeCard(page), ...findingCards(page, timers, jump)];
+    const cards = [timeCard(page.report), ...findingCards(page, timers, jump)];
     parent.append(element("div", { class: "cards" }, cards));
     if (page.overview.rows.length > 1) addOverview(parent, page, jump);
 }

@@ -139,7 +139,8 @@ export function drawPie(parent, scene) {
         const cpuNs = scene.settings.get("cpu_total") ? (scene.hostNs ?? 0) : 0;
         const wholeNs = Math.max(gpuNs, cpuNs);
         const inner = partsOf(charted, gpuNs, PALETTE.length);
-        const apartNs = Math.min(queue.set_apart_ns ?? 0, wholeNs - gpuNs);
+        const withWarmUpNs = (scene.perFrame && queue.gpu_per_frame_ns) || gpuNs;
+        const apartNs = Math.min(withWarmUpNs, wholeNs) - gpuNs;
         for (const rest of [
             { name: "(warm-up and one-off work)", ns: apartNs, colour: `${GREY}80` },
             { name: "(idle, or other queues)", ns: wholeNs - gpuNs - apartNs, colour: `${GREY}30` },

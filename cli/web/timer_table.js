@@ -4,7 +4,7 @@
 /** @import {Timer} from "./tree.js" */
 /** @import {Scene} from "./views.js" */
 import { button, element, meter, table } from "./dom.js";
-import { BLANK, amount, count, duration, percent } from "./format.js";
+import { BLANK, amount, asShare, count, duration, percent } from "./format.js";
 import { titleOf } from "./tree.js";
 
 // A large tree shows this many siblings until it is asked for the rest.
@@ -13,15 +13,19 @@ const FIRST_SIBLINGS = 25;
 
 /** @typedef {[string, (timer: Timer) => Child]} Column */
 
+/** @param {Timer} timer */
+function shareMeter({ share_pct: pct, colour }) {
+    return meter(asShare(pct), colour, percent(asShare(pct)));
+}
+
 /**
- * @param {string} side
- * @param {"gpu_runs" | "cpu_runs"} runs
+ * @param {"gpu" | "cpu"} side
  * @returns {Column[]}
  */
-function runColumns(side, runs) {
-    return ["last", "min", "max", "mean"].map((figure, i) => [
-        `#${side} ${figure}`,
-        (timer) => duration(timer[runs][i]),
+function callColumns(side) {
+    return /** @type {const} */ (["last", "min", "max", "mean"]).map((figure) => [
+        `#${side.toUpperCase()} ${figure}`,
+        (timer) => duration(timer[`${side}_${figure}_ns`]),
     ]);
 }
 
@@ -36,22 +40,22 @@ function columnsFor(perFrame, detailed) {
     const cost = [`#GPU/${per}`, (timer) => duration(timer.cost_ns)];
     /** @type {Column[]} */
     const brief = [
-        perFrame ? cost : ["#total", (timer) => duration(timer.total_ns)],
-        ["#share", (timer) => meter(timer.share, timer.colour, percent(timer.share))],
+        perFrame ? cost : ["#total", (timer) => duration(timer.gpu_total_ns)],
+        ["#share", shareMeter],
         ["#self", (timer) => duration(timer.self_ns)],
         perFrame ? ["#p95", (timer) => duration(timer.p95_ns)] : cost,
         [`#CPU/${per}`, (timer) => duration(timer.cpu_ns)],
         perFrame
-            ? ["#calls/frame", (timer) => amount(timer.calls)]
-            : ["#calls", (timer) => count(timer.calls)],
+            ? ["#calls/frame", (timer) => amount(timer.calls_per_frame)]
+            : ["#calls", (timer) => count(timer.count)],
     ];
     if (!detailed) return brief;
     return [
         ...brief,
-        ...runColumns("GPU", "gpu_runs"),
-        ...runColumns("CPU", "cpu_runs"),
-        ["#overlap", (timer) => percent(timer.overlap)],
-        ["#rate", (timer) => timer.rate || BLANK],
+        ...callColumns("gpu"),
+        ...callColumns("cpu"),
+        ["#overlap", (timer) => percent(asShare(timer.overlap_pct))],
+        ["#rate", ({ rate_ns: ns, rate_per: unit }) => (ns ? `${duration(ns)}/${unit}` : BLANK)],
     ];
 }
 

@@ -1,12 +1,14 @@
 // The timers as a tree, each with the colour that it has in every view.
 
-/** @import {TimerRow} from "./data.js" */
+/** @import {CapturePage, Maybe, TimerRow} from "./data.js" */
 import { GREY, PALETTE, tint } from "./theme.js";
 
 /**
  * @typedef {object} Links
  * @property {number} index
- * @property {number} depth
+ * @property {boolean} per_frame whether its costs are per frame, and not per call
+ * @property {boolean} is_charted whether the charts of its queue show its children
+ * @property {Maybe} weight_ns what it adds to a frame or, with no frames, to the run
  * @property {Timer | null} above
  * @property {Timer[]} children
  * @property {string} colour
@@ -29,15 +31,27 @@ function colourOf(above) {
     return tint(above.colour, above.children.length % 2 ? 0.4 : 0.2);
 }
 
-/** @param {TimerRow[]} rows */
-export function linkTimers(rows) {
+/** @param {CapturePage} page */
+export function linkTimers({ report, charted }) {
+    const byFrame = report.summary.cost_per_frame_ns !== null;
     /** @type {Timer[]} */
     const timers = [];
-    for (const row of rows) {
-        const above = row.parent === null ? null : timers[row.parent];
-        const depth = above ? above.depth + 1 : 0;
-        const colour = colourOf(above);
-        const timer = { ...row, index: timers.length, depth, above, children: [], colour };
+    /** @type {Timer[]} */
+    const latestAtDepth = [];
+    for (const row of report.timers) {
+        const above = latestAtDepth[row.depth - 1] ?? null;
+        const perFrame = row.cost_per === "frame";
+        const timer = {
+            ...row,
+            index: timers.length,
+            per_frame: perFrame,
+            is_charted: charted.includes(timers.length),
+            weight_ns: !byFrame ? row.gpu_total_ns : perFrame ? row.cost_ns : 0,
+            above,
+            children: [],
+            colour: colourOf(above),
+        };
+        latestAtDepth[row.depth] = timer;
         above?.children.push(timer);
         timers.push(timer);
     }

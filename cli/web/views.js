@@ -131,9 +131,10 @@ export function showViews(parent, page, timers, jump) {
         parent.append(element("div", { class: "panel" }, remark("No work was measured.")));
         return;
     }
-    const hasFrames = Boolean(page.summary.frames);
-    const perFrame = page.summary.cost_per_frame_ns !== null;
-    const hostNs = perFrame ? page.summary.frame_mean_ns : page.span_ns;
+    const { summary } = page.report;
+    const hasFrames = Boolean(summary.frames);
+    const perFrame = summary.cost_per_frame_ns !== null;
+    const hostNs = perFrame ? summary.frame_mean_ns : summary.gpu_span_ns;
     const { history } = page;
     const common = { timers, history, hasFrames, perFrame, hostNs, wholeRun: false, jump };
     const views = page.views.map((view) => new Remembered(`view:${view.name}`, view));

@@ -5,28 +5,8 @@
 
 #include "core/base/array.h"
 #include "core/format/notes.h"
+#include "core/format/timer_kinds.h"
 #include "core/measure/query_kinds.h"
-
-#define TIMER_KINDS(X)                                                                             \
-    X(QUEUE, queue)                                                                                \
-    X(LABEL, label)                                                                                \
-    X(PASS, pass)                                                                                  \
-    X(PIPELINE, pipeline)                                                                          \
-    X(DRAW, draw)                                                                                  \
-    X(DISPATCH, dispatch)                                                                          \
-    X(TRACE_RAYS, trace_rays)                                                                      \
-    X(BUILD, build)                                                                                \
-    X(TRANSFER, transfer)                                                                          \
-    X(BARRIER, barrier)                                                                            \
-    X(GENERATED, generated)                                                                        \
-    X(VIDEO, video)                                                                                \
-    X(OTHER, other)
-
-enum timer_kind {
-#define X(id, name) TIMER_##id,
-    TIMER_KINDS(X)
-#undef X
-};
 
 static inline bool kind_uses_pipeline(enum timer_kind kind)
 {

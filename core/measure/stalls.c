@@ -1,5 +1,7 @@
 #include "core/measure/stalls.h"
 
+#include "core/base/order.h"
+
 #include <string.h>
 
 /* A long call of another thread's can begin inside a gap and end well after it. */
@@ -11,14 +13,9 @@
 /* A semaphore can be signalled by an early stage, but not this long before its batch ends. */
 #define LATEST_PRODUCER_NS 1000000
 
-static uint64_t later(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 static uint64_t within(uint64_t ns, struct interval interval)
 {
-    return ns > interval.end_ns ? interval.end_ns : later(ns, interval.start_ns);
+    return ns > interval.end_ns ? interval.end_ns : greater(ns, interval.start_ns);
 }
 
 void stalls_add_host_call(struct stalls *stalls, const struct host_call *call)
@@ -164,7 +161,7 @@ static struct blockers find_blockers(const struct stalls *stalls, uint32_t queue
             add_producer(&blockers, stalls, wait,
                          clock->calibrated || wait->queue_number == queue_number, latest_ns);
         else if (wait->kind == SIGNALLED_BY_HOST)
-            blockers.host_ns = later(blockers.host_ns, wait->host_ns);
+            blockers.host_ns = greater(blockers.host_ns, wait->host_ns);
         else if (wait->kind == SIGNALLED_LONG_AGO && wait->submit)
             add_producer(&blockers, stalls, wait, true, batch->submit_ns);
         blockers.swapchain |= wait->kind == SIGNALLED_BY_SWAPCHAIN;
@@ -181,7 +178,7 @@ static void split_gap(struct stalls *stalls, struct interval gap, const struct b
         split_by_host(stalls, (struct interval){gap.start_ns, submit_ns}, batch, parts);
 
     gap.start_ns = submit_ns;
-    uint64_t free_ns = within(later(blockers.queue_ns, blockers.host_ns), gap);
+    uint64_t free_ns = within(greater(blockers.queue_ns, blockers.host_ns), gap);
     parts[blockers.queue_ns > blockers.host_ns ? IDLE_OTHER_QUEUE : IDLE_HOST_SIGNAL] +=
         free_ns - submit_ns;
 
@@ -211,7 +208,7 @@ static enum idle_cause add_to_totals(struct queue_stalls *queue,
     enum idle_cause main = 0;
     for (enum idle_cause cause = 0; cause < IDLE_CAUSE_COUNT; cause++) {
         queue->totals[cause].idle_ns += parts[cause];
-        queue->totals[cause].longest_ns = later(queue->totals[cause].longest_ns, parts[cause]);
+        queue->totals[cause].longest_ns = greater(queue->totals[cause].longest_ns, parts[cause]);
         if (parts[cause] > parts[main])
             main = cause;
     }
@@ -225,7 +222,7 @@ void stalls_explain(struct stalls *stalls, struct queue_stalls *queue, uint32_t 
 {
     struct blockers blockers =
         find_blockers(stalls, queue_number, clock, batch, times, queue->carried);
-    times->free_ns = later(batch->submit_ns, later(blockers.queue_ns, blockers.host_ns));
+    times->free_ns = greater(batch->submit_ns, greater(blockers.queue_ns, blockers.host_ns));
     if (blockers.swapchain || blockers.unknown)
         times->free_ns = TIME_UNKNOWN;
     else if (times->free_ns > times->start_ns)
@@ -237,13 +234,13 @@ void stalls_explain(struct stalls *stalls, struct queue_stalls *queue, uint32_t 
     if (batch->command_buffers == 0) {
         /* It signals once it is free and all before it on the queue is done. */
         if (queue->after_timed || !queue->last_end_ns)
-            finished->end_ns = later(times->free_ns, queue->last_end_ns);
+            finished->end_ns = greater(times->free_ns, queue->last_end_ns);
         queue->carried = blockers;
         return;
     }
 
     if (queue->after_timed && times->start_ns != TIME_UNKNOWN) {
-        struct interval gap = {queue->last_end_ns, later(times->start_ns, queue->last_end_ns)};
+        struct interval gap = {queue->last_end_ns, greater(times->start_ns, queue->last_end_ns)};
         times->idle_ns = gap.end_ns - gap.start_ns;
         uint64_t parts[IDLE_CAUSE_COUNT] = {0};
         if (times->idle_ns > 0) {

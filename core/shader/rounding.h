@@ -1,11 +1,12 @@
 #ifndef VKLAP_CORE_SHADER_ROUNDING_H
 #define VKLAP_CORE_SHADER_ROUNDING_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "core/base/order.h"
 
-#define LESSER(a, b) ((a) < (b) ? (a) : (b))
-#define GREATER(a, b) ((a) > (b) ? (a) : (b))
+#include "core/base/order.h"
+#include <stdbool.h>
+
+#include <stdint.h>
 
 static inline uint64_t divide_up(uint64_t value, uint64_t divisor)
 {

@@ -1,5 +1,6 @@
 #include "core/writer/folder.h"
 
+#include "core/base/order.h"
 #include "core/base/os/clock.h"
 #include "core/base/os/file_io.h"
 #include "core/base/os/process.h"
@@ -46,26 +47,21 @@ static int create_in(struct capture_folder *folder, const char *output, const ch
     return error ? error : os_folder_open(&folder->place);
 }
 
-static uint64_t least(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
-
 /* The top of the room is kept for hitches, and the part below that for frames.csv. Returns the
  * room. */
 static uint64_t share_room(struct capture_folder *folder, const struct settings *settings)
 {
     uint64_t limit_bytes = settings->output_limit_bytes, trace_bytes = settings->trace_limit_bytes;
     uint64_t used_bytes = ledger_refresh(&folder->ledger, limit_bytes, folder->give_up_ns);
-    uint64_t room_bytes = limit_bytes - least(used_bytes, limit_bytes);
+    uint64_t room_bytes = limit_bytes - lesser(used_bytes, limit_bytes);
     uint64_t hitch_bytes =
         trace_bytes && trace_bytes / 4 < MIN_HITCH_BYTES ? MIN_HITCH_BYTES : trace_bytes / 4;
-    folder->hitch_limit_bytes = least(hitch_bytes, room_bytes / 5);
+    folder->hitch_limit_bytes = lesser(hitch_bytes, room_bytes / 5);
 
     uint64_t *ceilings = folder->ceilings_bytes;
     ceilings[ROOM_FOR_HITCHES] = limit_bytes;
     ceilings[ROOM_FOR_FRAMES] = limit_bytes - folder->hitch_limit_bytes;
-    ceilings[ROOM_FOR_DETAIL] = ceilings[ROOM_FOR_FRAMES] - least(trace_bytes / 4, room_bytes / 5);
+    ceilings[ROOM_FOR_DETAIL] = ceilings[ROOM_FOR_FRAMES] - lesser(trace_bytes / 4, room_bytes / 5);
     return room_bytes;
 }
 
@@ -169,7 +165,7 @@ void summary_begin_table(struct summary *summary, struct capture_folder *folder,
 static void write_pieces(struct summary *summary, const char *text, size_t bytes)
 {
     for (size_t done = 0; !summary->error && done < bytes; done += 2 * (size_t)FLUSH_BYTES) {
-        size_t piece = (size_t)least(bytes - done, 2 * (size_t)FLUSH_BYTES);
+        size_t piece = (size_t)lesser(bytes - done, 2 * (size_t)FLUSH_BYTES);
         summary->error = capture_folder_is_late(summary->folder)
                              ? ECANCELED
                              : file_write_all(summary->fd, text + done, piece);

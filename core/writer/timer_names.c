@@ -1,5 +1,6 @@
 #include "core/writer/timer_names.h"
 
+#include "core/base/order.h"
 #include "core/base/utf8.h"
 
 #include <stdio.h>
@@ -50,11 +51,6 @@ static uint64_t claim_key(const struct timer_names *names, const struct measured
     char *end =
         stpcpy(stpcpy(text, timer_names_name(names, timer)), names->by_id[timer->id].suffix);
     return hash_bytes(text, (size_t)(end - text), timer->key.parent_id);
-}
-
-static int compare_numbers(uint64_t a, uint64_t b)
-{
-    return (a > b) - (a < b);
 }
 
 static int compare_keys(const void *a, const void *b)

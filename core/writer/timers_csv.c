@@ -6,12 +6,6 @@
 /* The columns before this one hold names, which the writer's thread adds. */
 #define FIRST_FIGURE_COLUMN 7
 
-static const char *const kind_names[] = {
-#define X(id, name) #name,
-    TIMER_KINDS(X)
-#undef X
-};
-
 static uint64_t percentile_ns(const struct distribution *values, unsigned percent)
 {
     return distribution_has_percentiles(values) ? distribution_percentile_ns(values, percent)
@@ -147,7 +141,7 @@ bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *ro
             .id = timer->id,
             .parent_id = number_if(timer->key.parent_id, timer->key.parent_id),
             .queue = queue_name,
-            .kind = kind_names[timer->key.kind],
+            .kind = timer_kind_name(timer->key.kind),
             .name = timer_names_name(&names, timer),
             .path = path,
         };

@@ -26,11 +26,11 @@ static const struct fuzzed_command commands[] = {
 
 static void read_host_calls(void)
 {
-    struct capture *capture = capture_load_facts(folder);
+    const struct capture *capture = capture_load(folder, NULL);
     if (!capture)
         return;
     struct host_row row;
-    struct stream *stream = stream_host(capture, &row);
+    struct stream *stream = stream_host(&capture->coverage.trace, &row);
     while (stream_next(stream))
         if (!row.kind || !row.call)
             abort();

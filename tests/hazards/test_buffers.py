@@ -3,7 +3,7 @@
 import re
 
 from hazard_case import HazardTest, StandInTest, Timer
-from vklap_test import program
+from vklap_test import driver, program
 
 OUTSIDE = "simultaneous_use"
 
@@ -77,8 +77,10 @@ class Labels(HazardTest):
         self.check("buffers careless_labels", expected, validation=False)
 
     def test_null_name(self):
-        if self.launch(program("hazard_buffers", "null_label"), layer=False, status=None).status:
-            self.skipTest("the driver does not survive this")
+        if not driver().software:
+            self.skipTest(
+                "only the software drivers are known to survive this invalid call"
+            )
         expected = dict.fromkeys(("(unnamed)", "(unnamed)/k"), Timer(1, workgroups=1))
         self.check("buffers null_label", expected, validation=False)
 

@@ -33,6 +33,14 @@ class Files(PageTest):
         events = json.loads(text)["traceEvents"]
         self.assertEqual(sum(event["name"] == name for event in events), 3)
 
+    def test_the_page_holds_the_json_of_report_and_diff(self):
+        report = self.json(self.folder)
+        self.assertEqual(data(self.write_page(self.folder))["report"] | {"budgets": []}, report)
+        diff = json.loads(self.vklap("diff", self.folder, self.folder, "--format", "json").stdout)
+        self.assertEqual(
+            data(self.write_page(self.folder, self.folder))["diff"]["timers"], diff["timers"]
+        )
+
     def page_text(self):
         return (self.root / "vklap.html").read_text()
 
@@ -44,7 +52,7 @@ class Files(PageTest):
             self.assertEqual(target.read_bytes(), before)
         self.vklap("html")
         self.vklap("html", "--frames", "1")
-        self.assertIn("(frames 1 to 1)", self.page_text())
+        self.assertEqual(data(self.root / "vklap.html")["report"]["summary"]["first_frame"], 1)
 
     def test_bad_input_leaves_the_old_page(self):
         self.vklap("html")
@@ -96,7 +104,7 @@ class Settings(PageTest):
     def test_group_from_the_file_gives_way_to_the_option(self):
         self.views("group = shadows|post")
         for options, name in (([], "shadows|post"), (["--group", "nothing"], "shadows")):
-            timers = data(self.write_page(self.folder, *options))["timers"]
+            timers = data(self.write_page(self.folder, *options))["report"]["timers"]
             self.assertIn(name, [timer["name"] for timer in timers])
 
 
@@ -120,7 +128,8 @@ class Limits(PageTest):
         capture = Synthetic()
         capture.submit(*(label(f"l{i}", pipeline(f"p{i}", 1 + i)) for i in range(3000)))
         names = {
-            timer["name"] for timer in data(self.write_page(capture.write(self.root)))["timers"]
+            timer["name"]
+            for timer in data(self.write_page(capture.write(self.root)))["report"]["timers"]
         }
         self.assertIn("the costliest 5,000 of 6,001 timers", self.messages)
         self.assertEqual(("p2999" in names, "p0" in names), (True, False))

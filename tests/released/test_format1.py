@@ -312,16 +312,16 @@ class Html(ReaderTest):
     @for_each(RUNS)
     def test_page(self, capture):
         page = self.vklap("html", capture, "-o", "-")
-        data = page_data(page, "page")
+        data = page_data(page, "page")["report"]
         self.assertEqual(data["summary"]["frames"], FRAMES[capture])
-        self.assertEqual(totals(data["timers"], "total_ns"), totals(stored(capture, "timers")))
+        self.assertEqual(totals(data["timers"]), totals(stored(capture, "timers")))
         batches = page_data(page, "detail")["batches"]
         self.assertGreaterEqual(len(batches), len(stored(capture, "submits")))
 
     @for_each(RUNS)
     def test_page_of_a_diff(self, capture):
         page = self.vklap("html", capture, capture, "-o", "-")
-        shown = {row["new_total_ns"] for row in page_data(page, "page")["timers"]}
+        shown = {row["new_total_ns"] for row in page_data(page, "page")["diff"]["timers"]}
         self.assertLessEqual({int(r["gpu_total_ns"]) for r in stored(capture, "timers")}, shown)
 
 

@@ -309,7 +309,7 @@ class PastTheLastFrameRow(CommandTest):
         timeline = self.vklap("export", folder, "--frames=98:99", "--to=perfetto", "-o-").stdout
         self.assertEqual(timeline.count('"name":"lit"'), 2)
         page = self.vklap("html", folder, "--frames=99", "-o-").stdout
-        self.assertIn("(frames 99 to 99)", page)
+        self.assertIn('"first_frame":99,"last_frame":99', page)
         for option in ("--frames=97:99", "--frames=90:98", "--time=0.9s:"):
             self.assertIn("kept: --frames 98:100 ", self.refusal("report", folder, option))
         self.assertNotIn("kept", self.refusal("report", folder, "--frames=90:97"))

@@ -32,10 +32,8 @@ class Exit(RoughTest):
 
     def test_device_is_used_and_destroyed_after_the_exit_hook(self):
         command = program("rough_endings", "destructor")
-        alone = self.launch(command, layer=False, status=None)
-        if alone.status:
-            self.skipTest("the driver does not survive its own destructors")
-        run = self.launch(command)  # nor does validation
+        alone = self.launch(command, layer=False)
+        run = self.launch(command)  # validation does not survive its own destructors
         self.assertEqual(run.stdout, alone.stdout)
         self.assertEqual(run.capture.facts["state"], "complete")
         self.assert_dispatches(run.capture, 5)

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter
 
-from vklap_test import BUILD, LayerTest, program
+from vklap_test import BUILD, SANITIZE, LayerTest, program
 from vklap_test.environment import SUPPRESSIONS
 
 FOLDER = BUILD / "tests" / "sim"
@@ -69,6 +69,9 @@ def busy(commands, name="work", submit=""):
 
 
 class SimulationTest(LayerTest):
+    # On scripted time the layer's thread and the program's take turns, which would hide races.
+    scripted_time = "thread" not in SANITIZE
+
     def short_layer_variables(self):
         """Installs the layer whose allocations fail (see shortage/) in place of the real one."""
         place = "vulkan/implicit_layer.d/VkLayer_vklap.json"
@@ -91,6 +94,8 @@ class SimulationTest(LayerTest):
 
     def play(self, script, gpu=None, *, output="", faults=(), allowed=(), **options):
         """One run, which must print `output` (None takes any) and break just those rules."""
+        if self.scripted_time:
+            options["env"] = {"SIM_SCRIPTED_TIME": 1} | (options.get("env") or {})
         run = self.finish(self.start_script(script, gpu, **options), allowed=allowed, timeout_s=120)
         broken = {fault.split()[0] for fault in logged(run, "fault")}
         self.assertEqual(broken, set(faults), run.stderr[:2000])

@@ -136,15 +136,13 @@ class Handles(SimulationTest):
 
 
 class SlowCollector(SimulationTest):
+    scripted_time = True
+
     def test_finished_command_buffers_are_reused_without_it(self):
-        script = WORK + "idle; submit work;" * 999
+        script = WORK + "sleep 10;" + "idle; submit work;" * 999
         gpu = {"budget_bytes": 8000, "budget_ms": 500}
-        run = self.undisturbed(
-            lambda: self.play(script, gpu, settings={"frame": "submit"}, validation=True),
-            lambda run: self.assertLess(
-                logged(run, "added").count("vkAllocateCommandBuffers"), 100
-            ),
-        )
+        run = self.play(script, gpu, settings={"frame": "submit"}, validation=True)
+        self.assertLess(logged(run, "added").count("vkAllocateCommandBuffers"), 100)
         self.assertEqual(logged(run, "budget"), ["asked"])
         self.assert_times(run.capture, {"p": 1000 * 100})
 

@@ -133,6 +133,8 @@ class Profiles(TimingTest):
 
 
 class Display(SimulationTest):
+    scripted_time = False  # the test reads the clock from outside
+
     DEVICE = """device extensions=VK_KHR_swapchain,VK_KHR_present_id,VK_KHR_present_wait \
         chain=presentId,presentWait;"""
 

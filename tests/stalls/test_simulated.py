@@ -1,9 +1,8 @@
-"""Scripted stalls. The GPU's times are exact; the host's are at least as long as scripted."""
-
-from functools import partial
+"""Scripted stalls. The GPU's times are exact, and the host's are to within its clock's ticks."""
 
 from stalls_case import MS, UNCALIBRATED, StallsTest, busy, flowed, logged
 
+TICKS = 20_000  # the clock moves by 100 ns each time that it is read
 TWO_QUEUES = "device queues=0:2;"
 WINDOWED = "device extensions=VK_KHR_swapchain;"
 FIRST = WINDOWED + busy("dispatch p 1000", "first") + "idle;"
@@ -114,15 +113,13 @@ class Queues(StallsTest):
 
 
 class Host(StallsTest):
+    scripted_time = True
+
     def assert_stall(self, between, cause, gpu=None, second=SECOND):
         """What happens between two batches takes 300 ms."""
-
-        def check(capture):
-            self.assertEqual(self.batch(capture, 2).idle_cause, cause)
-            self.assertGreaterEqual(self.idle_ns(capture, cause), 290 * MS)
-
-        script = FIRST + between + second
-        capture = self.undisturbed(lambda: self.measure(script, gpu, validate=False), check)
+        capture = self.measure(FIRST + between + second, gpu, validate=False)
+        self.assertEqual(self.batch(capture, 2).idle_cause, cause)
+        self.assertAlmostEqual(self.idle_ns(capture, cause), 300 * MS, delta=TICKS)
         before, after = self.batch(capture, 1), self.batch(capture, 2)
         self.assertEqual(after.idle_ns, after.start_ns - before.end_ns)
         self.assertEqual(sum(row.idle_ns for row in capture.stalls), after.idle_ns)
@@ -158,12 +155,14 @@ class Host(StallsTest):
 
     def test_swapchain(self):
         second = busy("dispatch p 1", "b", "wait=image") + "idle; close_window 0"
-        gpu = {"image_ticks": 400 * MS}
+        gpu = {"image_ticks": 300 * MS}
         after = self.batch(self.assert_stall("acquire 0 image;", "swapchain", gpu, second), 2)
         self.assertEqual((after.waited_on, after.free_ns), ("swapchain", None))
 
 
 class Frames(StallsTest):
+    scripted_time = True
+
     def frames(self, work_ms, between="", gpu=None, **settings):
         frame = f"submit a; {between}; idle; present 0;"
         script = (
@@ -172,12 +171,10 @@ class Frames(StallsTest):
         return self.measure(script, gpu, validate=False, **settings)
 
     def assert_bound(self, words, bound, *script, gpu=None):
-        def check(capture):
-            self.assertGreaterEqual([row.bound for row in capture.frames].count(bound), 4)
-            self.assertIn(f"Bound by {words}, in", flowed(self.report(capture.folder)))
-            self.assertEqual(self.json(capture.folder)["bound"], bound)
-
-        self.undisturbed(lambda: self.frames(*script, gpu=gpu), check)
+        capture = self.frames(*script, gpu=gpu)
+        self.assertEqual([row.bound for row in capture.frames][1:], [bound] * 5)
+        self.assertIn(f"Bound by {words}, in", flowed(self.report(capture.folder)))
+        self.assertEqual(self.json(capture.folder)["bound"], bound)
 
     def test_what_bounds_the_run(self):
         self.assert_bound("the GPU", "gpu", 300)
@@ -187,18 +184,14 @@ class Frames(StallsTest):
     def test_a_frame_that_waits_for_the_work_of_the_one_before(self):
         """Each submit ends a frame, so frame 1 has a tick of work and lasts for frame 0's."""
         script = busy(f"dispatch p {600 * MS}", "long") + "idle;" + busy("dispatch p 1", "short")
-
-        def check(capture):
-            self.assertAlmostEqual(capture.frames[-1].gpu_active_ns, 600 * MS, delta=60 * MS)
-            self.assertEqual(capture.frames[-1].bound, "gpu")
-            is_alone = len(capture.frames) == 1
-            for words in ([], ["--frames", "1"]) if is_alone else (["--frames", "1"],):
-                report = flowed(self.report(capture.folder, *words))
-                self.assertRegex(report, r"GPU busy (9\d|100)\.\d% of frame time")
-
         for skipped in (0, 1):
-            run = partial(self.measure, script, frame="submit", skip_frames=skipped)
-            frames = self.undisturbed(run, check).frames
+            capture = self.measure(script, frame="submit", skip_frames=skipped)
+            frames = capture.frames
+            self.assertAlmostEqual(frames[-1].gpu_active_ns, 600 * MS, delta=TICKS)
+            self.assertEqual(frames[-1].bound, "gpu")
+            for words in ([], ["--frames", "1"]) if skipped else (["--frames", "1"],):
+                report = flowed(self.report(capture.folder, *words))
+                self.assertIn("GPU busy 100.0% of frame time", report)
             self.assertEqual([row.frame for row in frames], [0, 1][skipped:])
             self.assertEqual(frames[-1].gpu_busy_ns, 1)
             for row in frames:

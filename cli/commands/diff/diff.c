@@ -1,7 +1,9 @@
 #include "cli/commands/diff/diff.h"
 
 #include "cli/commands/diff/arguments.h"
+#include "cli/commands/diff/print.h"
 #include "cli/inputs/sides.h"
+#include "cli/model/compare/json.h"
 #include "cli/support/usage.h"
 #include "core/base/log.h"
 
@@ -27,13 +29,28 @@ static int apply_gate(const struct comparison *comparison)
     return comparison->outcomes[OUTCOME_FAILS] > 0 ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
 }
 
+static void write_result(const struct comparison *comparison)
+{
+    if (comparison->options->format == FORMAT_TABLE) {
+        comparison_print(comparison);
+    } else if (comparison->options->format == FORMAT_CSV) {
+        for (size_t i = 0; i < comparison->warnings.count; i++)
+            log_line("%s", comparison->warnings.items[i]);
+        comparison_write_csv(stdout, comparison);
+    } else {
+        struct records object = records_begin_object(stdout);
+        comparison_write_fields(&object, comparison, SIZE_MAX);
+        records_end_output(&object);
+    }
+}
+
 static int compare(const struct diff_options *options)
 {
     struct comparison comparison = {.options = options};
     int status = EXIT_BAD_USAGE;
     if (comparison_read(&comparison)) {
         comparison_judge(&comparison);
-        (options->format == FORMAT_TABLE ? comparison_print : comparison_write)(&comparison);
+        write_result(&comparison);
         status = isnan(options->threshold) ? EXIT_SUCCESS : apply_gate(&comparison);
     }
     comparison_free(&comparison);

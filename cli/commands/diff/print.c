@@ -1,6 +1,5 @@
-/* The comparison for people. In Markdown, any text from a capture is in a table, which
- * escapes it. */
-#include "cli/model/compare/comparison.h"
+/* In Markdown, any text from a capture is in a table, which escapes it. */
+#include "cli/commands/diff/print.h"
 
 #include "cli/support/memory.h"
 #include "cli/support/table.h"
@@ -72,7 +71,7 @@ static size_t row_limit(const struct comparison *comparison)
     return comparison->options->view.top ? comparison->options->view.top : DEFAULT_ROWS;
 }
 
-char *comparison_describe_side(const struct comparison *comparison, enum side side)
+static char *describe_side(const struct comparison *comparison, enum side side)
 {
     const struct side_summary *summary = &comparison->sides[side];
     char *text = must_format("%s: %zu run%s", comparison->options->inputs[side], summary->runs,
@@ -95,7 +94,7 @@ static void print_sides_and_warnings(const struct comparison *comparison)
     for (size_t i = 0; i < SIDE_COUNT + comparison->warnings.count; i++) {
         bool is_side = i < SIDE_COUNT;
         const char *heading = !is_side ? "Warning" : i == BASE ? "Base" : "New";
-        char *text = is_side ? comparison_describe_side(comparison, (enum side)i)
+        char *text = is_side ? describe_side(comparison, (enum side)i)
                              : must_strdup(comparison->warnings.items[i - SIDE_COUNT]);
         if (comparison->options->markdown) {
             table_add(&table, heading);
@@ -109,7 +108,7 @@ static void print_sides_and_warnings(const struct comparison *comparison)
     print_table(comparison, &table, 0);
 }
 
-char *comparison_describe_frame_time(const struct comparison *comparison)
+static char *describe_frame_time(const struct comparison *comparison)
 {
     const struct change *change = &comparison->frame_time;
     if (isnan(change->estimate))
@@ -124,7 +123,7 @@ char *comparison_describe_frame_time(const struct comparison *comparison)
     return text;
 }
 
-char *comparison_describe_verdicts(const struct comparison *comparison)
+static char *describe_verdicts(const struct comparison *comparison)
 {
     char *text = NULL;
     for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
@@ -136,8 +135,8 @@ char *comparison_describe_verdicts(const struct comparison *comparison)
 
 static void print_summary(const struct comparison *comparison)
 {
-    char *frame_time = comparison_describe_frame_time(comparison);
-    char *verdicts = comparison_describe_verdicts(comparison);
+    char *frame_time = describe_frame_time(comparison);
+    char *verdicts = describe_verdicts(comparison);
     if (frame_time)
         print_line(comparison, stdout, STYLE_BOLD, "Frame time", frame_time);
     print_line(comparison, stdout, STYLE_BOLD, "Timers", verdicts);
@@ -145,7 +144,7 @@ static void print_summary(const struct comparison *comparison)
     free(verdicts);
 }
 
-char *diff_row_remarks(const struct diff_row *row)
+static char *diff_row_remarks(const struct diff_row *row)
 {
     note_set notes = row->notes & notes_costing(COSTS_TIME);
     char *text = notes ? notes_text(notes) : NULL;

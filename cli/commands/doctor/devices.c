@@ -13,7 +13,7 @@
 struct outcome {
     struct job job;
     char *failure;
-    struct capture *capture; /* or NULL */
+    const struct capture *capture; /* or NULL */
     shader_rows shaders;
 };
 
@@ -21,7 +21,7 @@ static void read_capture(struct outcome *outcome, const char *output)
 {
     struct input_runs runs = {0};
     if (input_find_runs(&runs, output) && runs.runs.count > 0)
-        outcome->capture = capture_load(runs.runs.items[0].busiest->folder);
+        outcome->capture = capture_load_summaries(runs.runs.items[0].busiest->folder);
     if (outcome->capture)
         shader_rows_from_capture(&outcome->shaders, outcome->capture);
     input_runs_free(&runs);

@@ -2,7 +2,6 @@
 
 #include "cli/foreign/export/formats.h"
 #include "cli/inputs/load.h"
-#include "cli/model/view/hitches.h"
 #include "cli/support/memory.h"
 #include "cli/support/parse.h"
 #include "cli/support/progress.h"
@@ -89,11 +88,9 @@ static bool export_input(const struct export_options *options)
     }
     if (strcmp(options->output, "-") == 0 && isatty(STDOUT_FILENO))
         progress_disable();
-    struct capture *capture = input_load(options->input);
-    if (!capture || !hitches_supply(capture, options->range.frames)) {
-        capture_free(capture);
+    const struct capture *capture = input_load(options->input);
+    if (!capture)
         return false;
-    }
 
     struct outputs outputs = {.input_folder = capture->folder};
     struct source source;

@@ -3,6 +3,7 @@
 #define VKLAP_CLI_COMMANDS_HTML_FRAMES_H
 
 #include "cli/commands/html/timers.h"
+#include "cli/model/capture/scan.h"
 
 struct frame_sample {
     uint64_t frame, start_ns, duration_ns, gpu_busy_ns;
@@ -14,15 +15,26 @@ struct overview {
     uint64_t stops_at; /* the last frame of frames.csv, if the run has more; or BLANK */
     uint64_t stride;
     frame_samples slowest; /* of every `stride` frames in the scope, in order */
-    frame_samples last;    /* of frames.csv, in no order */
+    frame_samples last;    /* of frames.csv, in order */
 };
 
-/* These return false after a printed fault. Free the overview either way. */
-bool overview_read(struct overview *overview, const struct view *view);
+/* False after a printed fault. Free the overview either way. */
+bool overview_read(struct overview *overview, const struct scope *scope);
 void overview_free(struct overview *overview);
 
-/* Adds the fields "overview" and "history". */
-bool overview_write(const struct overview *overview, const struct page_timers *timers,
-                    struct records *object);
+/* Adds the field "overview". */
+void overview_write(const struct overview *overview, struct records *object);
+
+/* The times of a few timers in the last frames, and in the overview's. It borrows both arguments.
+ * Read the recent frames, give the consumer to a scan, and then write the field "history". */
+struct history;
+
+struct history *history_new(const struct page_timers *timers, const struct overview *overview);
+bool history_read_recent(struct history *history);
+struct consumer history_consumer(struct history *history);
+void history_write(struct history *history, struct records *object);
+
+/* Accepts NULL. */
+void history_free(struct history *history);
 
 #endif

@@ -3,8 +3,7 @@
 #include "cli/commands/html/pages.h"
 #include "cli/foreign/import/kanata.h"
 #include "cli/inputs/load.h"
-#include "cli/model/summary/options.h"
-#include "cli/model/view/hitches.h"
+#include "cli/model/report/options.h"
 #include "cli/support/output.h"
 #include "cli/support/parse.h"
 #include "cli/support/usage.h"
@@ -85,9 +84,8 @@ static bool write_data(struct page *page, const struct html_options *options,
         usage_error("html", "a Kanata log has no frames or times to choose from");
         return false;
     }
-    struct capture *capture = input_load(input);
-    bool succeeded = capture && hitches_supply(capture, options->view.frames) &&
-                     page_of_capture(page, capture, &options->view, layout);
+    const struct capture *capture = input_load(input);
+    bool succeeded = capture && page_of_capture(page, capture, &options->view, layout);
     capture_free(capture);
     return succeeded;
 }

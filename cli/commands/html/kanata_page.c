@@ -12,7 +12,7 @@ static void write_op(struct records *list, const struct kanata_op *op)
     records_text(list, "label", op->label);
     records_text(list, "detail", op->detail);
     records_flag(list, "flushed", op->flushed);
-    write_numbers(list, "producers", op->producers.items, op->producers.count);
+    records_numbers(list, "producers", op->producers.items, op->producers.count);
     struct records stages = records_begin_list(list, "stages");
     for (size_t i = 0; i < op->stages.count; i++) {
         const struct kanata_stage *stage = &op->stages.items[i];

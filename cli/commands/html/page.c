@@ -46,7 +46,7 @@ struct records page_begin_data(struct page *page, const char *id)
     if (!page->json)
         begin(page);
     fprintf(page->file, "<script type=\"application/json\" id=\"%s\">", id);
-    return records_begin_object(page->json);
+    return records_begin_compact(page->json);
 }
 
 void page_end_data(struct page *page, struct records *object)
@@ -74,61 +74,4 @@ bool page_is_ours(const char *path)
     bool is_ours = fread(start, 1, sizeof start - 1, file) > 0 && strstr(start, SIGNATURE_END);
     fclose(file);
     return is_ours;
-}
-
-static size_t without_last_blanks(const uint64_t *cells, size_t count)
-{
-    while (count > 0 && !known(cells[count - 1]))
-        count--;
-    return count;
-}
-
-static void write_row(FILE *out, const uint64_t *cells, size_t count)
-{
-    fputc('[', out);
-    count = without_last_blanks(cells, count);
-    for (size_t i = 0; i < count; i++) {
-        char digits[DECIMAL_MAX_DIGITS + 1];
-        *format_decimal(digits, cells[i]) = '\0';
-        fputs(i > 0 ? "," : "", out);
-        fputs(known(cells[i]) ? digits : "null", out);
-    }
-    fputc(']', out);
-}
-
-size_t number_row_bytes(const uint64_t *cells, size_t count)
-{
-    size_t bytes = strlen("[]");
-    count = without_last_blanks(cells, count);
-    for (size_t i = 0; i < count; i++) {
-        bytes += known(cells[i]) ? strlen("0,") : strlen("null,");
-        for (uint64_t rest = or_zero(cells[i]); rest >= 10; rest /= 10)
-            bytes++;
-    }
-    return bytes;
-}
-
-struct number_rows number_rows_begin(struct records *object, const char *name)
-{
-    records_key(object, name);
-    fputc('[', object->out);
-    return (struct number_rows){.out = object->out};
-}
-
-void number_rows_add(struct number_rows *rows, const uint64_t *cells, size_t count)
-{
-    if (rows->count++ > 0)
-        fputc(',', rows->out);
-    write_row(rows->out, cells, count);
-}
-
-void number_rows_end(struct number_rows *rows)
-{
-    fputc(']', rows->out);
-}
-
-void write_numbers(struct records *object, const char *name, const uint64_t *cells, size_t count)
-{
-    records_key(object, name);
-    write_row(object->out, cells, count);
 }

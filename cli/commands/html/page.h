@@ -27,20 +27,4 @@ void page_leave_out(struct page *page, const char *format, ...)
 /* Whether the file begins as these pages do. */
 bool page_is_ours(const char *path);
 
-/* A field that is an array of arrays of numbers, each without the blanks at its end. */
-struct number_rows {
-    FILE *out;
-    size_t count;
-};
-
-struct number_rows number_rows_begin(struct records *object, const char *name);
-void number_rows_add(struct number_rows *rows, const uint64_t *cells, size_t count);
-void number_rows_end(struct number_rows *rows);
-
-/* What such a row takes in the page. */
-size_t number_row_bytes(const uint64_t *cells, size_t count);
-
-/* Adds a field that is one such row. */
-void write_numbers(struct records *object, const char *name, const uint64_t *cells, size_t count);
-
 #endif

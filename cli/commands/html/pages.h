@@ -4,7 +4,7 @@
 
 #include "cli/commands/html/page.h"
 #include "cli/model/compare/options.h"
-#include "cli/model/summary/layout.h"
+#include "cli/model/report/layout.h"
 
 bool page_of_capture(struct page *page, const struct capture *capture,
                      const struct view_options *options, const struct layout *layout);

@@ -1,10 +1,10 @@
 #include "cli/commands/html/shaders.h"
 
 #include "cli/model/capture/shader_curves.h"
-#include "cli/model/capture/shader_words.h"
+#include "cli/model/capture/shader_records.h"
+#include "cli/support/units.h"
 
 #define MAX_SHADERS 500
-#define BASIS_POINTS 10000
 
 static void write_remarks(struct records *list, const struct shader_row *row)
 {
@@ -32,29 +32,20 @@ static void write_curve(struct records *curves, const struct shader_row *row,
     records_number(curves, "now", is_known ? input->use[varied] : BLANK);
     records_flag(curves, "is_exact", shader_row_curve_is_exact(row, varied));
     records_flag(curves, "binds", known(row->occupancy_bp) && row->limiters >> varied & 1);
-    struct number_rows plateaus = number_rows_begin(curves, "plateaus");
+    struct records plateaus = records_begin_list(curves, "plateaus");
     for (size_t i = 0; i < curve.count; i++) {
         const struct plateau *at = &curve.items[i];
         const uint64_t cells[] = {at->from, at->to, at->occupancy_bp, at->is_current};
-        number_rows_add(&plateaus, cells, COUNT_OF(cells));
+        records_number_row(&plateaus, cells, COUNT_OF(cells));
     }
-    number_rows_end(&plateaus);
+    records_end(&plateaus);
     records_end_row(curves);
     ARRAY_FREE(curve);
 }
 
 static void write_shader(struct records *list, const struct shader_row *row)
 {
-    records_text(list, "name", row->name);
-    records_text(list, "stage", row->stage);
-    records_number(list, "gpu_total_ns", row->gpu_total_ns);
-    records_number(list, "workgroup_size", shader_row_figure(row, FIGURE_WORKGROUP_SIZE));
-    records_number(list, "shared_bytes", shader_row_shared_bytes(row));
-    records_number(list, "registers", shader_row_figure(row, FIGURE_REGISTERS));
-    records_text(list, "occupancy", show_occupancy(row).text);
-    records_real(list, "occupancy_share", known_ratio(row->occupancy_bp, BASIS_POINTS));
-    records_own_text(list, "limiter", limiters_text(row));
-    records_text(list, "next_step", row->next_step);
+    shader_write_fields(list, row, false);
     write_remarks(list, row);
 
     struct records curves = records_begin_list(list, "curves");

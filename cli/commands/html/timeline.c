@@ -1,9 +1,12 @@
-/* The files are read twice: to weigh each frame's rows, and to write those that were chosen. The
- * cells of each row are named where cli/web/model.js takes them apart. */
+/* A page has room for only some of a long trace, so the trace is scanned twice by the same
+ * functions. The first scan weighs each frame's rows. `choose` then picks the frames that matter
+ * most, and the second scan writes their rows. Where the capture's own trace has stopped, the
+ * folders of its hitches are scanned too.
+ *
+ * A row is an array of numbers. Its cells are named where cli/web/model.js takes them apart. */
 #include "cli/commands/html/timeline.h"
 
 #include "cli/commands/html/timeline_units.h"
-#include "cli/model/capture/streams.h"
 #include "cli/support/names.h"
 #include "cli/support/units.h"
 #include "core/format/idle_causes.h"
@@ -31,218 +34,209 @@ struct longest_gap {
     uint64_t queue, cause, idle_ns, key;
 };
 
-struct detail {
-    const struct page_timers *timers;
-    const struct scope *scope;
-    bool by_frame;
-    ARRAY(struct capture) sources; /* each borrows all but its folder from the first */
-    struct timeline_units units;
-    ARRAY(struct longest_gap) gaps;
-    struct range traced; /* the keys of the capture's own batches */
-    text_list names;
-    struct names *name_places;
-
-    /* While a file is read. */
-    uint32_t source;
-    struct number_rows *out; /* NULL while weighing */
+enum part {
+    PART_FRAMES,
+    PART_BATCHES,
+    PART_WAITS,
+    PART_CALLS,
+    PART_SPANS, /* last, so they are what a frame that is too large loses */
+    PART_COUNT,
 };
 
-static uint64_t place_of_name(struct detail *detail, const char *name)
+static const char *const part_names[] = {"frames", "batches", "waits", "calls", "spans"};
+
+/* The cells of the rows that were chosen, each row after the count of its cells. */
+typedef ARRAY(uint64_t) kept_rows;
+
+struct timeline {
+    const struct page_timers *timers;
+    const hitch_list *hitches;
+    const struct scope *scope;
+    bool by_frame;
+    ARRAY(const struct trace_folder *) folders; /* the scope's is first */
+    struct timeline_units units;
+    ARRAY(struct longest_gap) gaps;
+    struct range traced; /* the keys of the first folder's batches */
+    text_list names;
+    struct names *name_places;
+    kept_rows parts[PART_COUNT];
+
+    /* During a scan. */
+    bool is_weighing;
+    uint32_t folder;
+    uint64_t latest_submit; /* with no frames, a host call goes with the batch before it */
+};
+
+static uint64_t place_of_name(struct timeline *timeline, const char *name)
 {
     if (!*name)
         return BLANK;
-    size_t place = names_find(detail->name_places, name);
-    if (place == NOT_NAMED && detail->names.count < MAX_NAMES) {
-        place = detail->names.count;
-        names_add(&detail->name_places, name, place);
-        MUST_PUSH(detail->names, must_strdup(name));
+    size_t place = names_find(timeline->name_places, name);
+    if (place == NOT_NAMED && timeline->names.count < MAX_NAMES) {
+        place = timeline->names.count;
+        names_add(&timeline->name_places, name, place);
+        MUST_PUSH(timeline->names, must_strdup(name));
     }
     return place == NOT_NAMED ? BLANK : place;
 }
 
-static bool is_traced(const struct detail *detail)
-{
-    return trace_is_whole(detail->sources.items) || scope_is_range(detail->scope);
-}
-
 /* BLANK for a row outside the scope. */
-static uint64_t key_of(const struct detail *detail, uint64_t frame, uint64_t submit)
+static uint64_t key_of(const struct timeline *timeline, uint64_t frame, uint64_t submit)
 {
-    const struct scope *scope = detail->scope;
-    if (!range_holds(scope->frames, frame) || !range_holds(scope->submits, submit))
+    if (!scope_holds(timeline->scope, frame, submit))
         return BLANK;
-    return detail->by_frame ? frame : submit;
+    return timeline->by_frame ? frame : submit;
 }
 
-static void add_row(struct detail *detail, uint64_t key, const uint64_t *cells, size_t count,
-                    size_t extra_bytes)
+static void add_row(struct timeline *timeline, enum part part, uint64_t key, const uint64_t *cells,
+                    size_t count)
 {
     if (!known(key))
         return;
-    size_t bytes = number_row_bytes(cells, count) + extra_bytes;
-    if (!detail->out)
-        units_weigh(&detail->units, key, detail->source, bytes);
-    else if (units_admit(&detail->units, key, detail->source, bytes))
-        number_rows_add(detail->out, cells, count);
-}
-
-static bool read_frames(struct detail *detail, const struct capture *source)
-{
-    struct frame_row row;
-    struct stream *frames = stream_frames(source, &row);
-    while (detail->by_frame && stream_next(frames)) {
-        uint64_t cells[4 + 2 * MAX_HEAPS] = {row.frame, row.start_ns, row.duration_ns,
-                                             row.gpu_busy_ns};
-        for (size_t i = 0; i < MAX_HEAPS; i++) {
-            cells[4 + 2 * i] = row.heap_used_bytes[i];
-            cells[5 + 2 * i] = row.heap_budget_bytes[i];
-        }
-        /* frames.csv goes on after the trace has stopped. */
-        bool has_trace = detail->source > 0 || is_traced(detail) ||
-                         (detail->traced.is_set && row.frame <= detail->traced.last);
-        if (has_trace && known(row.start_ns) && known(row.duration_ns))
-            add_row(detail, key_of(detail, row.frame, BLANK), cells, COUNT_OF(cells), 0);
+    size_t bytes =
+        records_numbers_bytes(cells, count) + (part == PART_BATCHES ? BATCH_EXTRA_BYTES : 0);
+    if (timeline->is_weighing) {
+        units_weigh(&timeline->units, key, timeline->folder, bytes);
+    } else if (units_admit(&timeline->units, key, timeline->folder, bytes)) {
+        MUST_PUSH(timeline->parts[part], count);
+        for (size_t i = 0; i < count; i++)
+            MUST_PUSH(timeline->parts[part], cells[i]);
     }
-    return stream_close(frames);
 }
 
-static void note_gap(struct detail *detail, struct longest_gap gap)
+static void take_frame(void *context, const struct frame_row *row)
+{
+    struct timeline *timeline = context;
+    uint64_t cells[4 + 2 * MAX_HEAPS] = {row->frame, row->start_ns, row->duration_ns,
+                                         row->gpu_busy_ns};
+    for (size_t i = 0; i < MAX_HEAPS; i++) {
+        cells[4 + 2 * i] = row->heap_used_bytes[i];
+        cells[5 + 2 * i] = row->heap_budget_bytes[i];
+    }
+    if (timeline->by_frame && known(row->start_ns) && known(row->duration_ns))
+        add_row(timeline, PART_FRAMES, key_of(timeline, row->frame, BLANK), cells, COUNT_OF(cells));
+}
+
+static void note_gap(struct timeline *timeline, struct longest_gap gap)
 {
     if (!known(gap.idle_ns) || !known(gap.key))
         return;
-    for (size_t i = 0; i < detail->gaps.count; i++) {
-        struct longest_gap *longest = &detail->gaps.items[i];
+    for (size_t i = 0; i < timeline->gaps.count; i++) {
+        struct longest_gap *longest = &timeline->gaps.items[i];
         if (longest->queue == gap.queue && longest->cause == gap.cause) {
             *longest = gap.idle_ns > longest->idle_ns ? gap : *longest;
             return;
         }
     }
-    if (detail->gaps.count < (size_t)MAX_QUEUES * IDLE_CAUSE_COUNT)
-        MUST_PUSH(detail->gaps, gap);
+    if (timeline->gaps.count < (size_t)MAX_QUEUES * IDLE_CAUSE_COUNT)
+        MUST_PUSH(timeline->gaps, gap);
 }
 
-static bool read_batches(struct detail *detail, const struct capture *source)
+static void add_waits(struct timeline *timeline, const struct submit_row *row, uint64_t key)
 {
-    struct submit_row row;
-    struct stream *submits = stream_submits(source, &row);
-    while (stream_next(submits)) {
-        uint64_t key = key_of(detail, row.frame, row.submit);
-        uint64_t queue = place_of_name(detail, row.queue);
-        uint64_t cause = place_of_name(detail, row.idle_cause);
-        char *note = notes_text(row.notes);
-        const uint64_t cells[] = {
-            row.submit,
-            row.frame,
-            queue,
-            row.thread,
-            row.submit_ns,
-            row.free_ns,
-            row.start_ns,
-            row.end_ns,
-            row.gpu_ns,
-            row.record_start_ns,
-            row.record_end_ns,
-            row.idle_ns,
-            cause,
-            place_of_name(detail, note),
-        };
-        free(note);
-        if (!known(row.submit_ns))
-            continue;
-        add_row(detail, key, cells, COUNT_OF(cells), BATCH_EXTRA_BYTES);
-        if (known(key) && detail->source == 0)
-            range_add(&detail->traced, key);
-        if (!detail->out)
-            note_gap(detail, (struct longest_gap){queue, cause, row.idle_ns, key});
+    char *words = must_strdup(row->waited_on), *rest = words;
+    for (char *word; (word = strsep(&rest, " "));) {
+        uint64_t cells[] = {row->submit, BLANK, BLANK};
+        if (*word != 's' || !quantity_parse_whole(word + 1, &cells[1]))
+            cells[2] = place_of_name(timeline, word);
+        if (*word)
+            add_row(timeline, PART_WAITS, key, cells, COUNT_OF(cells));
     }
-    return stream_close(submits);
+    free(words);
 }
 
-static bool read_waits(struct detail *detail, const struct capture *source)
+static void take_batch(void *context, const struct submit_row *row)
 {
-    struct submit_row row;
-    struct stream *submits = stream_submits(source, &row);
-    while (stream_next(submits)) {
-        char *words = must_strdup(row.waited_on), *rest = words;
-        for (char *word; (word = strsep(&rest, " "));) {
-            uint64_t cells[] = {row.submit, BLANK, BLANK};
-            if (*word != 's' || !quantity_parse_whole(word + 1, &cells[1]))
-                cells[2] = place_of_name(detail, word);
-            if (*word)
-                add_row(detail, key_of(detail, row.frame, row.submit), cells, COUNT_OF(cells), 0);
-        }
-        free(words);
-    }
-    return stream_close(submits);
+    struct timeline *timeline = context;
+    uint64_t key = key_of(timeline, row->frame, row->submit);
+    if (!known(key) || !known(row->submit_ns))
+        return;
+    uint64_t queue = place_of_name(timeline, row->queue);
+    uint64_t cause = place_of_name(timeline, row->idle_cause);
+    char *note = notes_text(row->notes);
+    const uint64_t cells[] = {
+        row->submit,
+        row->frame,
+        queue,
+        row->thread,
+        row->submit_ns,
+        row->free_ns,
+        row->start_ns,
+        row->end_ns,
+        row->gpu_ns,
+        row->record_start_ns,
+        row->record_end_ns,
+        row->idle_ns,
+        cause,
+        place_of_name(timeline, note),
+    };
+    free(note);
+    add_row(timeline, PART_BATCHES, key, cells, COUNT_OF(cells));
+    add_waits(timeline, row, key);
+    if (timeline->folder == 0)
+        range_add(&timeline->traced, key);
+    if (timeline->is_weighing)
+        note_gap(timeline, (struct longest_gap){queue, cause, row->idle_ns, key});
 }
 
-static bool read_calls(struct detail *detail, const struct capture *source)
+static void take_host_call(void *context, const struct host_row *row)
 {
-    uint64_t latest_submit = 1; /* with no frames, a call goes with the batch before it */
-    struct host_row row;
-    struct stream *host = stream_host(source, &row);
-    while (stream_next(host)) {
-        latest_submit = known(row.submit) ? row.submit : latest_submit;
-        const struct pipeline *pipeline = capture_pipeline(source, row.pipeline_id);
-        const uint64_t cells[] = {
-            row.start_ns,
-            row.duration_ns,
-            row.thread,
-            place_of_name(detail, row.kind),
-            place_of_name(detail, row.call),
-            place_of_name(detail, pipeline ? pipeline->name : ""),
-            row.submit,
-            row.bytes,
-        };
-        if (known(row.start_ns) && known(row.duration_ns))
-            add_row(detail, key_of(detail, row.frame, latest_submit), cells, COUNT_OF(cells), 0);
-    }
-    return stream_close(host);
+    struct timeline *timeline = context;
+    timeline->latest_submit = known(row->submit) ? row->submit : timeline->latest_submit;
+    const struct pipeline *pipeline =
+        capture_pipeline(timeline->timers->view->capture, row->pipeline_id);
+    const uint64_t cells[] = {
+        row->start_ns,
+        row->duration_ns,
+        row->thread,
+        place_of_name(timeline, row->kind),
+        place_of_name(timeline, row->call),
+        place_of_name(timeline, pipeline ? pipeline->name : ""),
+        row->submit,
+        row->bytes,
+    };
+    if (known(row->start_ns) && known(row->duration_ns))
+        add_row(timeline, PART_CALLS, key_of(timeline, row->frame, timeline->latest_submit), cells,
+                COUNT_OF(cells));
 }
 
-static bool read_spans(struct detail *detail, const struct capture *source)
+static void take_timer_call(void *context, const struct trace_row *row, size_t timer)
 {
-    struct trace_row row;
-    struct stream *trace = stream_trace(source, &row);
-    while (stream_next(trace)) {
-        if (stream_timer_index(trace, source, row.timer_id) == SIZE_MAX)
-            continue;
-        uint64_t place = page_timers_place_of_id(detail->timers, row.timer_id);
-        const uint64_t cells[] = {
-            place,
-            row.start_ns,
-            row.duration_ns,
-            row.submit,
-            row.continued,
-            row.statistics[STATISTIC_VS_INVOCATIONS],
-            row.statistics[STATISTIC_FS_INVOCATIONS],
-            row.statistics[STATISTIC_CS_INVOCATIONS],
-            row.launch[0],
-            row.launch[1],
-            row.launch[2],
-        };
-        /* A queue's own runs are its batches. */
-        if (known(place) && known(detail->timers->list.items[place].parent) &&
-            known(row.start_ns) && known(row.duration_ns))
-            add_row(detail, key_of(detail, row.frame, row.submit), cells, COUNT_OF(cells), 0);
-    }
-    return stream_close(trace);
+    struct timeline *timeline = context;
+    uint64_t place = page_timers_place(timeline->timers, timer);
+    const uint64_t cells[] = {
+        place,
+        row->start_ns,
+        row->duration_ns,
+        row->submit,
+        row->continued,
+        row->statistics[STATISTIC_VS_INVOCATIONS],
+        row->statistics[STATISTIC_FS_INVOCATIONS],
+        row->statistics[STATISTIC_CS_INVOCATIONS],
+        row->launch[0],
+        row->launch[1],
+        row->launch[2],
+    };
+    /* A queue's own calls are its batches. */
+    if (known(place) && known(timeline->timers->list.items[place].parent) && known(row->start_ns) &&
+        known(row->duration_ns))
+        add_row(timeline, PART_SPANS, key_of(timeline, row->frame, row->submit), cells,
+                COUNT_OF(cells));
 }
 
-/* Batches say how far the trace goes. Spans are last, as a frame that is too large loses them. */
-static const struct part {
-    const char *name;
-    bool (*read)(struct detail *detail, const struct capture *source);
-} parts[] = {
-    {"batches", read_batches}, {"frames", read_frames}, {"waits", read_waits},
-    {"calls", read_calls},     {"spans", read_spans},
-};
-
-static bool read_part(struct detail *detail, const struct part *part)
+struct consumer timeline_consumer(struct timeline *timeline)
 {
-    for (detail->source = 0; detail->source < detail->sources.count; detail->source++)
-        if (!part->read(detail, &detail->sources.items[detail->source]))
+    timeline->latest_submit = 1;
+    return (struct consumer){timeline, take_frame, take_batch, take_host_call, take_timer_call};
+}
+
+static bool scan_folders(struct timeline *timeline, uint32_t first)
+{
+    for (timeline->folder = first; timeline->folder < timeline->folders.count; timeline->folder++) {
+        struct consumer consumer = timeline_consumer(timeline);
+        if (!scan_trace(timeline->folders.items[timeline->folder], &consumer, 1, NULL))
             return false;
+    }
     return true;
 }
 
@@ -276,21 +270,25 @@ static void keep_neighbours(struct timeline_units *units, uint64_t key, unsigned
     units_keep(units, units_find(units, key + 1), percent);
 }
 
-static void choose(struct detail *detail, const struct overview *overview,
-                   const hitch_list *hitches)
+static void choose(struct timeline *timeline, const struct overview *overview)
 {
-    struct timeline_units *units = &detail->units;
-    /* A trace stops in the middle of a frame, which would look short of work. */
-    if (!is_traced(detail) && detail->traced.last > detail->traced.first)
-        units_forget_from(units, detail->traced.last);
+    const hitch_list *hitches = timeline->hitches;
+    struct timeline_units *units = &timeline->units;
+    /* frames.csv goes on after the trace, whose last frame would look short of work. The first
+     * frame is kept even so, as it may be all there is. */
+    const struct trace_folder *trace = timeline->scope->trace;
+    uint64_t end = timeline->by_frame ? trace->end_frame : trace->end_submit;
+    if (!scope_is_traced(timeline->scope))
+        units_forget_from(units,
+                          timeline->traced.is_set ? greater(end, timeline->traced.first + 1) : 0);
     units_settle(units);
     for (size_t i = 0; i < hitches->count; i++)
         units_keep(units, units_find(units, hitches->items[i].frame), HITCHES_PERCENT);
     for (size_t i = 0; i < hitches->count; i++)
         keep_neighbours(units, hitches->items[i].frame, HITCHES_PERCENT);
-    for (size_t i = 0; i < detail->gaps.count; i++) {
-        units_keep(units, units_find(units, detail->gaps.items[i].key), IDLE_PERCENT);
-        keep_neighbours(units, detail->gaps.items[i].key, IDLE_PERCENT);
+    for (size_t i = 0; i < timeline->gaps.count; i++) {
+        units_keep(units, units_find(units, timeline->gaps.items[i].key), IDLE_PERCENT);
+        keep_neighbours(units, timeline->gaps.items[i].key, IDLE_PERCENT);
     }
     keep_first(units, known_min(FIRST_PERCENT, 10 + 100 * units->kept_bytes / BUDGET_BYTES));
     for (size_t back = 1; back <= RECENT_FRAMES + 1 && back <= units->list.count; back++)
@@ -301,11 +299,10 @@ static void choose(struct detail *detail, const struct overview *overview,
 }
 
 /* Returns whether the timeline has all of the scope. */
-static bool say_what_is_left_out(struct page *page, const struct detail *detail)
+static bool say_what_is_left_out(struct page *page, const struct timeline *timeline)
 {
-    const struct timeline_units *units = &detail->units;
-    const struct capture *capture = detail->sources.items;
-    const char *noun = detail->by_frame ? "frames" : "batches";
+    const struct timeline_units *units = &timeline->units;
+    const char *noun = timeline->by_frame ? "frames" : "batches";
     size_t cut = 0;
     for (size_t i = 0; i < units->list.count; i++)
         cut += units->list.items[i].is_cut;
@@ -315,65 +312,72 @@ static bool say_what_is_left_out(struct page *page, const struct detail *detail)
             "The timeline has %s of the %s %s that were traced: %sthe longest idle gaps, "
             "the first and the last. 'vklap html %s A:B' shows others.",
             show_count(units->kept_count).text, show_count(units->list.count).text, noun,
-            detail->by_frame ? "hitches, other slow frames, " : "",
-            detail->by_frame ? "--frames" : "--time");
+            timeline->by_frame ? "hitches, other slow frames, " : "",
+            timeline->by_frame ? "--frames" : "--time");
     if (cut > 0)
         page_leave_out(page, "The timeline lacks the later timers of very large %s: %s of them.",
                        noun, show_count(cut).text);
-    if (!capture->folder)
+    if (capture_is_imported(timeline->timers->view->capture))
         page_leave_out(page, "Another profiler's files have no timeline here.");
-    else if (!is_traced(detail))
+    else if (!scope_is_traced(timeline->scope))
         page_leave_out(page, "Where the capture has no trace, the timeline has only hitches.");
-    return is_traced(detail) && units->kept_count == units->list.count;
+    return scope_is_traced(timeline->scope) && units->kept_count == units->list.count;
 }
 
-static void add_sources(struct detail *detail, const hitch_list *hitches)
-{
-    const struct capture *capture = detail->timers->view->capture;
-    MUST_PUSH(detail->sources, *capture);
-    for (size_t i = 0; !trace_is_whole(capture) && i < hitches->count; i++)
-        MUST_PUSH(detail->sources, hitch_capture(capture, hitches->items[i].frame));
-}
-
-static bool write_parts(struct page *page, struct detail *detail)
-{
-    bool succeeded = true;
-    struct records object = page_begin_data(page, "detail");
-    records_flag(&object, "by_frame", detail->by_frame);
-    records_flag(&object, "is_whole", say_what_is_left_out(page, detail));
-    for (size_t i = 0; succeeded && i < COUNT_OF(parts); i++) {
-        struct number_rows rows = number_rows_begin(&object, parts[i].name);
-        detail->out = &rows;
-        succeeded = read_part(detail, &parts[i]);
-        detail->out = NULL;
-        number_rows_end(&rows);
-    }
-    records_texts(&object, "names", &detail->names);
-    page_end_data(page, &object);
-    return succeeded;
-}
-
-bool timeline_write(struct page *page, const struct page_timers *timers,
-                    const struct overview *overview, const hitch_list *hitches)
+struct timeline *timeline_new(const struct page_timers *timers, const hitch_list *hitches)
 {
     const struct scope *scope = &timers->view->scope;
-    struct detail detail = {.timers = timers, .scope = scope, .by_frame = scope->frame_count > 0};
-    detail.units.budget_bytes = BUDGET_BYTES;
-    add_sources(&detail, hitches);
-    bool succeeded = true;
-    for (size_t i = 0; succeeded && i < COUNT_OF(parts); i++)
-        succeeded = read_part(&detail, &parts[i]);
-    if (succeeded) {
-        choose(&detail, overview, hitches);
-        succeeded = write_parts(page, &detail);
-    }
+    struct timeline *timeline = must_calloc(1, sizeof *timeline);
+    *timeline = (struct timeline){timers,
+                                  hitches,
+                                  scope,
+                                  .by_frame = scope->frame_count > 0,
+                                  .units.budget_bytes = BUDGET_BYTES,
+                                  .is_weighing = true};
+    MUST_PUSH(timeline->folders, scope->trace);
+    for (size_t i = 0; !scope->trace->is_whole && i < hitches->count; i++)
+        if (hitches->items[i].trace)
+            MUST_PUSH(timeline->folders, hitches->items[i].trace);
+    return timeline;
+}
 
-    for (size_t i = 1; i < detail.sources.count; i++)
-        free(detail.sources.items[i].folder);
-    ARRAY_FREE(detail.sources);
-    ARRAY_FREE(detail.units.list);
-    ARRAY_FREE(detail.gaps);
-    text_list_free(&detail.names);
-    names_free(&detail.name_places);
-    return succeeded;
+static void write_part(struct records *object, const char *name, const kept_rows *rows)
+{
+    struct records list = records_begin_list(object, name);
+    for (size_t at = 0; at < rows->count; at += 1 + rows->items[at])
+        records_number_row(&list, &rows->items[at + 1], rows->items[at]);
+    records_end(&list);
+}
+
+bool timeline_write(struct timeline *timeline, struct page *page, const struct overview *overview)
+{
+    if (!scan_folders(timeline, 1))
+        return false;
+    choose(timeline, overview);
+    timeline->is_weighing = false;
+    if (!scan_folders(timeline, 0))
+        return false;
+
+    struct records object = page_begin_data(page, "detail");
+    records_flag(&object, "by_frame", timeline->by_frame);
+    records_flag(&object, "is_whole", say_what_is_left_out(page, timeline));
+    for (enum part part = 0; part < PART_COUNT; part++)
+        write_part(&object, part_names[part], &timeline->parts[part]);
+    records_texts(&object, "names", &timeline->names);
+    page_end_data(page, &object);
+    return true;
+}
+
+void timeline_free(struct timeline *timeline)
+{
+    if (!timeline)
+        return;
+    for (enum part part = 0; part < PART_COUNT; part++)
+        ARRAY_FREE(timeline->parts[part]);
+    ARRAY_FREE(timeline->folders);
+    ARRAY_FREE(timeline->units.list);
+    ARRAY_FREE(timeline->gaps);
+    text_list_free(&timeline->names);
+    names_free(&timeline->name_places);
+    free(timeline);
 }

@@ -5,8 +5,16 @@
 #include "cli/commands/html/frames.h"
 #include "cli/model/view/hitches.h"
 
+struct timeline;
+
+/* It borrows both arguments. Give the consumer to a scan of the view's trace, and then write it. */
+struct timeline *timeline_new(const struct page_timers *timers, const hitch_list *hitches);
+struct consumer timeline_consumer(struct timeline *timeline);
+
 /* Writes the data "detail". False after a printed fault. */
-bool timeline_write(struct page *page, const struct page_timers *timers,
-                    const struct overview *overview, const hitch_list *hitches);
+bool timeline_write(struct timeline *timeline, struct page *page, const struct overview *overview);
+
+/* Accepts NULL. */
+void timeline_free(struct timeline *timeline);
 
 #endif

@@ -8,23 +8,23 @@
 /* Rows come nearly in order, so one of the last few entries is mostly the one. */
 #define LOOK_BACK 8
 
-void units_weigh(struct timeline_units *units, uint64_t key, uint32_t source, size_t bytes)
+void units_weigh(struct timeline_units *units, uint64_t key, uint32_t folder, size_t bytes)
 {
     for (size_t back = 1; back <= LOOK_BACK && back <= units->list.count; back++) {
         struct timeline_unit *unit = &units->list.items[units->list.count - back];
-        if (unit->key == key && unit->source == source) {
+        if (unit->key == key && unit->folder == folder) {
             unit->bytes += bytes;
             return;
         }
     }
-    MUST_PUSH(units->list, (struct timeline_unit){.key = key, .source = source, .bytes = bytes});
+    MUST_PUSH(units->list, (struct timeline_unit){.key = key, .folder = folder, .bytes = bytes});
 }
 
 void units_forget_from(struct timeline_units *units, uint64_t key)
 {
     size_t count = 0;
     for (size_t i = 0; i < units->list.count; i++)
-        if (units->list.items[i].source > 0 || units->list.items[i].key < key)
+        if (units->list.items[i].folder > 0 || units->list.items[i].key < key)
             units->list.items[count++] = units->list.items[i];
     units->list.count = count;
 }
@@ -35,22 +35,22 @@ static int compare_keys(const void *a, const void *b)
     return compare_numbers(left->key, right->key);
 }
 
-static int compare_keys_and_sources(const void *a, const void *b)
+static int compare_keys_and_folders(const void *a, const void *b)
 {
     const struct timeline_unit *left = a, *right = b;
     int order = compare_keys(a, b);
-    return order ? order : compare_numbers(left->source, right->source);
+    return order ? order : compare_numbers(left->folder, right->folder);
 }
 
 void units_settle(struct timeline_units *units)
 {
     struct timeline_unit *list = units->list.items;
     if (units->list.count > 0)
-        qsort(list, units->list.count, sizeof *list, compare_keys_and_sources);
+        qsort(list, units->list.count, sizeof *list, compare_keys_and_folders);
     size_t settled = 0;
     for (size_t i = 0; i < units->list.count;) {
         struct timeline_unit sum = list[i++];
-        while (i < units->list.count && compare_keys_and_sources(&sum, &list[i]) == 0)
+        while (i < units->list.count && compare_keys_and_folders(&sum, &list[i]) == 0)
             sum.bytes += list[i++].bytes;
         if (settled == 0 || list[settled - 1].key != sum.key)
             list[settled++] = sum;
@@ -87,10 +87,10 @@ bool units_keep(struct timeline_units *units, struct timeline_unit *unit, unsign
     return true;
 }
 
-bool units_admit(struct timeline_units *units, uint64_t key, uint32_t source, size_t bytes)
+bool units_admit(struct timeline_units *units, uint64_t key, uint32_t folder, size_t bytes)
 {
     struct timeline_unit *unit = units_find(units, key);
-    if (!unit || !unit->is_kept || unit->source != source)
+    if (!unit || !unit->is_kept || unit->folder != folder)
         return false;
     bool fits = bytes <= unit->bytes;
     unit->bytes = known_less(unit->bytes, bytes);

@@ -1,5 +1,5 @@
 /* Chooses what a timeline keeps of a long run. A unit is all the rows of one frame or, with no
- * frames, of one batch. It may be in several sources: the capture, and the folders of hitches. */
+ * frames, of one batch. It may be in several folders: the capture's own, and those of hitches. */
 #ifndef VKLAP_CLI_COMMANDS_HTML_TIMELINE_UNITS_H
 #define VKLAP_CLI_COMMANDS_HTML_TIMELINE_UNITS_H
 
@@ -9,7 +9,7 @@
 struct timeline_unit {
     uint64_t key;
     uint64_t bytes; /* once it is kept, what is left of its room */
-    uint32_t source;
+    uint32_t folder;
     bool is_kept, is_cut;
 };
 
@@ -20,12 +20,12 @@ struct timeline_units {
     ARRAY(struct timeline_unit) list; /* once settled, one for each key, in order */
 };
 
-void units_weigh(struct timeline_units *units, uint64_t key, uint32_t source, size_t bytes);
+void units_weigh(struct timeline_units *units, uint64_t key, uint32_t folder, size_t bytes);
 
-/* Before settling: forgets what the first source has of this unit and the later ones. */
+/* Before settling: forgets what the first folder has of this unit and the later ones. */
 void units_forget_from(struct timeline_units *units, uint64_t key);
 
-/* Takes each unit from the source that has the most of it. */
+/* Takes each unit from the folder that has the most of it. */
 void units_settle(struct timeline_units *units);
 
 /* NULL if no row had that key. */
@@ -35,6 +35,6 @@ struct timeline_unit *units_find(const struct timeline_units *units, uint64_t ke
 bool units_keep(struct timeline_units *units, struct timeline_unit *unit, unsigned percent);
 
 /* Whether a row is for the page. */
-bool units_admit(struct timeline_units *units, uint64_t key, uint32_t source, size_t bytes);
+bool units_admit(struct timeline_units *units, uint64_t key, uint32_t folder, size_t bytes);
 
 #endif

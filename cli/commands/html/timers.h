@@ -22,11 +22,10 @@ struct page_timers {
 struct page_timers page_timers_choose(struct page *page, const struct view *view);
 void page_timers_free(struct page_timers *timers);
 
-/* BLANK if the page does not have the row, or the capture's timer with that id. */
-uint64_t page_timers_place(const struct page_timers *timers, const struct view_row *row);
-uint64_t page_timers_place_of_id(const struct page_timers *timers, uint64_t id);
+/* For the capture's timer with that index. BLANK if the page does not have it. */
+uint64_t page_timers_place(const struct page_timers *timers, size_t timer);
 
-/* Adds the fields "timers" and "costliest". */
-void page_timers_write(const struct page_timers *timers, struct records *object);
+/* Adds the field "charted". */
+void page_timers_write_charted(const struct page_timers *timers, struct records *object);
 
 #endif

@@ -63,7 +63,7 @@ static uint64_t add_run(struct table *table, const struct input_run *run)
     table_add(table, show_duration(capture_number(capture, FACT_FRAME_P50_NS)).text);
     table_add(table, show_duration(capture_number(capture, FACT_GPU_BUSY_NS)).text);
     table_add(table, show_bytes(bytes).text);
-    table_add_styled(table, STYLE_WARNING, capture_is_complete(capture) ? "" : "running");
+    table_add_styled(table, STYLE_WARNING, capture->coverage.is_complete ? "" : "running");
     table_add(table, capture_text(capture, FACT_DEVICE));
     table_add(table, tags);
     free(tags);

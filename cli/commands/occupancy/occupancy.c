@@ -241,7 +241,7 @@ static int present_capture(const struct occupancy_options *options)
     if (options->info || known(options->thread) || known(options->index))
         return usage_error("occupancy", "--info, --thread and --index are for an .occupancy file, "
                                         "such as a capture's kernels.occupancy");
-    struct capture *capture = input_load(options->input);
+    const struct capture *capture = input_load(options->input);
     shader_rows rows = {0};
     int status = EXIT_BAD_USAGE;
     if (capture && shader_rows_from_capture(&rows, capture)) {

@@ -28,9 +28,9 @@ const struct syntax report_syntax = {
 static int check(struct report_options *options)
 {
     struct view_options *view = &options->view;
-    if (known(options->at_ns) && (view->frames.is_set || view->time_ns.is_set))
+    if (known(options->at.ns) && (view->frames.is_set || view->time_ns.is_set))
         return usage_error("report", "--at chooses the frames, so --frames and --time cannot");
-    if (known(options->at_ns))
+    if (known(options->at.ns))
         view->by = BY_FRAME;
     char *problem = report_sort_problem(view->by, view->sort);
     int status = problem ? usage_error("report", "--sort: %s", problem) : EXIT_SUCCESS;
@@ -40,7 +40,7 @@ static int check(struct report_options *options)
 
 bool report_options_parse(struct report_options *options, int argc, char **argv, int *status)
 {
-    *options = (struct report_options){.at_ns = BLANK};
+    *options = (struct report_options){.at.ns = BLANK};
     struct command_line line;
     if (!command_line_parse(&line, &report_syntax, argc, argv, options)) {
         *status = line.status;

@@ -1,8 +1,7 @@
-#include "cli/commands/report/frames.h"
-
-#include "cli/model/capture/streams.h"
+#include "cli/commands/report/print.h"
+#include "cli/model/capture/scan.h"
 #include "cli/model/view/frame_columns.h"
-#include "cli/model/view/view.h"
+#include "cli/model/view/frame_times.h"
 #include "cli/support/memory.h"
 #include "cli/support/progress.h"
 #include "cli/support/table.h"
@@ -128,39 +127,47 @@ static void emit(struct output *output, const struct listed_frame *frame)
         print_rows(output);
 }
 
-/* Adds up the outermost timers that match, frame by frame. */
-static bool sum_matches(const struct capture *capture, const struct scope *scope,
-                        const struct view_options *options, uint64_t *sums_ns)
-{
-    enum {
+/* The time of the outermost timers that match the filter, frame by frame. */
+struct matches {
+    enum match_place {
         OUTSIDE,
         OUTERMOST,
         INSIDE
-    } *places = must_calloc(capture->timers.count, sizeof *places);
+    } * places; /* for each timer */
+    struct range frames;
+    struct frame_times times;
+};
+
+static void take_match(void *context, const struct trace_row *row, size_t timer)
+{
+    struct matches *matches = context;
+    if (matches->places[timer] == OUTERMOST && range_holds(matches->frames, row->frame))
+        frame_times_add(&matches->times, row->frame, 0, row->duration_ns);
+}
+
+static bool sum_matches(const struct report *report, struct frame_times *times)
+{
+    const struct capture *capture = report->capture;
+    enum match_place *places = must_calloc(capture->timers.count, sizeof *places);
     bool any = false;
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
         if (timer->parent != NO_PARENT && places[timer->parent] != OUTSIDE)
             places[i] = INSIDE;
-        else if (view_filter_accepts_group(options, timer->name))
+        else if (view_filter_accepts_group(&report->options, timer->name))
             places[i] = OUTERMOST;
         any |= places[i] != OUTSIDE;
     }
     if (!any)
         log_line("warning: no name matches the filter");
 
-    struct trace_row row;
-    struct stream *trace = stream_trace(capture, &row);
-    while (stream_next(trace)) {
-        size_t index = stream_timer_index(trace, capture, row.timer_id);
-        if (index == SIZE_MAX || places[index] != OUTERMOST ||
-            !range_holds(scope->frames, row.frame))
-            continue;
-        uint64_t *sum = &sums_ns[row.frame - scope->frames.first];
-        *sum = whole_sum(*sum, row.duration_ns);
-    }
+    struct matches matches = {places, .frames = report->scope.frames};
+    struct consumer consumer = {&matches, .take_timer_call = take_match};
+    bool succeeded = scan_trace(report->scope.trace, &consumer, 1, NULL);
+    frame_times_finish(&matches.times);
+    *times = matches.times;
     free(places);
-    return stream_close(trace);
+    return succeeded;
 }
 
 typedef ARRAY(struct listed_frame) frame_list;
@@ -182,13 +189,8 @@ static const char *lasting_bound(const char *text)
     return "";
 }
 
-static bool is_chosen(const struct view_options *options, uint64_t frame, uint64_t start_ns)
-{
-    return range_holds(options->frames, frame) && range_holds(options->time_ns, start_ns);
-}
-
 /* Where frames.csv has stopped, or was never written, hitches.csv still has some of the frames. */
-static bool add_slowest(frame_list *frames, const struct capture *capture,
+static void add_slowest(frame_list *frames, const struct capture *capture,
                         const struct view_options *options, uint64_t first_missing)
 {
     struct listed_frame frame = {.row = {.submits = BLANK,
@@ -199,41 +201,25 @@ static bool add_slowest(frame_list *frames, const struct capture *capture,
                                  .gpu_ns = BLANK};
     for (size_t i = 0; i < MAX_HEAPS; i++)
         frame.row.heap_used_bytes[i] = frame.row.heap_budget_bytes[i] = BLANK;
-    struct hitch_row row;
-    struct stream *stream = stream_hitches(capture, &row);
-    while (stream_next(stream)) {
-        frame.row.frame = row.frame;
-        frame.row.start_ns = row.start_ns;
-        frame.row.duration_ns = row.duration_ns;
-        frame.row.gpu_busy_ns = row.gpu_busy_ns;
-        if (row.frame >= first_missing && is_chosen(options, row.frame, row.start_ns))
+    for (size_t i = 0; i < capture->coverage.slow_frames.count; i++) {
+        const struct slow_frame *slow = &capture->coverage.slow_frames.items[i];
+        frame.row.frame = slow->frame;
+        frame.row.start_ns = slow->start_ns;
+        frame.row.duration_ns = slow->duration_ns;
+        frame.row.gpu_busy_ns = slow->gpu_busy_ns;
+        if (slow->frame >= first_missing &&
+            view_options_choose(options, slow->frame, slow->start_ns))
             MUST_PUSH(*frames, frame);
     }
-    return stream_close(stream);
 }
 
-bool frames_only_slowest(const struct capture *capture, const struct view_options *options,
-                         bool *only_slowest)
+static bool emit_frames(struct output *output, const struct report *report,
+                        const struct frame_times *matches)
 {
-    *only_slowest = false;
-    if (frames_are_whole(capture) || options->filters.count > 0)
-        return true;
-    bool has_row = false;
-    struct frame_row row;
-    struct stream *stream = stream_frames(capture, &row);
-    while (!has_row && stream_next(stream))
-        has_row = is_chosen(options, row.frame, row.start_ns);
-    frame_list slowest = {0};
-    bool succeeded = stream_close(stream) && add_slowest(&slowest, capture, options, 0);
-    *only_slowest = !has_row && slowest.count > 0;
-    ARRAY_FREE(slowest);
-    return succeeded;
-}
+    const struct capture *capture = report->capture;
+    const struct scope *scope = &report->scope;
+    const struct view_options *options = &report->options;
 
-static bool emit_frames(struct output *output, const struct capture *capture,
-                        const struct scope *scope, const struct view_options *options,
-                        const uint64_t *sums_ns)
-{
     /* The top frames are the slowest, unless another order is asked for. */
     const char *key = options->sort ? options->sort : options->top ? "cost" : "order";
     struct order order = {frame_column_find(key, output->has_filter), options->reverse};
@@ -243,16 +229,16 @@ static bool emit_frames(struct output *output, const struct capture *capture,
 
     frame_list held = {0};
     struct listed_frame frame = {.gpu_ns = BLANK};
-    struct stream *stream = stream_frames(capture, &frame.row);
+    struct stream *stream = stream_frames(scope->trace, &frame.row);
     uint64_t first_missing = 0;
     while (stream_next(stream)) {
         first_missing = known_max(first_missing, frame.row.frame + 1);
         if (!range_holds(scope->frames, frame.row.frame) ||
-            !is_chosen(options, frame.row.frame, frame.row.start_ns))
+            !view_options_choose(options, frame.row.frame, frame.row.start_ns))
             continue;
         frame.row.bound = lasting_bound(frame.row.bound);
-        if (sums_ns)
-            frame.gpu_ns = sums_ns[frame.row.frame - scope->frames.first];
+        if (output->has_filter)
+            frame.gpu_ns = frame_times_at(matches, frame.row.frame, 0);
         if (is_streamed)
             emit(output, &frame);
         else
@@ -262,8 +248,8 @@ static bool emit_frames(struct output *output, const struct capture *capture,
     }
     bool succeeded = stream_close(stream);
     size_t recorded = held.count;
-    if (succeeded && !sums_ns && !frames_are_whole(capture))
-        succeeded = add_slowest(&held, capture, options, first_missing);
+    if (succeeded && !output->has_filter && !scope->trace->frames_are_whole)
+        add_slowest(&held, capture, options, first_missing);
     if (held.count > recorded)
         log_line("%s: warning: from frame %" PRIu64
                  " on, only each minute's slowest frames were kept",
@@ -287,35 +273,32 @@ static size_t count_heaps(const struct capture *capture)
     return count;
 }
 
-bool frames_report(const struct capture *capture, const struct scope *scope,
-                   const struct view_options *options, enum format format)
+bool frames_print(const struct report *report, enum format format)
 {
+    const struct scope *scope = &report->scope;
     struct output output = {.format = format,
-                            .has_filter = options->filters.count > 0,
-                            .heap_count = count_heaps(capture)};
-    uint64_t *sums_ns = NULL;
-    if (output.has_filter) {
-        if (scope->frames.last - scope->frames.first >= scope->frame_count) {
-            log_line("%s/frames.csv: rows are missing between frames %" PRIu64 " and %" PRIu64,
-                     capture->folder, scope->frames.first, scope->frames.last);
-            return false;
-        }
-        sums_ns = must_calloc((size_t)scope->frame_count, sizeof *sums_ns);
-        if (!sum_matches(capture, scope, options, sums_ns)) {
-            free(sums_ns);
-            return false;
-        }
+                            .has_filter = report->options.filters.count > 0,
+                            .heap_count = count_heaps(report->capture)};
+    if (output.has_filter && scope->frames.last - scope->frames.first >= scope->frame_count) {
+        log_line("%s/frames.csv: rows are missing between frames %" PRIu64 " and %" PRIu64,
+                 scope->trace->path, scope->frames.first, scope->frames.last);
+        return false;
+    }
+    struct frame_times matches = {0};
+    if (output.has_filter && !sum_matches(report, &matches)) {
+        ARRAY_FREE(matches.sums);
+        return false;
     }
 
     output.table = table_new(titles);
     output.records = records_begin(stdout, format);
     if (format != FORMAT_TABLE)
         write_frame(&output, &(struct listed_frame){.row.bound = ""});
-    bool succeeded = emit_frames(&output, capture, scope, options, sums_ns);
+    bool succeeded = emit_frames(&output, report, &matches);
     if (format == FORMAT_TABLE)
         print_rows(&output);
     records_end(&output.records);
     table_free(&output.table);
-    free(sums_ns);
+    ARRAY_FREE(matches.sums);
     return succeeded;
 }

@@ -140,7 +140,7 @@ bool milestones_explain_missed_window(const struct milestones *milestones)
     char *missed = NULL;
     for (size_t i = 0; i < folders.count && (i == 0 || missed); i++) {
         const char *folder = folders.items[i];
-        struct capture *capture = is_capture(folder) ? capture_load_facts(folder) : NULL;
+        const struct capture *capture = is_capture(folder) ? capture_load_facts(folder) : NULL;
         free(missed);
         missed = capture ? window_explain_missed(capture) : NULL;
         capture_free(capture);

@@ -236,7 +236,7 @@ static char *describe_program(const struct browser *browser, const struct live_v
                              capture_keyed_text(capture, number_fact_keys[FACT_PID]));
     if (browser->is_paused)
         must_append(&text, "", "view paused");
-    else if (capture_is_complete(capture))
+    else if (capture->coverage.is_complete)
         must_append(&text, "", "ended");
     else if (quiet_s > QUIET_AFTER_S)
         must_append(&text, "", "idle or killed for %lld s", (long long)quiet_s);

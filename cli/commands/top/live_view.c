@@ -61,10 +61,10 @@ static struct timing finish(struct recent_side *side)
 
 static bool read_recent(struct live_view *live)
 {
-    struct capture *capture = live->capture;
+    const struct capture *capture = live->capture;
     struct recent_timer *recent = must_calloc(capture->timers.count, sizeof *recent);
     struct recent_row row;
-    struct stream *stream = stream_recent(capture, &row);
+    struct stream *stream = stream_summary(capture, &recent_schema, &row, false);
     while (stream_next(stream)) {
         const struct timer *timer = capture_timer(capture, row.timer_id);
         if (!timer)
@@ -77,7 +77,7 @@ static bool read_recent(struct live_view *live)
     }
 
     for (size_t i = 0; live->frames.is_set && i < capture->timers.count; i++) {
-        struct timer *timer = &capture->timers.items[i];
+        struct timer *timer = &live->view.tree.items[i].timer; /* as nothing is grouped */
         timer->frames = recent[i].frames;
         timer->gpu = finish(&recent[i].gpu);
         timer->cpu = finish(&recent[i].cpu);
@@ -90,8 +90,8 @@ struct live_view *live_view_load(const char *folder, const struct view_options *
 {
     struct live_view *live = must_calloc(1, sizeof *live);
     live->written = last_written(folder);
-    live->capture = capture_load(folder);
-    if (live->capture && read_recent(live) && view_build(&live->view, live->capture, options))
+    live->capture = capture_load_summaries(folder);
+    if (live->capture && view_build(&live->view, live->capture, options) && read_recent(live))
         return live;
     live_view_free(live);
     return NULL;

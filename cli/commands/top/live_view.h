@@ -6,10 +6,10 @@
 
 #include <time.h>
 
-/* With frames, a timer's `gpu` and `cpu` describe its time per frame over the recent frames in
+/* With frames, a row's `gpu` and `cpu` describe its time per frame over the recent frames in
  * which it ran, and `frames` counts those. With none, they are the capture's, per call. */
 struct live_view {
-    struct capture *capture;
+    const struct capture *capture;
     struct view view;
     struct range frames; /* not set if there are none */
     struct timespec written;

@@ -81,10 +81,9 @@ static int by_cycle(const void *first, const void *second)
 static bool read_ops(struct writer *writer, const struct source *source)
 {
     struct submit_row row;
-    struct stream *stream = stream_submits(source->capture, &row);
+    struct stream *stream = stream_submits(source->scope.trace, &row);
     while (stream_next(stream)) {
-        if (!known(row.submit_ns) || !range_holds(source->scope.frames, row.frame) ||
-            !range_holds(source->scope.submits, row.submit))
+        if (!known(row.submit_ns) || !scope_holds(&source->scope, row.frame, row.submit))
             continue;
         if (writer->ops.count == MAX_OPS)
             stream_fail(stream, "there are more batches than the limit of 200000 for a Kanata log; "

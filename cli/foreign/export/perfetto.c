@@ -25,10 +25,9 @@ struct track {
 
 struct writer {
     struct source *source;
-    FILE *out;
+    struct records events;
     uint64_t pid;
     uint64_t slices, overlaps;
-    char **names; /* as JSON, for each timer */
     struct track frames, *queues, *threads;
 
     /* Of slices with one start and length, a viewer takes the first for the parent. The trace has
@@ -36,60 +35,36 @@ struct writer {
     ARRAY(struct source_run) alike;
 };
 
-static void put(struct writer *writer, const char *text)
-{
-    fputs_unlocked(text, writer->out);
-}
-
-static void put_number(struct writer *writer, const char *before, uint64_t number)
-{
-    char digits[DECIMAL_MAX_DIGITS + 1];
-    *format_decimal(digits, number) = '\0';
-    put(writer, before);
-    put(writer, digits);
-}
-
-/* In thousandths, exactly: microseconds from nanoseconds. */
-static void put_time(struct writer *writer, const char *before, uint64_t ns)
-{
-    put_number(writer, before, ns / 1000);
-    char fraction[DECIMAL_MAX_DIGITS + 1];
-    *format_decimal(fraction, 1000 + ns % 1000) = '\0';
-    fraction[0] = '.';
-    put(writer, fraction);
-}
-
-static void put_text(struct writer *writer, const char *before, const char *text)
-{
-    char *quoted = records_json_string(text);
-    put(writer, before);
-    put(writer, quoted);
-    free(quoted);
-}
-
-/* The caller ends the object. */
+/* The caller ends the row. */
 static void begin_event(struct writer *writer, const char *phase, const struct track *track,
-                        const char *quoted_name)
+                        const char *name)
 {
-    put(writer, ",\n{\"ph\":\"");
-    put(writer, phase);
-    put_number(writer, "\",\"pid\":", track->pid);
-    put_number(writer, ",\"tid\":", track->tid);
-    put(writer, ",\"name\":");
-    put(writer, quoted_name);
+    records_text(&writer->events, "ph", phase);
+    records_number(&writer->events, "pid", track->pid);
+    records_number(&writer->events, "tid", track->tid);
+    records_text(&writer->events, "name", name);
+}
+
+static void end_with_arguments(struct writer *writer, struct records *arguments)
+{
+    records_end(arguments);
+    records_end_row(&writer->events);
 }
 
 static void name_track(struct writer *writer, const struct track *track, const char *name,
                        uint64_t place)
 {
     bool is_process = track->tid == 0;
-    begin_event(writer, "M", track, is_process ? "\"process_name\"" : "\"thread_name\"");
-    put_text(writer, ",\"args\":{\"name\":", name);
-    put(writer, "}}");
-    begin_event(writer, "M", track,
-                is_process ? "\"process_sort_index\"" : "\"thread_sort_index\"");
-    put_number(writer, ",\"args\":{\"sort_index\":", place);
-    put(writer, "}}");
+    begin_event(writer, "M", track, is_process ? "process_name" : "thread_name");
+    struct records arguments = records_begin_member(&writer->events, "args");
+    records_text(&arguments, "name", name);
+    end_with_arguments(writer, &arguments);
+    if (!known(place))
+        return;
+    begin_event(writer, "M", track, is_process ? "process_sort_index" : "thread_sort_index");
+    arguments = records_begin_member(&writer->events, "args");
+    records_number(&arguments, "sort_index", place);
+    end_with_arguments(writer, &arguments);
 }
 
 /* Any number may be BLANK. A NULL name ends a list. */
@@ -100,7 +75,7 @@ struct argument {
 
 struct slice {
     const struct track *track;
-    const char *quoted_name, *category;
+    const char *name, *category;
     uint64_t start_ns, duration_ns;
     bool nests;
 };
@@ -110,10 +85,9 @@ static void begin_timed_event(struct writer *writer, const char *phase, const st
 {
     const char *category = slice->category;
     bool is_plain = *category && !category[strspn(category, "abcdefghijklmnopqrstuvwxyz_")];
-    begin_event(writer, phase, slice->track, slice->quoted_name);
-    put(writer, ",\"cat\":\"");
-    put(writer, is_plain ? category : "other");
-    put_time(writer, "\",\"ts\":", ns);
+    begin_event(writer, phase, slice->track, slice->name);
+    records_text(&writer->events, "cat", is_plain ? category : "other");
+    records_thousandths(&writer->events, "ts", ns); /* microseconds */
 }
 
 /* One that does not nest becomes a pair of asynchronous events, which may overlap anything. */
@@ -123,24 +97,19 @@ static void write_slice(struct writer *writer, const struct slice *slice,
     writer->slices++;
     begin_timed_event(writer, slice->nests ? "X" : "b", slice, slice->start_ns);
     if (slice->nests)
-        put_time(writer, ",\"dur\":", slice->duration_ns);
+        records_thousandths(&writer->events, "dur", slice->duration_ns);
     else
-        put_number(writer, ",\"id\":", ++writer->overlaps);
+        records_number(&writer->events, "id", ++writer->overlaps);
 
-    put(writer, ",\"args\":{");
-    for (const char *before = "\""; arguments->name; arguments++) {
-        if (!known(arguments->number))
-            continue;
-        put(writer, before);
-        put(writer, arguments->name);
-        put_number(writer, "\":", arguments->number);
-        before = ",\"";
-    }
-    put(writer, "}}");
+    struct records member = records_begin_member(&writer->events, "args");
+    for (; arguments->name; arguments++)
+        if (known(arguments->number))
+            records_number(&member, arguments->name, arguments->number);
+    end_with_arguments(writer, &member);
     if (!slice->nests) {
         begin_timed_event(writer, "e", slice, slice->start_ns + slice->duration_ns);
-        put_number(writer, ",\"id\":", writer->overlaps);
-        put(writer, "}");
+        records_number(&writer->events, "id", writer->overlaps);
+        records_end_row(&writer->events);
     }
 }
 
@@ -172,15 +141,15 @@ static struct track *thread_track(struct writer *writer, uint64_t thread)
 /* An arrow from the call that submitted a batch to the batch. */
 static void write_flow(struct writer *writer, const struct source_run *run)
 {
-    struct slice end = {
-        thread_track(writer, run->batch.thread), "\"submit\"", "submit", 0, 0, true};
+    struct slice end = {thread_track(writer, run->batch.thread), "submit", "submit", 0, 0, true};
     begin_timed_event(writer, "s", &end, run->batch.call_start_ns);
-    put_number(writer, ",\"id\":", run->row.submit);
-    put(writer, "}");
+    records_number(&writer->events, "id", run->row.submit);
+    records_end_row(&writer->events);
     end.track = &writer->queues[run->of->queue];
     begin_timed_event(writer, "f", &end, run->row.start_ns);
-    put_number(writer, ",\"bp\":\"e\",\"id\":", run->row.submit);
-    put(writer, "}");
+    records_text(&writer->events, "bp", "e");
+    records_number(&writer->events, "id", run->row.submit);
+    records_end_row(&writer->events);
 }
 
 static void write_run(struct writer *writer, const struct source_run *run, bool nests)
@@ -200,8 +169,8 @@ static void write_run(struct writer *writer, const struct source_run *run, bool 
 #undef X
             {0}};
     write_slice(writer,
-                &(struct slice){&writer->queues[run->of->queue], writer->names[run->timer_index],
-                                timer->kind, row->start_ns, row->duration_ns, nests},
+                &(struct slice){&writer->queues[run->of->queue], run->of->name, timer->kind,
+                                row->start_ns, row->duration_ns, nests},
                 arguments);
     if (nests && timer->depth == 0 && row->continued != 1 && known(run->batch.call) &&
         row->duration_ns > 0 && run->batch.call_start_ns <= row->start_ns)
@@ -244,7 +213,6 @@ static void take_call(void *context, const struct host_row *row, uint64_t number
     (void)number;
     struct writer *writer = context;
     struct track *track = thread_track(writer, row->thread);
-    char *name = records_json_string(row->call);
     const struct argument arguments[] = {
         {"frame", writer->source->scope.frame_count > 0 ? row->frame : BLANK},
         {"count", row->count},
@@ -253,21 +221,21 @@ static void take_call(void *context, const struct host_row *row, uint64_t number
         {"bytes", row->bytes},
         {0}};
     write_slice(writer,
-                &(struct slice){track, name, row->kind, row->start_ns, row->duration_ns,
+                &(struct slice){track, row->call, row->kind, row->start_ns, row->duration_ns,
                                 fits(track, 0, row->start_ns, row->duration_ns)},
                 arguments);
-    free(name);
 }
 
-static void write_counter(struct writer *writer, const char *quoted_name, uint64_t at_ns,
+static void write_counter(struct writer *writer, const char *name, uint64_t at_ns,
                           uint64_t value_ns)
 {
     if (!known(value_ns))
         return;
-    begin_event(writer, "C", &writer->frames, quoted_name);
-    put_time(writer, ",\"ts\":", at_ns);
-    put_time(writer, ",\"args\":{\"ms\":", (value_ns + 500) / 1000);
-    put(writer, "}}");
+    begin_event(writer, "C", &writer->frames, name);
+    records_thousandths(&writer->events, "ts", at_ns);
+    struct records arguments = records_begin_member(&writer->events, "args");
+    records_thousandths(&arguments, "ms", (value_ns + 500) / 1000);
+    end_with_arguments(writer, &arguments);
 }
 
 static bool write_frames(struct writer *writer)
@@ -276,7 +244,7 @@ static bool write_frames(struct writer *writer)
     if (source->scope.frame_count > 0)
         name_track(writer, &writer->frames, "frames", 0);
     struct frame_row row;
-    struct stream *stream = stream_frames(source->capture, &row);
+    struct stream *stream = stream_frames(source->scope.trace, &row);
     while (outputs_are_good(source->outputs) && stream_next(stream)) {
         if (!known(row.start_ns) || !known(row.duration_ns) ||
             !range_holds(source->scope.frames, row.frame))
@@ -284,14 +252,14 @@ static bool write_frames(struct writer *writer)
         const struct argument arguments[] = {
             {"frame", row.frame}, {"gpu_busy_ns", row.gpu_busy_ns}, {"submits", row.submits},
             {"draws", row.draws}, {"dispatches", row.dispatches},   {0}};
-        char name[DECIMAL_MAX_DIGITS + sizeof "\"frame \""];
-        snprintf(name, sizeof name, "\"frame %" PRIu64 "\"", row.frame);
+        char name[DECIMAL_MAX_DIGITS + sizeof "frame "];
+        snprintf(name, sizeof name, "frame %" PRIu64, row.frame);
         write_slice(writer,
                     &(struct slice){&writer->frames, name, "frame", row.start_ns, row.duration_ns,
                                     fits(&writer->frames, 0, row.start_ns, row.duration_ns)},
                     arguments);
-        write_counter(writer, "\"frame time\"", row.start_ns, row.duration_ns);
-        write_counter(writer, "\"GPU busy\"", row.start_ns, row.gpu_busy_ns);
+        write_counter(writer, "frame time", row.start_ns, row.duration_ns);
+        write_counter(writer, "GPU busy", row.start_ns, row.gpu_busy_ns);
     }
     return stream_close(stream);
 }
@@ -300,17 +268,13 @@ static void write_head(struct writer *writer)
 {
     const struct capture *capture = writer->source->capture;
     const char *program = capture_text(capture, FACT_PROGRAM);
-    put(writer, "{\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n");
-    put_number(writer, "{\"ph\":\"M\",\"name\":\"process_name\",\"tid\":0,\"pid\":", writer->pid);
-    put_text(writer, ",\"args\":{\"name\":", *program ? program : "program");
-    put(writer, "}}");
+    name_track(writer, &(struct track){.pid = writer->pid}, *program ? program : "program", BLANK);
 
     char *gpu = must_format("GPU %s", capture_text(capture, FACT_DEVICE));
     name_track(writer, &(struct track){.pid = GPU_PID}, gpu, 1);
     free(gpu);
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct source_timer *of = &writer->source->timers[i];
-        writer->names[i] = records_json_string(of->name);
         if (of->timer->parent != NO_PARENT)
             continue;
         writer->queues[of->queue] = (struct track){.pid = GPU_PID, .tid = GPU_PID + of->queue};
@@ -318,21 +282,16 @@ static void write_head(struct writer *writer)
     }
 }
 
-static void write_tail(struct writer *writer)
+static void write_facts(struct records *file, const struct capture *capture)
 {
-    const struct capture *capture = writer->source->capture;
-    put(writer, "\n],\"otherData\":{");
-    for (size_t i = 0; i < capture->facts.count; i++) {
-        put_text(writer, i > 0 ? "," : "", capture->facts.items[i].key);
-        put_text(writer, ":", capture->facts.items[i].value);
-    }
-    put(writer, "}}\n");
+    struct records facts = records_begin_member(file, "otherData");
+    for (size_t i = 0; i < capture->facts.count; i++)
+        records_text(&facts, capture->facts.items[i].key, capture->facts.items[i].value);
+    records_end(&facts);
 }
 
 static void free_writer(struct writer *writer, size_t queue_count)
 {
-    for (size_t i = 0; i < writer->source->capture->timers.count; i++)
-        free(writer->names[i]);
     for (size_t queue = 1; queue <= queue_count; queue++)
         nesting_free(&writer->queues[queue].nesting);
     struct track *track = writer->threads;
@@ -344,7 +303,6 @@ static void free_writer(struct writer *writer, size_t queue_count)
     }
     nesting_free(&writer->frames.nesting);
     free(writer->queues);
-    free(writer->names);
     ARRAY_FREE(writer->alike);
 }
 
@@ -356,18 +314,22 @@ bool perfetto_export(struct source *source, const struct export_request *request
     size_t timer_count = source->capture->timers.count;
     size_t queue_count = timer_count > 0 ? source->timers[timer_count - 1].queue : 0;
     uint64_t pid = source->pid > 0 && source->pid < UNKNOWN_PID ? source->pid : UNKNOWN_PID;
+    struct records file = records_begin_compact(out);
+    records_text(&file, "displayTimeUnit", "ns");
     struct writer writer = {.source = source,
-                            .out = out,
+                            .events = records_begin_list(&file, "traceEvents"),
                             .pid = pid,
-                            .names = must_calloc(timer_count, sizeof *writer.names),
                             .frames = {.pid = pid, .tid = FRAMES_TID},
                             .queues = must_calloc(queue_count + 1, sizeof *writer.queues)};
     write_head(&writer);
     bool succeeded = write_frames(&writer) && source_each_call(source, take_call, &writer) &&
                      source_each_run(source, take_run, &writer);
     write_alike(&writer);
-    if (succeeded)
-        write_tail(&writer);
+    if (succeeded) {
+        records_end(&writer.events);
+        write_facts(&file, source->capture);
+        records_end_output(&file);
+    }
     if (succeeded && writer.overlaps > 0)
         log_line("warning: on tracks of their own, as they overlap others or are out of order: %s "
                  "slice%s",

@@ -21,12 +21,13 @@ struct stored_batch {
 
 static enum timer_role role_of(const struct capture *capture, const struct timer *timer)
 {
-    if (timer_is(timer, "label"))
+    if (timer_is(timer, TIMER_LABEL))
         return ROLE_MARKER;
-    if (timer->parent == NO_PARENT || timer_is(timer, "pass") || timer_is(timer, "barrier") ||
-        timer_is(&capture->timers.items[timer->parent], "pipeline"))
+    if (timer->parent == NO_PARENT || timer_is(timer, TIMER_PASS) ||
+        timer_is(timer, TIMER_BARRIER) ||
+        timer_is(&capture->timers.items[timer->parent], TIMER_PIPELINE))
         return ROLE_NONE;
-    return timer_is(timer, "transfer") ? ROLE_COPY : ROLE_KERNEL;
+    return timer_is(timer, TIMER_TRANSFER) ? ROLE_COPY : ROLE_KERNEL;
 }
 
 /* A pipeline with several shaders needs the most that any of them does. */
@@ -106,7 +107,7 @@ static bool index_batches(struct source *source)
 {
     source->batches = disk_array_new(sizeof(struct stored_batch));
     struct submit_row submit;
-    struct stream *stream = stream_submits(source->capture, &submit);
+    struct stream *stream = stream_submits(source->scope.trace, &submit);
     while (stream_next(stream))
         disk_array_set(source->batches, submit.submit,
                        &(struct stored_batch){.thread = submit.thread + 1});
@@ -114,7 +115,7 @@ static bool index_batches(struct source *source)
         return false;
 
     struct host_row call;
-    stream = stream_host(source->capture, &call);
+    stream = stream_host(source->scope.trace, &call);
     while (stream_next(stream)) {
         source->calls++;
         if (!known(call.submit) || !known(call.start_ns) || !known(call.duration_ns) ||
@@ -187,7 +188,7 @@ bool source_open(struct source *source, const struct capture *capture,
 
 bool source_has_trace(const struct source *source)
 {
-    return capture_has_file(source->capture, "trace.csv");
+    return source->scope.trace->has_file[STREAM_TRACE];
 }
 
 static void warn_of_gaps(const struct source *source)
@@ -196,11 +197,11 @@ static void warn_of_gaps(const struct source *source)
     const char *state = capture_text(capture, FACT_TRACE_STATE);
     if (!source_has_trace(source))
         log_line("warning: the capture has no trace.csv, so single runs are not in the export");
-    else if (!trace_is_whole(capture) && !scope_is_range(&source->scope))
+    else if (!scope_is_traced(&source->scope))
         log_line(
             "warning: the trace stopped early (%s), so the export has only the start of the run",
             *state && !spelling_equal(state, "whole") ? state : "a file is short");
-    if (!capture_is_complete(capture))
+    if (!capture->coverage.is_complete)
         log_line("warning: the program is still running, or was killed");
     if (source->untimed > 0)
         log_line("warning: %s run%s could not be timed; 'vklap report' says why",
@@ -223,11 +224,10 @@ bool source_each_run(struct source *source, void (*use)(void *, const struct sou
 {
     struct source_run run;
     const struct trace_row *row = &run.row;
-    struct stream *trace = stream_trace(source->capture, &run.row);
+    struct stream *trace = stream_trace(source->scope.trace, &run.row);
     while (outputs_are_good(source->outputs) && stream_next(trace)) {
-        run.timer_index = stream_timer_index(trace, source->capture, row->timer_id);
-        if (run.timer_index == SIZE_MAX || !range_holds(source->scope.frames, row->frame) ||
-            !range_holds(source->scope.submits, row->submit))
+        run.timer_index = stream_timer_index(trace, row->timer_id);
+        if (run.timer_index == SIZE_MAX || !scope_holds(&source->scope, row->frame, row->submit))
             continue;
         struct stored_batch stored;
         disk_array_get(source->batches, row->submit, &stored);
@@ -244,7 +244,7 @@ bool source_each_call(struct source *source,
                       void (*use)(void *, const struct host_row *, uint64_t number), void *context)
 {
     struct host_row row;
-    struct stream *stream = stream_host(source->capture, &row);
+    struct stream *stream = stream_host(source->scope.trace, &row);
     for (uint64_t number = 1;
          number <= source->calls && outputs_are_good(source->outputs) && stream_next(stream);
          number++)

@@ -3,7 +3,7 @@
 #ifndef VKLAP_CLI_FOREIGN_IMPORT_IMPORT_H
 #define VKLAP_CLI_FOREIGN_IMPORT_IMPORT_H
 
-#include "cli/model/capture/imported.h"
+#include "cli/model/capture/shader_rows.h"
 
 /* Whether INPUT is for import_load: a file, or a prefix or folder that has such runs. The caller
  * has ruled captures out. Prints nothing. */

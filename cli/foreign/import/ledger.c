@@ -86,14 +86,17 @@ void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t e
 {
     if (isnan(value))
         return;
+    counter_list *counters = &ledger->entries.items[entry].counters;
     size_t index = index_of(&ledger->counter_names, table, must_format("%zu %s", entry, name),
-                            ledger->counters.count, "counters of all kernels");
-    if (index == ledger->counters.count)
-        MUST_PUSH(ledger->counters,
-                  (struct counter){
-                      .timer_id = entry, .name = must_strdup(name), .min = value, .max = value});
-    struct counter *counter = &ledger->counters.items[index];
-    counter->count++;
+                            counters->count, "counters");
+    if (index == counters->count && ledger->counter_count++ == LEDGER_MAX_ITEMS)
+        csv_table_fail(table, "more counters of all kernels than the limit of %d",
+                       LEDGER_MAX_ITEMS);
+    if (index == counters->count)
+        MUST_PUSH(*counters,
+                  (struct counter){.name = must_strdup(name), .min = value, .max = value});
+    struct counter *counter = &counters->items[index];
+    counter->calls++;
     counter->total += value;
     counter->min = fmin(counter->min, value);
     counter->max = fmax(counter->max, value);
@@ -155,11 +158,11 @@ void ledger_free(struct ledger *ledger)
     for (size_t i = 0; i < ledger->entries.count; i++) {
         free(ledger->entries.items[i].name);
         distribution_free(&ledger->entries.items[i].times);
+        counters_free(&ledger->entries.items[i].counters);
     }
     ARRAY_FREE(ledger->roots);
     ARRAY_FREE(ledger->entries);
     ARRAY_FREE(ledger->builds);
-    counters_free(&ledger->counters);
     busy_time_free(&ledger->busy);
     free(ledger->program);
     names_free(&ledger->root_names);

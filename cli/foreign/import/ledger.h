@@ -49,8 +49,9 @@ struct ledger_entry {
     uint64_t work_items, runs_with_work_items;
     struct timing summary;   /* from a file of statistics */
     uint64_t later_piece_ns; /* of runs that came in several rows */
-    uint64_t counted;        /* dispatches with counters, which `count` may have already */
-    bool is_traced;          /* a kernel trace has it, so counters' rows add no runs */
+    counter_list counters;
+    uint64_t counted; /* dispatches with counters, which `count` may have already */
+    bool is_traced;   /* a kernel trace has it, so counters' rows add no runs */
     size_t latest_build;
 };
 
@@ -68,13 +69,13 @@ struct ledger {
     ARRAY(struct ledger_root) roots;
     ARRAY(struct ledger_entry) entries;
     ARRAY(struct ledger_build) builds;
-    counter_list counters; /* until the end, `timer_id` is an entry's index */
     struct busy_time busy;
 
     char *program;
     bool is_from_vklap; /* so its markers are on the GPU, and its registers are a driver's count */
     bool is_from_rcp;
 
+    size_t counter_count; /* of all entries */
     struct names *root_names, *entry_names, *build_names, *counter_names;
 };
 

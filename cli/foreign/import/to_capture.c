@@ -1,6 +1,7 @@
 /* Turns a ledger into timers, pipelines, counters and shaders. Entry N is the timer and the
  * pipeline with id N + 1, and the roots come after those. */
 #include "cli/foreign/import/ledger.h"
+#include "cli/model/capture/building.h"
 
 #include "cli/foreign/import/rcp_file.h"
 #include "cli/support/memory.h"
@@ -158,26 +159,16 @@ static void sum_timers(struct timer *timers, const struct ledger *ledger)
     }
 }
 
-static int compare_counters(const void *a, const void *b, void *context)
+static int compare_counters(const void *a, const void *b)
 {
-    const struct counter *left = a, *right = b;
-    const struct timer *timers = context;
-    uint64_t left_ns = or_zero(timers[left->timer_id - 1].gpu.total_ns);
-    uint64_t right_ns = or_zero(timers[right->timer_id - 1].gpu.total_ns);
-    if (left_ns != right_ns)
-        return left_ns > right_ns ? -1 : 1;
-    if (left->timer_id != right->timer_id)
-        return left->timer_id < right->timer_id ? -1 : 1;
-    return strcmp(left->name, right->name);
+    return strcmp(((const struct counter *)a)->name, ((const struct counter *)b)->name);
 }
 
 /* A counter with the name of a pipeline statistic is that statistic. */
-static counter_list take_counters(struct ledger *ledger, struct timer *timers)
+static void take_counters(struct timer *timer, struct ledger_entry *entry)
 {
-    counter_list kept = {0};
-    for (size_t i = 0; i < ledger->counters.count; i++) {
-        struct counter counter = ledger->counters.items[i];
-        struct timer *timer = &timers[counter.timer_id++];
+    for (size_t i = 0; i < entry->counters.count; i++) {
+        struct counter counter = entry->counters.items[i];
         enum statistic statistic = 0;
         while (statistic < STATISTIC_COUNT &&
                !spelling_equal(counter.name, statistic_name(statistic)))
@@ -186,13 +177,13 @@ static counter_list take_counters(struct ledger *ledger, struct timer *timers)
             timer->statistics[statistic] = (uint64_t)counter.total;
             free(counter.name);
         } else {
-            MUST_PUSH(kept, counter);
+            MUST_PUSH(timer->counters, counter);
         }
     }
-    ARRAY_FREE(ledger->counters);
-    if (kept.count > 0)
-        qsort_r(kept.items, kept.count, sizeof *kept.items, compare_counters, timers);
-    return kept;
+    ARRAY_FREE(entry->counters);
+    if (timer->counters.count > 0)
+        qsort(timer->counters.items, timer->counters.count, sizeof(struct counter),
+              compare_counters);
 }
 
 static void assess(struct shader_row *row, const struct ledger *ledger)
@@ -345,9 +336,9 @@ struct capture *ledger_to_capture(struct ledger *ledger, const char *name, const
     add_facts(capture, ledger, name, source);
     add_timers(capture, ledger);
     sum_timers(capture->timers.items, ledger);
-    capture->imported = must_calloc(1, sizeof *capture->imported);
-    capture->imported->counters = take_counters(ledger, capture->timers.items);
-    capture->imported->shaders = make_shaders(ledger, capture->timers.items);
+    for (size_t i = 0; i < ledger->entries.count; i++)
+        take_counters(&capture->timers.items[i], &ledger->entries.items[i]);
+    capture->imported_shaders = make_shaders(ledger, capture->timers.items);
     size_t culprit = 0;
     capture_link_timers(capture, &culprit);
     return capture;

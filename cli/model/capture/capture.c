@@ -1,6 +1,6 @@
 #include "cli/model/capture/capture.h"
 
-#include "cli/model/capture/imported.h"
+#include "cli/model/capture/building.h"
 #include "cli/support/memory.h"
 
 #include <inttypes.h>
@@ -11,23 +11,34 @@
 
 struct capture *capture_new(void)
 {
-    return must_calloc(1, sizeof(struct capture));
+    struct capture *capture = must_calloc(1, sizeof *capture);
+    coverage_read_facts(capture);
+    return capture;
 }
 
-void capture_free(struct capture *capture)
+static void free_facts(fact_list *facts)
 {
+    for (size_t i = 0; i < facts->count; i++) {
+        free(facts->items[i].key);
+        free(facts->items[i].value);
+    }
+    ARRAY_FREE(*facts);
+}
+
+void capture_free(const struct capture *loaded)
+{
+    struct capture *capture = (struct capture *)loaded;
     if (!capture)
         return;
-    for (size_t i = 0; i < capture->facts.count; i++) {
-        free(capture->facts.items[i].key);
-        free(capture->facts.items[i].value);
-    }
+    free_facts(&capture->facts);
+    free_facts(&capture->implied_facts);
     for (size_t i = 0; i < capture->timers.count; i++) {
         struct timer *timer = &capture->timers.items[i];
         free(timer->queue);
         free(timer->kind);
         free(timer->name);
         free(timer->path);
+        counters_free(&timer->counters);
     }
     for (size_t i = 0; i < capture->pipelines.count; i++) {
         struct pipeline *pipeline = &capture->pipelines.items[i];
@@ -36,21 +47,17 @@ void capture_free(struct capture *capture)
         free(pipeline->kind);
         free(pipeline->stages);
     }
-    ARRAY_FREE(capture->facts);
     ARRAY_FREE(capture->timers);
     ARRAY_FREE(capture->pipelines);
-    imported_free(capture->imported);
+    shader_rows_free(&capture->imported_shaders);
+    coverage_free(&capture->coverage);
     free(capture->places);
     free(capture->folder);
-    free(capture->excerpt);
-    free(capture->growing);
     free(capture);
 }
 
 char *capture_file(const struct capture *capture, const char *name)
 {
-    if (capture->excerpt && is_growing_file(name))
-        return existing_file(capture->excerpt, name);
     return capture->folder ? existing_file(capture->folder, name) : NULL;
 }
 
@@ -62,24 +69,35 @@ bool capture_has_file(const struct capture *capture, const char *name)
     return found;
 }
 
+struct fact fact_of_text(const char *key, const char *value)
+{
+    return (struct fact){must_strdup(key), must_strdup(value), BLANK, FACT_TYPE_TEXT};
+}
+
+struct fact fact_of_number(const char *key, uint64_t number)
+{
+    char *value = known(number) ? must_format("%" PRIu64, number) : must_strdup("");
+    return (struct fact){must_strdup(key), value, number, FACT_TYPE_NUMBER};
+}
+
 void capture_add_text(struct capture *capture, const char *key, const char *value)
 {
-    MUST_PUSH(capture->facts,
-              (struct fact){must_strdup(key), must_strdup(value), BLANK, FACT_TYPE_TEXT});
+    MUST_PUSH(capture->facts, fact_of_text(key, value));
 }
 
 void capture_add_number(struct capture *capture, const char *key, uint64_t number)
 {
-    char *value = known(number) ? must_format("%" PRIu64, number) : must_strdup("");
-    MUST_PUSH(capture->facts, (struct fact){must_strdup(key), value, number, FACT_TYPE_NUMBER});
+    MUST_PUSH(capture->facts, fact_of_number(key, number));
 }
 
 static const struct fact *find_fact(const struct capture *capture, const char *key)
 {
     static const struct fact none = {.value = "", .number = BLANK};
-    for (size_t i = 0; i < capture->facts.count; i++)
-        if (strcasecmp(capture->facts.items[i].key, key) == 0)
-            return &capture->facts.items[i];
+    const fact_list *const lists[] = {&capture->implied_facts, &capture->facts};
+    for (size_t list = 0; list < COUNT_OF(lists); list++)
+        for (size_t i = 0; i < lists[list]->count; i++)
+            if (strcasecmp(lists[list]->items[i].key, key) == 0)
+                return &lists[list]->items[i];
     return &none;
 }
 
@@ -132,11 +150,6 @@ char *capture_tags(const struct capture *capture)
             must_append(&tags, " ", "%s=%s", fact->key + strlen("tag_"), fact->value);
     }
     return tags ? tags : must_strdup("");
-}
-
-bool capture_is_complete(const struct capture *capture)
-{
-    return strcasecmp(capture_text(capture, FACT_STATE), "running") != 0;
 }
 
 /* For anything that begins with its id. */

@@ -1,5 +1,6 @@
 /* Reads a capture's summaries into the model of capture.h. */
-#include "cli/model/capture/capture.h"
+#include "cli/model/capture/building.h"
+#include "cli/model/capture/renames.h"
 #include "cli/model/capture/streams.h"
 #include "cli/support/csv_table.h"
 #include "cli/support/memory.h"
@@ -126,32 +127,53 @@ static bool read_pipelines(struct capture *capture)
     return stream_close(stream);
 }
 
-struct capture *capture_load_facts(const char *folder)
+static bool load_facts(struct capture *capture, const char *folder)
 {
-    struct capture *capture = capture_new();
     capture->folder = must_strdup(folder);
-    if (read_facts(capture))
-        return capture;
-    capture_free(capture);
-    return NULL;
+    if (!read_facts(capture))
+        return false;
+    capture_migrate(capture);
+    coverage_read_facts(capture);
+    return true;
 }
 
-struct capture *capture_load(const char *folder)
+static bool load_summaries(struct capture *capture, const char *folder)
 {
-    struct capture *capture = capture_load_facts(folder);
-    if (!capture || !read_timers(capture) || !read_pipelines(capture)) {
-        capture_free(capture);
-        return NULL;
-    }
-
-    capture->growing = must_calloc(STREAM_COUNT, sizeof *capture->growing);
-    for (enum stream_id id = 0; id < STREAM_COUNT; id++)
-        capture->growing[id].least_rows = or_zero(capture_number(capture, stream_rows_fact(id)));
+    if (!load_facts(capture, folder) || !read_timers(capture) || !read_pipelines(capture))
+        return false;
 
     /* While the program runs, the two files are replaced one after the other and may differ. */
     uint64_t expected = or_zero(capture_number(capture, FACT_TIMERS));
-    if (capture_is_complete(capture) && capture->timers.count < expected)
+    if (capture->coverage.is_complete && capture->timers.count < expected)
         log_line("%s/timers.csv: warning: it has %zu of the capture's %" PRIu64 " timers", folder,
                  capture->timers.count, expected);
-    return capture;
+    return true;
+}
+
+static const struct capture *finish(struct capture *capture, bool succeeded)
+{
+    if (!succeeded)
+        capture_free(capture);
+    return succeeded ? capture : NULL;
+}
+
+const struct capture *capture_load_facts(const char *folder)
+{
+    struct capture *capture = capture_new();
+    return finish(capture, load_facts(capture, folder));
+}
+
+const struct capture *capture_load_summaries(const char *folder)
+{
+    struct capture *capture = capture_new();
+    return finish(capture, load_summaries(capture, folder));
+}
+
+const struct capture *capture_load(const char *folder, const struct renames *renames)
+{
+    struct capture *capture = capture_new();
+    bool succeeded = load_summaries(capture, folder) && coverage_read_files(capture);
+    if (succeeded)
+        renames_apply(renames, capture);
+    return finish(capture, succeeded);
 }

@@ -9,16 +9,11 @@
 
 char *caveat_unfinished(const struct capture *capture)
 {
-    if (capture_is_complete(capture))
+    if (capture->coverage.is_complete)
         return NULL;
     return must_format("the end of the run may be missing: the capture was last written at %s, and "
                        "not completed, as after a kill, an exec, or a full or slow disk",
                        show_duration(capture_number(capture, FACT_DURATION_NS)).text);
-}
-
-static bool is_stale(const struct capture *capture, const char *name)
-{
-    return strcasestr(capture_text(capture, FACT_STALE_FILES), name) != NULL;
 }
 
 char *caveat_stale(const struct capture *capture)
@@ -29,7 +24,7 @@ char *caveat_stale(const struct capture *capture)
     char *text =
         must_format("stale, %sas of %s: %s", strchr(names, ' ') ? "the oldest " : "",
                     show_duration(capture_number(capture, FACT_STALE_SINCE_NS)).text, names);
-    if (is_stale(capture, timers_schema.name))
+    if (capture->coverage.timers_are_stale)
         must_append(&text, "; ", "the timers cover only %s of the %s submits",
                     show_count(capture_number(capture, FACT_TIMERS_SUBMITS)).text,
                     show_count(capture_number(capture, FACT_SUBMITS)).text);
@@ -38,7 +33,7 @@ char *caveat_stale(const struct capture *capture)
 
 void caveat_warn_if_stale(const struct capture *capture, const char *name)
 {
-    if (!is_stale(capture, name))
+    if (!coverage_is_stale(capture, name))
         return;
     char *text = caveat_stale(capture);
     log_line("%s: warning: %s", capture->folder, text);
@@ -47,23 +42,12 @@ void caveat_warn_if_stale(const struct capture *capture, const char *name)
 
 char *caveat_short_timers(const struct capture *capture)
 {
-    if (is_stale(capture, timers_schema.name))
+    if (capture->coverage.timers_are_stale)
         return must_strdup("timers.csv is stale");
-    uint64_t shed = or_zero(capture_keyed_number(capture, "unmeasured_timers_shed"));
+    uint64_t shed = capture->coverage.shed_submits;
     return shed ? must_format("the layer fell behind, and shed the timers of %s submit%s",
                               show_count(shed).text, plural(shed))
                 : NULL;
-}
-
-static bool are_totals_whole(const struct capture *capture)
-{
-    bool whole = capture_is_complete(capture) && !is_stale(capture, timers_schema.name);
-    for (enum note note = 0; whole && note < NOTE_COUNT; note++) {
-        char *key = must_format("unmeasured_%s", note_name(note));
-        whole = note_cost(note) != COSTS_TIME || !or_zero(capture_keyed_number(capture, key));
-        free(key);
-    }
-    return whole;
 }
 
 static void add_stopped(char **text, const char *files, const char *state)
@@ -90,7 +74,7 @@ char *caveat_stopped(const struct capture *capture)
         add_stopped(&text, "submits.csv and host.csv", submits);
     if (!frames_stop_alike)
         add_stopped(&text, "frames.csv", frames);
-    if (text && are_totals_whole(capture))
+    if (text && capture->coverage.totals_are_whole)
         must_append(&text, "; ", "the totals are whole");
     return text;
 }

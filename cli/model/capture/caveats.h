@@ -1,4 +1,4 @@
-/* How far a capture can be believed, going by its capture.csv. Each function that returns text
+/* A capture's coverage in words. Each function that returns text
  * gives NULL if there is nothing to say, and else a phrase that the caller frees. */
 #ifndef VKLAP_CLI_MODEL_CAPTURE_CAVEATS_H
 #define VKLAP_CLI_MODEL_CAPTURE_CAVEATS_H

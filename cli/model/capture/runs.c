@@ -100,8 +100,8 @@ static char *named_folder(const char *input)
 
 static int compare_starts(const void *a, const void *b)
 {
-    const struct capture *left = *(struct capture *const *)a;
-    const struct capture *right = *(struct capture *const *)b;
+    const struct capture *left = *(const struct capture *const *)a;
+    const struct capture *right = *(const struct capture *const *)b;
     int order = strcmp(capture_text(left, FACT_STARTED_UTC), capture_text(right, FACT_STARTED_UTC));
     return order ? order : strverscmp(left->folder, right->folder);
 }
@@ -119,7 +119,7 @@ static bool is_busier(const struct capture *capture, const struct capture *other
 }
 
 /* Takes over the captures, which are in the order in which they started. */
-static void gather_runs(struct input_runs *runs, struct capture **captures, size_t count)
+static void gather_runs(struct input_runs *runs, const struct capture **captures, size_t count)
 {
     struct names *by_id = NULL;
     for (size_t i = 0; i < count; i++) {
@@ -148,14 +148,14 @@ static double modified_s(const char *folder)
 
 static void load_runs(struct input_runs *runs, const text_list *folders)
 {
-    struct capture **captures = must_calloc(folders->count, sizeof *captures);
+    const struct capture **captures = must_calloc(folders->count, sizeof *captures);
     size_t count = 0;
     double newest_s = -INFINITY;
     struct progress progress;
     progress_begin(&progress, "captures", folders->count);
     for (size_t i = 0; i < folders->count; i++) {
         progress_show(&progress, i);
-        struct capture *capture = capture_load_facts(folders->items[i]);
+        const struct capture *capture = capture_load_facts(folders->items[i]);
         if (capture)
             captures[count++] = capture;
         else

@@ -7,8 +7,8 @@
 
 /* The captures that share a run_id. They hold facts only: capture_load(folder) gives the rest. */
 struct input_run {
-    ARRAY(struct capture *) captures; /* oldest first */
-    const struct capture *busiest;    /* the one that stands for the run */
+    ARRAY(const struct capture *) captures; /* oldest first */
+    const struct capture *busiest;          /* the one that stands for the run */
 };
 
 struct input_runs {

@@ -2,10 +2,14 @@
 #ifndef VKLAP_CLI_MODEL_CAPTURE_SHADER_ROWS_H
 #define VKLAP_CLI_MODEL_CAPTURE_SHADER_ROWS_H
 
-#include "cli/model/capture/capture.h"
+#include "cli/support/blank.h"
+#include "core/base/array.h"
 #include "core/shader/shader.h"
 
 #define SHADER_ROWS_MAX (1 << 20)
+
+struct capture;
+struct pipeline;
 
 /* A row owns its strings, and any number may be BLANK. */
 struct shader_row {

@@ -1,7 +1,7 @@
 /* Reads occupancy.csv, and joins it to the timers. */
 #include "cli/model/capture/shader_rows.h"
 
-#include "cli/model/capture/imported.h"
+#include "cli/model/capture/capture.h"
 #include "cli/model/capture/streams.h"
 #include "cli/support/csv_table.h"
 #include "cli/support/memory.h"
@@ -96,7 +96,7 @@ static void add_times(shader_rows *rows, const struct capture *capture)
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
         size_t first = shader_rows_first(rows, timer->pipeline_id);
-        if (!timer_is(timer, "pipeline") || first == rows->count ||
+        if (!timer_is(timer, TIMER_PIPELINE) || first == rows->count ||
             rows->items[first].pipeline_id != timer->pipeline_id)
             continue;
         struct shader_row *row = &rows->items[first];
@@ -111,9 +111,23 @@ static void add_times(shader_rows *rows, const struct capture *capture)
     }
 }
 
+static shader_rows copy_rows(const shader_rows *rows)
+{
+    shader_rows copy = {0};
+    for (size_t i = 0; i < rows->count; i++) {
+        struct shader_row row = rows->items[i];
+        row.name = must_strdup(row.name);
+        row.stage = must_strdup(row.stage);
+        row.executable = must_strdup(row.executable);
+        row.next_step = must_strdup(row.next_step);
+        MUST_PUSH(copy, row);
+    }
+    return copy;
+}
+
 bool shader_rows_from_capture(shader_rows *rows, const struct capture *capture)
 {
-    *rows = capture->imported ? imported_shaders(capture->imported) : (shader_rows){0};
+    *rows = copy_rows(&capture->imported_shaders);
     if (!capture_has_file(capture, occupancy_schema.name))
         return true;
     struct occupancy_row cells;

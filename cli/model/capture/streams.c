@@ -19,12 +19,10 @@ struct stream {
     ARRAY(struct binding) bindings;
     uint64_t rows;
 
-    /* Of a growing file whose rows are counted. */
+    /* Of a file in a trace folder. */
     const struct capture *capture;
-    enum stream_id id;
-    struct growing_file *file;
+    uint64_t least_rows;
     bool may_be_short;
-    const uint64_t *submit; /* in the caller's row of the trace */
 };
 
 static uint64_t read_percentage(struct csv_table *table, const struct binding *binding)
@@ -100,60 +98,51 @@ struct stream *stream_summary(const struct capture *capture, const struct file_s
                        schema, row, 0);
 }
 
-static struct growing_file *counted_file(const struct capture *capture, enum stream_id id)
-{
-    return capture->growing && !capture->excerpt ? &capture->growing[id] : NULL;
-}
-
 /* `schema` is the file's, or a part of it. */
-static struct stream *open_growing(const struct capture *capture, enum stream_id id,
-                                   const struct file_schema *schema, void *row, unsigned flags)
+static struct stream *open_in_folder(const struct trace_folder *trace, enum stream_id id,
+                                     const struct file_schema *schema, void *row, unsigned flags)
 {
-    flags |= capture_is_complete(capture) ? 0 : CSV_GROWING;
-    struct stream *stream =
-        open_stream(capture_file(capture, stream_file_name(id)), schema, row, flags);
-    stream->capture = capture;
-    stream->id = id;
-    stream->file = counted_file(capture, id);
-    stream->may_be_short = !capture_is_complete(capture);
+    flags |= trace->capture->coverage.is_complete ? 0 : CSV_GROWING;
+    char *path =
+        trace->has_file[id] ? must_format("%s/%s", trace->path, stream_file_name(id)) : NULL;
+    struct stream *stream = open_stream(path, schema, row, flags);
+    stream->capture = trace->capture;
+    stream->least_rows = path ? trace->least_rows[id] : 0;
     return stream;
 }
 
-struct stream *stream_trace(const struct capture *capture, struct trace_row *row)
+struct stream *stream_trace(const struct trace_folder *trace, struct trace_row *row)
 {
-    struct stream *stream = open_growing(capture, STREAM_TRACE, &trace_schema, row, 0);
-    stream->submit = &row->submit;
-    return stream;
+    return open_in_folder(trace, STREAM_TRACE, &trace_schema, row, 0);
 }
 
-struct stream *stream_frames(const struct capture *capture, struct frame_row *row)
+struct stream *stream_frames(const struct trace_folder *trace, struct frame_row *row)
 {
-    return open_growing(capture, STREAM_FRAMES, &frames_schema, row, 0);
+    return open_in_folder(trace, STREAM_FRAMES, &frames_schema, row, 0);
 }
 
-struct stream *stream_submits(const struct capture *capture, struct submit_row *row)
+struct stream *stream_submits(const struct trace_folder *trace, struct submit_row *row)
 {
-    return open_growing(capture, STREAM_SUBMITS, &submits_schema, row, 0);
+    return open_in_folder(trace, STREAM_SUBMITS, &submits_schema, row, 0);
 }
 
-struct stream *stream_host(const struct capture *capture, struct host_row *row)
+struct stream *stream_host(const struct trace_folder *trace, struct host_row *row)
 {
-    return open_growing(capture, STREAM_HOST, &host_schema, row, 0);
+    return open_in_folder(trace, STREAM_HOST, &host_schema, row, 0);
 }
 
-struct stream *stream_recent(const struct capture *capture, struct recent_row *row)
+struct stream *stream_keys(const struct trace_folder *trace, enum stream_id id,
+                           struct row_keys *row, bool is_silent)
 {
-    return stream_summary(capture, &recent_schema, row, false);
-}
-
-struct stream *stream_stalls(const struct capture *capture, struct stall_row *row)
-{
-    return stream_summary(capture, &stalls_schema, row, false);
-}
-
-struct stream *stream_hitches(const struct capture *capture, struct hitch_row *row)
-{
-    return stream_summary(capture, &hitches_schema, row, false);
+    /* Each file has a start_ns, by which its header is found. */
+    static const struct schema_column columns[] = {
+        {"start_ns", CELL_NUMBER, offsetof(struct row_keys, frame),
+         COLUMN_REQUIRED | COLUMN_DERIVED},
+        {"frame", CELL_NUMBER, offsetof(struct row_keys, frame), 0},
+        {"submit", CELL_NUMBER, offsetof(struct row_keys, submit), 0},
+    };
+    static const struct file_schema keys = {"", columns, COUNT_OF(columns)};
+    return open_in_folder(trace, id, &keys, row, is_silent ? CSV_SILENT : 0);
 }
 
 struct csv_table *stream_table(struct stream *stream)
@@ -180,27 +169,17 @@ void stream_allow_short(struct stream *stream)
     stream->may_be_short = true;
 }
 
-/* A running capture's file may be longer at each reading, so the first is the one to keep. */
-static void note_end(struct stream *stream)
+uint64_t stream_rows(const struct stream *stream)
 {
-    struct growing_file *file = stream->file;
-    bool is_short = stream->rows < file->least_rows;
-    if (is_short && !stream->may_be_short)
-        csv_table_fail_at(stream->table, 0,
-                          "rows are missing: it has %" PRIu64 " of at least %" PRIu64
-                          "; was it cut short or filtered, as in a spreadsheet? Use the original, "
-                          "with --frames or --time for a part of it, or remove this file",
-                          stream->rows, file->least_rows);
-    if (file->is_read || csv_table_failed(stream->table))
-        return;
-    if (is_short)
-        log_line("%s/%s: warning: it has %" PRIu64 " of at least %" PRIu64
-                 " rows, so what needs the rest is left out",
-                 stream->capture->folder, stream_file_name(stream->id), stream->rows,
-                 file->least_rows);
-    file->is_read = true;
-    file->is_short = is_short;
-    file->last_submit = stream->submit && stream->rows > 0 ? *stream->submit : BLANK;
+    return stream->rows;
+}
+
+void stream_warn_of_short(const struct trace_folder *trace, enum stream_id id, uint64_t rows,
+                          uint64_t least_rows)
+{
+    log_line("%s/%s: warning: it has %" PRIu64 " of at least %" PRIu64
+             " rows, so what needs the rest is left out",
+             trace->path, stream_file_name(id), rows, least_rows);
 }
 
 bool stream_next(struct stream *stream)
@@ -208,8 +187,13 @@ bool stream_next(struct stream *stream)
     if (!stream->table)
         return false;
     if (!csv_table_next(stream->table)) {
-        if (stream->file)
-            note_end(stream);
+        if (stream->rows < stream->least_rows && !stream->may_be_short)
+            csv_table_fail_at(stream->table, 0,
+                              "rows are missing: it has %" PRIu64 " of at least %" PRIu64
+                              "; was it cut short or filtered, as in a spreadsheet? Use the "
+                              "original, with --frames or --time for a part of it, or remove this "
+                              "file",
+                              stream->rows, stream->least_rows);
         return false;
     }
     stream->rows++;
@@ -218,10 +202,11 @@ bool stream_next(struct stream *stream)
     return !csv_table_failed(stream->table);
 }
 
-size_t stream_timer_index(struct stream *stream, const struct capture *capture, uint64_t id)
+size_t stream_timer_index(struct stream *stream, uint64_t id)
 {
+    const struct capture *capture = stream->capture;
     const struct timer *timer = capture_timer(capture, id);
-    if (!timer && capture_is_complete(capture))
+    if (!timer && capture->coverage.is_complete && !capture->coverage.timers_are_stale)
         stream_fail(stream, "timers.csv has no timer with this row's timer_id");
     return timer ? (size_t)(timer - capture->timers.items) : SIZE_MAX;
 }
@@ -237,38 +222,4 @@ bool stream_close(struct stream *stream)
     ARRAY_FREE(stream->bindings);
     free(stream);
     return succeeded;
-}
-
-static struct growing_file read_to_end(const struct capture *capture, enum stream_id id)
-{
-    struct growing_file *file = counted_file(capture, id);
-    if (!file || !capture_has_file(capture, stream_file_name(id)))
-        return (struct growing_file){.last_submit = BLANK};
-    if (file->is_read)
-        return *file;
-
-    /* One column is enough to find the header and count the rows, and only the trace's is read. */
-    const struct schema_column key = {
-        id == STREAM_TRACE || id == STREAM_SUBMITS ? "submit" : "start_ns", CELL_NUMBER, 0,
-        COLUMN_REQUIRED | (id == STREAM_TRACE ? 0 : COLUMN_DERIVED)};
-    uint64_t submit = BLANK;
-    struct stream *stream =
-        open_growing(capture, id, &(struct file_schema){"", &key, 1}, &submit, CSV_SILENT);
-    stream->submit = &submit;
-    stream_allow_short(stream);
-    while (stream_next(stream))
-        continue;
-    if (!stream_close(stream))
-        *file = (struct growing_file){file->least_rows, .is_read = true, .last_submit = BLANK};
-    return *file;
-}
-
-bool stream_is_short(const struct capture *capture, enum stream_id id)
-{
-    return read_to_end(capture, id).is_short;
-}
-
-uint64_t stream_last_traced_submit(const struct capture *capture)
-{
-    return read_to_end(capture, STREAM_TRACE).last_submit;
 }

@@ -60,9 +60,35 @@ struct timer_row timer_to_row(const struct timer *timer, const char *capture_id)
     return row;
 }
 
-bool timer_is(const struct timer *timer, const char *kind)
+bool timer_is(const struct timer *timer, enum timer_kind kind)
 {
-    return strcasecmp(timer->kind, kind) == 0;
+    return strcasecmp(timer->kind, timer_kind_name(kind)) == 0;
+}
+
+bool timer_is_counted_in_full(const struct timer *timer)
+{
+    return !timer->notes ||
+           !(timer->notes & (notes_costing(COSTS_TIME) | notes_costing(COSTS_STATISTICS)));
+}
+
+static void add_column(counter_list *counters, const struct timer *timer, const char *name,
+                       uint64_t total)
+{
+    if (known(total) && known(timer->count))
+        MUST_PUSH(*counters, (struct counter){(char *)name, timer->count, (long double)total, NAN,
+                                              NAN, .includes_children = true});
+}
+
+counter_list timer_counters(const struct timer *timer)
+{
+    counter_list counters = {0};
+    for (enum statistic i = 0; i < STATISTIC_COUNT && timer_is_counted_in_full(timer); i++)
+        add_column(&counters, timer, statistic_name(i), timer->statistics[i]);
+    add_column(&counters, timer, "draws", timer->draws);
+    add_column(&counters, timer, "dispatches", timer->dispatches);
+    for (size_t i = 0; i < timer->counters.count; i++)
+        MUST_PUSH(counters, timer->counters.items[i]);
+    return counters;
 }
 
 char *timer_path_join(const char *path, const char *name)

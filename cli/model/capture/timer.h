@@ -3,9 +3,11 @@
 #ifndef VKLAP_CLI_MODEL_CAPTURE_TIMER_H
 #define VKLAP_CLI_MODEL_CAPTURE_TIMER_H
 
+#include "cli/model/capture/counters.h"
 #include "cli/support/blank.h"
 #include "core/format/notes.h"
 #include "core/format/statistics.h"
+#include "core/format/timer_kinds.h"
 
 #include <stddef.h>
 
@@ -26,6 +28,7 @@ struct timer {
     bool once; /* its scope */
     TIMER_FIGURE_MEMBERS
     note_set notes;
+    counter_list counters; /* those that are no column of timers.csv, by name */
 };
 
 /* A numeric column, and the member that holds it. */
@@ -56,8 +59,15 @@ struct timer timer_from_row(const struct timer_row *row);
 /* The row borrows the timer's text. */
 struct timer_row timer_to_row(const struct timer *timer, const char *capture_id);
 
-/* Whether its kind is "queue", "label", "pass", "pipeline" and so on. */
-bool timer_is(const struct timer *timer, const char *kind);
+/* False for a kind that only a newer layer, an import or a gathered row has. */
+bool timer_is(const struct timer *timer, enum timer_kind kind);
+
+/* Whether every call's time and statistics were measured. */
+bool timer_is_counted_in_full(const struct timer *timer);
+
+/* Every counter that the timer has a whole figure for: its statistics, draws and dispatches, and
+ * then `counters`. The names are borrowed. The caller frees the array. */
+counter_list timer_counters(const struct timer *timer);
 
 /* Appends a name to a path, which is NULL at the root, escaping it as the layer does. The caller
  * frees the result. */

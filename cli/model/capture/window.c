@@ -15,7 +15,7 @@ static const char *wait_setting(const struct capture *capture, const char *key)
 char *window_explain_missed(const struct capture *capture)
 {
     if (!spelling_equal(capture_text(capture, FACT_WINDOW), "waiting") ||
-        !capture_is_complete(capture))
+        !capture->coverage.is_complete)
         return NULL;
     const char *skipped = wait_setting(capture, "setting_skip_frames");
     if (skipped && spelling_equal(capture_text(capture, FACT_FRAME_SOURCE), "none"))

@@ -37,6 +37,9 @@ void diff_row_free(struct diff_row *row)
     free(row->kind);
     free(row->title);
     free(row->old_name);
+    for (size_t i = 0; i < row->counters.count; i++)
+        free(row->counters.items[i].name);
+    ARRAY_FREE(row->counters);
 }
 
 void comparison_free(struct comparison *comparison)
@@ -52,12 +55,6 @@ void comparison_free(struct comparison *comparison)
     free_details(&comparison->counts);
     free_details(&comparison->shaders);
     mix_free(&comparison->mix);
-    for (size_t i = 0; i < comparison->counters.count; i++) {
-        free(comparison->counters.items[i].title);
-        free(comparison->counters.items[i].name);
-    }
-    ARRAY_FREE(comparison->counters);
-    names_free(&comparison->counters_by_path);
     names_free(&comparison->by_path);
     names_free(&comparison->pipelines);
     names_free(&comparison->warned);

@@ -1,8 +1,8 @@
 /* Two sides' runs, timer by timer. Runs are added one at a time, and only a few numbers for each
  * timer are kept of them. The comparison owns its strings.
  *
- *     comparison_read     cli/inputs/sides.c, which calls comparison_add_run (gather.c) for each
- * run comparison_judge    judge.c comparison_print, comparison_write
+ * cli/inputs/sides.c calls comparison_add_run for each run. comparison_judge then gives the result,
+ * from which the table, Markdown, CSV, JSON and the page are all drawn.
  */
 #ifndef VKLAP_CLI_MODEL_COMPARE_COMPARISON_H
 #define VKLAP_CLI_MODEL_COMPARE_COMPARISON_H
@@ -24,13 +24,6 @@ enum basis {
     BASIS_COUNT,
 };
 
-/* Counts of work: the statistics, then these. */
-enum {
-    WORK_DRAWS = STATISTIC_COUNT,
-    WORK_DISPATCHES,
-    WORK_COUNT,
-};
-
 /* One timer on one side. A sample has a value for each run that had the timer and knew
  * the figure. */
 struct measures {
@@ -42,8 +35,6 @@ struct measures {
     struct sample mean_ns[BASIS_COUNT], min_call_ns, max_call_ns;
     struct sample frames;         /* those in which it ran */
     struct sample usual_frame_ns; /* per frame, if each of those cost the median */
-
-    struct sample work_per_call[WORK_COUNT];
 };
 
 enum verdict {
@@ -68,6 +59,13 @@ enum outcome {
     OUTCOME_COUNT,
 };
 
+/* One of a timer's counters: its mean for a call, in each run. */
+struct counter_samples {
+    char *name;
+    bool includes_children;
+    struct sample sides[SIDE_COUNT];
+};
+
 struct diff_row {
     char *path, *name, *kind;
     char *title;    /* for people, and unique once judged */
@@ -76,6 +74,7 @@ struct diff_row {
     bool has_children;
     note_set notes;
     struct measures sides[SIDE_COUNT];
+    ARRAY(struct counter_samples) counters;
 
     /* Once judged. */
     enum basis basis;
@@ -98,12 +97,6 @@ struct detail_change {
 
 typedef ARRAY(struct detail_change) detail_changes;
 
-/* A hardware counter of an imported kernel: its mean for a call, in each run. */
-struct counter_samples {
-    char *title, *name;
-    struct sample sides[SIDE_COUNT];
-};
-
 struct side_summary {
     char *program, *device;
     size_t runs;
@@ -123,8 +116,6 @@ struct comparison {
     struct names *pipelines; /* the hashes of those in `rows` */
     struct names *warned;
     struct mix mix;
-    ARRAY(struct counter_samples) counters;
-    struct names *counters_by_path;
 
     /* Once judged. */
     struct change frame_time;
@@ -137,15 +128,15 @@ void comparison_add_run(struct comparison *comparison, enum side side, const str
 /* `in_total` tells, for each row of the view's tree, whether it is one that the total sums. */
 void comparison_add_mix(struct comparison *comparison, enum side side, const struct view *view,
                         const bool *in_total);
-void comparison_add_counters(struct comparison *comparison, enum side side,
-                             const struct capture *run);
 
 /* Warns of what makes this run unlike the first of its side, and of the base. */
 void comparison_check_facts(struct comparison *comparison, enum side side,
-                            const struct capture *run, struct capture *const first[SIDE_COUNT]);
+                            const struct capture *run,
+                            const struct capture *const first[SIDE_COUNT]);
 
 /* From one run of each side, once the edits are applied. False after a printed fault. */
-bool comparison_add_shaders(struct comparison *comparison, struct capture *const runs[SIDE_COUNT]);
+bool comparison_add_shaders(struct comparison *comparison,
+                            const struct capture *const runs[SIDE_COUNT]);
 
 void comparison_judge(struct comparison *comparison);
 
@@ -159,21 +150,6 @@ bool comparison_has_frames(const struct comparison *comparison);
 /* Only the first warning about each topic is kept. */
 void comparison_warn(struct comparison *comparison, const char *topic, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
-
-/* On stdout: a table or Markdown; CSV or JSON. */
-void comparison_print(const struct comparison *comparison);
-void comparison_write(const struct comparison *comparison);
-
-/* Parts of those, for the page. The caller frees the text; the frame time is NULL with
- * no frames. */
-char *comparison_describe_side(const struct comparison *comparison, enum side side);
-char *comparison_describe_frame_time(const struct comparison *comparison);
-char *comparison_describe_verdicts(const struct comparison *comparison);
-char *diff_row_remarks(const struct diff_row *row);
-void details_write(struct records *object, const char *name, const detail_changes *details);
-
-/* The gate's result, with the timers that fail it. */
-void comparison_print_gate(const struct comparison *comparison, FILE *out);
 
 static inline const struct timing *compared_timing(const struct diff_options *options,
                                                    const struct timer *timer)

@@ -1,7 +1,6 @@
 /* Changes that may explain a change in time: in counts, and in what the compiler made. */
 #include "cli/model/compare/comparison.h"
 
-#include "cli/model/capture/imported.h"
 #include "cli/model/capture/shader_rows.h"
 #include "cli/support/memory.h"
 
@@ -40,29 +39,12 @@ static void add_row_counts(struct comparison *comparison, const struct diff_row 
     else if (!(fabs(new->calls.mean / base->calls.mean / length_ratio - 1) < SAME_LENGTH_MARGIN))
         add_count(comparison, row->title, "calls", "run", &base->calls, &new->calls);
 
-    /* A parent's work is its children's, so it would only say the same again. */
-    for (int i = 0; !row->has_children && i < WORK_COUNT; i++) {
-        const char *name = i == WORK_DRAWS        ? "draws"
-                           : i == WORK_DISPATCHES ? "dispatches"
-                                                  : statistic_name((enum statistic)i);
-        add_count(comparison, row->title, name, "call", &base->work_per_call[i],
-                  &new->work_per_call[i]);
-    }
-}
-
-void comparison_add_counters(struct comparison *comparison, enum side side,
-                             const struct capture *run)
-{
-    for (size_t i = 0; run->imported && i < run->imported->counters.count; i++) {
-        const struct counter *counter = &run->imported->counters.items[i];
-        char *path = timer_path_join(capture_timer(run, counter->timer_id)->path, counter->name);
-        size_t index = names_add(&comparison->counters_by_path, path, comparison->counters.count);
-        if (index == comparison->counters.count)
-            MUST_PUSH(comparison->counters,
-                      (struct counter_samples){.title = counter_owner(run, counter),
-                                               .name = must_strdup(counter->name)});
-        sample_add(&comparison->counters.items[index].sides[side], counter_mean(counter));
-        free(path);
+    for (size_t i = 0; i < row->counters.count; i++) {
+        const struct counter_samples *counter = &row->counters.items[i];
+        /* A parent's work is its children's, so it would only say the same again. */
+        if (!row->has_children || !counter->includes_children)
+            add_count(comparison, row->title, counter->name, "call", &counter->sides[BASE],
+                      &counter->sides[NEW]);
     }
 }
 
@@ -79,12 +61,6 @@ void comparison_add_counts(struct comparison *comparison)
     for (size_t i = 0; i < comparison->rows.count; i++)
         if (!diff_row_is_total(&comparison->rows.items[i]))
             add_row_counts(comparison, &comparison->rows.items[i], length_ratio);
-    for (size_t i = 0; i < comparison->counters.count; i++) {
-        const struct counter_samples *counter = &comparison->counters.items[i];
-        if (view_filter_accepts(&comparison->options->view, counter->title))
-            add_count(comparison, counter->title, counter->name, "call", &counter->sides[BASE],
-                      &counter->sides[NEW]);
-    }
 }
 
 /* The same for one shader on both sides, or NULL if it is not to be compared. The caller
@@ -120,7 +96,8 @@ static void add_shader(struct comparison *comparison, const struct shader_row *b
                    known_real(shader_row_figure(new, figure)));
 }
 
-bool comparison_add_shaders(struct comparison *comparison, struct capture *const runs[SIDE_COUNT])
+bool comparison_add_shaders(struct comparison *comparison,
+                            const struct capture *const runs[SIDE_COUNT])
 {
     shader_rows base = {0}, new = {0};
     bool succeeded =

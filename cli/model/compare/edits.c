@@ -7,8 +7,6 @@
 
 #include <string.h>
 
-#define NAME_DIGITS 8 /* of the hash, in an unnamed pipeline's name */
-
 struct place {
     ARRAY(const struct pipeline *) pipelines[SIDE_COUNT];
 };
@@ -21,15 +19,9 @@ struct search {
     bool by_name;
 };
 
-/* Where `text` has the start of the hash, or NULL. */
-static char *find_digits(const char *text, const char *hash)
-{
-    return strlen(hash) > NAME_DIGITS ? memmem(text, strlen(text), hash + 1, NAME_DIGITS) : NULL;
-}
-
 static const struct pipeline *pipeline_of(const struct view_row *row)
 {
-    return timer_is(&row->timer, "pipeline") ? row->pipeline : NULL;
+    return timer_is(&row->timer, TIMER_PIPELINE) ? row->pipeline : NULL;
 }
 
 /* A program that only compiled has no timers, so all of its pipelines count. */
@@ -54,7 +46,7 @@ static void put(struct search *search, enum side side, const struct pipeline *pi
 {
     if (!pipeline || !*pipeline->hash || names_have(search->used[!side], pipeline->hash))
         return;
-    char *name = !search->by_name && find_digits(pipeline->name, pipeline->hash)
+    char *name = !search->by_name && find_hash_digits(pipeline->name, pipeline->hash)
                      ? must_format("%s\n%s\n%s", parent, after, pipeline->stages)
                      : must_strdup(pipeline->name);
     size_t place = names_add(&search->place_names, name, search->places.count);
@@ -93,24 +85,26 @@ static void pair_up(struct edits *edits, const struct place *place)
     if (place->pipelines[BASE].count != place->pipelines[NEW].count)
         return;
     for (size_t i = 0; i < place->pipelines[BASE].count; i++) {
-        if (names_have(edits->by_hash[BASE], place->pipelines[BASE].items[i]->hash) ||
-            names_have(edits->by_hash[NEW], place->pipelines[NEW].items[i]->hash))
+        const struct pipeline *old = place->pipelines[BASE].items[i],
+                              *new = place->pipelines[NEW].items[i];
+        if (names_have(edits->renames.by_old_hash, old->hash) ||
+            names_have(edits->by_new_hash, new->hash))
             continue;
-        for (enum side side = BASE; side < SIDE_COUNT; side++) {
-            const struct pipeline *pipeline = place->pipelines[side].items[i];
-            names_add(&edits->by_hash[side], pipeline->hash, edits->pipelines[side].count);
-            MUST_PUSH(edits->pipelines[side], pipeline);
-        }
+        names_add(&edits->renames.by_old_hash, old->hash, edits->old_selves.count);
+        names_add(&edits->by_new_hash, new->hash, edits->old_selves.count);
+        MUST_PUSH(edits->renames.new_hashes, new->hash);
+        MUST_PUSH(edits->old_selves, old);
     }
 }
 
-bool edits_find(struct edits *edits, struct capture *const runs[SIDE_COUNT],
+bool edits_find(struct edits *edits, const struct capture *const runs[SIDE_COUNT],
                 const struct view_options *options)
 {
     /* Groups stay, since they may be what makes the parents match. */
     struct view_options whole = {.groups = options->groups, .totals_only = true};
-    edits->by_name = runs[BASE]->imported || runs[NEW]->imported;
-    struct search search = {.by_name = edits->by_name};
+    /* Another tool's file has names and no code, so there a pair is no edit. */
+    edits->renames.keeps_names = capture_is_imported(runs[BASE]) || capture_is_imported(runs[NEW]);
+    struct search search = {.by_name = edits->renames.keeps_names};
     bool built = view_build(&search.views[BASE], runs[BASE], &whole) &&
                  view_build(&search.views[NEW], runs[NEW], &whole);
     if (built) {
@@ -136,48 +130,16 @@ bool edits_find(struct edits *edits, struct capture *const runs[SIDE_COUNT],
     return built;
 }
 
-/* Overwrites as much of the old hash as `text` has, if any, with the new one. */
-static void replace_digits(const struct edits *edits, size_t edit, char *text)
-{
-    const char *old = edits->pipelines[BASE].items[edit]->hash;
-    const char *new = edits->pipelines[NEW].items[edit]->hash;
-    for (char *digits = find_digits(text, old); digits && old[1] && new[1] && *digits == old[1];
-         old++)
-        *digits++ = *++new;
-}
-
-void edits_apply(const struct edits *edits, struct capture *base)
-{
-    for (size_t i = 0; !edits->by_name && i < base->timers.count; i++) {
-        struct timer *timer = &base->timers.items[i];
-        const struct pipeline *pipeline = capture_pipeline(base, timer->pipeline_id);
-        size_t edit = pipeline ? names_find(edits->by_hash[BASE], pipeline->hash) : NOT_NAMED;
-        if (edit != NOT_NAMED) {
-            replace_digits(edits, edit, timer->name);
-            replace_digits(edits, edit, timer->path);
-        }
-    }
-    for (size_t i = 0; i < base->pipelines.count; i++) {
-        struct pipeline *pipeline = &base->pipelines.items[i];
-        size_t edit = names_find(edits->by_hash[BASE], pipeline->hash);
-        if (edit != NOT_NAMED) {
-            if (!edits->by_name)
-                replace_digits(edits, edit, pipeline->name);
-            replace_digits(edits, edit, pipeline->hash);
-        }
-    }
-}
-
 const struct pipeline *edits_old_self(const struct edits *edits, const struct pipeline *pipeline)
 {
-    size_t edit = pipeline ? names_find(edits->by_hash[NEW], pipeline->hash) : NOT_NAMED;
-    return edit == NOT_NAMED || edits->by_name ? NULL : edits->pipelines[BASE].items[edit];
+    size_t edit = pipeline ? names_find(edits->by_new_hash, pipeline->hash) : NOT_NAMED;
+    return edit == NOT_NAMED || edits->renames.keeps_names ? NULL : edits->old_selves.items[edit];
 }
 
 void edits_free(struct edits *edits)
 {
-    for (enum side side = BASE; side < SIDE_COUNT; side++) {
-        ARRAY_FREE(edits->pipelines[side]);
-        names_free(&edits->by_hash[side]);
-    }
+    names_free(&edits->renames.by_old_hash);
+    ARRAY_FREE(edits->renames.new_hashes);
+    names_free(&edits->by_new_hash);
+    ARRAY_FREE(edits->old_selves);
 }

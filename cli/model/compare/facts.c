@@ -22,7 +22,7 @@ static bool is_among(const char *key, const char *const *patterns)
 }
 
 static void check_fact(struct comparison *comparison, enum side side, const char *key,
-                       const struct capture *run, struct capture *const first[SIDE_COUNT])
+                       const struct capture *run, const struct capture *const first[SIDE_COUNT])
 {
     bool is_condition = is_among(key, conditions) && !is_among(key, harmless);
     const char *own = capture_keyed_text(run, key), *sibling = capture_keyed_text(first[side], key);
@@ -35,13 +35,14 @@ static void check_fact(struct comparison *comparison, enum side side, const char
 }
 
 void comparison_check_facts(struct comparison *comparison, enum side side,
-                            const struct capture *run, struct capture *const first[SIDE_COUNT])
+                            const struct capture *run,
+                            const struct capture *const first[SIDE_COUNT])
 {
     for (size_t i = 0; i < run->facts.count; i++)
         check_fact(comparison, side, run->facts.items[i].key, run, first);
     for (size_t i = 0; i < first[side]->facts.count; i++)
         check_fact(comparison, side, first[side]->facts.items[i].key, run, first);
-    if (run->folder && !capture_is_complete(run))
+    if (!run->coverage.is_complete)
         comparison_warn(comparison, side_names[side], "%s is of a running or killed program",
                         run->folder);
     char *why = caveat_short_timers(run);

@@ -74,15 +74,24 @@ static void add_measures(struct measures *measures, const struct diff_options *o
     add_known(&measures->calls, known_real(timer->count));
     add_known(&measures->calls_per_frame,
               known_ratio(timer->count, scope_counted_frames_of(scope, timer)));
+}
 
-    add_known(&measures->work_per_call[WORK_DRAWS], known_ratio(timer->draws, timer->count));
-    add_known(&measures->work_per_call[WORK_DISPATCHES],
-              known_ratio(timer->dispatches, timer->count));
-    if (timer->notes &&
-        timer->notes & (notes_costing(COSTS_TIME) | notes_costing(COSTS_STATISTICS)))
-        return;
-    for (size_t i = 0; i < STATISTIC_COUNT; i++)
-        add_known(&measures->work_per_call[i], known_ratio(timer->statistics[i], timer->count));
+static void add_counters(struct diff_row *row, enum side side, const struct timer *timer)
+{
+    counter_list counters = timer_counters(timer);
+    for (size_t i = 0; i < counters.count; i++) {
+        const struct counter *counter = &counters.items[i];
+        size_t at = 0;
+        while (at < row->counters.count && strcmp(row->counters.items[at].name, counter->name) != 0)
+            at++;
+        if (at == row->counters.count)
+            MUST_PUSH(row->counters,
+                      (struct counter_samples){must_strdup(counter->name),
+                                               .includes_children = counter->includes_children});
+        if (counter->calls > 0)
+            sample_add(&row->counters.items[at].sides[side], counter_mean(counter));
+    }
+    ARRAY_FREE(counters);
 }
 
 static void add_timer(struct comparison *comparison, enum side side, const struct view *view,
@@ -94,9 +103,10 @@ static void add_timer(struct comparison *comparison, enum side side, const struc
     row->recurs |= from->per_frame;
     row->notes |= from->timer.notes;
     add_measures(&row->sides[side], comparison->options, from, &view->scope);
+    add_counters(row, side, &from->timer);
 
     const struct pipeline *old = edits_old_self(edits, from->pipeline);
-    if (old && !row->old_name && timer_is(&from->timer, "pipeline"))
+    if (old && !row->old_name && timer_is(&from->timer, TIMER_PIPELINE))
         row->old_name = must_strdup(old->name);
     if (from->pipeline)
         names_add(&comparison->pipelines, from->pipeline->hash, 0);
@@ -118,7 +128,7 @@ static bool *find_parts_of_total(const struct view_options *options, const view_
         const struct timer *timer = &tree->items[i].timer;
         bool is_inside = timer->parent != NO_PARENT && is_counted[timer->parent];
         bool could_match = options->by != BY_PIPELINE || options->filters.count == 0 ||
-                           timer_is(timer, "pipeline");
+                           timer_is(timer, TIMER_PIPELINE);
         in_total[i] = !is_inside && could_match && view_filter_accepts(options, timer->name);
         is_counted[i] = is_inside || in_total[i];
     }
@@ -188,7 +198,6 @@ void comparison_add_run(struct comparison *comparison, enum side side, const str
     add_total(comparison, side, view, in_total);
     comparison_add_mix(comparison, side, view, in_total);
     free(in_total);
-    comparison_add_counters(comparison, side, view->capture);
 
     /* Unlike a report, this leaves out the parents of what a filter matches: they hold
      * other work. */

@@ -12,7 +12,7 @@ static char *pooled_name(const struct timer *timer)
 {
     char *name = must_strdup(timer->name), *end = name;
     for (const char *at = name; *at; at++)
-        if (!isdigit((unsigned char)*at) || !timer_is(timer, "label"))
+        if (!isdigit((unsigned char)*at) || !timer_is(timer, TIMER_LABEL))
             *end++ = *at;
     *end = '\0';
     return name;

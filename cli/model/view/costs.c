@@ -69,11 +69,11 @@ static bool find_first_runs(struct view *view)
     for (size_t i = 0; i < capture->timers.count; i++)
         starts_ns[i] = BLANK;
     struct trace_row row;
-    struct stream *trace = stream_trace(capture, &row);
+    struct stream *trace = stream_trace(view->scope.trace, &row);
     stream_allow_short(trace);
     for (size_t rows = 0; unchecked > 0 && rows < FIRST_RUNS_MAX_ROWS && stream_next(trace);
          rows++) {
-        size_t index = stream_timer_index(trace, capture, row.timer_id);
+        size_t index = stream_timer_index(trace, row.timer_id);
         if (index == SIZE_MAX || !is_unchecked[index])
             continue;
         /* The trace may have been sorted, but no other run is as slow as such a first one. If it

@@ -76,6 +76,8 @@ static void take_first(struct timer *row, const struct timer *member)
     row->path = place.path;
     row->parent = place.parent;
     row->depth = place.depth;
+    row->counters = (counter_list){0};
+    counters_add(&row->counters, &member->counters);
 }
 
 static void add_member(struct timer *row, const struct timer *member)
@@ -102,6 +104,7 @@ static void add_member(struct timer *row, const struct timer *member)
     timing_merge(&row->gpu, &member->gpu);
     timing_merge(&row->cpu, &member->cpu);
     row->gpu_overlap_ns = whole_sum(row->gpu_overlap_ns, member->gpu_overlap_ns);
+    counters_add(&row->counters, &member->counters);
     row->draws = known_sum(row->draws, member->draws);
     row->dispatches = known_sum(row->dispatches, member->dispatches);
     for (size_t i = 0; i < STATISTIC_COUNT; i++)

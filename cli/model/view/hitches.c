@@ -9,7 +9,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define MAX_HITCHES 65536
 #define MAX_CALL_NAMES 64
 
 /* A difference is named if it is this fraction of the frame's extra time. */
@@ -31,30 +30,24 @@ static int compare_hitches(const void *first, const void *second)
     return compare_numbers(a->frame, b->frame);
 }
 
-bool hitches_load(hitch_list *hitches, const struct capture *capture, struct range frames,
-                  struct range time_ns)
+hitch_list hitches_find(const struct capture *capture, struct range frames, struct range time_ns)
 {
-    *hitches = (hitch_list){0};
-    struct hitch_row row;
-    struct stream *stream = stream_hitches(capture, &row);
-    while (stream_next(stream)) {
-        uint64_t slow_ns = or_zero(known_max(row.duration_ns, row.gpu_busy_ns));
+    hitch_list hitches = {0};
+    for (size_t i = 0; i < capture->coverage.slow_frames.count; i++) {
+        const struct slow_frame *slow = &capture->coverage.slow_frames.items[i];
         /* The first frame includes start-up, which the report sets apart already. */
-        bool stands_out =
-            row.frame > 0 && known(row.typical_ns) && slow_ns / 3 * 2 > row.typical_ns;
-        if (hitches->count == MAX_HITCHES)
-            stream_fail(stream, "there are more rows than the limit of 65536");
-        if (!stands_out || !range_holds(frames, row.frame) || !range_holds(time_ns, row.start_ns))
-            continue;
-        MUST_PUSH(*hitches, (struct hitch){row.frame, row.start_ns, row.duration_ns,
-                                           row.gpu_busy_ns, row.typical_ns, slow_ns,
-                                           .is_partial = spelling_equal(row.detail, "partial"),
-                                           .is_over_limit = spelling_equal(row.detail, "none"),
-                                           .lacks_detail = !hitch_has_folder(capture, row.frame)});
+        bool stands_out = slow->frame > 0 && known(slow->typical_ns) &&
+                          slow_frame_ns(slow) / 3 * 2 > slow->typical_ns;
+        if (stands_out && range_holds(frames, slow->frame) && range_holds(time_ns, slow->start_ns))
+            MUST_PUSH(hitches,
+                      (struct hitch){slow->frame, slow->start_ns, slow->duration_ns,
+                                     slow->gpu_busy_ns, slow->typical_ns, slow_frame_ns(slow),
+                                     .trace = slow->has_folder ? &slow->trace : NULL,
+                                     .detail = slow->detail});
     }
-    if (hitches->items)
-        qsort(hitches->items, hitches->count, sizeof *hitches->items, compare_hitches);
-    return stream_close(stream);
+    if (hitches.items)
+        qsort(hitches.items, hitches.count, sizeof *hitches.items, compare_hitches);
+    return hitches;
 }
 
 void hitches_free(hitch_list *hitches)
@@ -63,38 +56,6 @@ void hitches_free(hitch_list *hitches)
         for (size_t j = 0; j < hitches->items[i].difference_count; j++)
             free(hitches->items[i].differences[j].name);
     ARRAY_FREE(*hitches);
-}
-
-struct capture hitch_capture(const struct capture *capture, uint64_t frame)
-{
-    struct capture view = *capture;
-    view.folder = must_format("%s/hitches/%" PRIu64, capture->folder, frame);
-    view.excerpt = NULL;
-    view.growing = NULL;
-    return view;
-}
-
-bool hitch_has_folder(const struct capture *capture, uint64_t frame)
-{
-    struct capture detail = hitch_capture(capture, frame);
-    bool has_all = true;
-    for (enum stream_id id = 0; has_all && id < STREAM_COUNT; id++)
-        has_all = capture_has_file(&detail, stream_file_name(id));
-    free(detail.folder);
-    return has_all;
-}
-
-bool hitches_supply(struct capture *capture, struct range frames)
-{
-    if (!frames.is_set || trace_is_whole(capture))
-        return true;
-    struct hitch_row row;
-    struct stream *stream = stream_hitches(capture, &row);
-    while (!capture->excerpt && stream_next(stream))
-        if (spelling_equal(row.detail, "whole") && frames.first >= known_less(row.frame, 1) &&
-            frames.last <= row.frame + 1 && hitch_has_folder(capture, row.frame))
-            capture->excerpt = hitch_capture(capture, row.frame).folder;
-    return stream_close(stream);
 }
 
 /* NEIGHBOURHOOD for any other frame. */
@@ -162,13 +123,13 @@ static uint64_t blame_timers(struct hitch *hitch, const struct capture *capture,
     return named_ns;
 }
 
-static bool sum_timers(const struct hitch *hitch, const struct capture *detail, uint64_t *totals_ns)
+static bool sum_timers(const struct hitch *hitch, const struct trace_folder *detail,
+                       uint64_t *totals_ns)
 {
     struct trace_row row;
     struct stream *trace = stream_trace(detail, &row);
     while (stream_next(trace)) {
-        size_t index = stream_timer_index(trace, detail, row.timer_id),
-               place = place_of(hitch, row.frame);
+        size_t index = stream_timer_index(trace, row.timer_id), place = place_of(hitch, row.frame);
         if (index != SIZE_MAX && place < NEIGHBOURHOOD) {
             uint64_t *total_ns = &totals_ns[index * NEIGHBOURHOOD + place];
             *total_ns = known_sum(*total_ns, row.duration_ns);
@@ -225,7 +186,7 @@ static void add_call(struct host_sums *sums, const struct host_row *row)
     }
 }
 
-static bool sum_calls(const struct hitch *hitch, const struct capture *detail,
+static bool sum_calls(const struct hitch *hitch, const struct trace_folder *detail,
                       struct host_sums *sums)
 {
     struct frame_row frame;
@@ -292,12 +253,12 @@ static void blame_host(struct hitch *hitch, const struct capture *capture,
 
 bool hitch_explain(struct hitch *hitch, const struct capture *capture)
 {
-    if (hitch->lacks_detail)
+    if (!hitch->trace)
         return true;
-    struct capture detail = hitch_capture(capture, hitch->frame);
     uint64_t *totals_ns = must_calloc(capture->timers.count, NEIGHBOURHOOD * sizeof *totals_ns);
     struct host_sums sums = {0};
-    bool succeeded = sum_timers(hitch, &detail, totals_ns) && sum_calls(hitch, &detail, &sums);
+    bool succeeded =
+        sum_timers(hitch, hitch->trace, totals_ns) && sum_calls(hitch, hitch->trace, &sums);
     if (succeeded && sums.frames[ITSELF].end_ns) {
         uint64_t gpu_ns = blame_timers(hitch, capture, totals_ns, ITSELF);
         /* With frames in flight, the host waits here for the work of the frame before. */
@@ -313,7 +274,6 @@ bool hitch_explain(struct hitch *hitch, const struct capture *capture)
     for (size_t place = 0; place < NEIGHBOURHOOD; place++)
         busy_time_free(&sums.in_calls[place]);
     free(totals_ns);
-    free(detail.folder);
     return succeeded;
 }
 
@@ -326,23 +286,10 @@ char *difference_describe(const struct difference *difference)
 
 const char *hitch_caveat(const struct hitch *hitch)
 {
-    if (hitch->lacks_detail)
-        return hitch->is_over_limit ? "its detail was not kept; see trace_limit_mb"
-                                    : "its detail was not kept";
-    if (hitch->is_partial)
+    if (!hitch->trace)
+        return hitch->detail == DETAIL_NONE ? "its detail was not kept; see trace_limit_mb"
+                                            : "its detail was not kept";
+    if (hitch->detail == DETAIL_PARTIAL)
         return "part of its detail was not kept";
     return hitch->difference_count > 0 ? NULL : "no one cause is known";
-}
-
-char *hitch_describe(const struct hitch *hitch)
-{
-    char *text = NULL;
-    for (size_t i = 0; i < hitch->difference_count; i++) {
-        char *part = difference_describe(&hitch->differences[i]);
-        must_append(&text, "; ", "%s", part);
-        free(part);
-    }
-    if (hitch_caveat(hitch))
-        must_append(&text, "; ", "%s", hitch_caveat(hitch));
-    return text;
 }

@@ -17,9 +17,9 @@ struct difference {
 
 struct hitch {
     uint64_t frame, start_ns, duration_ns, gpu_busy_ns, typical_ns;
-    uint64_t slow_ns;               /* the longer of its duration and its GPU time */
-    bool is_partial, is_over_limit; /* as hitches.csv says */
-    bool lacks_detail;              /* for that reason or any other */
+    uint64_t slow_ns;                 /* the longer of its duration and its GPU time */
+    const struct trace_folder *trace; /* NULL if its rows were not kept */
+    enum kept_detail detail;
 
     /* Set by hitch_explain, with the culprit first. */
     struct difference differences[HITCH_MAX_DIFFERENCES];
@@ -28,22 +28,9 @@ struct hitch {
 
 typedef ARRAY(struct hitch) hitch_list;
 
-/* Those that stand out from their minute, and that begin in both ranges; the slowest first. False
- * after a printed fault. Free the list either way. */
-bool hitches_load(hitch_list *hitches, const struct capture *capture, struct range frames,
-                  struct range time_ns);
+/* Those that stand out from their minute, and that begin in both ranges; the slowest first. */
+hitch_list hitches_find(const struct capture *capture, struct range frames, struct range time_ns);
 void hitches_free(hitch_list *hitches);
-
-/* The capture, but with the streams of that hitch and its neighbours, which are empty if they were
- * not kept. It borrows from `capture`. The caller frees its `folder`, and nothing else. */
-struct capture hitch_capture(const struct capture *capture, uint64_t frame);
-
-/* Whether its folder is there with all of its files, whatever hitches.csv says. */
-bool hitch_has_folder(const struct capture *capture, uint64_t frame);
-
-/* If the trace has stopped, and one hitch's folder has all of these frames, makes that the
- * capture's excerpt. False after a printed fault. */
-bool hitches_supply(struct capture *capture, struct range frames);
 
 /* False after a printed fault. */
 bool hitch_explain(struct hitch *hitch, const struct capture *capture);
@@ -53,8 +40,5 @@ char *difference_describe(const struct difference *difference);
 
 /* Why its differences may not be all, or NULL. */
 const char *hitch_caveat(const struct hitch *hitch);
-
-/* Its differences in words, which the caller frees. */
-char *hitch_describe(const struct hitch *hitch);
 
 #endif

@@ -8,7 +8,6 @@
 #include <string.h>
 
 #define MAX_STALLS 65536
-#define WORTH_NAMING 0.1 /* of the frames */
 #define MOSTLY_BUSY_SHARE 0.5
 
 /* IDLE_CAUSE_COUNT if there is none of that name. */
@@ -48,6 +47,20 @@ static int compare_stalls(const void *first, const void *second, void *main_queu
     int order = (strcmp(b->queue, main_queue) == 0) - (strcmp(a->queue, main_queue) == 0);
     order = order ? order : strcmp(a->queue, b->queue);
     return order ? order : (a->idle_ns < b->idle_ns) - (a->idle_ns > b->idle_ns);
+}
+
+/* The stalls are in order of their queues. */
+static void find_shares(struct idle *idle)
+{
+    struct stall *stalls = idle->stalls.items;
+    for (size_t first = 0, end = 0; first < idle->stalls.count; first = end) {
+        uint64_t queue_ns = 0;
+        for (; end < idle->stalls.count && strcmp(stalls[end].queue, stalls[first].queue) == 0;
+             end++)
+            queue_ns = known_sum(queue_ns, stalls[end].idle_ns);
+        for (size_t i = first; i < end; i++)
+            stalls[i].share = known_ratio(stalls[i].idle_ns, queue_ns);
+    }
 }
 
 static void judge_frames(struct idle *idle, const struct capture *capture)
@@ -101,14 +114,14 @@ bool idle_load(struct idle *idle, const struct capture *capture)
 {
     *idle = (struct idle){.bound = BOUND_UNCLEAR};
     struct stall_row row;
-    struct stream *stream = stream_stalls(capture, &row);
+    struct stream *stream = stream_summary(capture, &stalls_schema, &row, false);
     while (stream_next(stream)) {
         if (!*row.cause)
             continue; /* a spreadsheet's row of totals */
         if (idle->stalls.count == MAX_STALLS)
             stream_fail(stream, "there are more rows than the limit of 65536");
         MUST_PUSH(idle->stalls, (struct stall){must_strdup(row.queue), must_strdup(row.cause),
-                                               row.idle_ns, row.gaps, row.longest_ns});
+                                               row.idle_ns, row.gaps, row.longest_ns, NAN});
     }
 
     const char *main_queue = busiest_queue(capture);
@@ -120,8 +133,9 @@ bool idle_load(struct idle *idle, const struct capture *capture)
         idle->main_count++;
         idle->main_idle_ns = known_sum(idle->main_idle_ns, stalls[i].idle_ns);
     }
+    find_shares(idle);
     judge_frames(idle, capture);
-    if (idle->judged_frames == 0 && capture->folder)
+    if (idle->judged_frames == 0 && !capture_is_imported(capture))
         judge_run(idle, capture);
     idle->advice = advise(idle, capture);
     return stream_close(stream);
@@ -135,20 +149,4 @@ void idle_free(struct idle *idle)
     }
     ARRAY_FREE(idle->stalls);
     free(idle->advice);
-}
-
-char *idle_describe_bound(const struct idle *idle)
-{
-    static const char *const words[] = {"the GPU", "the CPU", "the display", "no one thing"};
-    if (idle->judged_frames == 0)
-        return idle->bound == BOUND_UNCLEAR ? NULL : must_strdup(words[idle->bound]);
-
-    double share = known_ratio(idle->frames[idle->bound], idle->judged_frames);
-    char *text = must_format("%s, in %s of frames", words[idle->bound], show_percent(share).text);
-    for (enum bound bound = 0; bound < BOUND_UNCLEAR; bound++) {
-        share = known_ratio(idle->frames[bound], idle->judged_frames);
-        if (bound != idle->bound && share >= WORTH_NAMING)
-            must_append(&text, "; ", "%s in %s", words[bound], show_percent(share).text);
-    }
-    return text;
 }

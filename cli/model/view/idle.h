@@ -8,6 +8,7 @@
 struct stall {
     char *queue, *cause;
     uint64_t idle_ns, gaps, longest_ns;
+    double share; /* of its queue's idle time */
 };
 
 struct idle {
@@ -25,9 +26,6 @@ struct idle {
 /* False after a printed fault. Free it either way. */
 bool idle_load(struct idle *idle, const struct capture *capture);
 void idle_free(struct idle *idle);
-
-/* Such as "the GPU, in 97.0% of frames", which the caller frees. NULL if nothing is known. */
-char *idle_describe_bound(const struct idle *idle);
 
 /* In words; the name itself if it is a newer layer's. */
 const char *idle_explain(const char *cause);

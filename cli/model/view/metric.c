@@ -58,16 +58,25 @@ uint64_t metric_value(const struct metric *metric, const struct view_row *row)
     return column_get(&member, row);
 }
 
+uint64_t row_figure(const struct view_row *row, const char *short_name)
+{
+    for (size_t i = 0; i < COUNT_OF(short_names); i++)
+        if (strcmp(short_name, short_names[i].name) == 0)
+            return metric_value(&short_names[i], row);
+    return BLANK;
+}
+
 double row_share(const struct view *view, const struct view_row *row)
 {
     return row->per_frame ? known_ratio(row->cost_ns, view->frame_ns)
                           : known_ratio(row->timer.gpu.total_ns, view->total_ns);
 }
 
-static bool is_counted_in_full(const struct timer *timer)
+double row_calls_per_frame(const struct view *view, const struct view_row *row)
 {
-    return !timer->notes ||
-           !(timer->notes & (notes_costing(COSTS_TIME) | notes_costing(COSTS_STATISTICS)));
+    return row->per_frame
+               ? known_ratio(row->timer.count, scope_counted_frames_of(&view->scope, &row->timer))
+               : NAN;
 }
 
 struct rate row_rate(const struct view_row *row)
@@ -77,18 +86,18 @@ struct rate row_rate(const struct view_row *row)
     uint64_t compute = or_zero(timer->statistics[STATISTIC_CS_INVOCATIONS]);
     uint64_t fragments = or_zero(timer->statistics[STATISTIC_FS_INVOCATIONS]);
     uint64_t vertices = or_zero(timer->statistics[STATISTIC_VS_INVOCATIONS]);
-    if (!is_counted_in_full(timer) || (compute && (fragments || vertices)))
-        return (struct rate){NAN, ""};
+    if (!timer_is_counted_in_full(timer) || (compute && (fragments || vertices)))
+        return (struct rate){NAN, "", ""};
     if (fragments)
-        return (struct rate){known_ratio(ns, fragments), "fragment"};
+        return (struct rate){known_ratio(ns, fragments), "fragment", "frag"};
     if (vertices)
-        return (struct rate){known_ratio(ns, vertices), "vertex"};
-    return (struct rate){known_ratio(ns, compute), compute ? "invocation" : ""};
+        return (struct rate){known_ratio(ns, vertices), "vertex", "vert"};
+    return (struct rate){known_ratio(ns, compute), compute ? "invocation" : "", "inv"};
 }
 
 double timer_fragments_per_pixel(const struct timer *timer)
 {
-    if (!is_counted_in_full(timer) || timer->count == 0)
+    if (!timer_is_counted_in_full(timer) || timer->count == 0)
         return NAN;
     return known_ratio(timer->statistics[STATISTIC_FS_INVOCATIONS], timer->area_pixels) /
            known_real(timer->count);

@@ -21,13 +21,20 @@ char *metric_find(const char *name, struct metric *metric);
 
 uint64_t metric_value(const struct metric *metric, const struct view_row *row);
 
+/* The same by a short name such as "p95". */
+uint64_t row_figure(const struct view_row *row, const char *short_name);
+
 /* Of all queues' time: per frame if the row recurs in frames, or else in total. */
 double row_share(const struct view *view, const struct view_row *row);
+
+/* How often it is called in a frame. NaN if it does not recur in frames, or that is unknown. */
+double row_calls_per_frame(const struct view *view, const struct view_row *row);
 
 /* GPU time for each invocation of the shader stage that does a row's work, without warm-up. */
 struct rate {
     double ns;        /* NaN for mixed work, or if part of the time or the count is missing */
     const char *unit; /* "invocation", "fragment" or "vertex" */
+    const char *short_unit;
 };
 
 struct rate row_rate(const struct view_row *row);

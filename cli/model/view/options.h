@@ -3,7 +3,7 @@
 #define VKLAP_CLI_MODEL_VIEW_OPTIONS_H
 
 #include "cli/model/view/pattern.h"
-#include "cli/support/blank.h"
+#include "cli/support/range.h"
 #include "cli/support/values.h"
 #include "core/base/array.h"
 #include "core/base/quantity.h"
@@ -17,12 +17,6 @@ enum view_by {
 
 /* In that order, then NULL. */
 extern const char *const view_by_names[];
-
-/* Both ends are in it. */
-struct range {
-    bool is_set;
-    uint64_t first, last;
-};
 
 /* All zeros is the whole tree, costliest first. */
 struct view_options {
@@ -54,6 +48,13 @@ option_setter view_set_filter, view_set_group, view_set_frames, view_set_time, v
      .offset = (at)},                                                                              \
     {"time", "A:B", "Only this time, such as 500ms: or 1.5s:4s", view_set_time, .offset = (at)}
 /* clang-format on */
+
+/* Whether a frame is in both of their ranges. */
+static inline bool view_options_choose(const struct view_options *options, uint64_t frame,
+                                       uint64_t start_ns)
+{
+    return range_holds(options->frames, frame) && range_holds(options->time_ns, start_ns);
+}
 
 void view_options_free(struct view_options *options);
 

@@ -133,7 +133,7 @@ static void add_children(struct walk *walk, size_t parent, bool is_shown)
     for (size_t i = first - 1;
          i < walk->sorted.count && walk->sorted.items[i]->timer.parent == parent; i++) {
         const struct view_row *row = walk->sorted.items[i];
-        bool is_queue = view->all == &view->tree && timer_is(&row->timer, "queue");
+        bool is_queue = view->all == &view->tree && timer_is(&row->timer, TIMER_QUEUE);
         bool is_in_top = is_shown && (is_queue || walk->top == 0 || i + 1 - first < walk->top);
         if (is_in_top)
             MUST_PUSH(view->rows, row);

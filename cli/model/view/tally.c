@@ -1,6 +1,14 @@
+/* A row of the trace is one piece of a timer's call: a call that spans several batches has a row in
+ * each, and all but the first are marked `continued`. A tally adds the pieces up in two ways. It
+ * joins them into whole calls, for the figures per call, and it sums them by frame, for the figures
+ * per frame.
+ *
+ * Both rely on the order in which the layer wrote the rows, so that memory stays fixed. If someone
+ * has sorted the file, the pieces that were joined wrongly are read again, held and put in order.
+ */
 #include "cli/model/view/tally.h"
 
-#include "cli/model/capture/streams.h"
+#include "cli/model/capture/scan.h"
 #include "cli/model/view/timing.h"
 #include "cli/support/memory.h"
 #include "core/base/log.h"
@@ -53,7 +61,7 @@ struct pass {
     size_t map_count;
     struct open_run *runs;
     struct range frames; /* those that have ended */
-    bool may_be_short;
+    ARRAY(struct piece) held;
 };
 
 struct tally *tally_new(void)
@@ -148,8 +156,7 @@ static struct piece piece_of(const struct scope *scope, const struct trace_row *
                           row->duration_ns,
                           (uint32_t)timer,
                           .is_continued = row->continued == 1,
-                          .is_in_scope = range_holds(scope->frames, row->frame) &&
-                                         range_holds(scope->submits, row->submit)};
+                          .is_in_scope = scope_holds(scope, row->frame, row->submit)};
 }
 
 /* A piece with no time is taken for its batch's first if it continues a run, or else its last. */
@@ -185,31 +192,21 @@ static bool is_misjoined(const struct open_run *run)
     return run->has_continued && run->is_shuffled;
 }
 
-static struct stream *open_trace(const struct pass *pass, struct trace_row *row)
+static void take_frame(void *context, const struct frame_row *row)
 {
-    struct stream *trace = stream_trace(pass->capture, row);
-    if (pass->may_be_short)
-        stream_allow_short(trace);
-    return trace;
+    range_add(&((struct pass *)context)->frames, row->frame);
 }
 
-static bool read_rows(struct pass *pass)
+static void take_piece(void *context, const struct trace_row *row, size_t timer)
 {
-    struct trace_row row;
-    struct stream *trace = open_trace(pass, &row);
-    while (stream_next(trace)) {
-        size_t timer = stream_timer_index(trace, pass->capture, row.timer_id);
-        if (timer == SIZE_MAX)
-            continue;
-        struct piece piece = piece_of(pass->scope, &row, timer);
-        watch_order(&pass->runs[timer], &piece);
-        join(pass, &piece);
-        bool in_frame = pass->frames.is_set && range_holds(pass->frames, row.frame);
-        for (size_t i = 0; piece.is_in_scope && i < pass->map_count; i++)
-            if (pass->maps[i][timer])
-                add_to_sums(pass->maps[i][timer], &row, in_frame);
-    }
-    return stream_close(trace);
+    struct pass *pass = context;
+    struct piece piece = piece_of(pass->scope, row, timer);
+    watch_order(&pass->runs[timer], &piece);
+    join(pass, &piece);
+    bool in_frame = pass->frames.is_set && range_holds(pass->frames, row->frame);
+    for (size_t i = 0; piece.is_in_scope && i < pass->map_count; i++)
+        if (pass->maps[i][timer])
+            add_to_sums(pass->maps[i][timer], row, in_frame);
 }
 
 static void forget_runs(struct pass *pass)
@@ -226,43 +223,42 @@ static void forget_runs(struct pass *pass)
     }
 }
 
-/* For a trace that someone has sorted. Only the rows that need it are held and put in order. */
+static void take_piece_again(void *context, const struct trace_row *row, size_t timer)
+{
+    struct pass *pass = context;
+    struct piece piece = piece_of(pass->scope, row, timer);
+    if (is_misjoined(&pass->runs[timer]))
+        MUST_PUSH(pass->held, piece);
+    else
+        join(pass, &piece);
+}
+
 static bool join_again(struct pass *pass)
 {
     forget_runs(pass);
-    ARRAY(struct piece) held = {0};
-    struct trace_row row;
-    struct stream *trace = open_trace(pass, &row);
-    while (stream_next(trace)) {
-        size_t timer = stream_timer_index(trace, pass->capture, row.timer_id);
-        if (timer == SIZE_MAX)
-            continue;
-        struct piece piece = piece_of(pass->scope, &row, timer);
-        if (is_misjoined(&pass->runs[timer]))
-            MUST_PUSH(held, piece);
-        else
-            join(pass, &piece);
-    }
-    if (held.count > 0)
-        qsort(held.items, held.count, sizeof *held.items, compare_pieces);
-    for (size_t i = 0; i < held.count; i++)
-        join(pass, &held.items[i]);
-    ARRAY_FREE(held);
-    return stream_close(trace);
+    struct consumer consumer = {pass, .take_timer_call = take_piece_again};
+    bool succeeded = scan_trace(pass->scope->trace, &consumer, 1, NULL);
+    if (pass->held.count > 0)
+        qsort(pass->held.items, pass->held.count, sizeof *pass->held.items, compare_pieces);
+    for (size_t i = 0; i < pass->held.count; i++)
+        join(pass, &pass->held.items[i]);
+    ARRAY_FREE(pass->held);
+    return succeeded;
 }
 
-bool tally_trace(const struct capture *capture, const struct scope *scope,
-                 struct tally **const *maps, size_t map_count, bool may_be_short)
+bool tally_trace(const struct scope *scope, struct tally **const *maps, size_t map_count,
+                 bool *lost_rows)
 {
-    struct pass pass = {capture, scope, maps, map_count, .frames = scope->frames, may_be_short};
-    if (!scope_is_range(scope) && !scope_recorded_frames(capture, &pass.frames, may_be_short))
-        return false;
+    const struct capture *capture = scope->trace->capture;
+    struct pass pass = {capture, scope, maps, map_count, .frames = scope->frames};
     pass.runs = must_calloc(capture->timers.count, sizeof *pass.runs);
-
-    bool succeeded = read_rows(&pass), any_is_misjoined = false;
+    struct consumer consumer = {&pass, .take_frame = scope_is_range(scope) ? NULL : take_frame,
+                                .take_timer_call = take_piece};
+    bool succeeded = scan_trace(scope->trace, &consumer, 1, lost_rows), any_is_misjoined = false;
     for (size_t i = 0; i < capture->timers.count; i++)
         any_is_misjoined |= is_misjoined(&pass.runs[i]);
-    succeeded = succeeded && (!any_is_misjoined || join_again(&pass));
+    if (succeeded && any_is_misjoined && !(lost_rows && *lost_rows))
+        succeeded = join_again(&pass);
     for (size_t i = 0; i < capture->timers.count; i++)
         close_run(&pass, i);
     free(pass.runs);

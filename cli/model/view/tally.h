@@ -13,9 +13,9 @@ void tally_free(struct tally *tally);
 
 /* Reads the trace once, or twice if it was sorted. Each of the `map_count` maps has an entry for
  * each of the capture's timers: the tally that receives its runs, or NULL. False after a printed
- * fault. With `may_be_short`, the caller must ask stream_is_short of the trace and the frames. */
-bool tally_trace(const struct capture *capture, const struct scope *scope,
-                 struct tally **const *maps, size_t map_count, bool may_be_short);
+ * fault. `lost_rows` is as for scan_trace. */
+bool tally_trace(const struct scope *scope, struct tally **const *maps, size_t map_count,
+                 bool *lost_rows);
 
 /* Sets the figures that depend on single runs and frames: spreads, percentiles, `frames`. */
 void tally_copy_spread(struct tally *tally, struct timer *timer);

@@ -1,7 +1,6 @@
 #include "cli/model/view/view.h"
 
 #include "cli/model/capture/caveats.h"
-#include "cli/model/capture/streams.h"
 #include "cli/model/view/gathering.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
@@ -100,7 +99,7 @@ static void place_by_pipeline(struct view *view, struct gathering *flat)
     struct names *index = NULL;
     for (size_t i = 0; i < view->capture->timers.count; i++) {
         const struct view_source *source = &view->sources[i];
-        if (!timer_is(&source->timer, "pipeline"))
+        if (!timer_is(&source->timer, TIMER_PIPELINE))
             continue;
         const struct pipeline *pipeline =
             source->group ? NULL : capture_pipeline(view->capture, source->timer.pipeline_id);
@@ -132,22 +131,16 @@ static void restrict_sources(struct view *view, struct tally **tallies)
 static bool may_tally(const struct view *view)
 {
     return scope_is_range(&view->scope) ||
-           (!view->options->totals_only && trace_is_whole(view->capture));
+           (!view->options->totals_only && view->scope.trace->is_whole);
 }
 
 /* Of the whole run, for the rows that gather several timers. */
 static bool read_percentiles(struct view *view, struct tally **const *maps, size_t map_count)
 {
-    const struct capture *capture = view->capture;
     view->lacks_percentiles = !may_tally(view);
-    if (view->lacks_percentiles)
-        return true;
-    if (!tally_trace(capture, &view->scope, maps, map_count,
-                     view->options->percentiles_are_optional))
-        return false;
-    view->lacks_percentiles =
-        stream_is_short(capture, STREAM_TRACE) || stream_is_short(capture, STREAM_FRAMES);
-    return true;
+    return view->lacks_percentiles ||
+           tally_trace(&view->scope, maps, map_count,
+                       view->options->percentiles_are_optional ? &view->lacks_percentiles : NULL);
 }
 
 static bool read_trace(struct view *view, struct gathering *tree, struct gathering *flat)
@@ -166,7 +159,7 @@ static bool read_trace(struct view *view, struct gathering *tree, struct gatheri
     for (size_t i = 0; i < count; i++)
         own[i] = tally_new();
     maps[map_count++] = own;
-    bool succeeded = tally_trace(view->capture, &view->scope, maps, map_count, false);
+    bool succeeded = tally_trace(&view->scope, maps, map_count, NULL);
     restrict_sources(view, own);
     for (size_t i = 0; i < count; i++)
         tally_free(own[i]);
@@ -207,7 +200,8 @@ bool view_build(struct view *view, const struct capture *capture,
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
         view->sources[i].timer = *timer;
-        view->sources[i].group = timer_is(timer, "queue") ? NULL : group_name(options, timer->name);
+        view->sources[i].group =
+            timer_is(timer, TIMER_QUEUE) ? NULL : group_name(options, timer->name);
     }
 
     struct gathering tree = gathering_new(view, &view->tree);
@@ -233,8 +227,10 @@ bool view_build(struct view *view, const struct capture *capture,
 
 static void free_rows(view_rows *rows)
 {
-    for (size_t i = 0; i < rows->count; i++)
+    for (size_t i = 0; i < rows->count; i++) {
         free(rows->items[i].timer.path);
+        ARRAY_FREE(rows->items[i].timer.counters);
+    }
     ARRAY_FREE(*rows);
 }
 
@@ -259,7 +255,7 @@ char *view_row_title(const struct view *view, const struct view_row *row, size_t
     char *title = must_strdup(row->timer.name);
     for (size_t parent = row->timer.parent; parent != NO_PARENT && levels > 1; levels--) {
         const struct timer *above = &view->tree.items[parent].timer;
-        if (timer_is(above, "queue"))
+        if (timer_is(above, TIMER_QUEUE))
             break;
         char *longer = must_format("%s > %s", above->name, title);
         free(title);
@@ -290,8 +286,9 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
     for (size_t i = 0; i < view->capture->timers.count; i++) {
         const struct timer *own = &view->sources[i].timer;
         const struct timer *grouped = &view_tree_row(view, i)->timer;
-        const struct pipeline *pipeline =
-            timer_is(own, "pipeline") ? capture_pipeline(view->capture, own->pipeline_id) : NULL;
+        const struct pipeline *pipeline = timer_is(own, TIMER_PIPELINE)
+                                              ? capture_pipeline(view->capture, own->pipeline_id)
+                                              : NULL;
         if (strcmp(own->name, name) == 0 || strcmp(grouped->name, name) == 0 ||
             (pipeline && strcmp(pipeline->name, name) == 0) || path_ends_with(own->path, name) ||
             path_ends_with(grouped->path, name))
@@ -300,7 +297,7 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
 
     bool succeeded = true;
     if (gathering_plan(&gathering) && may_tally(view))
-        succeeded = tally_trace(view->capture, &view->scope, &gathering.tally_of, 1, false);
+        succeeded = tally_trace(&view->scope, &gathering.tally_of, 1, NULL);
     else
         gathering_drop_tallies(&gathering);
     gathering_sum(&gathering);

@@ -75,7 +75,8 @@ bool view_filter_accepts(const struct view_options *options, const char *name);
 bool view_filter_accepts_group(const struct view_options *options, const char *name);
 
 /* One row for the timers with this name or group, or whose path is or ends with it. `members` is 0
- * if there are none. Its strings last as long as the view. False after a printed fault. */
+ * if there are none. Its strings last as long as the view, and the caller frees the array of its
+ * `counters`. False after a printed fault. */
 bool view_find(const struct view *view, const char *name, struct view_row *row);
 
 /* The names from below the queue down to the row, at most the last `levels`, for people to read.

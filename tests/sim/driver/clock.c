@@ -1,6 +1,7 @@
 #include "tests/sim/driver/clock.h"
 
 #include "tests/sim/driver/entry.h"
+#include "tests/sim/driver/public.h"
 #include "tests/sim/driver/queue.h"
 
 #include <math.h>
@@ -29,11 +30,21 @@ void sim_start_clock(void)
     pthread_once(&once, set_origin);
 }
 
-static uint64_t ticks_at(uint64_t host_ns)
+static double tick_ns(void)
 {
     double period = isnormal(sim_config.period) ? sim_config.period : 1;
-    period *= 1 + (double)sim_config.drift_ppm / 1e6;
-    return (uint64_t)((double)(host_ns - origin_ns) / period);
+    return period * (1 + (double)sim_config.drift_ppm / 1e6);
+}
+
+static uint64_t ticks_at(uint64_t host_ns)
+{
+    return (uint64_t)((double)(host_ns - origin_ns) / tick_ns());
+}
+
+uint64_t sim_ns_until(uint64_t ticks)
+{
+    uint64_t now_ticks = sim_now_ticks();
+    return ticks > now_ticks ? (uint64_t)((double)(ticks - now_ticks) * tick_ns()) + 1 : 1;
 }
 
 uint64_t sim_now_ticks(void)
@@ -93,7 +104,5 @@ const struct sim_entry sim_clock_entries[] = {
 
 void sim_spend_host_ms(uint64_t duration_ms)
 {
-    struct timespec left = {(time_t)(duration_ms / 1000), (long)(duration_ms % 1000) * 1000000};
-    while (duration_ms && nanosleep(&left, &left) != 0)
-        continue;
+    sim_spend_host_ns(duration_ms * 1000000);
 }

@@ -5,11 +5,19 @@
 #include "tests/sim/driver/newer.h"
 #include "tests/support/frame_boundary.h"
 
+#include <stdbool.h>
+
 #define SIM_EXPORT __attribute__((visibility("default")))
 
 /* Names the Vulkan function that this thread is about to call. From then on the driver takes any
  * other call as one that a layer added, and holds it to a guest's rules. `name` must stay valid. */
 SIM_EXPORT void sim_announce(const char *name);
+
+/* Starts or ends scripted time (see scripted_time.c). The calling thread is the script's. */
+SIM_EXPORT void sim_hold_time(bool hold);
+
+/* Sleeps, or moves scripted time on. */
+SIM_EXPORT void sim_spend_host_ns(uint64_t duration_ns);
 
 /* The commands that are only for looking up (see unused.c), from 0. NULL follows the last. */
 SIM_EXPORT const char *sim_unused_command(size_t index);

@@ -1,10 +1,11 @@
 #include "tests/sim/driver/queue.h"
 
+#include "core/base/order.h"
 #include "tests/sim/driver/clock.h"
 #include "tests/sim/driver/drains.h"
+#include "tests/sim/driver/public.h"
 #include "tests/sim/driver/query.h"
 
-#include <time.h>
 #include <utlist.h>
 
 #define NEVER UINT64_MAX
@@ -44,22 +45,17 @@ bool sim_queue_will_write(const struct sim_queue *queue, const struct sim_object
     return false;
 }
 
-static uint64_t later(uint64_t a, uint64_t b)
-{
-    return a > b ? a : b;
-}
-
 static uint64_t next_step_ticks(const struct sim_queue *queue)
 {
     const struct sim_batch *batch = queue->batches;
     if (!batch)
         return NEVER;
-    uint64_t ticks = later(queue->ticks, batch->submitted_ticks);
+    uint64_t ticks = greater(queue->ticks, batch->submitted_ticks);
     for (size_t i = 0; !batch->started && i < batch->waits.count; i++) {
         const struct sim_signal *semaphore = batch->waits.items[i].semaphore;
         if (semaphore->value < (semaphore->timeline ? batch->waits.items[i].value : 1))
             return NEVER;
-        ticks = later(ticks, semaphore->changed_ticks);
+        ticks = greater(ticks, semaphore->changed_ticks);
     }
     return ticks;
 }
@@ -191,6 +187,16 @@ void sim_advance(struct sim_device *device)
     }
 }
 
+/* On scripted time, a wait goes straight to the GPU's next step, and so ends exactly when it can.
+ */
+static uint64_t pause_ns(const struct sim_device *device)
+{
+    uint64_t ticks = NEVER;
+    for (size_t i = 0; sim_time_is_held() && i < device->queues.count; i++)
+        ticks = lesser(ticks, next_step_ticks(device->queues.items[i]));
+    return ticks == NEVER ? POLL_NS : sim_ns_until(ticks);
+}
+
 VkResult sim_wait(struct sim_device *device, const char *function, uint64_t timeout_ns,
                   bool (*done)(const struct sim_device *device, const void *context),
                   const void *context)
@@ -202,13 +208,15 @@ VkResult sim_wait(struct sim_device *device, const char *function, uint64_t time
         sim_advance(device);
         bool finished = done(device, context);
         bool lost = device->lost;
+        uint64_t next_ns = pause_ns(device);
         pthread_mutex_unlock(&device->lock);
         if (finished)
             return VK_SUCCESS;
         if (lost)
             return VK_ERROR_DEVICE_LOST;
-        if (sim_host_ns() - start_ns >= timeout_ns)
+        uint64_t waited_ns = sim_host_ns() - start_ns;
+        if (waited_ns >= timeout_ns)
             return VK_TIMEOUT;
-        nanosleep(&(struct timespec){.tv_nsec = POLL_NS}, NULL);
+        sim_spend_host_ns(lesser(next_ns, timeout_ns - waited_ns));
     }
 }

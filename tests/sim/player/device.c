@@ -114,6 +114,7 @@ static uint32_t choose_queues(const struct line *line, VkDeviceQueueCreateInfo *
  *        [features=geometry,statistics] [gpus=1] [engine=NAME] */
 static void open_device(const struct line *line)
 {
+    sim_hold_time(getenv("SIM_SCRIPTED_TIME") != NULL);
     create_instance(line);
     VkPhysicalDevice gpus[2];
     uint32_t gpu_count = line_option_number(line, "gpus", 1);
@@ -146,6 +147,7 @@ static void open_device(const struct line *line)
     munmap(page, CHAIN_BYTES);
     if (result != VK_SUCCESS) {
         printf("vkCreateDevice %d\n", result);
+        sim_hold_time(false);
         vkDestroyInstance(player.gpu.instance, NULL);
         exit(EXIT_SUCCESS);
     }
@@ -157,6 +159,7 @@ static void open_device(const struct line *line)
 /* close: destroys everything, with no wait. */
 static void close_device(const struct line *line)
 {
+    sim_hold_time(false); /* the layer waits for its threads from here on */
     announce("vkDestroyDevice");
     destroy_swapchains();
     gpu_destroy(&player.gpu);
@@ -166,6 +169,7 @@ static void close_device(const struct line *line)
 /* exit: leaves everything as it is. */
 static void leave(const struct line *line)
 {
+    sim_hold_time(false);
     sim_announce("");
     exit(EXIT_SUCCESS);
 }
@@ -173,7 +177,7 @@ static void leave(const struct line *line)
 /* sleep MILLISECONDS */
 static void pause_program(const struct line *line)
 {
-    sleep_ms(line_number(line, 0));
+    sim_spend_host_ns(line_number(line, 0) * 1000000);
 }
 
 /* has FUNCTION...: prints whether the device gives each. */

@@ -50,6 +50,7 @@ static void *wait_for_each(void *unused)
 void present_thread_start(uint32_t frames_in_flight)
 {
     REQUIRE(!helper.running && frames_in_flight);
+    sim_hold_time(false); /* scripted time has room for only one thread of the program */
     pthread_mutex_lock(&lock);
     helper = (struct helper){.running = true, .frames_in_flight = frames_in_flight};
     REQUIRE(pthread_create(&helper.thread, NULL, wait_for_each, NULL) == 0);

@@ -265,7 +265,7 @@ static void await_event(const struct line *line)
 {
     VkEvent event = named_event(line);
     while (CALL(vkGetEventStatus, player.gpu.device, event) == VK_EVENT_RESET)
-        sleep_ms(1);
+        sim_spend_host_ns(1000000);
 }
 
 static void wait_idle(const struct line *line)

@@ -73,8 +73,9 @@ class LayerTest(unittest.TestCase):
         return run
 
     def undisturbed(self, run, check):
-        """What run() returns, once check() passes on it. For a check that a stall of the machine
-        can spoil, but that no stall makes a wrong answer pass. A fault in run() gets no retry.
+        """What run() returns, once check() passes on it. A fault in run() gets no retry.
+
+        Only for the times of a software driver, which a stall can spoil but cannot make right.
         """
         for attempts_left in reversed(range(ATTEMPTS)):
             result = run()

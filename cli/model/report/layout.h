@@ -1,7 +1,7 @@
 /* The page's named views of the timers, as the [report] section sets them. KEY sets every view, and
  * NAME.KEY makes a view and sets that one. */
-#ifndef VKLAP_CLI_MODEL_SUMMARY_LAYOUT_H
-#define VKLAP_CLI_MODEL_SUMMARY_LAYOUT_H
+#ifndef VKLAP_CLI_MODEL_REPORT_LAYOUT_H
+#define VKLAP_CLI_MODEL_REPORT_LAYOUT_H
 
 #include "cli/support/records.h"
 #include "core/base/array.h"

@@ -1,4 +1,4 @@
-#include "cli/model/summary/layout.h"
+#include "cli/model/report/layout.h"
 
 #include "cli/model/view/options.h"
 #include "cli/support/memory.h"

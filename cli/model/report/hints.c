@@ -1,5 +1,5 @@
 /* What to set for the next run or the next report, where this one reads badly. */
-#include "cli/model/summary/summary.h"
+#include "cli/model/report/result.h"
 #include "cli/support/memory.h"
 #include "cli/support/terminal.h"
 #include "cli/support/units.h"
@@ -39,7 +39,7 @@ static char *hint_at_labels(const struct view *view)
 {
     const struct capture *capture = view->capture;
     for (size_t i = 0; i < capture->timers.count; i++)
-        if (timer_is(&capture->timers.items[i], "label"))
+        if (timer_is(&capture->timers.items[i], TIMER_LABEL))
             return NULL;
     if (spelling_equal(capture_keyed_text(capture, "setting_detail"), "submit"))
         return must_strdup("At detail = submit only batches are timed; the default, pipeline, "
@@ -96,7 +96,7 @@ static struct namesakes find_namesakes(const struct view *view)
     ARRAY(struct numbered) labels = {0};
     for (size_t i = 0; i < view->tree.count; i++) {
         const struct timer *timer = &view->tree.items[i].timer;
-        if (timer_is(timer, "label") && strpbrk(timer->name, DIGITS))
+        if (timer_is(timer, TIMER_LABEL) && strpbrk(timer->name, DIGITS))
             MUST_PUSH(labels, (struct numbered){numbered_pattern(timer->name), timer});
     }
     if (labels.count > 0)
@@ -139,8 +139,8 @@ static char *hint_at_unended_labels(const struct view *view)
         const struct timer *timer = &view->tree.items[i].timer;
         const struct timer *parent =
             timer->parent == NO_PARENT ? NULL : &view->tree.items[timer->parent].timer;
-        if (parent && timer_is(timer, "label") && timer_is(parent, "label") && parent->count == 1 &&
-            parent->gpu.count == 0 && known(parent->gpu.total_ns) &&
+        if (parent && timer_is(timer, TIMER_LABEL) && timer_is(parent, TIMER_LABEL) &&
+            parent->count == 1 && parent->gpu.count == 0 && known(parent->gpu.total_ns) &&
             strcmp(timer->name, parent->name) == 0)
             return must_format(
                 "'%s' begins again and again but never ends, so its first runs are nested.%s",
@@ -165,7 +165,7 @@ static const struct timer *find_recurring_label(const struct capture *capture)
     const struct timer *best = NULL;
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
-        if (!timer_is(timer, "label") || or_zero(timer->count) < 2 ||
+        if (!timer_is(timer, TIMER_LABEL) || or_zero(timer->count) < 2 ||
             (timer->notes & note_bit(NOTE_FOLDED)) || strcmp(timer->name, "(unnamed)") == 0)
             continue;
         if (!best || ends_frames_better(timer, best))
@@ -228,7 +228,7 @@ static char *hint_at_occupancy(const struct view *view, const shader_rows *shade
 text_list hints_find(const struct view *view, const shader_rows *shaders)
 {
     text_list found = {0};
-    if (!view->capture->folder)
+    if (capture_is_imported(view->capture))
         return found;
     bool has_work = view->capture->timers.count > 0;
     struct namesakes namesakes = find_namesakes(view);
@@ -240,14 +240,4 @@ text_list hints_find(const struct view *view, const shader_rows *shaders)
         if (hints[i])
             MUST_PUSH(found, hints[i]);
     return found;
-}
-
-void hints_print(const struct view *view, const shader_rows *shaders)
-{
-    text_list hints = hints_find(view, shaders);
-    if (hints.count > 0)
-        putchar('\n');
-    for (size_t i = 0; i < hints.count; i++)
-        print_paragraph(stdout, STYLE_BOLD, "Hint", SUMMARY_INDENT, "%s", hints.items[i]);
-    text_list_free(&hints);
 }

@@ -1,4 +1,4 @@
-#include "cli/model/summary/options.h"
+#include "cli/model/report/options.h"
 
 #include "cli/model/view/frame_columns.h"
 #include "cli/model/view/view.h"
@@ -27,9 +27,9 @@ static char *add_budget(const struct option_use *use)
 static char *set_at(const struct option_use *use)
 {
     struct report_options *options = use->field;
-    if (!clock_time_parse(use->value, &options->at_ns))
+    if (!clock_time_parse(use->value, &options->at.ns))
         return must_format("'%s' is not a time such as 10:00 or 90s", use->value);
-    options->at_is_exact = strchr(use->value, '.') != NULL;
+    options->at.is_exact = strchr(use->value, '.') != NULL;
     return NULL;
 }
 

@@ -1,7 +1,11 @@
-/* The comparison for programs. docs/diff.md lists the fields. */
-#include "cli/model/compare/comparison.h"
+#include "cli/model/compare/json.h"
 
-#include "core/base/log.h"
+static void write_change(struct records *records, const struct change *change)
+{
+    records_real(records, "change_pct", 100 * change->estimate);
+    records_real(records, "low_pct", 100 * change->low);
+    records_real(records, "high_pct", 100 * change->high);
+}
 
 static void write_timer(struct records *records, const struct diff_row *row)
 {
@@ -11,9 +15,7 @@ static void write_timer(struct records *records, const struct diff_row *row)
     records_text(records, "per", row->basis == PER_FRAME ? "frame" : "call");
     records_number(records, "base_ns", known_round(row->cost_ns[BASE]));
     records_number(records, "new_ns", known_round(row->cost_ns[NEW]));
-    records_real(records, "change_pct", 100 * row->change.estimate);
-    records_real(records, "low_pct", 100 * row->change.low);
-    records_real(records, "high_pct", 100 * row->change.high);
+    write_change(records, &row->change);
     records_text(records, "verdict", verdict_names[row->verdict]);
     records_flag(records, "fails", row->outcome == OUTCOME_FAILS);
     records_number(records, "base_total_ns", known_round(row->total_ns[BASE]));
@@ -27,24 +29,33 @@ static void write_timer(struct records *records, const struct diff_row *row)
     records_flag(records, "might_fail", row->outcome == OUTCOME_MIGHT_FAIL);
     records_flag(records, "unproven", row->outcome == OUTCOME_UNPROVEN);
     records_notes(records, "note", row->notes);
+    if (records->format == FORMAT_JSON)
+        records_text(records, "title", row->title);
     records_end_row(records);
 }
 
-static void write_timers(const struct comparison *comparison)
+static void write_timers(struct records *records, const struct comparison *comparison, size_t limit)
 {
     uint64_t top = comparison->options->view.top;
-    struct records records = records_begin(stdout, comparison->options->format);
-    write_timer(&records, &(struct diff_row){0});
     for (size_t i = 0; i < comparison->rows.count; i++)
-        if (top == 0 || i < top || comparison->rows.items[i].outcome == OUTCOME_FAILS)
-            write_timer(&records, &comparison->rows.items[i]);
-    records_end(&records);
+        if ((i < limit && (top == 0 || i < top)) ||
+            comparison->rows.items[i].outcome == OUTCOME_FAILS)
+            write_timer(records, &comparison->rows.items[i]);
+    records_end(records);
 }
 
-void details_write(struct records *object, const char *name, const detail_changes *details)
+void comparison_write_csv(FILE *out, const struct comparison *comparison)
+{
+    struct records records = records_begin(out, FORMAT_CSV);
+    write_timer(&records, &(struct diff_row){0});
+    write_timers(&records, comparison, SIZE_MAX);
+}
+
+static void write_details(struct records *object, const char *name, const detail_changes *details,
+                          size_t limit)
 {
     struct records list = records_begin_list(object, name);
-    for (size_t i = 0; i < details->count; i++) {
+    for (size_t i = 0; i < details->count && i < limit; i++) {
         records_text(&list, "name", details->items[i].title);
         records_text(&list, "figure", details->items[i].what);
         for (enum side side = BASE; side < SIDE_COUNT; side++)
@@ -57,8 +68,7 @@ void details_write(struct records *object, const char *name, const detail_change
 static void write_side(struct records *object, const struct comparison *comparison, enum side side)
 {
     const struct side_summary *summary = &comparison->sides[side];
-    records_key(object, side_names[side]);
-    struct records fields = records_begin_object(stdout);
+    struct records fields = records_begin_member(object, side_names[side]);
     records_text(&fields, "input", comparison->options->inputs[side]);
     records_text(&fields, "program", summary->program);
     records_text(&fields, "device", summary->device);
@@ -68,22 +78,26 @@ static void write_side(struct records *object, const struct comparison *comparis
     records_end(&fields);
 }
 
-void comparison_write(const struct comparison *comparison)
+static void write_overall(struct records *object, const struct comparison *comparison)
 {
-    if (comparison->options->format == FORMAT_CSV) {
-        for (size_t i = 0; i < comparison->warnings.count; i++)
-            log_line("%s", comparison->warnings.items[i]);
-        write_timers(comparison);
-        return;
-    }
+    struct records fields = records_begin_member(object, "frame_time");
+    write_change(&fields, &comparison->frame_time);
+    records_end(&fields);
+    fields = records_begin_member(object, "verdicts");
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        records_number(&fields, verdict_names[verdict], comparison->verdicts[verdict]);
+    records_end(&fields);
+}
 
-    struct records object = records_begin_object(stdout);
-    write_side(&object, comparison, BASE);
-    write_side(&object, comparison, NEW);
-    records_texts(&object, "warnings", &comparison->warnings);
-    records_key(&object, "timers");
-    write_timers(comparison);
-    details_write(&object, "counts", &comparison->counts);
-    details_write(&object, "shaders", &comparison->shaders);
-    records_end_output(&object);
+void comparison_write_fields(struct records *object, const struct comparison *comparison,
+                             size_t limit)
+{
+    write_side(object, comparison, BASE);
+    write_side(object, comparison, NEW);
+    records_texts(object, "warnings", &comparison->warnings);
+    write_overall(object, comparison);
+    struct records list = records_begin_list(object, "timers");
+    write_timers(&list, comparison, limit);
+    write_details(object, "counts", &comparison->counts, limit);
+    write_details(object, "shaders", &comparison->shaders, limit);
 }

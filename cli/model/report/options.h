@@ -1,18 +1,17 @@
 /* What a report is asked, and the defaults for that in the settings file's [report] section. */
-#ifndef VKLAP_CLI_MODEL_SUMMARY_OPTIONS_H
-#define VKLAP_CLI_MODEL_SUMMARY_OPTIONS_H
+#ifndef VKLAP_CLI_MODEL_REPORT_OPTIONS_H
+#define VKLAP_CLI_MODEL_REPORT_OPTIONS_H
 
-#include "cli/model/summary/budget.h"
-#include "cli/model/summary/layout.h"
-#include "cli/model/view/options.h"
+#include "cli/model/report/budget.h"
+#include "cli/model/report/layout.h"
+#include "cli/model/report/result.h"
 #include "cli/support/records.h"
 
 struct report_options {
     const char *input; /* NULL for the output folder */
     struct view_options view;
     char *range_origin; /* FILE:LINE of a range that was not typed, or NULL */
-    uint64_t at_ns;     /* or BLANK */
-    bool at_is_exact;   /* it has a fraction, as in the list of hitches */
+    struct moment at;
     enum format format;
     budget_list budgets;
     struct layout layout; /* only the page uses it */

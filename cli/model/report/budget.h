@@ -1,6 +1,6 @@
 /* Rules such as shadows:p95<2ms, which make a report a gate. */
-#ifndef VKLAP_CLI_MODEL_SUMMARY_BUDGET_H
-#define VKLAP_CLI_MODEL_SUMMARY_BUDGET_H
+#ifndef VKLAP_CLI_MODEL_REPORT_BUDGET_H
+#define VKLAP_CLI_MODEL_REPORT_BUDGET_H
 
 #include "cli/model/view/metric.h"
 #include "cli/support/records.h"
@@ -27,7 +27,6 @@ void budgets_free(budget_list *budgets);
 bool budgets_check(budget_list *budgets, const struct view *view);
 
 bool budgets_hold(const budget_list *budgets);
-void budgets_print(const budget_list *budgets, FILE *out);
 void budgets_write_json(struct records *object, const budget_list *budgets);
 
 #endif

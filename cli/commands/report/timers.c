@@ -1,4 +1,4 @@
-#include "cli/commands/report/timers.h"
+#include "cli/commands/report/print.h"
 #include "cli/model/capture/caveats.h"
 #include "cli/model/capture/shader_words.h"
 #include "cli/model/view/metric.h"
@@ -42,8 +42,7 @@ static struct shown share_cell(const struct section *section, const struct view_
 
 static struct shown calls_per_frame_cell(const struct section *section, const struct view_row *row)
 {
-    return show_amount(
-        known_ratio(row->timer.count, scope_counted_frames_of(&section->view->scope, &row->timer)));
+    return show_amount(row_calls_per_frame(section->view, row));
 }
 
 static struct shown kind_cell(const struct section *section, const struct view_row *row)
@@ -57,12 +56,10 @@ static struct shown rate_cell(const struct section *section, const struct view_r
     const struct timer *timer = &row->timer;
     struct rate rate = row_rate(row);
     struct shown shown = {""};
-    if (!isnan(rate.ns) && !timer_is(timer, "queue") &&
-        !(timer_is(timer, "label") && section->view->options->by == BY_TREE))
+    if (!isnan(rate.ns) && !timer_is(timer, TIMER_QUEUE) &&
+        !(timer_is(timer, TIMER_LABEL) && section->view->options->by == BY_TREE))
         snprintf(shown.text, sizeof shown.text, "%.24s/%s", show_real_duration(rate.ns).text,
-                 rate.unit[0] == 'i'   ? "inv"
-                 : rate.unit[0] == 'f' ? "frag"
-                                       : "vert");
+                 rate.short_unit);
     return shown;
 }
 
@@ -85,8 +82,8 @@ static struct shown overlap_cell(const struct section *section, const struct vie
 /* Another tool's calls and markers have no GPU time to be judged by. */
 static struct shown cpu_total_cell(const struct section *section, const struct view_row *row)
 {
-    return section->view->capture->imported ? show_duration(row->timer.cpu.total_ns)
-                                            : show_text("");
+    return capture_is_imported(section->view->capture) ? show_duration(row->timer.cpu.total_ns)
+                                                       : show_text("");
 }
 
 static struct shown compile_cell(const struct section *section, const struct view_row *row)
@@ -176,14 +173,15 @@ static struct layout lay_out(const struct section *section, const char *heading)
             column->metric && section->sort.name && strcmp(column->metric, section->sort.name) == 0;
         shows_sort |= is_sort;
         /* An imported call has no other time. */
-        bool is_kept = is_sort || (section->view->capture->imported && column->metric &&
+        bool is_kept = is_sort || (capture_is_imported(section->view->capture) && column->metric &&
                                    strcmp(column->metric, "cpu") == 0);
         MUST_PUSH(layout.cells, source);
-        MUST_PUSH(layout.titles, (struct table_column){.title = column->title,
-                                                       .left = column->function == kind_cell,
-                                                       .optional = column->optional ||
-                                                                   section->view->capture->imported,
-                                                       .drop = is_kept ? 0 : column->drop});
+        MUST_PUSH(layout.titles,
+                  (struct table_column){.title = column->title,
+                                        .left = column->function == kind_cell,
+                                        .optional = column->optional ||
+                                                    capture_is_imported(section->view->capture),
+                                        .drop = is_kept ? 0 : column->drop});
     }
     if (!shows_sort) {
         MUST_PUSH(layout.cells, (struct cell_source){.metric = section->sort});
@@ -224,7 +222,7 @@ static void add_name(struct table *table, const struct view *view, const struct 
     char *name = view_row_title(view, row, depth == 0 ? CAPTURE_MAX_DEPTH : 1);
     if (shown_notes(row))
         must_append(&name, " ", PARTIAL_MARK);
-    table_add_indented(table, timer_is(&row->timer, "queue") ? STYLE_BOLD : STYLE_PLAIN, depth,
+    table_add_indented(table, timer_is(&row->timer, TIMER_QUEUE) ? STYLE_BOLD : STYLE_PLAIN, depth,
                        name);
     free(name);
 }
@@ -280,7 +278,7 @@ static char *describe_omissions(const struct view *view)
             break;
         }
     }
-    if (view->lacks_percentiles && view->capture->folder)
+    if (view->lacks_percentiles && !capture_is_imported(view->capture))
         must_append(&text, " ",
                     "Rows that gather several timers have no percentiles without a whole trace.");
     return text;

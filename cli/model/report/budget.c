@@ -1,8 +1,6 @@
-#include "cli/model/summary/budget.h"
+#include "cli/model/report/budget.h"
 
-#include "cli/model/summary/summary.h"
 #include "cli/support/memory.h"
-#include "cli/support/terminal.h"
 #include "cli/support/units.h"
 #include "core/base/spelling.h"
 
@@ -138,7 +136,9 @@ static char *describe_value(const struct budget *budget, const struct view_row *
 static bool check(struct budget *budget, const struct view *view)
 {
     struct view_row row;
-    if (!view_find(view, budget->name, &row))
+    bool was_read = view_find(view, budget->name, &row);
+    ARRAY_FREE(row.timer.counters);
+    if (!was_read)
         return false;
     bool is_timer = row.members > 0;
     if (!is_timer && view->scope.frame_count > 0 && strcmp(budget->name, FRAME_TIME) == 0)
@@ -174,16 +174,6 @@ bool budgets_hold(const budget_list *budgets)
         if (!budgets->items[i].holds)
             return false;
     return true;
-}
-
-void budgets_print(const budget_list *budgets, FILE *out)
-{
-    for (size_t i = 0; i < budgets->count; i++) {
-        const struct budget *budget = &budgets->items[i];
-        print_paragraph(out, budget->holds ? STYLE_GOOD : STYLE_BAD,
-                        budget->holds ? "Budget ok" : "Budget FAIL", SUMMARY_INDENT, "%s: %s",
-                        budget->rule, budget->finding);
-    }
 }
 
 static void write_budget(struct records *records, const struct budget *budget)

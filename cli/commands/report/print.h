@@ -1,0 +1,27 @@
+/* A report for people, on stdout, part by part. */
+#ifndef VKLAP_CLI_COMMANDS_REPORT_PRINT_H
+#define VKLAP_CLI_COMMANDS_REPORT_PRINT_H
+
+#include "cli/model/report/budget.h"
+#include "cli/model/report/result.h"
+
+/* Where the text starts after a heading. */
+#define SUMMARY_INDENT 13
+
+/* The first lines, which give the answer. */
+void summary_print(const struct report *report);
+
+/* What recurs in frames, and then what does not, each after an empty line. */
+void timers_print(const struct view *view, const shader_rows *shaders);
+
+void counters_print(const struct report *report);
+void hints_print(const struct report *report);
+void hitches_print(const struct report *report);
+void budgets_print(const budget_list *budgets, FILE *out);
+
+/* The rows of a report by frame, in any format. They are printed as they are read, unless they must
+ * be sorted. With filters, a column has the time of the timers that match. False after a printed
+ * fault. */
+bool frames_print(const struct report *report, enum format format);
+
+#endif

@@ -1,0 +1,95 @@
+// A report's fields as phrases, as the terminal has them.
+
+/** @import {Cause, Hitch, Report} from "./data.js" */
+import { asShare, duration, percent, several } from "./format.js";
+
+const BOUND_WORTH_NAMING = 0.1;
+
+/** @type {Record<string, string>} */
+const BOUNDS = { gpu: "the GPU", cpu: "the CPU", display: "the display", unclear: "no one thing" };
+
+/** @param {Report} report */
+export function isRange({ summary }) {
+    return summary.first_frame !== null || summary.first_submit !== null;
+}
+
+/** @param {Report} report */
+export function describeProgram({ capture }) {
+    const tags = Object.entries(capture)
+        .filter(([key]) => key.startsWith("tag_"))
+        .map(([key, value]) => `${key.slice("tag_".length)}=${value ?? ""}`);
+    const device = capture.device ? ` on ${capture.device}` : "";
+    return `${capture.program || "(unknown)"}${device}${tags.length ? `; ${tags.join(" ")}` : ""}`;
+}
+
+/** @param {Report} report */
+export function describeScope({ capture, summary }) {
+    const counts = [
+        summary.frames && several(summary.frames, "frame"),
+        summary.submits !== null && several(summary.submits, "submit"),
+    ];
+    let text = counts.filter(Boolean).join(" and ");
+    if (summary.first_frame !== null) {
+        text += ` (frames ${summary.first_frame} to ${summary.last_frame})`;
+    } else if (summary.first_submit !== null) {
+        text += ` (submits ${summary.first_submit} to ${summary.last_submit})`;
+    } else if (typeof capture.duration_ns === "number") {
+        text += ` of a run of ${duration(capture.duration_ns)}`;
+    }
+    const detail = capture.setting_detail;
+    if (detail && detail !== "pipeline") text += `, at detail = ${detail}`;
+    if (capture.setting_isolate === "on") text += ", with isolate = on";
+    if (capture.state === "running") text += "; the program is still running, or was killed";
+    return text || String(capture.imported_from ?? "");
+}
+
+/** @param {Report} report */
+export function describeBusy({ summary }) {
+    const whole = summary.frames
+        ? "frame time"
+        : `the ${duration(summary.gpu_span_ns)} from its first work to its last`;
+    const { gpu_busy_pct: busyPct, cost_per_frame_ns: frameNs, gpu_total_ns: totalNs } = summary;
+    const work = [
+        frameNs !== null && `${duration(frameNs)} of work per frame`,
+        totalNs !== null && `${duration(totalNs)} in all`,
+    ];
+    const parts = [
+        busyPct !== null && `${percent(asShare(busyPct))} of ${whole}`,
+        work.filter(Boolean).join(", "),
+    ];
+    return parts.filter(Boolean).join("; ") || "unknown";
+}
+
+/**
+ * What held the run back, or "" if nothing is known; and in which share of its frames.
+ * @param {Report} report
+ */
+export function describeBound({ bound, bound_frames: frames }) {
+    const judged = Object.values(frames).reduce((sum, each) => sum + each, 0);
+    if (!judged) return { what: bound === "unclear" ? "" : BOUNDS[bound], extent: "" };
+    const others = Object.keys(frames)
+        .filter((key) => key !== bound && key !== "unclear")
+        .filter((key) => frames[key] / judged >= BOUND_WORTH_NAMING)
+        .map((key) => `; ${BOUNDS[key]} in ${percent(frames[key] / judged)}`);
+    const extent = `in ${percent(frames[bound] / judged)} of frames${others.join("")}`;
+    return { what: BOUNDS[bound], extent };
+}
+
+/**
+ * The longer of its duration and its GPU time.
+ * @param {Hitch} hitch
+ */
+export function slowNs(hitch) {
+    return Math.max(hitch.duration_ns, hitch.gpu_busy_ns ?? 0);
+}
+
+/** @param {Cause} cause */
+function describeCause({ kind, name, is_self: isSelf, extra_ns: extraNs }) {
+    const place = kind === "gpu" ? "on the GPU in" : "in";
+    return `+${duration(extraNs)} ${place} ${name}${isSelf ? " (self)" : ""}`;
+}
+
+/** @param {Hitch} hitch */
+export function describeHitch({ causes, caveat }) {
+    return [...causes.map(describeCause), caveat].filter(Boolean).join("; ");
+}
