@@ -1,3 +1,6 @@
+/* Opening a table searches its first lines for the header, trying each separator, and the one
+ * that finds the required columns is used for the rest. csv_rows.c splits the rows, and the
+ * functions here turn cells into numbers, or into a message that names the cause. */
 #include "cli/support/csv_table.h"
 
 #include "cli/support/csv_rows.h"

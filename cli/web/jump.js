@@ -79,13 +79,13 @@ export class Jump {
         );
     }
 
-    /** @param {number} index of the timer whose median run to show */
+    /** @param {number} index of the timer whose median call to show */
     toTimer(index) {
         const { name, above } = this.timers[index];
         /** @param {Slice} slice */
         const test = (slice) =>
             above ? slice.timer === index : slice.queue === name && !slice.cause;
-        const absence = `This page has no timed run of ${name}.`;
+        const absence = `This page has no timed call of ${name}.`;
         this.go(test, (slices) => slices[slices.length >> 1], absence);
     }
 

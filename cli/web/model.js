@@ -168,7 +168,7 @@ function addSpans(detail, timers, trackOf) {
     }
 }
 
-/** A run of a timer. It is a class because there are hundreds of thousands. */
+/** A call of a timer. It is a class because there are hundreds of thousands. */
 class Span {
     /**
      * @param {number[]} row

@@ -40,7 +40,7 @@ enum note_cost {
       "the layer ran out of memory, queries or room for work in flight")                           \
     X(TIMERS_SHED, timers_shed, COSTS_TIME,                                                        \
       "the layer fell behind, so it timed these batches as a whole, and the timers in them miss "  \
-      "those runs; a lower detail costs less")                                                     \
+      "those calls; a lower detail costs less")                                                    \
     X(NEWER_VULKAN, newer_vulkan, COSTS_STATISTICS,                                                \
       "the program recorded a command that is newer than vklap, whose work it cannot count")       \
     X(NO_STATISTICS, no_statistics, COSTS_STATISTICS,                                              \

@@ -7,7 +7,7 @@
 #include "core/measure/events.h"
 #include "core/measure/gpu_clock.h"
 
-/* One run of one recording. */
+/* One execution of one recording. */
 struct execution {
     const struct event_list *list;
     const uint64_t *results;       /* the timestamps first */

@@ -37,7 +37,7 @@ void busy_time_add(struct busy_time *busy, struct interval interval, uint32_t qu
         return;
     }
 
-    /* It replaces the ones that it touches, which are nearly always the last or none. */
+    /* The new interval replaces those that it touches: nearly always the last one, or none. */
     struct interval *items = busy->recent.items;
     size_t after = busy->recent.count;
     while (after > 0 && items[after - 1].start_ns > interval.end_ns)

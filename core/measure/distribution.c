@@ -65,7 +65,8 @@ static void count_in_bucket(struct distribution *distribution, uint64_t ns)
     size_t place = distribution->latest_place;
     if (place < distribution->buckets.count)
         place += (size_t)(bucket - (buckets[place] >> COUNT_BITS));
-    /* One comparison tells both that it is the right bucket and that its count has room. */
+    /* A single comparison checks that this is the right bucket, and that its count will not
+     * overflow. */
     if (place < distribution->buckets.count &&
         buckets[place] - ((uint32_t)bucket << COUNT_BITS) < COUNT_MASK)
         buckets[place]++;

@@ -42,7 +42,7 @@ enum event_type {
 };
 
 enum event_flag {
-    EVENT_KEEPS_PIPELINE = 1,   /* a cut between two draws of one run */
+    EVENT_KEEPS_PIPELINE = 1,   /* a cut between two draws of one stretch */
     EVENT_HAS_GROUP_SIZE = 2,   /* a dispatch whose invocations follow from that, with no query */
     EVENT_HAS_STATISTICS = 4,   /* work with which a query opens. It closes within the same timer */
     EVENT_LACKS_STATISTICS = 8, /* work that should have had a query, and why not */

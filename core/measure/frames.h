@@ -30,7 +30,7 @@ struct frame {
     uint64_t start_ns, end_ns; /* or TIME_UNKNOWN */
     uint64_t submits, draws, dispatches;
     bool counts_partial, batches_lost;
-    note_set shed_notes;    /* why its entries lack some runs of the timers under a queue */
+    note_set shed_notes;    /* why its entries lack some calls of the timers under a queue */
     struct busy_time busy;  /* with its own work, which may run long after its end */
     uint64_t active_ns;     /* from its start to its end, with any work */
     note_set doubt_notes;   /* why that is not known, though its own work is */

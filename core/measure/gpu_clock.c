@@ -109,7 +109,8 @@ void gpu_clock_end(struct gpu_clock *clock, struct queue_clock *queue, uint64_t 
         raise_error(clock, end_ns - seen_ns);
         queue->anchored = false;
     } else if (!clock->calibrated && seen_ns - end_ns < queue->least_slack_ns) {
-        /* The batch was put as early as it can have run. It may have run this much later. */
+        /* With no calibration, a batch is placed at the earliest time it can have run. The time
+         * from its end until we saw it finished bounds the error of that. */
         queue->least_slack_ns = seen_ns - end_ns;
         raise_error(clock, queue->least_slack_ns);
     }

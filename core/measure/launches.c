@@ -16,7 +16,7 @@ static void widen_range(struct launches *launches, const struct launch_key *key)
     }
 }
 
-/* False if it is new and there are `limit` already. */
+/* False if the launch is new, and the table already has `limit` of them. */
 static bool keep(struct launches *launches, const struct launch_key *key, size_t limit)
 {
     struct launch *launch;

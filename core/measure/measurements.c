@@ -23,7 +23,8 @@ void measurements_add_activity(struct measurements *measurements, struct measure
                                uint64_t submit_ns, struct interval running)
 {
     struct frames *frames = &measurements->frames;
-    /* A batch with no time has no fence either. It may have run for as long as this one waited. */
+    /* An earlier batch was not timed, so the GPU may have been busy with it for all the time that
+     * this batch waited to start. */
     if (queue->untimed_notes && submit_ns < running.start_ns) {
         busy_time_add(&frames->doubt, (struct interval){submit_ns, running.start_ns}, 1, true);
         frames->doubt_notes = queue->untimed_notes;

@@ -1,3 +1,7 @@
+/* Programs destroy pipelines and make the same ones again, and each should keep one row. So a
+ * destroyed pipeline's row is retired, and a new pipeline with the same hash takes it over. If
+ * the new one is then given another name, the row goes back to its earlier pipeline, and the new
+ * one finds another row. */
 #include "core/measure/pipeline_table.h"
 
 #include "core/base/hash.h"

@@ -1,3 +1,13 @@
+/* While a command buffer was recorded, the layer noted events: work, cuts, and the begins and
+ * ends of labels and passes. Once a batch has run, this walks its events in the order of
+ * execution, with the results of its queries at hand.
+ *
+ *     work           opens a pipeline's or a command's call
+ *     cut            reads a timestamp, and ends the lap (calls.c)
+ *     label, pass    opens or closes a scope (scopes.c), and may end a frame
+ *
+ * A batch is given as slices: ranges of one execution's events, with the secondaries' slices in
+ * their places between those of their primary. */
 #include "core/measure/replay.h"
 
 #include "core/measure/scopes.h"
@@ -7,7 +17,7 @@
 /* The walk through one batch. */
 struct walk {
     struct replay *replay;
-    struct runs *runs;
+    struct open_calls *calls;
     const struct batch *batch;
     const struct execution *executions;
     const struct slice *slice, *end_slice;
@@ -15,7 +25,7 @@ struct walk {
     uint64_t seen_ns;
 
     bool started;
-    bool next_stamp_used; /* it has ended a lap already, at the end of a frame */
+    bool next_stamp_used; /* the next timestamp has ended a lap already: see end_lap_ahead */
     uint64_t last_ticks, elapsed_ticks, max_lap_ticks;
     uint64_t start_ns, now_ns;
 
@@ -29,16 +39,16 @@ void replay_init(struct replay *replay, struct measurements *measurements, uint3
 {
     replay->queue.number = queue_number;
     name_shorten(replay->queue.name, queue_name);
-    replay->runs.queue = &replay->queue;
+    replay->calls.queue = &replay->queue;
     replay->clock.tick_mask =
         timestamp_bits < 64 ? (UINT64_C(1) << timestamp_bits) - 1 : UINT64_MAX;
-    replay->runs.measurements = measurements;
-    runs_start_lap(&replay->runs, TIME_UNKNOWN);
+    replay->calls.measurements = measurements;
+    calls_start_lap(&replay->calls, TIME_UNKNOWN);
 }
 
 __attribute__((noinline)) static void start_clock(struct walk *walk, uint64_t ticks)
 {
-    struct gpu_clock *clock = &walk->runs->measurements->clock;
+    struct gpu_clock *clock = &walk->calls->measurements->clock;
     struct queue_clock *queue = &walk->replay->clock;
     walk->started = true;
     walk->first_ticks = walk->last_ticks = ticks;
@@ -65,24 +75,25 @@ static inline enum note read_stamp(struct walk *walk, uint32_t query)
     /* Scaling the sum keeps rounding errors from adding up over the laps. */
     walk->elapsed_ticks += ticks;
     walk->now_ns =
-        walk->start_ns + gpu_clock_ns(&walk->runs->measurements->clock, walk->elapsed_ticks);
+        walk->start_ns + gpu_clock_ns(&walk->calls->measurements->clock, walk->elapsed_ticks);
     return NOTE_NONE;
 }
 
 static void replay_start(struct walk *walk, const struct event *event)
 {
-    struct runs *runs = walk->runs;
+    struct open_calls *calls = walk->calls;
     if (walk->started)
-        runs_split(runs);
-    bool follows_stamp = walk->started && !runs->lap_floor && runs->lap_start_ns != TIME_UNKNOWN;
+        calls_split(calls);
+    bool follows_stamp = walk->started && !calls->lap_floor && calls->lap_start_ns != TIME_UNKNOWN;
     enum note missing = read_stamp(walk, event->query);
     if (follows_stamp && missing == NOTE_NONE)
-        walk->inside_ns += walk->now_ns - runs->lap_start_ns;
-    runs_start_lap(runs, missing == NOTE_NONE ? walk->now_ns : TIME_UNKNOWN);
-    runs->lap_note = missing;
+        walk->inside_ns += walk->now_ns - calls->lap_start_ns;
+    calls_start_lap(calls, missing == NOTE_NONE ? walk->now_ns : TIME_UNKNOWN);
+    calls->lap_note = missing;
 }
 
-/* Only those before the batch's start matter: replay_start finds the layer's time after that. */
+/* Remembers a timestamp around the layer's own commands, if it comes before the batch's first work.
+ * replay_start measures the layer's time inside a batch. */
 static void replay_own_stamp(struct walk *walk, const struct event *event)
 {
     if (walk->started || walk->execution->void_note != NOTE_NONE)
@@ -95,7 +106,7 @@ static void replay_own_stamp(struct walk *walk, const struct event *event)
 static uint64_t own_lap_ns(const struct walk *walk, uint64_t from_ticks, uint64_t to_ticks)
 {
     uint64_t ticks = (to_ticks - from_ticks) & walk->replay->clock.tick_mask;
-    return ticks > walk->max_lap_ticks ? 0 : gpu_clock_ns(&walk->runs->measurements->clock, ticks);
+    return ticks > walk->max_lap_ticks ? 0 : gpu_clock_ns(&walk->calls->measurements->clock, ticks);
 }
 
 static void find_own_times(const struct walk *walk, struct batch_times *times)
@@ -113,81 +124,82 @@ static void find_own_times(const struct walk *walk, struct batch_times *times)
 /* `missing` is why the cut has no time, or NOTE_NONE. */
 static void replay_cut(struct walk *walk, bool keeps_pipeline, enum note missing)
 {
-    struct runs *runs = walk->runs;
+    struct open_calls *calls = walk->calls;
     if (walk->next_stamp_used) {
         walk->next_stamp_used = false;
         return;
     }
-    if (runs->depth == 0) {
-        runs_start_lap(runs, missing == NOTE_NONE ? walk->now_ns : TIME_UNKNOWN);
-        runs->lap_note = missing;
+    if (calls->depth == 0) {
+        calls_start_lap(calls, missing == NOTE_NONE ? walk->now_ns : TIME_UNKNOWN);
+        calls->lap_note = missing;
         return;
     }
     if (missing == NOTE_NONE)
-        runs_end_lap(runs, walk->now_ns);
+        calls_end_lap(calls, walk->now_ns);
     else
-        runs_miss_cut(runs, missing);
-    runs_close_to(runs, walk->replay->scope_depth + keeps_pipeline);
+        calls_miss_cut(calls, missing);
+    calls_close_to(calls, walk->replay->scope_depth + keeps_pipeline);
 }
 
-static void describe_launch(struct runs *runs, struct run *run, bool newly_opened,
+static void describe_launch(struct open_calls *calls, struct timer_call *call, bool newly_opened,
                             const struct command *command, const struct event *event)
 {
     bool conditional = event->flags & EVENT_CONDITIONAL;
     if (command->indirect)
-        runs_note(runs, run, NOTE_INDIRECT);
+        calls_note(calls, call, NOTE_INDIRECT);
     if (conditional)
-        runs_note(runs, run, NOTE_CONDITIONAL);
+        calls_note(calls, call, NOTE_CONDITIONAL);
     bool single = newly_opened && event->work.count == 1 && !conditional;
-    run->segment.launch_dimensions = single ? command->launch_dimensions : 0;
-    memcpy(run->segment.launch, event->work.launch, sizeof run->segment.launch);
+    call->segment.launch_dimensions = single ? command->launch_dimensions : 0;
+    memcpy(call->segment.launch, event->work.launch, sizeof call->segment.launch);
 }
 
 static void replay_work(struct replay *replay, uint32_t thread, const struct event *event)
 {
-    struct runs *runs = &replay->runs;
-    enum detail detail = replay->shedding ? DETAIL_SUBMIT : runs->measurements->detail;
-    const struct command *command = &runs->measurements->commands[event->command];
+    struct open_calls *calls = &replay->calls;
+    enum detail detail = replay->shedding ? DETAIL_SUBMIT : calls->measurements->detail;
+    const struct command *command = &calls->measurements->commands[event->command];
     bool has_pipeline = kind_uses_pipeline(command->kind);
 
     if (detail >= DETAIL_PIPELINE && has_pipeline) {
-        uint32_t pipeline_id = pipeline_table_id(runs->measurements->pipelines, event->pipeline_id);
-        bool first = runs->depth == replay->scope_depth;
+        uint32_t pipeline_id =
+            pipeline_table_id(calls->measurements->pipelines, event->pipeline_id);
+        bool first = calls->depth == replay->scope_depth;
         if (first)
-            runs_open_numbered(runs, TIMER_PIPELINE, pipeline_id, "");
-        struct run *pipeline = &runs->open[replay->scope_depth];
+            calls_open_numbered(calls, TIMER_PIPELINE, pipeline_id, "");
+        struct timer_call *pipeline = &calls->open[replay->scope_depth];
         if (!pipeline_id)
-            runs_note(runs, pipeline, NOTE_UNKNOWN_PIPELINE);
-        describe_launch(runs, pipeline, first, command, event);
+            calls_note(calls, pipeline, NOTE_UNKNOWN_PIPELINE);
+        describe_launch(calls, pipeline, first, command, event);
         if (command->kind == TIMER_DISPATCH)
-            launches_add(&runs->measurements->launches, thread, pipeline_id,
+            launches_add(&calls->measurements->launches, thread, pipeline_id,
                          command->launch_dimensions == 3 ? event->work.launch : NULL);
     }
     if (detail == DETAIL_DRAW || (detail == DETAIL_PIPELINE && !has_pipeline)) {
-        runs_close_to(runs, replay->scope_depth + has_pipeline);
-        runs_open_numbered(runs, command->kind, event->command, command->name);
-        describe_launch(runs, runs_top(runs), true, command, event);
+        calls_close_to(calls, replay->scope_depth + has_pipeline);
+        calls_open_numbered(calls, command->kind, event->command, command->name);
+        describe_launch(calls, calls_top(calls), true, command, event);
     }
 
-    struct segment *segment = &runs_top(runs)->segment;
+    struct segment *segment = &calls_top(calls)->segment;
     segment->in_use = true;
     if (command->kind == TIMER_DRAW)
         segment->draws += event->work.count;
     else if (command->kind == TIMER_DISPATCH)
         segment->dispatches += event->work.count;
-    runs_touch(runs);
+    calls_touch(calls);
 }
 
-static void lose_statistics(struct runs *runs, enum note why)
+static void lose_statistics(struct open_calls *calls, enum note why)
 {
-    runs_note(runs, runs_top(runs), why);
-    runs_top(runs)->segment.statistics_partial = true;
+    calls_note(calls, calls_top(calls), why);
+    calls_top(calls)->segment.statistics_partial = true;
 }
 
 static void replay_statistics(struct walk *walk, const struct event *event)
 {
     if (walk->execution->void_note != NOTE_NONE) {
-        lose_statistics(walk->runs, walk->execution->void_note);
+        lose_statistics(walk->calls, walk->execution->void_note);
         return;
     }
     struct work_queries queries = event->work.queries;
@@ -196,13 +208,13 @@ static void replay_statistics(struct walk *walk, const struct event *event)
     const uint64_t *result = walk->execution->results + walk->execution->offsets_words[kind] +
                              words * queries.statistics;
     if (!result[words - 1]) {
-        lose_statistics(walk->runs, NOTE_NO_STATISTICS);
+        lose_statistics(walk->calls, NOTE_NO_STATISTICS);
         return;
     }
     /* A driver may put the counts of all views in the first query, and never write the others. */
     for (unsigned view = 0; view < queries.views; view++, result += words)
         if (result[words - 1])
-            runs_add_statistics(walk->runs, result, query_statistics(kind));
+            calls_add_statistics(walk->calls, result, query_statistics(kind));
 }
 
 static void replay_invocations(struct walk *walk, const struct event *event)
@@ -211,9 +223,9 @@ static void replay_invocations(struct walk *walk, const struct event *event)
     uint64_t count = (uint64_t)event->work.queries.statistics * groups[0] * groups[1] * groups[2];
     /* Work that was lost with the device, or never finished, may not have run. */
     if (walk->execution->void_note != NOTE_NONE)
-        lose_statistics(walk->runs, walk->execution->void_note);
+        lose_statistics(walk->calls, walk->execution->void_note);
     else
-        runs_add_statistics(walk->runs, &count, STATISTIC_BIT(CS_INVOCATIONS));
+        calls_add_statistics(walk->calls, &count, STATISTIC_BIT(CS_INVOCATIONS));
 }
 
 /* Moves a copy of the walk to the event after this one. NULL at the end of the batch. */
@@ -241,14 +253,14 @@ static uint64_t lasting_labels(const struct walk *walk, const struct event *even
     return least;
 }
 
-/* Where a frame ends with no timestamp, the next one serves if only labels come before it. Else the
- * lap would lie in two frames, and be lost to both. */
+/* A frame can end at a place that has no timestamp. The lap would then span two frames, and be lost
+ * to both. So if only labels come before the next timestamp, that timestamp ends the lap here. */
 static void end_lap_ahead(struct walk *walk, const struct event *event)
 {
     struct walk ahead = *walk;
-    while (walk->runs->lap_floor && (event = look_ahead(&ahead, event))) {
+    while (walk->calls->lap_floor && (event = look_ahead(&ahead, event))) {
         if (event->type == EVENT_STAMP && read_stamp(&ahead, event->query) == NOTE_NONE) {
-            runs_end_lap(walk->runs, ahead.now_ns);
+            calls_end_lap(walk->calls, ahead.now_ns);
             ahead.slice = walk->slice;
             ahead.execution = walk->execution;
             ahead.next_stamp_used = true;
@@ -267,27 +279,27 @@ static bool is_measured(const struct batch *batch, uint64_t frame)
 
 static void end_frame(struct walk *walk)
 {
-    struct runs *runs = walk->runs;
-    struct frames *frames = &runs->measurements->frames;
-    uint64_t number = runs->frame_number;
+    struct open_calls *calls = walk->calls;
+    struct frames *frames = &calls->measurements->frames;
+    uint64_t number = calls->frame_number;
     if (number == walk->batch->last_frame)
         return;
     uint64_t end_ns = walk->started ? walk->now_ns : walk->batch->submit_ns;
-    runs_split(runs);
+    calls_split(calls);
     if (is_measured(walk->batch, number))
         frames_end(frames, number, end_ns);
     else if (number + 1 == frames->next_number)
         frames->next_start_ns = end_ns;
     scopes_enter_frame(walk->replay, number + 1, is_measured(walk->batch, number + 1));
-    if (runs->frame)
-        runs->frame->shed_notes |= note_bit(walk->batch->shed_note);
+    if (calls->frame)
+        calls->frame->shed_notes |= note_bit(walk->batch->shed_note);
 }
 
 static void replay_scope(struct walk *walk, const struct event *event)
 {
     struct replay *replay = walk->replay;
     const struct execution *execution = walk->execution;
-    struct cpu_mark *now = &walk->runs->cpu_now;
+    struct cpu_mark *now = &walk->calls->cpu_now;
     now->clock = execution->primary ? CPU_CLOCK_PRIMARIES : CPU_CLOCK_SECONDARY;
     now->secondary = execution->primary ? 0 : walk->slice->execution;
     now->ns = execution->cpu_base_ns + event->scope.cpu_ns;
@@ -322,17 +334,17 @@ static void replay_unseen(struct walk *walk, const struct event *event)
 {
     if (!(event->flags & EVENT_KEEPS_LABELS))
         scopes_forget(walk->replay);
-    if (walk->runs->depth == 0)
+    if (walk->calls->depth == 0)
         return;
-    runs_miss_cut(walk->runs, event->note);
-    lose_statistics(walk->runs, event->note);
-    runs_top(walk->runs)->segment.counts_partial = true;
+    calls_miss_cut(walk->calls, event->note);
+    lose_statistics(walk->calls, event->note);
+    calls_top(walk->calls)->segment.counts_partial = true;
 }
 
 static void replay_event(struct walk *walk, const struct event *event)
 {
-    struct runs *runs = walk->runs;
-    bool measuring = runs->depth > 0 || scopes_resume(walk->replay);
+    struct open_calls *calls = walk->calls;
+    bool measuring = calls->depth > 0 || scopes_resume(walk->replay);
     switch (event->type) {
     case EVENT_WORK:
         if (!measuring)
@@ -343,7 +355,7 @@ static void replay_event(struct walk *walk, const struct event *event)
         else if (event->flags & EVENT_HAS_GROUP_SIZE)
             replay_invocations(walk, event);
         else if (event->flags & EVENT_LACKS_STATISTICS)
-            lose_statistics(runs, event->work.queries.statistics);
+            lose_statistics(calls, event->work.queries.statistics);
         break;
     case EVENT_STAMP:
         replay_cut(walk, event->flags & EVENT_KEEPS_PIPELINE, read_stamp(walk, event->query));
@@ -370,7 +382,7 @@ static void replay_event(struct walk *walk, const struct event *event)
 static const struct event *replay_series(struct walk *walk, const struct event *event,
                                          const struct event *end)
 {
-    struct runs *runs = walk->runs;
+    struct open_calls *calls = walk->calls;
     struct event draw = *event;
     uint32_t stamp = draw.work.queries.next_stamp, step = draw.work.queries.stamp_step;
     bool counted = draw.flags & EVENT_HAS_STATISTICS;
@@ -381,8 +393,8 @@ static const struct event *replay_series(struct walk *walk, const struct event *
         if (counted)
             draw.work.queries.statistics++;
         if (same_pipeline && next->command == event->command && missing == NOTE_NONE &&
-            runs_can_repeat(runs)) {
-            runs_repeat(runs, walk->now_ns, next->work.launch);
+            calls_can_repeat(calls)) {
+            calls_repeat(calls, walk->now_ns, next->work.launch);
             if (counted)
                 replay_statistics(walk, &draw);
             continue;
@@ -399,13 +411,13 @@ static const struct event *replay_series(struct walk *walk, const struct event *
 
 static void mark_cpu_between_recordings(struct replay *replay)
 {
-    replay->runs.cpu_now = (struct cpu_mark){.clock = CPU_CLOCK_PRIMARIES, .ns = replay->cpu_ns};
+    replay->calls.cpu_now = (struct cpu_mark){.clock = CPU_CLOCK_PRIMARIES, .ns = replay->cpu_ns};
 }
 
 static void walk_batch(struct walk *walk, struct execution *executions)
 {
     struct replay *replay = walk->replay;
-    struct runs *runs = walk->runs;
+    struct open_calls *calls = walk->calls;
     const struct batch *batch = walk->batch;
 
     mark_cpu_between_recordings(replay);
@@ -414,17 +426,17 @@ static void walk_batch(struct walk *walk, struct execution *executions)
         if (executions[i].primary && executions[i].newly_recorded)
             replay->cpu_ns += executions[i].record_ns;
     }
-    /* Timers close before the batch begins and open after, so that none gets a run of no work. */
+    /* Timers close before the batch begins and open after, so that none gets a call of no work. */
     if (batch->shed_note != NOTE_NONE)
         scopes_begin_shedding(replay);
-    runs->submit = batch->submit;
-    runs_begin_batch(runs);
+    calls->submit = batch->submit;
+    calls_begin_batch(calls);
     if (batch->shed_note == NOTE_NONE)
         scopes_end_shedding(replay);
     else if (scopes_resume(replay))
-        runs_shed(runs, batch->shed_note);
+        calls_shed(calls, batch->shed_note);
     if (scopes_resume(replay) && batch->void_note != NOTE_NONE)
-        runs_miss_cut(runs, batch->void_note);
+        calls_miss_cut(calls, batch->void_note);
 
     for (; walk->slice < walk->end_slice; walk->slice++) {
         walk->execution = &executions[walk->slice->execution];
@@ -439,33 +451,33 @@ static void walk_batch(struct walk *walk, struct execution *executions)
     }
 
     mark_cpu_between_recordings(replay);
-    runs_close_to(runs, replay->scope_depth);
+    calls_close_to(calls, replay->scope_depth);
     scopes_end_pass(replay);
-    while (runs->frame_number < batch->last_frame)
+    while (calls->frame_number < batch->last_frame)
         end_frame(walk);
-    runs_end_batch(runs);
+    calls_end_batch(calls);
     if (walk->started)
-        gpu_clock_end(&runs->measurements->clock, &replay->clock, walk->now_ns, walk->seen_ns);
+        gpu_clock_end(&calls->measurements->clock, &replay->clock, walk->now_ns, walk->seen_ns);
 }
 
 void replay_batch(struct replay *replay, const struct batch *batch, struct execution *executions,
                   const struct slice *slices, uint64_t seen_ns)
 {
-    struct runs *runs = &replay->runs;
-    struct measurements *measurements = runs->measurements;
+    struct open_calls *calls = &replay->calls;
+    struct measurements *measurements = calls->measurements;
     bool measured = is_measured(batch, batch->first_frame);
     scopes_enter_frame(replay, batch->first_frame, measured);
-    if (runs->frame)
-        runs->frame->submits++;
+    if (calls->frame)
+        calls->frame->submits++;
 
-    runs->batch_gpu_ns = 0;
-    runs->batch_time_lost = 0;
+    calls->batch_gpu_ns = 0;
+    calls->batch_time_lost = 0;
     struct batch_times times = {
         .start_ns = TIME_UNKNOWN, .end_ns = TIME_UNKNOWN, .gpu_ns = TIME_UNKNOWN};
     if (batch->command_buffers > 0) {
         struct walk walk = {
             .replay = replay,
-            .runs = runs,
+            .calls = calls,
             .batch = batch,
             .executions = executions,
             .slice = slices + batch->first_slice,
@@ -473,7 +485,7 @@ void replay_batch(struct replay *replay, const struct batch *batch, struct execu
             .seen_ns = seen_ns,
         };
         walk_batch(&walk, executions);
-        times.notes = runs->batch_time_lost;
+        times.notes = calls->batch_time_lost;
         find_own_times(&walk, &times);
         if (walk.started)
             measurements_add_activity(measurements, &replay->queue, batch->submit_ns,
@@ -481,15 +493,15 @@ void replay_batch(struct replay *replay, const struct batch *batch, struct execu
         else
             replay->queue.untimed_notes |=
                 batch->void_note == NOTE_NONE ? times.notes : note_bit(batch->void_note);
-        if (walk.started && !times.notes && (measured || runs->batch_gpu_ns > 0)) {
+        if (walk.started && !times.notes && (measured || calls->batch_gpu_ns > 0)) {
             times.start_ns = walk.start_ns;
             times.end_ns = walk.now_ns;
-            times.gpu_ns = runs->batch_gpu_ns;
+            times.gpu_ns = calls->batch_gpu_ns;
         }
     }
     measurements_end_batch(measurements, &replay->queue, batch, &times,
-                           measured || runs->batch_gpu_ns > 0);
-    runs->frame = NULL;
+                           measured || calls->batch_gpu_ns > 0);
+    calls->frame = NULL;
 }
 
 void replay_queue_label(struct replay *replay, const struct event_list *list, uint64_t frame,
@@ -503,7 +515,7 @@ void replay_queue_label(struct replay *replay, const struct event_list *list, ui
         scopes_begin_label(replay, &replay->queue_labels, list, event);
     else
         scopes_end_label(replay, &replay->queue_labels);
-    replay->runs.frame = NULL;
+    replay->calls.frame = NULL;
 }
 
 void replay_gap(struct replay *replay)
@@ -514,5 +526,5 @@ void replay_gap(struct replay *replay)
 
 void replay_finish(struct replay *replay)
 {
-    scopes_enter_frame(replay, replay->runs.frame_number, false);
+    scopes_enter_frame(replay, replay->calls.frame_number, false);
 }

@@ -1,9 +1,9 @@
-/* Walks through what one queue executed, in order, and turns it into runs of timers. It belongs to
+/* Walks through what one queue executed, in order, and turns it into calls of timers. It belongs to
  * the collector's thread, and keeps no pointer into what it is given. */
 #ifndef VKLAP_CORE_MEASURE_REPLAY_H
 #define VKLAP_CORE_MEASURE_REPLAY_H
 
-#include "core/measure/runs.h"
+#include "core/measure/calls.h"
 
 struct open_label {
     bool ends_frame;
@@ -26,7 +26,7 @@ struct replay {
 
     bool measuring;
     bool shedding;      /* labels are followed, but only the queue's timer is open */
-    bool forgot_labels; /* and no run has been open since, to take the note */
+    bool forgot_labels; /* and no call has been open since, to take the note */
 
     bool in_pass;
     size_t labels_under_pass;
@@ -34,8 +34,8 @@ struct replay {
     struct open_label pass;
     struct label_stack queue_labels, labels;
 
-    size_t scope_depth; /* the runs above this are pipelines and commands */
-    struct runs runs;
+    size_t scope_depth; /* the calls above this are pipelines and commands */
+    struct open_calls calls;
 };
 
 void replay_init(struct replay *replay, struct measurements *measurements, uint32_t queue_number,

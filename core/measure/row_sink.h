@@ -9,14 +9,15 @@
 #include "core/measure/batch.h"
 
 struct frame;
-struct run;
+struct timer_call;
 
 struct row_sink {
     void *context;
 
-    /* The part of a timer's run that has just ended, which is `run->segment`. Children come before
-     * their parents. */
-    void (*add_trace)(void *context, uint64_t frame, uint64_t submit, const struct run *run);
+    /* The part of a timer's call that has just ended, which is `call->segment`. Children come
+     * before their parents. */
+    void (*add_trace)(void *context, uint64_t frame, uint64_t submit,
+                      const struct timer_call *call);
 
     /* A batch, after all of its trace rows. */
     void (*add_submit)(void *context, const struct batch *batch, const char *queue_name,

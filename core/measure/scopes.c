@@ -7,7 +7,7 @@ static size_t kept(uint64_t depth)
     return depth < LABEL_MAX_DEPTH ? (size_t)depth : LABEL_MAX_DEPTH;
 }
 
-/* The runs are the queue, its labels, the labels around the pass, the pass, and the rest. */
+/* The calls are the queue, its labels, the labels around the pass, the pass, and the rest. */
 static size_t labels_base(const struct replay *replay)
 {
     return 1 + kept(replay->queue_labels.depth);
@@ -22,19 +22,19 @@ static size_t wanted_depth(const struct replay *replay)
 {
     if (replay->shedding)
         return 1;
-    if (replay->in_pass && replay->runs.measurements->detail < DETAIL_PIPELINE)
+    if (replay->in_pass && replay->calls.measurements->detail < DETAIL_PIPELINE)
         return pass_position(replay) + 1;
     return labels_base(replay) + kept(replay->labels.depth) + replay->in_pass;
 }
 
 static void open_next(struct replay *replay)
 {
-    struct runs *runs = &replay->runs;
-    size_t position = runs->depth;
+    struct open_calls *calls = &replay->calls;
+    size_t position = calls->depth;
     if (replay->in_pass && position == pass_position(replay)) {
-        runs_open_named(runs, TIMER_PASS, replay->pass.name, replay->pass.name_bytes);
-        if (!runs_top(runs)->stands_in)
-            runs_top(runs)->timer->area_pixels += replay->pass_area_pixels;
+        calls_open_named(calls, TIMER_PASS, replay->pass.name, replay->pass.name_bytes);
+        if (!calls_top(calls)->stands_in)
+            calls_top(calls)->timer->area_pixels += replay->pass_area_pixels;
         return;
     }
     if (replay->in_pass && position > pass_position(replay))
@@ -42,63 +42,63 @@ static void open_next(struct replay *replay)
     const struct open_label *label = position < labels_base(replay)
                                          ? &replay->queue_labels.labels[position - 1]
                                          : &replay->labels.labels[position - labels_base(replay)];
-    runs_open_named(runs, TIMER_LABEL, label->name, label->name_bytes);
+    calls_open_named(calls, TIMER_LABEL, label->name, label->name_bytes);
 }
 
-/* Closes the runs from `unchanged` up, and opens those that should be there now. */
+/* Closes the calls from `unchanged` up, and opens those that should be there now. */
 static void rebuild(struct replay *replay, size_t unchanged)
 {
-    struct runs *runs = &replay->runs;
-    if (runs->depth == 0)
+    struct open_calls *calls = &replay->calls;
+    if (calls->depth == 0)
         return;
     size_t wanted = wanted_depth(replay);
     if (unchanged > replay->scope_depth)
         unchanged = replay->scope_depth;
-    runs_close_to(runs, unchanged < wanted ? unchanged : wanted);
-    while (runs->depth < wanted)
+    calls_close_to(calls, unchanged < wanted ? unchanged : wanted);
+    while (calls->depth < wanted)
         open_next(replay);
     replay->scope_depth = wanted;
 }
 
 void scopes_enter_frame(struct replay *replay, uint64_t frame, bool measuring)
 {
-    struct runs *runs = &replay->runs;
+    struct open_calls *calls = &replay->calls;
     if (!measuring) {
-        runs->frame = NULL;
-        runs_abandon(runs, 0);
+        calls->frame = NULL;
+        calls_abandon(calls, 0);
     }
     replay->measuring = measuring;
-    runs->frame_number = frame;
-    runs->frame = measuring ? frames_find(&runs->measurements->frames, frame) : NULL;
+    calls->frame_number = frame;
+    calls->frame = measuring ? frames_find(&calls->measurements->frames, frame) : NULL;
 }
 
 /* Opens the labels that began while they were not being timed. */
 static void reopen(struct replay *replay)
 {
-    struct runs *runs = &replay->runs;
+    struct open_calls *calls = &replay->calls;
     replay->scope_depth = 1;
     rebuild(replay, 1);
-    for (size_t i = 1; i < runs->depth; i++) {
-        runs->open[i].partial = true;
-        runs->open[i].cpu_begin.clock = CPU_CLOCK_NONE;
+    for (size_t i = 1; i < calls->depth; i++) {
+        calls->open[i].partial = true;
+        calls->open[i].cpu_begin.clock = CPU_CLOCK_NONE;
     }
 }
 
 bool scopes_resume(struct replay *replay)
 {
-    struct runs *runs = &replay->runs;
-    if (runs->depth > 0 || !replay->measuring)
-        return runs->depth > 0;
-    runs_open_numbered(runs, TIMER_QUEUE, replay->queue.number, replay->queue.name);
-    if (runs->depth == 0) {
+    struct open_calls *calls = &replay->calls;
+    if (calls->depth > 0 || !replay->measuring)
+        return calls->depth > 0;
+    calls_open_numbered(calls, TIMER_QUEUE, replay->queue.number, replay->queue.name);
+    if (calls->depth == 0) {
         replay->measuring = false;
         replay->forgot_labels = true; /* so the queue's timer, once there is one, gets the note */
-        runs->batch_time_lost |= note_bit(NOTE_OUT_OF_RESOURCES);
-        measurements_lose_batches(runs->measurements, 0, runs->frame_number, runs->frame_number);
+        calls->batch_time_lost |= note_bit(NOTE_OUT_OF_RESOURCES);
+        measurements_lose_batches(calls->measurements, 0, calls->frame_number, calls->frame_number);
         return false;
     }
     if (replay->forgot_labels)
-        runs_note(runs, runs_top(runs), NOTE_OUT_OF_RESOURCES);
+        calls_note(calls, calls_top(calls), NOTE_OUT_OF_RESOURCES);
     replay->forgot_labels = false;
     reopen(replay);
     return true;
@@ -107,8 +107,8 @@ bool scopes_resume(struct replay *replay)
 void scopes_begin_shedding(struct replay *replay)
 {
     replay->shedding = true;
-    if (replay->runs.depth > 1)
-        runs_abandon(&replay->runs, 1);
+    if (replay->calls.depth > 1)
+        calls_abandon(&replay->calls, 1);
     replay->scope_depth = 1;
 }
 
@@ -134,8 +134,8 @@ void scopes_begin_label(struct replay *replay, struct label_stack *stack,
     if (stack->depth >= LABEL_MAX_DEPTH) {
         stack->depth++;
         rebuild(replay, SIZE_MAX);
-        if (replay->runs.depth > 0)
-            runs_note(&replay->runs, runs_top(&replay->runs), NOTE_TOO_DEEP);
+        if (replay->calls.depth > 0)
+            calls_note(&replay->calls, calls_top(&replay->calls), NOTE_TOO_DEEP);
         return;
     }
     size_t unchanged = stack == &replay->labels ? SIZE_MAX : labels_base(replay);
@@ -160,26 +160,27 @@ void scopes_begin_pass(struct replay *replay, const struct event_list *list,
     replay->pass_area_pixels = event->scope.area_pixels;
     copy_name(&replay->pass, list, event);
 
-    /* The labels that end inside it are reopened above it, but its start is its own work. */
-    struct runs *runs = &replay->runs;
-    if (runs->depth == 0)
+    /* Labels that end inside the pass are closed here, and reopened as its children. The pass is
+     * opened first, so that its load operations are charged to the pass and not to them. */
+    struct open_calls *calls = &replay->calls;
+    if (calls->depth == 0)
         return;
-    runs_close_to(runs, pass_position(replay));
+    calls_close_to(calls, pass_position(replay));
     open_next(replay);
-    runs_touch(runs);
-    replay->scope_depth = runs->depth;
+    calls_touch(calls);
+    replay->scope_depth = calls->depth;
     rebuild(replay, SIZE_MAX);
 }
 
 void scopes_return_to_pass(struct replay *replay)
 {
-    struct runs *runs = &replay->runs;
-    if (runs->depth == 0)
+    struct open_calls *calls = &replay->calls;
+    if (calls->depth == 0)
         return;
     if (replay->in_pass)
         replay->scope_depth = pass_position(replay) + 1;
-    runs_close_to(runs, replay->scope_depth);
-    runs_touch(runs);
+    calls_close_to(calls, replay->scope_depth);
+    calls_touch(calls);
 }
 
 void scopes_end_pass(struct replay *replay)
@@ -192,13 +193,13 @@ void scopes_end_pass(struct replay *replay)
 
 void scopes_forget(struct replay *replay)
 {
-    struct runs *runs = &replay->runs;
+    struct open_calls *calls = &replay->calls;
     replay->in_pass = false;
     replay->labels.depth = 0;
-    replay->forgot_labels = runs->depth == 0;
-    if (runs->depth == 0)
+    replay->forgot_labels = calls->depth == 0;
+    if (calls->depth == 0)
         return;
-    runs_note(runs, runs_top(runs), NOTE_OUT_OF_RESOURCES);
+    calls_note(calls, calls_top(calls), NOTE_OUT_OF_RESOURCES);
     replay->scope_depth = wanted_depth(replay);
-    runs_abandon(runs, replay->scope_depth);
+    calls_abandon(calls, replay->scope_depth);
 }

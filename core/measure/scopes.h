@@ -1,4 +1,4 @@
-/* Keeps a queue's open runs in step with its labels and its pass, which need not nest. Part of the
+/* Keeps a queue's open calls in step with its labels and its pass, which need not nest. Part of the
  * replay. */
 #ifndef VKLAP_CORE_MEASURE_SCOPES_H
 #define VKLAP_CORE_MEASURE_SCOPES_H

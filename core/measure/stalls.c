@@ -1,3 +1,7 @@
+/* A gap is the time between two batches on a queue. The part before the second was submitted is
+ * blamed on the host calls that overlap it, and otherwise on the program's own code. The part
+ * after is blamed on whatever the batch waited for. Recent host calls and the ends of recent
+ * batches are remembered for that. docs/numbers.md gives the order of the causes. */
 #include "core/measure/stalls.h"
 
 #include "core/base/order.h"
@@ -65,7 +69,8 @@ static uint64_t first_span_after(const struct stalls *stalls, uint64_t ns)
     return low;
 }
 
-/* Whether a wait for a present ended with some batch, so that the display added nothing to it. */
+/* Whether a wait for a present ended when some batch did. If so, the wait was for the GPU, and the
+ * display added nothing. */
 static bool ends_with_work(const struct stalls *stalls, const struct host_span *wait,
                            uint64_t submit)
 {
@@ -186,7 +191,8 @@ static void split_gap(struct stalls *stalls, struct interval gap, const struct b
     uint64_t copied_ns = within(blockers.queue_ns + blockers.copies_ns, gap);
     parts[IDLE_LAYER] += copied_ns - free_ns;
 
-    /* Vulkan does not say when the swapchain gives an image back, so it gets what remains. */
+    /* Vulkan does not say when the swapchain gives an image back, so the swapchain is blamed for
+     * the rest of the gap. */
     gap.start_ns = copied_ns;
     uint64_t returned_ns = within(batch->submit_end_ns, gap);
     parts[IDLE_HOST_SUBMITTING] += returned_ns - copied_ns;
@@ -232,7 +238,7 @@ void stalls_explain(struct stalls *stalls, struct queue_stalls *queue, uint32_t 
     struct finished_batch *finished = &stalls->finished[batch->submit % STALLS_BATCHES];
     *finished = (struct finished_batch){batch->submit, times->end_ns, times->earlier_copies_ns};
     if (batch->command_buffers == 0) {
-        /* It signals once it is free and all before it on the queue is done. */
+        /* A batch with no commands signals as soon as its waits are over and the queue is idle. */
         if (queue->after_timed || !queue->last_end_ns)
             finished->end_ns = greater(times->free_ns, queue->last_end_ns);
         queue->carried = blockers;

@@ -57,7 +57,7 @@ static struct measured_timer *add(struct timer_tree *tree, struct measured_timer
     return timer;
 }
 
-/* Turns each run of digits into one '#'. False if there were none. */
+/* Turns each string of digits into one '#'. False if there were none. */
 static bool fold_digits(struct named_key *named)
 {
     size_t kept = 0;
@@ -76,8 +76,8 @@ static bool fold_digits(struct named_key *named)
     return any;
 }
 
-/* 256 copies of a large frame would fill the tree, and leave no room for the one that
- * they share. */
+/* Numbered labels normally fold into one timer after 256 siblings. If each holds a large frame, 256
+ * of them would fill the tree and leave no room for the folded one. So folding starts early. */
 static bool is_crowded(const struct timer_tree *tree, const struct measured_timer *parent,
                        unsigned eighths)
 {

@@ -30,7 +30,7 @@ struct measured_timer {
     struct distribution gpu, cpu;
     uint64_t area_pixels, draws, dispatches; /* totals */
     bool counts_partial;
-    note_set short_notes; /* for a queue: why any timer under it may miss some runs */
+    note_set short_notes; /* for a queue: why any timer under it may miss some calls */
     statistic_set statistics_valid;
     uint64_t statistics[STATISTIC_COUNT];
 

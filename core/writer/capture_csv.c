@@ -1,3 +1,4 @@
+/* capture.csv. Its totals are formatted on the collector's thread, and the rest on the writer's. */
 #include "core/writer/summaries.h"
 
 #include "core/base/os/clock.h"

@@ -89,7 +89,7 @@ static void update_summary(struct round *round, enum summary_id id)
         files->timers_extent = round->snapshot->extent;
 }
 
-/* Writes capture.csv, however late it is. False if it or any summary stays behind. */
+/* Writes capture.csv, even past the deadline. False if that or any other summary is left stale. */
 static bool write_facts(struct round *round, bool complete)
 {
     struct capture_files *files = round->files;

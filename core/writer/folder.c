@@ -137,7 +137,7 @@ bool capture_folder_append(struct capture_folder *folder, const char *name, uint
 {
     bool is_spoilt;
     int error = os_folder_append(&folder->place, name, old_bytes, text, bytes, &is_spoilt);
-    /* It may end with part of a row, or lack its header. */
+    /* The file may end with part of a row, or lack its header. */
     if (is_spoilt)
         capture_folder_remove(folder, name);
     if (error)

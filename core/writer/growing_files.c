@@ -60,7 +60,8 @@ static void write_owed_trace(struct growing_files *files, struct capture_folder 
         files->shed_batches += parcel->parts[STREAM_SUBMITS].rows;
 }
 
-/* Readers take the end of submits.csv for the end of the other two, so it goes last. */
+/* Readers take the end of submits.csv as the end of trace.csv and host.csv too, so submits.csv is
+ * written last. */
 void growing_files_write(struct growing_files *files, struct capture_folder *folder,
                          const struct parcel *parcel)
 {

@@ -1,3 +1,6 @@
+/* A frame's rows are held in memory until it is known whether that frame or the next is one to
+ * keep. Neighbouring hitches share rows, so rows count their holders. The writer borrows a copy
+ * of the list, writes the folders, and gives it back; only then are the rows let go. */
 #include "core/writer/hitches.h"
 
 #include <string.h>
@@ -225,7 +228,8 @@ void hitches_take_back(struct hitches *hitches, struct hitch_list *list)
         while (next < list->all.count && list->all.items[next].frame < hitch->frame)
             next++;
         const struct kept_hitch *copy = next < list->all.count ? &list->all.items[next] : NULL;
-        /* The frame after it may have come while the list was away. */
+        /* If the frame after the hitch arrived while the writer had the list, the folder must be
+         * written again. */
         if (copy && copy->frame == hitch->frame && !copy->unwritten &&
             copy->rows[HITCH_AFTER] == hitch->rows[HITCH_AFTER])
             hitch->unwritten = false;

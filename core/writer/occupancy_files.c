@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* A pipeline's shaders, or one that stands for them if they could not be kept. */
+/* A pipeline's shaders. If there was no memory to keep them, one blank shader stands for all. */
 struct pipeline_shaders {
     uint32_t id;
     struct known_pipeline row;

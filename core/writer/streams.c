@@ -1,3 +1,9 @@
+/* Turns what the replay measures into rows of the four growing files, on the collector's thread.
+ * Each row goes two ways. hitches.c keeps it for a while, in case its frame turns out slow. And
+ * if its file has not stopped, it joins the next parcel for the writer's thread.
+ *
+ * A file stops for good at the trace limit, after a failed write, or when the writer falls too
+ * far behind. */
 #include "core/writer/streams.h"
 
 #include "core/format/row_text.h"
@@ -237,8 +243,8 @@ __attribute__((noinline)) static bool begin_trace_rows(struct streams *streams, 
     return true;
 }
 
-/* Most of a row's statistics are blank. So a fixed run of commas is written each time, and the next
- * cell starts after as many of them as there are blank cells before it. */
+/* Most of a row's statistics are blank. So a fixed row of commas is written each time, and the
+ * next cell starts after as many of them as there are blank cells before it. */
 __attribute__((noinline)) static char *put_statistics(char *out, const struct segment *segment)
 {
     unsigned written = 0;
@@ -252,7 +258,7 @@ __attribute__((noinline)) static char *put_statistics(char *out, const struct se
     return (char *)memset(out, ',', STATISTIC_COUNT) + STATISTIC_COUNT - written;
 }
 
-static void add_trace(void *context, uint64_t frame, uint64_t submit, const struct run *run)
+static void add_trace(void *context, uint64_t frame, uint64_t submit, const struct timer_call *call)
 {
     struct streams *streams = context;
     struct csv_writer *csv = &streams->files[STREAM_TRACE].unsent;
@@ -261,10 +267,10 @@ static void add_trace(void *context, uint64_t frame, uint64_t submit, const stru
         !begin_trace_rows(streams, frame, submit))
         return;
 
-    const struct segment *segment = &run->segment;
+    const struct segment *segment = &call->segment;
     char *out = memcpy(csv->text.items + csv->text.count, streams->trace_prefix,
                        sizeof streams->trace_prefix);
-    out = decimal_recall(out + streams->trace_prefix_bytes, &streams->trace_timer, run->timer->id);
+    out = decimal_recall(out + streams->trace_prefix_bytes, &streams->trace_timer, call->timer->id);
     *out++ = ',';
     if (!segment->time_lost && segment->start_ns != TIME_UNKNOWN) {
         out = decimal_near(out, &streams->trace_start, segment->start_ns);
@@ -274,7 +280,7 @@ static void add_trace(void *context, uint64_t frame, uint64_t submit, const stru
         *out++ = ',';
         *out++ = ',';
     }
-    *out++ = (char)('0' + run->continued);
+    *out++ = (char)('0' + call->continued);
     *out++ = ',';
     unsigned dimensions = segment->launch_dimensions;
     for (unsigned i = 0; i < dimensions; i++)

@@ -87,7 +87,7 @@ static void write_capture(struct writer *writer)
         run_progress(RUN_PROGRESS_WINDOW_DONE, NULL);
 }
 
-static void *run(void *argument)
+static void *writer_main(void *argument)
 {
     static atomic_uint captures;
     struct writer *writer = argument;
@@ -117,7 +117,7 @@ bool writer_start(struct writer *writer)
 {
     os_lock_take(&writer->lock);
     if (!writer->is_started)
-        writer->is_started = os_thread_start(&writer->thread, run, writer);
+        writer->is_started = os_thread_start(&writer->thread, writer_main, writer);
     bool is_started = writer->is_started;
     os_lock_release(&writer->lock);
     return is_started;

@@ -10,7 +10,7 @@
 
 #define SUMMARY_INTERVAL_NS SECOND_NS
 
-/* The time of the process's first device tells it from an earlier one with the same id. */
+/* Process ids are reused, so the run's id also has the time of the process's first device. */
 static void name_own_run(char run_id[FACT_BYTES], uint64_t now_ns)
 {
     static _Atomic uint64_t first_ns;
@@ -85,7 +85,7 @@ void capture_update(struct device *device)
     log_queued(&writer->log);
     if (writer->is_busy)
         return;
-    /* At once, since it holds memory and the rows of hitches. */
+    /* The snapshot is released at once, since it holds memory and the rows of hitches. */
     if (collector->running_snapshot.status.now_ns)
         snapshot_release(&collector->running_snapshot, &collector->streams);
 

@@ -101,7 +101,7 @@ static void collect(struct device *device)
     }
 }
 
-static void *run(void *argument)
+static void *collector_main(void *argument)
 {
     struct device *device = argument;
     struct collector *collector = &device->collector;
@@ -129,7 +129,7 @@ void collector_make_thread(struct device *device)
 {
     struct collector *collector = &device->collector;
     if (!collector->started)
-        collector->started = os_thread_start(&collector->thread, run, device);
+        collector->started = os_thread_start(&collector->thread, collector_main, device);
 }
 
 void collector_start(struct device *device)
@@ -166,7 +166,8 @@ void collector_ask_to_stop(struct device *device, enum stop stop)
     os_alarm_ring(&collector->alarm);
 }
 
-/* At exit, a collector that is stuck can simply be left. A device cannot be destroyed under it. */
+/* At exit, a stuck collector can be left behind. vkDestroyDevice must wait much longer, because the
+ * collector still uses the device. */
 static bool join(struct collector *collector)
 {
     uint64_t wait_ns = collector->stop == STOP_AT_EXIT ? RETURN_AFTER_NS : DESTROY_JOIN_NS;

@@ -2,7 +2,8 @@
 
 #define CALIBRATION_TRIES 4
 #define CALIBRATION_LIFE_NS SECOND_NS
-/* Some drivers take milliseconds to give the budget, so it gets one part in this of the time. */
+/* Some drivers take milliseconds to give the memory budget. Asking may use only one part in this
+ * many of the collector's time. */
 #define HEAPS_REST 50
 
 void readings_calibrate(struct device *device, uint64_t now_ns)

@@ -1,3 +1,7 @@
+/* A submit leaves a submission in the collector's mail. Here it waits in its queue's list until
+ * our fence says that it has finished. Its results are then read, it is replayed, and its
+ * resources go back for reuse. Each queue is replayed in order, and a batch that waited on
+ * another queue is held back briefly for the batch that it waited on. */
 #include "layer/collection/results.h"
 
 #include "layer/collection/own_costs.h"
@@ -72,7 +76,8 @@ static void attach_results(struct submission *submission, size_t index, enum not
     execution->newly_recorded = !recording->replayed;
     execution->record_ns = recording->end_ns - recording->begin_ns;
     recording->replayed = true;
-    /* Even with no queries, its counts of invocations hold only if it ran. */
+    /* Invocations that were counted from a launch need no query, but they too are void if the work
+     * may not have run. */
     if (lost != NOTE_NONE && execution->void_note == NOTE_NONE)
         execution->void_note = lost;
     if (!flight->copied)
@@ -125,7 +130,7 @@ static void begin_replay(struct submission *submission)
  * would wait the full time for a queue that has stalled. */
 static bool must_hold(struct queue *queue, const struct batch *batch, uint64_t now_ns)
 {
-    const struct measurements *measurements = queue->replay.runs.measurements;
+    const struct measurements *measurements = queue->replay.calls.measurements;
     if (!stalls_await_producer(&measurements->stalls, batch, queue->replay.queue.number)) {
         queue->held_since_ns = 0;
         return false;
@@ -266,7 +271,7 @@ static uint64_t known_until_ns(const struct queue *queue, uint64_t mail_ns)
 
 static void note_lost_batches(struct queue *queue)
 {
-    struct measured_timer *timer = queue->replay.runs.open[0].timer;
+    struct measured_timer *timer = queue->replay.calls.open[0].timer;
     if (timer && queue->lost_batches)
         timer->short_notes |= note_bit(NOTE_OUT_OF_RESOURCES);
 }

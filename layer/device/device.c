@@ -189,7 +189,7 @@ static bool make_queues(struct creation *creation, const VkDeviceCreateInfo *inf
     return true;
 }
 
-/* It makes no Vulkan object: some drivers can only compile, and crash if asked for more. */
+/* This makes no Vulkan object: some drivers can only compile, and crash if asked for more. */
 static bool activate(struct creation *creation, const VkDeviceCreateInfo *info)
 {
     struct device *device = creation->device;

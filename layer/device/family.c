@@ -71,7 +71,8 @@ VkCommandBuffer family_new_command_buffer(struct family *family, VkCommandPool *
     VkCommandBuffer handle;
     if (device->next.AllocateCommandBuffers(device->handle, &info, &handle) != VK_SUCCESS)
         return VK_NULL_HANDLE;
-    /* It did not come through the loader, so the layers below could not yet look it up. */
+    /* The new command buffer did not come through the loader, so it lacks the dispatch pointer by
+     * which lower layers look it up. */
     if (device->set_loader_data(device->handle, handle) == VK_SUCCESS)
         return handle;
     device->next.FreeCommandBuffers(device->handle, *pool, 1, &handle);

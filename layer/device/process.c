@@ -35,8 +35,8 @@ static void for_each_device(bool (*function)(struct device *), uint64_t locks_un
     }
 }
 
-/* It runs as often as it was added, which must not multiply a wait; nor must several devices. The
- * tables stay, since destructors that run later may still call Vulkan. */
+/* The exit hook is added many times, and there may be several devices. The program must still wait
+ * only once. The tables are not freed, since later destructors may call Vulkan. */
 static void complete_captures(void)
 {
     int saved_errno = errno;
@@ -62,7 +62,8 @@ void process_watch(void)
     static atomic_bool watching_forks;
     if (!atomic_exchange(&watching_forks, true) && !os_watch_forks(disown_devices))
         watching_forks = false;
-    /* If it fails, the capture stays in the state `running`, as after a kill. */
+    /* If the exit hook cannot be added, the capture stays in the state `running`, as after a kill.
+     */
     (void)atexit(complete_captures);
 }
 

@@ -13,7 +13,7 @@
 
 typedef VkEnumerateInstanceExtensionPropertiesChain chain_link;
 
-/* The loader finds it by the name in the manifest. */
+/* The loader finds this function by its name in the manifest. */
 __attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
 vklap_list_instance_extensions(const chain_link *chain, const char *layer, uint32_t *count,
                                VkExtensionProperties *list);

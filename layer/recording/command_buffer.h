@@ -70,8 +70,8 @@ struct recorder {
     bool idle;         /* it is outside the measuring window, so its work is not noted down */
     bool unseen_noted; /* since the last event */
     struct event idle_event;
-    bool in_run;
-    uint32_t run_pipeline_id;
+    bool in_stretch;
+    uint32_t stretch_pipeline_id;
 
     enum pending pending;
     bool uncut;           /* something is pending that no cut, even a missed one, has followed */

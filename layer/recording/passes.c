@@ -85,7 +85,7 @@ void pass_begin_rendering(struct command_buffer *cb, const VkRenderingInfo *info
 void pass_break(struct command_buffer *cb)
 {
     statistics_end(cb);
-    if (cb->state.in_run)
+    if (cb->state.in_stretch)
         recorder_cut(cb);
     series_end(cb);
 }
@@ -102,7 +102,7 @@ void pass_next_subpass(struct command_buffer *cb, VkSubpassContents contents)
 void pass_before_end(struct command_buffer *cb)
 {
     pass_break(cb);
-    /* No timestamp can follow until it is resumed. */
+    /* No timestamp may follow until the pass is resumed. */
     if (cb->state.pass.suspends)
         recorder_cut(cb);
 }
@@ -112,7 +112,7 @@ void pass_after_end(struct command_buffer *cb)
     struct recorder *state = &cb->state;
     state->suspended = state->pass.suspends;
     state->pass = (struct pass_state){.views = 1};
-    state->in_run = false;
+    state->in_stretch = false;
     if (state->suspended)
         return;
     recorder_append_scope(cb, EVENT_PASS_ENDING, 0, NULL);

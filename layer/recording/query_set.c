@@ -169,7 +169,8 @@ void query_set_copy(const struct query_set *set, const struct family *family,
     const struct device *device = family->device;
     bool must_be_short =
         (device->quirks & QUIRK_DRAWN_COPIES) && !(family->flags & VK_QUEUE_GRAPHICS_BIT);
-    /* Those that cannot be waited for go last, when the waits have given them time to arrive. */
+    /* Queries that may never be written cannot be waited for. They are copied last, when the waits
+     * for the others have given them time to arrive. */
     for (int waiting = 1; waiting >= 0; waiting--) {
         for (size_t i = 0; i < set->ranges.count; i++) {
             struct query_range left = set->ranges.items[i];

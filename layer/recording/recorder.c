@@ -1,3 +1,6 @@
+/* A cut ends one lap and starts the next. Where Vulkan allows, it is a timestamp. Elsewhere it
+ * is only an event with the reason, and the replay lets the lap run on. The recorder tracks what
+ * has happened since the last cut, so that a lap with nothing in it costs no query. */
 #include "layer/recording/recorder.h"
 
 #include "layer/recording/passes.h"
@@ -134,7 +137,8 @@ struct event *recorder_append_scope(struct command_buffer *cb, enum event_type t
 void recorder_open_by_resuming(struct command_buffer *cb)
 {
     cb->state.opening = OPENS_BY_RESUMING;
-    /* It could come twice in one chain of suspended passes, where no reset fits. */
+    /* A simultaneous-use buffer that resumes a pass could run twice in one chain of suspended
+     * passes. Its queries could not be reset in between, so it gets none. */
     if (cb->state.simultaneous && cb->state.no_queries == NOTE_NONE)
         cb->state.no_queries = NOTE_SIMULTANEOUS_USE;
 }
@@ -207,7 +211,7 @@ static void cut(struct command_buffer *cb, unsigned flags)
     struct recorder *state = &cb->state;
     series_end(cb);
     statistics_end(cb);
-    state->in_run = false;
+    state->in_stretch = false;
     if (state->pending == PENDING_NOTHING)
         return;
 

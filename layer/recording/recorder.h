@@ -43,7 +43,7 @@ void recorder_lose_scope(struct command_buffer *cb);
 /* Ends the lap, if there is anything in it. */
 void recorder_cut(struct command_buffer *cb);
 
-/* The same, but the run of draws goes on. */
+/* The same, but the stretch of draws goes on. */
 void recorder_cut_between_draws(struct command_buffer *cb);
 
 /* Why no query may be recorded here, or NOTE_NONE. */

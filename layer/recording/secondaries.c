@@ -28,7 +28,8 @@ static void follow(struct command_buffer *cb, const struct command_buffer *child
 {
     struct recorder *state = &cb->state;
     if (!child) {
-        /* It may have suspended or resumed a pass, so nothing can safely be put near it. */
+        /* We have no record of this secondary. It may suspend or resume a pass, so no command of
+         * ours can safely go next to it. */
         state->shapeless |= !state->pass.inside;
         state->pending = PENDING_WORK;
         recorder_give_up(cb);
@@ -85,7 +86,7 @@ void secondaries_execute(PFN_vkCmdExecuteCommands next, VkCommandBuffer handle, 
         series_end(cb);
         statistics_end(cb);
         /* A secondary inside a pass starts with a cut of its own, unless it may have no query. */
-        if (!cb->state.pass.inside || cb->state.in_run || recorder_can_stamp(cb))
+        if (!cb->state.pass.inside || cb->state.in_stretch || recorder_can_stamp(cb))
             recorder_cut(cb);
     }
 

@@ -49,7 +49,7 @@ void series_settle(struct command_buffer *cb)
         query_cursor_take(&cursors[QUERY_STAMP], laps * state->series.stamp_step);
         if (state->series.counted)
             query_cursor_take(&cursors[state->statistics.kind], laps);
-        state->run_pipeline_id = state->series.next[-1].pipeline_id;
+        state->stretch_pipeline_id = state->series.next[-1].pipeline_id;
     }
     state->series.joining = state->series.succeeding = 0;
     state->series.next = NULL;

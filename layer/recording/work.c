@@ -18,7 +18,7 @@ static struct binding binding_for(struct command_buffer *cb, enum timer_kind kin
 static void cut_before(struct command_buffer *cb, enum timer_kind kind, uint32_t pipeline_id)
 {
     const struct recorder *state = &cb->state;
-    if (kind == TIMER_DRAW && state->in_run && state->run_pipeline_id == pipeline_id) {
+    if (kind == TIMER_DRAW && state->in_stretch && state->stretch_pipeline_id == pipeline_id) {
         if (cb->device->settings.detail == DETAIL_DRAW)
             recorder_cut_between_draws(cb);
     } else if (state->pass.inside || state->pending == PENDING_WORK) {
@@ -91,8 +91,8 @@ bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
 
     if (!is_draw)
         return detail >= DETAIL_PIPELINE;
-    state->in_run = true;
-    state->run_pipeline_id = bound.id;
+    state->in_stretch = true;
+    state->stretch_pipeline_id = bound.id;
     if (event)
         begin_series(cb, command, event);
     return false;

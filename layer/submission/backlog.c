@@ -53,7 +53,8 @@ static uint64_t finished_behind_bytes(const struct submission *submission)
     return last->backlog_end_bytes - taken_bytes;
 }
 
-/* It sheds until it has caught up, so that the frames after that are whole again. */
+/* Once shedding starts, it goes on until the collector has caught up, so that the frames after that
+ * are whole again. */
 enum shedding backlog_take(const struct submission *submission, uint64_t other_bytes)
 {
     struct backlog *backlog = &submission->queue->backlog;

@@ -43,7 +43,8 @@ static bool is_presented(const VkPresentInfoKHR *info, VkSwapchainKHR swapchain)
     return false;
 }
 
-/* A swapchain takes over when it presents twice while the chosen one does not. */
+/* One swapchain's presents end frames. Another takes over if it presents twice while the chosen one
+ * does not. */
 static bool presents_chosen(struct timeline *timeline, const VkPresentInfoKHR *info)
 {
     if (info->swapchainCount == 0)

@@ -1,3 +1,4 @@
+/* plan.h has a sketch of what is added to a batch, and explains groups, steps, flights and gaps. */
 #include "layer/submission/plan.h"
 
 #include "layer/recording/command_buffer.h"
@@ -118,8 +119,8 @@ static bool add_stranded_resets(struct plan *plan)
     return true;
 }
 
-/* If it was last on another queue, and the program may have seen it finish before we had copied its
- * results, then this reset can overtake that copy. */
+/* Detects a race. If the recording last ran on another queue, the program may have seen it finish
+ * before our copy of its results ran. The reset for this execution can then overtake that copy. */
 static void count_use(struct plan *plan, struct recording_use *use)
 {
     use->count++;
@@ -152,7 +153,8 @@ static bool prepare_queries(struct plan *plan, struct recording *recording, stru
         want_results(plan, flight);
 
     if (recording->family->on_host) {
-        family_read_on_host(recording, NULL); /* it is submitted again, so it has finished */
+        family_read_on_host(recording,
+                            NULL); /* the recording is submitted again, so it has finished */
         query_set_reset(&recording->queries, recording->family->device, VK_NULL_HANDLE);
     } else if (flight && is_measured(plan)) {
         flight->reset = true;

@@ -76,7 +76,8 @@ static void begin_label(struct queue *queue, struct event event, const char *nam
     post_label(queue, event, name);
 }
 
-/* If the program does end those labels after all, that must not end the ones around them. */
+/* The program may end those labels after all, and such an end must not close the labels around
+ * them. */
 static bool end_label(struct queue *queue, struct event event)
 {
     struct queue_labels *labels = &queue->labels;

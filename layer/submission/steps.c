@@ -2,7 +2,7 @@
 
 #include "layer/submission/queue.h"
 
-/* On the buffer alone, so that it orders none of the program's own writes. */
+/* The barrier covers only our buffer, so that it orders none of the program's own writes. */
 static void follow_copies(const struct submission *submission, VkCommandBuffer handle,
                           VkPipelineStageFlags stage, VkAccessFlags access)
 {

@@ -40,7 +40,8 @@ static struct submission *plan_best(struct queue *queue, const struct submit_cal
     return NULL;
 }
 
-/* Before the call, as another thread may see the work done and submit it again before that ends. */
+/* This must happen before the submit call: another thread may see the work finish, and submit the
+ * same buffers again, before that call returns. */
 static void expect_host_reads(const struct submission *submission)
 {
     struct family *family = submission->queue->family;

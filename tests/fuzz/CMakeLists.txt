@@ -21,7 +21,8 @@ foreach(library vklap_core vklap_cli)
   target_compile_definitions(vklap_fuzzed PRIVATE $<TARGET_PROPERTY:${library},COMPILE_DEFINITIONS>)
   add_dependencies(vklap_fuzzed ${library})
 endforeach()
-target_compile_options(vklap_fuzzed PUBLIC -fsanitize=fuzzer-no-link,address,undefined
+target_compile_options(vklap_fuzzed PUBLIC -O1 -gline-tables-only
+                                           -fsanitize=fuzzer-no-link,address,undefined
                                            -fno-sanitize-recover=all)
 target_link_options(vklap_fuzzed PUBLIC -fsanitize=fuzzer,address,undefined)
 

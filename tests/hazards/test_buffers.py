@@ -78,9 +78,7 @@ class Labels(HazardTest):
 
     def test_null_name(self):
         if not driver().software:
-            self.skipTest(
-                "only the software drivers are known to survive this invalid call"
-            )
+            self.skipTest("only the software drivers are known to survive this invalid call")
         expected = dict.fromkeys(("(unnamed)", "(unnamed)/k"), Timer(1, workgroups=1))
         self.check("buffers null_label", expected, validation=False)
 

@@ -1,4 +1,4 @@
-"""docs/hazards.md names only tests that exist."""
+"""README.md names only tests that exist."""
 
 import ast
 import re
@@ -19,7 +19,9 @@ def names_in(path):
 
 class Table(unittest.TestCase):
     def test_each_name_matches_a_test(self):
-        named = re.findall(r"`(\w+)\.(\w+):(\w+)`", (SOURCE / "docs" / "hazards.md").read_text())
+        named = re.findall(
+            r"`(\w+)\.(\w+):(\w+)`", (SOURCE / "tests" / "hazards" / "README.md").read_text()
+        )
         self.assertTrue(named)
         missing = [
             f"{suite}.{file}:{text}"

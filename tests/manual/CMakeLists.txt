@@ -1,5 +1,5 @@
 # The program that stands in for the manual's is built with the code of its recipe for labels.
-set(recipes ${PROJECT_SOURCE_DIR}/docs/recipes.md)
+set(recipes ${PROJECT_SOURCE_DIR}/docs/guide.md)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${recipes})
 file(READ ${recipes} page)
 string(REGEX MATCH "```c\n([^`]*)```" block "${page}")

@@ -6,7 +6,9 @@ import subprocess
 
 from vklap_test import SOURCE, VKLAP
 
-PAGES = sorted(p for g in ("*.md", "docs/*.md", "tests/*/*.md") for p in SOURCE.glob(g))
+PAGES = sorted(
+    p for g in ("*.md", "docs/*.md", "tests/*.md", "tests/*/*.md") for p in SOURCE.glob(g)
+)
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.M | re.S)
 INDENTED = re.compile(r"(?<=\n\n)(?: {4}.*\n)+")
 

@@ -9,7 +9,8 @@ from manual import PAGES, commands, first_column, name_of, options_of, prose, se
 from vklap_test import SOURCE, VKLAP, LayerTest, program
 from vklap_test.table import documented
 
-PAGE_OF = {"list": "report", "export": "exchange", "rows": "exchange"}
+PAGE_OF = dict.fromkeys(("run", "list", "top", "doctor"), "commands")
+PAGE_OF |= dict.fromkeys(("export", "rows"), "exchange")
 SOURCE_FOLDERS = [
     "cli",
     "cmake",
@@ -78,7 +79,11 @@ class Names(LayerTest):
                         self.assertIn(words[1], commands())
                     elif words[0] == "vklap" and words[1:] and words[1] in commands():
                         self.assertLessEqual(options, options_of(words[1]))
-                    elif words[0] in options and page.stem in {*commands(), "exchange", "recipes"}:
+                    elif words[0] in options and page.stem in {
+                        *commands(),
+                        *PAGE_OF.values(),
+                        "guide",
+                    }:
                         self.assertLessEqual(options, every | {"--KEY", "--verbose"})
 
     def test_each_option_is_on_the_page_of_its_command(self):

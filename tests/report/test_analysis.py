@@ -1,4 +1,4 @@
-"""pandas and DuckDB read captures, and the examples in docs/analysis.md give the right answers.
+"""pandas and DuckDB read captures, and the examples in docs/capture.md give the right answers.
 
 VKLAP_TEST_PYTHON names a Python that has them, if this one does not.
 """
@@ -36,7 +36,7 @@ def read(path):
 
 
 def example(language):
-    return re.search(f"```{language}\n(.*?)```", (SOURCE / "docs/analysis.md").read_text(), re.S)[1]
+    return re.search(f"```{language}\n(.*?)```", (SOURCE / "docs/capture.md").read_text(), re.S)[1]
 
 
 class Analysis(CommandTest):

@@ -40,13 +40,14 @@ struct scene {
     size_t trace_rows, batch_rows, frame_rows;
 };
 
-static void keep_trace(void *context, uint64_t frame, uint64_t submit, const struct run *run)
+static void keep_trace(void *context, uint64_t frame, uint64_t submit,
+                       const struct timer_call *call)
 {
     (void)submit;
     struct scene *scene = context;
-    const struct segment *part = &run->segment;
+    const struct segment *part = &call->segment;
     scene->trace[scene->trace_rows++] = (struct kept_trace){
-        run->timer->name, frame, part->start_ns, part->gpu_ns, run->continued, part->time_lost};
+        call->timer->name, frame, part->start_ns, part->gpu_ns, call->continued, part->time_lost};
 }
 
 static void keep_batch(void *context, const struct batch *batch, const char *queue_name,

@@ -148,7 +148,7 @@ static void print_warm_up(const struct report *report)
     if (report->warm_up_ns == 0)
         return;
     print_line(STYLE_BOLD, "Warm-up",
-               must_format("%s extra in first runs, left out of the cost per %s",
+               must_format("%s extra in first calls, left out of the cost per %s",
                            show_duration(report->warm_up_ns).text,
                            known(report->view.frame_ns) ? "frame" : "call"));
     print_leaders("", &report->view, &report->warmed_up);

@@ -23,7 +23,7 @@ static const struct {
     {"gpu_mean_ns", "GPU mean"}, {"gpu_last_ns", "GPU last"}, {"gpu_max_ns", "GPU max"},
     {"gpu_min_ns", "GPU min"},   {"cpu_mean_ns", "CPU mean"}, {"cpu_last_ns", "CPU last"},
     {"cpu_max_ns", "CPU max"},   {"cpu_min_ns", "CPU min"},   {"name", "name"},
-    {"order", "first run"},
+    {"order", "first call"},
 };
 
 struct line {

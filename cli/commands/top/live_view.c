@@ -44,7 +44,7 @@ struct recent_timer {
 
 static void add_time(struct recent_side *side, uint64_t frame, uint64_t ns)
 {
-    timing_add_run(&side->times, ns);
+    timing_add_call(&side->times, ns);
     if (known(ns) && frame >= side->last_frame) {
         side->last_frame = frame;
         side->last_ns = ns;

@@ -32,7 +32,7 @@ struct writer {
 
     /* Of slices with one start and length, a viewer takes the first for the parent. The trace has
      * the child first, so they wait here, deepest first. */
-    ARRAY(struct source_run) alike;
+    ARRAY(struct source_call) alike;
 };
 
 /* The caller ends the row. */
@@ -139,23 +139,23 @@ static struct track *thread_track(struct writer *writer, uint64_t thread)
 }
 
 /* An arrow from the call that submitted a batch to the batch. */
-static void write_flow(struct writer *writer, const struct source_run *run)
+static void write_flow(struct writer *writer, const struct source_call *call)
 {
-    struct slice end = {thread_track(writer, run->batch.thread), "submit", "submit", 0, 0, true};
-    begin_timed_event(writer, "s", &end, run->batch.call_start_ns);
-    records_number(&writer->events, "id", run->row.submit);
+    struct slice end = {thread_track(writer, call->batch.thread), "submit", "submit", 0, 0, true};
+    begin_timed_event(writer, "s", &end, call->batch.call_start_ns);
+    records_number(&writer->events, "id", call->row.submit);
     records_end_row(&writer->events);
-    end.track = &writer->queues[run->of->queue];
-    begin_timed_event(writer, "f", &end, run->row.start_ns);
+    end.track = &writer->queues[call->of->queue];
+    begin_timed_event(writer, "f", &end, call->row.start_ns);
     records_text(&writer->events, "bp", "e");
-    records_number(&writer->events, "id", run->row.submit);
+    records_number(&writer->events, "id", call->row.submit);
     records_end_row(&writer->events);
 }
 
-static void write_run(struct writer *writer, const struct source_run *run, bool nests)
+static void write_call(struct writer *writer, const struct source_call *call, bool nests)
 {
-    const struct trace_row *row = &run->row;
-    const struct timer *timer = run->of->timer;
+    const struct trace_row *row = &call->row;
+    const struct timer *timer = call->of->timer;
     const struct argument arguments[] = {
         {"frame", writer->source->scope.frame_count > 0 ? row->frame : BLANK},
         {"submit", row->submit},
@@ -169,46 +169,46 @@ static void write_run(struct writer *writer, const struct source_run *run, bool 
 #undef X
             {0}};
     write_slice(writer,
-                &(struct slice){&writer->queues[run->of->queue], run->of->name, timer->kind,
+                &(struct slice){&writer->queues[call->of->queue], call->of->name, timer->kind,
                                 row->start_ns, row->duration_ns, nests},
                 arguments);
-    if (nests && timer->depth == 0 && row->continued != 1 && known(run->batch.call) &&
-        row->duration_ns > 0 && run->batch.call_start_ns <= row->start_ns)
-        write_flow(writer, run);
+    if (nests && timer->depth == 0 && row->continued != 1 && known(call->batch.host_call) &&
+        row->duration_ns > 0 && call->batch.call_start_ns <= row->start_ns)
+        write_flow(writer, call);
 }
 
 static void write_alike(struct writer *writer)
 {
     while (writer->alike.count > 0)
-        write_run(writer, &writer->alike.items[--writer->alike.count], true);
+        write_call(writer, &writer->alike.items[--writer->alike.count], true);
 }
 
-static void take_run(void *context, const struct source_run *run)
+static void take_call(void *context, const struct source_call *call)
 {
     struct writer *writer = context;
-    struct track *track = &writer->queues[run->of->queue];
-    const struct trace_row *row = &run->row;
-    size_t depth = run->of->timer->depth;
-    if (!run->is_timed) {
+    struct track *track = &writer->queues[call->of->queue];
+    const struct trace_row *row = &call->row;
+    size_t depth = call->of->timer->depth;
+    if (!call->is_timed) {
         nesting_skip(&track->nesting, depth);
         writer->source->untimed++;
         return;
     }
     bool nests = fits(track, depth, row->start_ns, row->duration_ns);
     if (!nests || row->duration_ns == 0) {
-        write_run(writer, run, nests);
+        write_call(writer, call, nests);
         return;
     }
     if (writer->alike.count > 0) {
-        const struct source_run *last = &writer->alike.items[writer->alike.count - 1];
+        const struct source_call *last = &writer->alike.items[writer->alike.count - 1];
         if (last->row.start_ns != row->start_ns || last->row.duration_ns != row->duration_ns ||
             last->of->timer->depth <= depth)
             write_alike(writer);
     }
-    MUST_PUSH(writer->alike, *run);
+    MUST_PUSH(writer->alike, *call);
 }
 
-static void take_call(void *context, const struct host_row *row, uint64_t number)
+static void take_host_call(void *context, const struct host_row *row, uint64_t number)
 {
     (void)number;
     struct writer *writer = context;
@@ -322,8 +322,9 @@ bool perfetto_export(struct source *source, const struct export_request *request
                             .frames = {.pid = pid, .tid = FRAMES_TID},
                             .queues = must_calloc(queue_count + 1, sizeof *writer.queues)};
     write_head(&writer);
-    bool succeeded = write_frames(&writer) && source_each_call(source, take_call, &writer) &&
-                     source_each_run(source, take_run, &writer);
+    bool succeeded = write_frames(&writer) &&
+                     source_each_host_call(source, take_host_call, &writer) &&
+                     source_each_call(source, take_call, &writer);
     write_alike(&writer);
     if (succeeded) {
         records_end(&writer.events);

@@ -25,7 +25,7 @@ struct thread {
 struct writer {
     struct source *source;
     FILE *out;
-    char **names; /* escaped, for each timer that has run */
+    char **names; /* escaped, for each timer that was called */
     uint64_t count;
     struct disk_array *launches;
     ARRAY(struct thread) threads;
@@ -70,48 +70,48 @@ static void put_sizes(FILE *out, const uint64_t sizes[3], int width)
         fputs_unlocked(", NULL", out);
 }
 
-static void keep_launch(struct writer *writer, const struct source_run *run)
+static void keep_launch(struct writer *writer, const struct source_call *call)
 {
     char key[DECIMAL_MAX_DIGITS + 1];
-    *format_decimal(key, run->batch.thread) = '\0';
+    *format_decimal(key, call->batch.thread) = '\0';
     size_t thread = names_add(&writer->thread_places, key, writer->threads.count);
     if (thread >= writer->threads.count) {
         thread = writer->threads.count;
-        MUST_PUSH(writer->threads, (struct thread){.id = or_zero(run->batch.thread)});
+        MUST_PUSH(writer->threads, (struct thread){.id = or_zero(call->batch.thread)});
     }
     writer->threads.items[thread].launches++;
-    uint64_t workgroups = run->of->is_compute ? or_zero(size_product(run->row.launch)) : 0;
+    uint64_t workgroups = call->of->is_compute ? or_zero(size_product(call->row.launch)) : 0;
     disk_array_set(writer->launches, writer->count++,
-                   &(struct launch){(uint32_t)run->timer_index, (uint32_t)thread, workgroups});
+                   &(struct launch){(uint32_t)call->timer_index, (uint32_t)thread, workgroups});
 }
 
-static void take_run(void *context, const struct source_run *run)
+static void take_call(void *context, const struct source_call *call)
 {
     struct writer *writer = context;
-    const struct source_timer *kernel = run->of;
+    const struct source_timer *kernel = call->of;
     if (kernel->role != ROLE_KERNEL)
         return;
-    char **name = &writer->names[run->timer_index];
+    char **name = &writer->names[call->timer_index];
     if (!*name) {
         char escaped[RCP_NAME_BYTES];
         rcp_escape(escaped, kernel->name);
         *name = must_strdup(escaped);
     }
-    keep_launch(writer, run);
-    writer->source->untimed += !run->is_timed;
+    keep_launch(writer, call);
+    writer->source->untimed += !call->is_timed;
 
     FILE *out = writer->out;
     fputs_unlocked(*name, out);
     put_number(out, writer->count);
-    put_number(out, run->batch.thread);
-    put_number(out, run->batch.call);
-    put_sizes(
-        out,
-        (uint64_t[]){source_grid_size(run, 0), source_grid_size(run, 1), source_grid_size(run, 2)},
-        7);
+    put_number(out, call->batch.thread);
+    put_number(out, call->batch.host_call);
+    put_sizes(out,
+              (uint64_t[]){source_grid_size(call, 0), source_grid_size(call, 1),
+                           source_grid_size(call, 2)},
+              7);
     put_sizes(out, kernel->workgroup, 5);
     /* One more decimal than RCP's own, which keeps every nanosecond. */
-    uint64_t ns = run->row.duration_ns;
+    uint64_t ns = call->row.duration_ns;
     if (known(ns))
         fprintf(out, ", %8" PRIu64 ".%06" PRIu64, ns / NS_PER_MS, ns % NS_PER_MS);
     else
@@ -122,7 +122,7 @@ static void take_run(void *context, const struct source_run *run)
     put_number(out, known(kernel->scratch_bytes) ? (kernel->scratch_bytes + 3) / 4 : BLANK);
     for (enum statistic i = 0; i < STATISTIC_COUNT; i++)
         if (writer->source->statistics >> i & 1)
-            put_number(out, run->row.statistics[i]);
+            put_number(out, call->row.statistics[i]);
     fputc_unlocked('\n', out);
 }
 
@@ -192,7 +192,7 @@ static bool write_session(struct writer *writer, const char *counters, const cha
     if (!(writer->out = outputs_open(source->outputs, counters)))
         return false;
     write_head(writer);
-    if (!source_each_run(source, take_run, writer))
+    if (!source_each_call(source, take_call, writer))
         return false;
     if (writer->count == 0)
         return source_explain_lack(source, "kernels");

@@ -11,7 +11,7 @@
 
 struct timer_state {
     char *quoted_name;
-    uint64_t marker_id; /* of its latest run, or 0 */
+    uint64_t marker_id; /* of its latest call, or 0 */
 };
 
 struct writer {
@@ -37,14 +37,14 @@ static void begin_row(const struct writer *writer, struct rocprof_row *row, uint
     }
 }
 
-static void describe_kernel(struct rocprof_row *row, const struct source_run *run)
+static void describe_kernel(struct rocprof_row *row, const struct source_call *call)
 {
-    const struct source_timer *kernel = run->of;
+    const struct source_timer *kernel = call->of;
     uint64_t *numbers = row->numbers;
     numbers[FIELD_Kernel_Id] = kernel->kernel_id;
     for (int axis = 0; axis < 3; axis++) {
         numbers[FIELD_Workgroup_Size_X + axis] = kernel->workgroup[axis];
-        numbers[FIELD_Grid_Size_X + axis] = source_grid_size(run, axis);
+        numbers[FIELD_Grid_Size_X + axis] = source_grid_size(call, axis);
     }
     numbers[FIELD_Workgroup_Size] = size_product(kernel->workgroup);
     numbers[FIELD_Grid_Size] = size_product(&numbers[FIELD_Grid_Size_X]);
@@ -78,7 +78,7 @@ static void write_counters(struct writer *writer, struct rocprof_row *row, const
     row->texts[FIELD_Counter_Value] = NULL;
 }
 
-/* Vulkan does not show the allocation itself: only that it was there by the kernel's first run. */
+/* Vulkan does not show the allocation itself: only that it was there by the kernel's first call. */
 static void write_scratch(struct writer *writer, struct rocprof_row *row,
                           const struct source_timer *kernel)
 {
@@ -95,47 +95,47 @@ static void write_scratch(struct writer *writer, struct rocprof_row *row,
 }
 
 static void write_kernel(struct writer *writer, struct rocprof_row *row,
-                         const struct source_run *run)
+                         const struct source_call *call)
 {
-    describe_kernel(row, run);
+    describe_kernel(row, call);
     row->texts[FIELD_Kind] = "\"KERNEL_DISPATCH\"";
-    row->texts[FIELD_Kernel_Name] = writer->timers[run->timer_index].quoted_name;
+    row->texts[FIELD_Kernel_Name] = writer->timers[call->timer_index].quoted_name;
     row->numbers[FIELD_Dispatch_Id] = ++writer->dispatches;
-    write_counters(writer, row, run->row.statistics);
+    write_counters(writer, row, call->row.statistics);
     rocprof_write(&writer->files, ROCPROF_KERNEL_TRACE, row);
-    if (!run->is_timed)
+    if (!call->is_timed)
         return;
-    timing_add_run(&writer->kernel_times[run->of->name_index], run->row.duration_ns);
-    if (or_zero(run->of->scratch_bytes) > 0)
-        write_scratch(writer, row, run->of);
+    timing_add_call(&writer->kernel_times[call->of->name_index], call->row.duration_ns);
+    if (or_zero(call->of->scratch_bytes) > 0)
+        write_scratch(writer, row, call->of);
 }
 
 static void write_marker(struct writer *writer, struct rocprof_row *row,
-                         const struct source_run *run)
+                         const struct source_call *call)
 {
-    struct timer_state *state = &writer->timers[run->timer_index];
-    if (run->row.continued != 1 || state->marker_id == 0)
-        state->marker_id = writer->files.source->calls + ++writer->markers;
+    struct timer_state *state = &writer->timers[call->timer_index];
+    if (call->row.continued != 1 || state->marker_id == 0)
+        state->marker_id = writer->files.source->host_calls + ++writer->markers;
     row->texts[FIELD_Domain] = "\"MARKER_CORE_API\"";
     row->texts[FIELD_Function] = state->quoted_name;
     row->numbers[FIELD_Correlation_Id] = state->marker_id;
     rocprof_write(&writer->files, ROCPROF_MARKERS, row);
 }
 
-static void take_run(void *context, const struct source_run *run)
+static void take_call(void *context, const struct source_call *call)
 {
     struct writer *writer = context;
-    if (run->of->role == ROLE_NONE)
+    if (call->of->role == ROLE_NONE)
         return;
-    writer->files.source->untimed += !run->is_timed;
+    writer->files.source->untimed += !call->is_timed;
     struct rocprof_row row;
-    begin_row(writer, &row, run->batch.thread, run->row.start_ns, run->row.duration_ns);
-    row.numbers[FIELD_Queue_Id] = row.numbers[FIELD_Stream_Id] = run->of->queue;
-    row.numbers[FIELD_Correlation_Id] = run->batch.call;
-    if (run->of->role == ROLE_KERNEL) {
-        write_kernel(writer, &row, run);
-    } else if (run->of->role == ROLE_MARKER) {
-        write_marker(writer, &row, run);
+    begin_row(writer, &row, call->batch.thread, call->row.start_ns, call->row.duration_ns);
+    row.numbers[FIELD_Queue_Id] = row.numbers[FIELD_Stream_Id] = call->of->queue;
+    row.numbers[FIELD_Correlation_Id] = call->batch.host_call;
+    if (call->of->role == ROLE_KERNEL) {
+        write_kernel(writer, &row, call);
+    } else if (call->of->role == ROLE_MARKER) {
+        write_marker(writer, &row, call);
     } else {
         row.texts[FIELD_Kind] = "\"MEMORY_COPY\"";
         row.texts[FIELD_Direction] = "\"MEMORY_COPY_DEVICE_TO_DEVICE\"";
@@ -143,7 +143,7 @@ static void take_run(void *context, const struct source_run *run)
     }
 }
 
-static void take_call(void *context, const struct host_row *call, uint64_t number)
+static void take_host_call(void *context, const struct host_row *call, uint64_t number)
 {
     struct writer *writer = context;
     struct rocprof_row row;
@@ -192,8 +192,8 @@ static void write_statistics(struct writer *writer)
 static bool write_files(struct writer *writer)
 {
     struct rocprof_files *files = &writer->files;
-    if (!source_each_call(files->source, take_call, writer) ||
-        !source_each_run(files->source, take_run, writer))
+    if (!source_each_host_call(files->source, take_host_call, writer) ||
+        !source_each_call(files->source, take_call, writer))
         return false;
     write_statistics(writer);
     if (files->source->outputs->files.count == 0)

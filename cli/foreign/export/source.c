@@ -16,7 +16,7 @@
 
 /* Each is one more than in struct source_batch, so that zeros are blanks. */
 struct stored_batch {
-    uint64_t thread, call, call_start_ns;
+    uint64_t thread, host_call, call_start_ns;
 };
 
 static enum timer_role role_of(const struct capture *capture, const struct timer *timer)
@@ -97,7 +97,7 @@ static void describe_timers(struct source *source)
     names_free(&names);
 }
 
-static bool holds_call(const struct source *source, const struct host_row *row)
+static bool holds_host_call(const struct source *source, const struct host_row *row)
 {
     return range_holds(source->scope.frames, row->frame) &&
            range_holds(source->time_ns, row->start_ns);
@@ -117,11 +117,11 @@ static bool index_batches(struct source *source)
     struct host_row call;
     stream = stream_host(source->scope.trace, &call);
     while (stream_next(stream)) {
-        source->calls++;
+        source->host_calls++;
         if (!known(call.submit) || !known(call.start_ns) || !known(call.duration_ns) ||
-            !holds_call(source, &call))
+            !holds_host_call(source, &call))
             continue;
-        struct stored_batch batch = {call.thread + 1, source->calls + 1, call.start_ns + 1};
+        struct stored_batch batch = {call.thread + 1, source->host_calls + 1, call.start_ns + 1};
         uint64_t count = known(call.count) ? known_min(call.count, MAX_BATCHES_IN_CALL) : 1;
         for (uint64_t i = 0; i < count; i++)
             disk_array_set(source->batches, call.submit + i, &batch);
@@ -196,7 +196,7 @@ static void warn_of_gaps(const struct source *source)
     const struct capture *capture = source->capture;
     const char *state = capture_text(capture, FACT_TRACE_STATE);
     if (!source_has_trace(source))
-        log_line("warning: the capture has no trace.csv, so single runs are not in the export");
+        log_line("warning: the capture has no trace.csv, so single calls are not in the export");
     else if (!scope_is_traced(&source->scope))
         log_line(
             "warning: the trace stopped early (%s), so the export has only the start of the run",
@@ -204,7 +204,7 @@ static void warn_of_gaps(const struct source *source)
     if (!capture->coverage.is_complete)
         log_line("warning: the program is still running, or was killed");
     if (source->untimed > 0)
-        log_line("warning: %s run%s could not be timed; 'vklap report' says why",
+        log_line("warning: %s call%s could not be timed; 'vklap report' says why",
                  show_count(source->untimed).text, plural(source->untimed));
 }
 
@@ -219,43 +219,44 @@ bool source_close(struct source *source, bool succeeded)
     return succeeded;
 }
 
-bool source_each_run(struct source *source, void (*use)(void *, const struct source_run *),
-                     void *context)
+bool source_each_call(struct source *source, void (*use)(void *, const struct source_call *),
+                      void *context)
 {
-    struct source_run run;
-    const struct trace_row *row = &run.row;
-    struct stream *trace = stream_trace(source->scope.trace, &run.row);
+    struct source_call call;
+    const struct trace_row *row = &call.row;
+    struct stream *trace = stream_trace(source->scope.trace, &call.row);
     while (outputs_are_good(source->outputs) && stream_next(trace)) {
-        run.timer_index = stream_timer_index(trace, row->timer_id);
-        if (run.timer_index == SIZE_MAX || !scope_holds(&source->scope, row->frame, row->submit))
+        call.timer_index = stream_timer_index(trace, row->timer_id);
+        if (call.timer_index == SIZE_MAX || !scope_holds(&source->scope, row->frame, row->submit))
             continue;
         struct stored_batch stored;
         disk_array_get(source->batches, row->submit, &stored);
-        run.batch =
-            (struct source_batch){stored.thread - 1, stored.call - 1, stored.call_start_ns - 1};
-        run.of = &source->timers[run.timer_index];
-        run.is_timed = known(row->start_ns) && known(row->duration_ns);
-        use(context, &run);
+        call.batch = (struct source_batch){stored.thread - 1, stored.host_call - 1,
+                                           stored.call_start_ns - 1};
+        call.of = &source->timers[call.timer_index];
+        call.is_timed = known(row->start_ns) && known(row->duration_ns);
+        use(context, &call);
     }
     return stream_close(trace) && !source->outputs->failed;
 }
 
-bool source_each_call(struct source *source,
-                      void (*use)(void *, const struct host_row *, uint64_t number), void *context)
+bool source_each_host_call(struct source *source,
+                           void (*use)(void *, const struct host_row *, uint64_t number),
+                           void *context)
 {
     struct host_row row;
     struct stream *stream = stream_host(source->scope.trace, &row);
     for (uint64_t number = 1;
-         number <= source->calls && outputs_are_good(source->outputs) && stream_next(stream);
+         number <= source->host_calls && outputs_are_good(source->outputs) && stream_next(stream);
          number++)
-        if (known(row.start_ns) && known(row.duration_ns) && holds_call(source, &row))
+        if (known(row.start_ns) && known(row.duration_ns) && holds_host_call(source, &row))
             use(context, &row, number);
     return stream_close(stream) && !source->outputs->failed;
 }
 
-uint64_t source_grid_size(const struct source_run *run, int axis)
+uint64_t source_grid_size(const struct source_call *call, int axis)
 {
-    return size_product((uint64_t[]){run->row.launch[axis], run->of->workgroup[axis], 1});
+    return size_product((uint64_t[]){call->row.launch[axis], call->of->workgroup[axis], 1});
 }
 
 bool source_explain_lack(const struct source *source, const char *what)

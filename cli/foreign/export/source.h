@@ -35,11 +35,11 @@ struct source_timer {
 /* How a batch was submitted. */
 struct source_batch {
     uint64_t thread;
-    uint64_t call; /* its row of host.csv, from 1; BLANK if that is not exported */
+    uint64_t host_call; /* its row of host.csv, from 1; BLANK if that is not exported */
     uint64_t call_start_ns;
 };
 
-struct source_run {
+struct source_call {
     struct trace_row row;
     const struct source_timer *of;
     size_t timer_index;
@@ -62,8 +62,8 @@ struct source {
     statistic_set statistics; /* those that any kernel has */
 
     struct disk_array *batches;
-    uint64_t calls;   /* in host.csv when it was first read */
-    uint64_t untimed; /* runs with no time, which an export counts here */
+    uint64_t host_calls; /* in host.csv when it was first read */
+    uint64_t untimed;    /* calls with no time, which an export counts here */
 };
 
 /* Close the source either way. Closing warns of what is missing, if `succeeded`. */
@@ -72,13 +72,14 @@ bool source_open(struct source *source, const struct capture *capture,
 bool source_close(struct source *source, bool succeeded);
 
 /* These read one file, and stop early when the outputs fail. */
-bool source_each_run(struct source *source, void (*use)(void *, const struct source_run *),
-                     void *context);
-bool source_each_call(struct source *source,
-                      void (*use)(void *, const struct host_row *, uint64_t number), void *context);
+bool source_each_call(struct source *source, void (*use)(void *, const struct source_call *),
+                      void *context);
+bool source_each_host_call(struct source *source,
+                           void (*use)(void *, const struct host_row *, uint64_t number),
+                           void *context);
 
 /* A dispatch's size in invocations along one axis. Blank for other work. */
-uint64_t source_grid_size(const struct source_run *run, int axis);
+uint64_t source_grid_size(const struct source_call *call, int axis);
 
 bool source_has_trace(const struct source *source);
 

@@ -1,3 +1,6 @@
+/* A Kanata log is a list of commands, each about one op or about the clock. They are applied in
+ * order. A command that makes no sense is listed as a problem, with its line, and reading goes
+ * on. */
 #include "cli/foreign/import/kanata.h"
 
 #include "cli/support/memory.h"

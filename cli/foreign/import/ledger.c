@@ -59,26 +59,26 @@ size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t 
     return add_entry(ledger, table, entry, name);
 }
 
-void ledger_add_run(struct ledger *ledger, size_t index, struct ledger_run run)
+void ledger_add_call(struct ledger *ledger, size_t index, struct ledger_call call)
 {
     struct ledger_entry *entry = &ledger->entries.items[index];
     entry->count++;
-    entry->work_items = known_sum(entry->work_items, run.work_items);
-    entry->runs_with_work_items += known(run.work_items);
-    if (!known(run.duration_ns))
+    entry->work_items = known_sum(entry->work_items, call.work_items);
+    entry->calls_with_work_items += known(call.work_items);
+    if (!known(call.duration_ns))
         return;
 
     /* Rows need not be in the order of time. */
-    if (entry->times.count == 0 || run.order < entry->first.order)
-        entry->first = run;
-    if (entry->times.count == 0 || run.order >= entry->last.order)
-        entry->last = run;
-    timing_add_run(&entry->times, run.duration_ns);
+    if (entry->times.count == 0 || call.order < entry->first.order)
+        entry->first = call;
+    if (entry->times.count == 0 || call.order >= entry->last.order)
+        entry->last = call;
+    timing_add_call(&entry->times, call.duration_ns);
 
     bool is_on_gpu = entry->activity == ACTIVITY_KERNEL || entry->activity == ACTIVITY_COPY;
-    if (is_on_gpu && known(run.start_ns) && !ledger->busy.notes)
+    if (is_on_gpu && known(call.start_ns) && !ledger->busy.notes)
         busy_time_add(&ledger->busy,
-                      (struct interval){run.start_ns, run.start_ns + run.duration_ns}, 1, true);
+                      (struct interval){call.start_ns, call.start_ns + call.duration_ns}, 1, true);
 }
 
 void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t entry,
@@ -122,7 +122,7 @@ struct ledger_build *ledger_build(struct ledger *ledger, struct csv_table *table
     return &ledger->builds.items[*index];
 }
 
-void ledger_build_add_run(struct ledger_build *build, uint64_t duration_ns, uint64_t workgroups)
+void ledger_build_add_call(struct ledger_build *build, uint64_t duration_ns, uint64_t workgroups)
 {
     build->count++;
     build->total_ns = known_sum(build->total_ns, duration_ns);

@@ -31,7 +31,7 @@ struct ledger_root {
 };
 
 /* One dispatch, copy or call. Any number may be BLANK. */
-struct ledger_run {
+struct ledger_call {
     uint64_t start_ns, duration_ns;
     uint64_t work_items;
     uint64_t order; /* lower for one that began earlier */
@@ -45,13 +45,13 @@ struct ledger_entry {
 
     uint64_t count;
     struct distribution times;
-    struct ledger_run first, last;
-    uint64_t work_items, runs_with_work_items;
+    struct ledger_call first, last;
+    uint64_t work_items, calls_with_work_items;
     struct timing summary;   /* from a file of statistics */
-    uint64_t later_piece_ns; /* of runs that came in several rows */
+    uint64_t later_piece_ns; /* of calls that came in several rows */
     counter_list counters;
     uint64_t counted; /* dispatches with counters, which `count` may have already */
-    bool is_traced;   /* a kernel trace has it, so counters' rows add no runs */
+    bool is_traced;   /* a kernel trace has it, so counters' rows add no calls */
     size_t latest_build;
 };
 
@@ -86,7 +86,7 @@ size_t ledger_entry(struct ledger *ledger, struct csv_table *table, enum activit
 size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t kernel,
                          uint64_t ordinal);
 
-void ledger_add_run(struct ledger *ledger, size_t index, struct ledger_run run);
+void ledger_add_call(struct ledger *ledger, size_t index, struct ledger_call call);
 
 /* Ignores NaN. */
 void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t entry,
@@ -95,7 +95,7 @@ void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t e
 /* The kernel's build with these figures. It lasts until the next call. */
 struct ledger_build *ledger_build(struct ledger *ledger, struct csv_table *table, size_t entry,
                                   const struct shader *shader);
-void ledger_build_add_run(struct ledger_build *build, uint64_t duration_ns, uint64_t workgroups);
+void ledger_build_add_call(struct ledger_build *build, uint64_t duration_ns, uint64_t workgroups);
 
 /* Leaves the figure unknown for BLANK, and fails the table for one that is too large. */
 void ledger_set_figure(struct csv_table *table, struct shader *shader, enum figure figure,

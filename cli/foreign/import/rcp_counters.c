@@ -203,8 +203,8 @@ static void add_build(struct reader *reader, size_t entry, const uint64_t grid[3
     uint64_t scratch_registers = foreign_number(table, reader->columns[SCRATCH]);
     ledger_set_figure(table, &shader, FIGURE_SCRATCH_BYTES,
                       size_product((uint64_t[]){scratch_registers, sizeof(uint32_t), 1}));
-    ledger_build_add_run(ledger_build(reader->ledger, table, entry, &shader), duration_ns,
-                         size_workgroups(grid, workgroup));
+    ledger_build_add_call(ledger_build(reader->ledger, table, entry, &shader), duration_ns,
+                          size_workgroups(grid, workgroup));
 }
 
 static void add_counters(struct reader *reader, size_t entry)
@@ -234,11 +234,11 @@ static void read_row(struct reader *reader, const char *name)
 
     uint64_t grid[3];
     read_sizes(reader, GRID, grid);
-    struct ledger_run run = {BLANK, read_duration(reader), size_product(grid),
-                             foreign_number(reader->table, reader->columns[ORDER])};
-    ledger_add_run(ledger, entry, run);
+    struct ledger_call call = {BLANK, read_duration(reader), size_product(grid),
+                               foreign_number(reader->table, reader->columns[ORDER])};
+    ledger_add_call(ledger, entry, call);
     if (ledger->entries.items[entry].activity == ACTIVITY_KERNEL)
-        add_build(reader, entry, grid, run.duration_ns);
+        add_build(reader, entry, grid, call.duration_ns);
     add_counters(reader, entry);
 }
 

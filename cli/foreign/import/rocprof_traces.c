@@ -50,18 +50,18 @@ static void find_columns(struct reader *reader)
     reader->scalar_registers = csv_table_column(table, "SGPR_Count");
 }
 
-static struct ledger_run read_times(struct reader *reader)
+static struct ledger_call read_times(struct reader *reader)
 {
     uint64_t start_ns = csv_table_instant(reader->table, reader->start);
-    struct ledger_run run = {start_ns, BLANK, BLANK, start_ns};
+    struct ledger_call call = {start_ns, BLANK, BLANK, start_ns};
     uint64_t end_ns = csv_table_instant(reader->table, reader->end);
-    if (!known(run.start_ns) || !known(end_ns) || (run.start_ns == 0 && end_ns == 0))
-        return run;
-    if (end_ns < run.start_ns)
+    if (!known(call.start_ns) || !known(end_ns) || (call.start_ns == 0 && end_ns == 0))
+        return call;
+    if (end_ns < call.start_ns)
         csv_table_fail(reader->table, "End_Timestamp is before Start_Timestamp");
     else
-        run.duration_ns = end_ns - run.start_ns;
-    return run;
+        call.duration_ns = end_ns - call.start_ns;
+    return call;
 }
 
 static size_t find_entry(struct reader *reader, enum activity activity)
@@ -105,19 +105,19 @@ static void add_dispatch(struct reader *reader, size_t entry)
     uint64_t grid[3], workgroup[3];
     read_sizes(reader, reader->grid, grid);
     read_sizes(reader, reader->workgroup, workgroup);
-    struct ledger_run run = read_times(reader);
-    run.work_items = size_product(grid);
+    struct ledger_call call = read_times(reader);
+    call.work_items = size_product(grid);
 
     bool is_trace = reader->kind == FOREIGN_KERNELS;
     ledger->entries.items[entry].is_traced |= is_trace;
     if (is_trace || !ledger->entries.items[entry].is_traced)
-        ledger_add_run(ledger, entry, run);
+        ledger_add_call(ledger, entry, call);
 
     struct shader shader = read_shader(reader, workgroup);
     struct ledger_build *build = ledger_build(ledger, reader->table, entry, &shader);
     build->is_traced |= is_trace;
     if (is_trace || !build->is_traced)
-        ledger_build_add_run(build, run.duration_ns, size_workgroups(grid, workgroup));
+        ledger_build_add_call(build, call.duration_ns, size_workgroups(grid, workgroup));
 }
 
 /* A dispatch has a row for each counter, and a sorted file has them far apart. */
@@ -144,14 +144,14 @@ static void read_call(struct reader *reader)
     bool is_marker = spelling_after(csv_table_text(reader->table, reader->place), "MARKER") != NULL;
     size_t index = find_entry(reader, is_marker ? ACTIVITY_MARKER : ACTIVITY_CALL);
     struct ledger_entry *entry = &ledger->entries.items[index];
-    struct ledger_run run = read_times(reader);
+    struct ledger_call call = read_times(reader);
     uint64_t id = is_marker && ledger->is_from_vklap
                       ? csv_table_number(reader->table, reader->correlation)
                       : BLANK;
     if (!known(id) || id_set_add(&reader->seen, 0, id))
-        ledger_add_run(ledger, index, run);
+        ledger_add_call(ledger, index, call);
     else
-        entry->later_piece_ns = known_sum(entry->later_piece_ns, run.duration_ns);
+        entry->later_piece_ns = known_sum(entry->later_piece_ns, call.duration_ns);
 }
 
 /* A spreadsheet's row of sums has no name, or else nothing beside it. A marker's text may be "". */
@@ -183,7 +183,7 @@ bool rocprof_read_trace(struct ledger *ledger, const struct foreign_file *file)
         else if (file->kind == FOREIGN_COUNTERS)
             read_counter(&reader);
         else if (file->kind == FOREIGN_COPIES)
-            ledger_add_run(ledger, find_entry(&reader, ACTIVITY_COPY), read_times(&reader));
+            ledger_add_call(ledger, find_entry(&reader, ACTIVITY_COPY), read_times(&reader));
         else
             read_call(&reader);
     }

@@ -65,7 +65,7 @@ static struct timing entry_timing(const struct ledger_entry *entry)
     return timing;
 }
 
-static uint64_t first_run_ns(const struct ledger_entry *entry)
+static uint64_t first_call_ns(const struct ledger_entry *entry)
 {
     double later_items =
         known_ratio(known_less(entry->work_items, entry->first.work_items), entry->count - 1);
@@ -88,8 +88,8 @@ static void fill_timer(struct timer *timer, const struct ledger *ledger,
     if (entry->activity == ACTIVITY_MARKER) /* whose time is that of kernels and copies */
         return;
     timer->gpu_self_ns = timer->gpu.total_ns;
-    timer->gpu_first_ns = first_run_ns(entry);
-    if (timer->count > 0 && entry->runs_with_work_items == timer->count)
+    timer->gpu_first_ns = first_call_ns(entry);
+    if (timer->count > 0 && entry->calls_with_work_items == timer->count)
         timer->statistics[STATISTIC_CS_INVOCATIONS] = entry->work_items;
     if (entry->activity == ACTIVITY_KERNEL && !ledger->is_from_vklap)
         timer->dispatches = timer->count;

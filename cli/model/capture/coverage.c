@@ -1,3 +1,6 @@
+/* A complete capture is taken at its word, so its long files are read here only if the trace
+ * stopped early, to find where. Those of a running or killed capture are read once, to see how
+ * far each goes. */
 #include "cli/model/capture/building.h"
 #include "cli/model/capture/streams.h"
 #include "cli/support/memory.h"

@@ -88,7 +88,6 @@ static int compare_numbered(const void *a, const void *b)
 struct namesakes {
     const struct timer *first;
     size_t names;
-    uint64_t runs;
 };
 
 static struct namesakes find_namesakes(const struct view *view)
@@ -107,10 +106,9 @@ static struct namesakes find_namesakes(const struct view *view)
     for (size_t i = 0; i < labels.count; i++) {
         const struct numbered *label = &labels.items[i];
         if (i == 0 || strcmp(label[-1].pattern, label->pattern) != 0)
-            set = (struct namesakes){label->timer, 1, 0};
+            set = (struct namesakes){label->timer, 1};
         else
             set.names += strcmp(label[-1].timer->name, label->timer->name) != 0;
-        set.runs = known_sum(set.runs, label->timer->count);
         largest = set.names >= largest.names ? set : largest;
     }
     for (size_t i = 0; i < labels.count; i++)
@@ -143,7 +141,7 @@ static char *hint_at_unended_labels(const struct view *view)
             parent->count == 1 && parent->gpu.count == 0 && known(parent->gpu.total_ns) &&
             strcmp(timer->name, parent->name) == 0)
             return must_format(
-                "'%s' begins again and again but never ends, so its first runs are nested.%s",
+                "'%s' begins again and again but never ends, so its first calls are nested.%s",
                 timer->name,
                 view->options->by == BY_TREE ? " --by name gathers the work that is nested in it."
                                              : "");

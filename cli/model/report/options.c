@@ -1,3 +1,6 @@
+/* The section is read leniently, as a mistake should cost only its own line. The exception is
+ * anything that may be a budget: a gate must not pass because its rule was mistyped or
+ * misplaced. */
 #include "cli/model/report/options.h"
 
 #include "cli/model/view/frame_columns.h"

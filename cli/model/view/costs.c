@@ -3,32 +3,32 @@
 #include "cli/model/view/source.h"
 #include "cli/support/memory.h"
 
-/* A first run is warm-up when it is the slowest, twice as slow as the others, too slow to be one of
- * them by chance, and enough to move the mean. */
-#define WARM_UP_MIN_RUNS 4
+/* A first call is warm-up when it is the slowest, twice as slow as the others, too slow to be one
+ * of them by chance, and enough to move the mean. */
+#define WARM_UP_MIN_CALLS 4
 #define WARM_UP_MIN_RATIO 2
 #define WARM_UP_MIN_DEVIATIONS 6
 #define WARM_UP_MIN_SHARE 0.01
 
 /* Nor may it simply have had more to do, as the start of the trace can show. */
 #define WARM_UP_MAX_WORK_RATIO 1.25
-#define FIRST_RUNS_MAX_ROWS 50000
+#define FIRST_CALLS_MAX_ROWS 50000
 
-static uint64_t first_run_excess(const struct timer *timer)
+static uint64_t first_call_excess(const struct timer *timer)
 {
-    const struct timing *runs = &timer->gpu;
-    if (or_zero(runs->count) < WARM_UP_MIN_RUNS || timer->gpu_first_ns != runs->max_ns)
+    const struct timing *calls = &timer->gpu;
+    if (or_zero(calls->count) < WARM_UP_MIN_CALLS || timer->gpu_first_ns != calls->max_ns)
         return 0;
-    double count = (double)runs->count;
+    double count = (double)calls->count;
     double first = known_real(timer->gpu_first_ns);
-    double mean = known_real(runs->mean_ns);
+    double mean = known_real(calls->mean_ns);
     double later_mean = (mean * count - first) / (count - 1);
-    double later_squares = pow(known_real(runs->stddev_ns), 2) * (count - 1) -
+    double later_squares = pow(known_real(calls->stddev_ns), 2) * (count - 1) -
                            pow(first - mean, 2) * count / (count - 1);
     double later_deviation = sqrt((later_squares < 0 ? 0 : later_squares) / (count - 2));
     double excess = first - later_mean;
 
-    /* If the first run of every frame is long, then no frame stands out. */
+    /* If the first call of every frame is long, then no frame stands out. */
     double frame_excess = known_real(timer->gpu_frame_max_ns) - known_real(timer->gpu_frame_p50_ns);
     bool stands_out = first > WARM_UP_MIN_RATIO * later_mean &&
                       excess > WARM_UP_MIN_DEVIATIONS * later_deviation &&
@@ -47,8 +47,8 @@ static bool did_more_work(const struct timer *timer, const struct trace_row *fir
     return false;
 }
 
-/* Sets each source's `warm_up_ns` to the excess of its own first run. */
-static bool find_first_runs(struct view *view)
+/* Sets each source's `warm_up_ns` to the excess of its own first call. */
+static bool find_first_calls(struct view *view)
 {
     const struct capture *capture = view->capture;
     bool *is_unchecked = must_calloc(capture->timers.count, sizeof *is_unchecked);
@@ -56,7 +56,7 @@ static bool find_first_runs(struct view *view)
     for (size_t i = 0; i < capture->timers.count; i++) {
         struct view_source *source = &view->sources[i];
         if (source->timer.gpu_first_ns == capture->timers.items[i].gpu_first_ns)
-            source->warm_up_ns = first_run_excess(&source->timer);
+            source->warm_up_ns = first_call_excess(&source->timer);
         is_unchecked[i] = source->warm_up_ns > 0;
         unchecked += is_unchecked[i];
     }
@@ -71,22 +71,22 @@ static bool find_first_runs(struct view *view)
     struct trace_row row;
     struct stream *trace = stream_trace(view->scope.trace, &row);
     stream_allow_short(trace);
-    for (size_t rows = 0; unchecked > 0 && rows < FIRST_RUNS_MAX_ROWS && stream_next(trace);
+    for (size_t rows = 0; unchecked > 0 && rows < FIRST_CALLS_MAX_ROWS && stream_next(trace);
          rows++) {
         size_t index = stream_timer_index(trace, row.timer_id);
         if (index == SIZE_MAX || !is_unchecked[index])
             continue;
-        /* The trace may have been sorted, but no other run is as slow as such a first one. If it
+        /* The trace may have been sorted, but no other call is as slow as such a first one. If it
          * spans batches, no row is as slow, and the timer's earliest row stands for it. */
         struct view_source *source = &view->sources[index];
-        bool is_first_run = row.duration_ns == source->timer.gpu_first_ns;
-        if (is_first_run || row.start_ns < starts_ns[index]) {
+        bool is_first_call = row.duration_ns == source->timer.gpu_first_ns;
+        if (is_first_call || row.start_ns < starts_ns[index]) {
             starts_ns[index] = row.start_ns;
             source->warm_up_ns =
-                did_more_work(&source->timer, &row) ? 0 : first_run_excess(&source->timer);
+                did_more_work(&source->timer, &row) ? 0 : first_call_excess(&source->timer);
         }
-        is_unchecked[index] = !is_first_run;
-        unchecked -= is_first_run;
+        is_unchecked[index] = !is_first_call;
+        unchecked -= is_first_call;
     }
     free(starts_ns);
     free(is_unchecked);
@@ -102,7 +102,7 @@ struct below {
 
 bool sources_find_costs(struct view *view)
 {
-    if (!find_first_runs(view))
+    if (!find_first_calls(view))
         return false;
     const struct capture *capture = view->capture;
     struct below *sums = must_calloc(capture->timers.count, sizeof *sums);

@@ -177,7 +177,7 @@ void gathering_sum_costs(struct gathering *gathering)
         const struct timer *timer = &row->timer;
         if (row->per_frame)
             continue;
-        /* Where only some runs were timed, the total is not that of all calls. */
+        /* Where only some calls were timed, the total is not that of all calls. */
         bool is_partial = known(timer->gpu.count) && timer->gpu.count != timer->count;
         row->cost_ns =
             is_partial

@@ -85,7 +85,7 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
         if (row.frame == 0)
             scope->start_up_frame_ns = row.duration_ns;
         scope->submit_count = known_sum(scope->submit_count, row.submits);
-        timing_add_run(&durations, row.duration_ns);
+        timing_add_call(&durations, row.duration_ns);
         if (known(row.duration_ns) && known(row.gpu_active_ns)) {
             scope->frames_duration_ns = known_sum(scope->frames_duration_ns, row.duration_ns);
             scope->frames_gpu_active_ns = known_sum(scope->frames_gpu_active_ns, row.gpu_active_ns);

@@ -20,34 +20,34 @@ struct open_frame {
     uint64_t frame, ns; /* `frame` is BLANK in a free slot */
 };
 
-struct whole_runs {
+struct whole_calls {
     uint64_t count;
     uint64_t first_ns, last_ns;
-    uint64_t first_start_ns, last_start_ns; /* runs of several timers do not close in order */
+    uint64_t first_start_ns, last_start_ns; /* calls of several timers do not close in order */
     struct distribution times;
 };
 
-static const struct whole_runs no_runs = {
+static const struct whole_calls no_calls = {
     .first_ns = BLANK, .last_ns = BLANK, .first_start_ns = BLANK};
 
 struct tally {
     uint64_t total_ns, frames;
     uint64_t statistics[STATISTIC_COUNT];
-    struct whole_runs runs;
+    struct whole_calls calls;
     struct distribution frame_times;
     bool frames_are_scattered; /* further than that, as in a file that someone has sorted */
     struct open_frame open_frames[OPEN_FRAMES];
 };
 
-/* What it takes to join a row to its run. */
+/* What it takes to join a row to its call. */
 struct piece {
     uint64_t submit, frame, start_ns, ns;
     uint32_t timer;
     bool is_continued, is_in_scope;
 };
 
-/* A timer's latest run, which later batches may continue. */
-struct open_run {
+/* A timer's latest call, which later batches may continue. */
+struct open_call {
     bool is_open;
     uint64_t start_ns, ns;
     struct piece latest;
@@ -59,7 +59,7 @@ struct pass {
     const struct scope *scope;
     struct tally **const *maps;
     size_t map_count;
-    struct open_run *runs;
+    struct open_call *calls;
     struct range frames; /* those that have ended */
     ARRAY(struct piece) held;
 };
@@ -68,7 +68,7 @@ struct tally *tally_new(void)
 {
     struct tally *tally = must_calloc(1, sizeof *tally);
     tally->total_ns = BLANK;
-    tally->runs = no_runs;
+    tally->calls = no_calls;
     for (size_t i = 0; i < STATISTIC_COUNT; i++)
         tally->statistics[i] = BLANK;
     for (size_t i = 0; i < OPEN_FRAMES; i++)
@@ -80,7 +80,7 @@ void tally_free(struct tally *tally)
 {
     if (!tally)
         return;
-    distribution_free(&tally->runs.times);
+    distribution_free(&tally->calls.times);
     distribution_free(&tally->frame_times);
     free(tally);
 }
@@ -88,7 +88,7 @@ void tally_free(struct tally *tally)
 static void close_frame(struct tally *tally, struct open_frame *slot)
 {
     tally->frames += known(slot->frame);
-    timing_add_run(&tally->frame_times, slot->ns);
+    timing_add_call(&tally->frame_times, slot->ns);
     *slot = (struct open_frame){BLANK, BLANK};
 }
 
@@ -106,46 +106,46 @@ static void add_to_sums(struct tally *tally, const struct trace_row *row, bool i
     *slot = (struct open_frame){row->frame, known_sum(slot->ns, row->duration_ns)};
 }
 
-static void add_run(struct whole_runs *runs, const struct open_run *run)
+static void add_call(struct whole_calls *calls, const struct open_call *call)
 {
-    runs->count++;
-    timing_add_run(&runs->times, run->ns);
-    if (known(run->ns) && run->start_ns < runs->first_start_ns) {
-        runs->first_start_ns = run->start_ns;
-        runs->first_ns = run->ns;
+    calls->count++;
+    timing_add_call(&calls->times, call->ns);
+    if (known(call->ns) && call->start_ns < calls->first_start_ns) {
+        calls->first_start_ns = call->start_ns;
+        calls->first_ns = call->ns;
     }
-    if (known(run->ns) && run->start_ns >= runs->last_start_ns) {
-        runs->last_start_ns = run->start_ns;
-        runs->last_ns = run->ns;
+    if (known(call->ns) && call->start_ns >= calls->last_start_ns) {
+        calls->last_start_ns = call->start_ns;
+        calls->last_ns = call->ns;
     }
 }
 
-static void close_run(struct pass *pass, size_t timer)
+static void close_call(struct pass *pass, size_t timer)
 {
-    struct open_run *run = &pass->runs[timer];
-    for (size_t i = 0; run->is_open && i < pass->map_count; i++)
+    struct open_call *call = &pass->calls[timer];
+    for (size_t i = 0; call->is_open && i < pass->map_count; i++)
         if (pass->maps[i][timer])
-            add_run(&pass->maps[i][timer]->runs, run);
-    run->is_open = false;
+            add_call(&pass->maps[i][timer]->calls, call);
+    call->is_open = false;
 }
 
 static void join(struct pass *pass, const struct piece *piece)
 {
-    struct open_run *run = &pass->runs[piece->timer];
+    struct open_call *call = &pass->calls[piece->timer];
     if (!piece->is_in_scope) {
         if (piece->is_continued)
-            run->ns = BLANK;
-        close_run(pass, piece->timer);
+            call->ns = BLANK;
+        close_call(pass, piece->timer);
         return;
     }
-    if (!piece->is_continued || !run->is_open) {
-        close_run(pass, piece->timer);
-        run->is_open = true;
-        run->start_ns = or_zero(piece->start_ns);
-        /* A run that began before the range has time in it, but was not timed in full. */
-        run->ns = piece->is_continued ? BLANK : 0;
+    if (!piece->is_continued || !call->is_open) {
+        close_call(pass, piece->timer);
+        call->is_open = true;
+        call->start_ns = or_zero(piece->start_ns);
+        /* A call that began before the range has time in it, but was not timed in full. */
+        call->ns = piece->is_continued ? BLANK : 0;
     }
-    run->ns = whole_sum(run->ns, piece->ns);
+    call->ns = whole_sum(call->ns, piece->ns);
 }
 
 static struct piece piece_of(const struct scope *scope, const struct trace_row *row, size_t timer)
@@ -159,7 +159,7 @@ static struct piece piece_of(const struct scope *scope, const struct trace_row *
                           .is_in_scope = scope_holds(scope, row->frame, row->submit)};
 }
 
-/* A piece with no time is taken for its batch's first if it continues a run, or else its last. */
+/* A piece with no time is taken for its batch's first if it continues a call, or else its last. */
 static uint64_t place_in_batch(const struct piece *piece)
 {
     return piece->is_continued ? or_zero(piece->start_ns) : piece->start_ns;
@@ -176,20 +176,20 @@ static int compare_pieces(const void *first, const void *second)
     return order ? order : compare_numbers(a->ns, b->ns);
 }
 
-static void watch_order(struct open_run *run, const struct piece *piece)
+static void watch_order(struct open_call *call, const struct piece *piece)
 {
-    const struct piece *latest = &run->latest;
-    run->is_shuffled |=
+    const struct piece *latest = &call->latest;
+    call->is_shuffled |=
         piece->submit < latest->submit ||
         (piece->submit == latest->submit &&
          (piece->frame < latest->frame || piece->start_ns < or_zero(latest->start_ns)));
-    run->has_continued |= piece->is_continued;
-    run->latest = *piece;
+    call->has_continued |= piece->is_continued;
+    call->latest = *piece;
 }
 
-static bool is_misjoined(const struct open_run *run)
+static bool is_misjoined(const struct open_call *call)
 {
-    return run->has_continued && run->is_shuffled;
+    return call->has_continued && call->is_shuffled;
 }
 
 static void take_frame(void *context, const struct frame_row *row)
@@ -201,7 +201,7 @@ static void take_piece(void *context, const struct trace_row *row, size_t timer)
 {
     struct pass *pass = context;
     struct piece piece = piece_of(pass->scope, row, timer);
-    watch_order(&pass->runs[timer], &piece);
+    watch_order(&pass->calls[timer], &piece);
     join(pass, &piece);
     bool in_frame = pass->frames.is_set && range_holds(pass->frames, row->frame);
     for (size_t i = 0; piece.is_in_scope && i < pass->map_count; i++)
@@ -209,15 +209,15 @@ static void take_piece(void *context, const struct trace_row *row, size_t timer)
             add_to_sums(pass->maps[i][timer], row, in_frame);
 }
 
-static void forget_runs(struct pass *pass)
+static void forget_calls(struct pass *pass)
 {
     for (size_t timer = 0; timer < pass->capture->timers.count; timer++) {
-        pass->runs[timer].is_open = false;
+        pass->calls[timer].is_open = false;
         for (size_t i = 0; i < pass->map_count; i++) {
             struct tally *tally = pass->maps[i][timer];
             if (tally) {
-                distribution_free(&tally->runs.times);
-                tally->runs = no_runs;
+                distribution_free(&tally->calls.times);
+                tally->calls = no_calls;
             }
         }
     }
@@ -227,7 +227,7 @@ static void take_piece_again(void *context, const struct trace_row *row, size_t 
 {
     struct pass *pass = context;
     struct piece piece = piece_of(pass->scope, row, timer);
-    if (is_misjoined(&pass->runs[timer]))
+    if (is_misjoined(&pass->calls[timer]))
         MUST_PUSH(pass->held, piece);
     else
         join(pass, &piece);
@@ -235,7 +235,7 @@ static void take_piece_again(void *context, const struct trace_row *row, size_t 
 
 static bool join_again(struct pass *pass)
 {
-    forget_runs(pass);
+    forget_calls(pass);
     struct consumer consumer = {pass, .take_timer_call = take_piece_again};
     bool succeeded = scan_trace(pass->scope->trace, &consumer, 1, NULL);
     if (pass->held.count > 0)
@@ -251,17 +251,17 @@ bool tally_trace(const struct scope *scope, struct tally **const *maps, size_t m
 {
     const struct capture *capture = scope->trace->capture;
     struct pass pass = {capture, scope, maps, map_count, .frames = scope->frames};
-    pass.runs = must_calloc(capture->timers.count, sizeof *pass.runs);
+    pass.calls = must_calloc(capture->timers.count, sizeof *pass.calls);
     struct consumer consumer = {&pass, .take_frame = scope_is_range(scope) ? NULL : take_frame,
                                 .take_timer_call = take_piece};
     bool succeeded = scan_trace(scope->trace, &consumer, 1, lost_rows), any_is_misjoined = false;
     for (size_t i = 0; i < capture->timers.count; i++)
-        any_is_misjoined |= is_misjoined(&pass.runs[i]);
+        any_is_misjoined |= is_misjoined(&pass.calls[i]);
     if (succeeded && any_is_misjoined && !(lost_rows && *lost_rows))
         succeeded = join_again(&pass);
     for (size_t i = 0; i < capture->timers.count; i++)
-        close_run(&pass, i);
-    free(pass.runs);
+        close_call(&pass, i);
+    free(pass.calls);
     return succeeded;
 }
 
@@ -269,12 +269,12 @@ void tally_copy_spread(struct tally *tally, struct timer *timer)
 {
     for (size_t i = 0; i < OPEN_FRAMES; i++)
         close_frame(tally, &tally->open_frames[i]);
-    struct timing runs = timing_of(&tally->runs.times);
-    runs.total_ns = timer->gpu.total_ns;
-    runs.per_frame_ns = timer->gpu.per_frame_ns;
-    timer->gpu = runs;
-    timer->gpu_first_ns = tally->runs.first_ns;
-    timer->gpu.last_ns = tally->runs.last_ns;
+    struct timing calls = timing_of(&tally->calls.times);
+    calls.total_ns = timer->gpu.total_ns;
+    calls.per_frame_ns = timer->gpu.per_frame_ns;
+    timer->gpu = calls;
+    timer->gpu_first_ns = tally->calls.first_ns;
+    timer->gpu.last_ns = tally->calls.last_ns;
 
     static bool has_warned;
     if (tally->frames_are_scattered && !has_warned)
@@ -293,7 +293,7 @@ void tally_copy_spread(struct tally *tally, struct timer *timer)
 void tally_copy_all(struct tally *tally, const struct scope *scope, struct timer *timer)
 {
     tally_copy_spread(tally, timer);
-    timer->count = tally->runs.count;
+    timer->count = tally->calls.count;
     timer->gpu.total_ns = tally->total_ns;
     timer->gpu.per_frame_ns = known_quotient(tally->total_ns, scope->frame_count);
     timer->cpu = timer_blank().cpu;

@@ -12,12 +12,12 @@ struct tally *tally_new(void);
 void tally_free(struct tally *tally);
 
 /* Reads the trace once, or twice if it was sorted. Each of the `map_count` maps has an entry for
- * each of the capture's timers: the tally that receives its runs, or NULL. False after a printed
+ * each of the capture's timers: the tally that receives its calls, or NULL. False after a printed
  * fault. `lost_rows` is as for scan_trace. */
 bool tally_trace(const struct scope *scope, struct tally **const *maps, size_t map_count,
                  bool *lost_rows);
 
-/* Sets the figures that depend on single runs and frames: spreads, percentiles, `frames`. */
+/* Sets the figures that depend on single calls and frames: spreads, percentiles, `frames`. */
 void tally_copy_spread(struct tally *tally, struct timer *timer);
 
 /* Sets those, the counts and the totals, but not self time. What the trace lacks becomes blank. */

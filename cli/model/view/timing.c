@@ -2,29 +2,29 @@
 
 #include "cli/support/memory.h"
 
-void timing_add_run(struct distribution *runs, uint64_t ns)
+void timing_add_call(struct distribution *calls, uint64_t ns)
 {
     if (known(ns))
-        distribution_add(runs, ns);
-    if (runs->percentiles_lost)
+        distribution_add(calls, ns);
+    if (calls->percentiles_lost)
         out_of_memory();
 }
 
-struct timing timing_of(const struct distribution *runs)
+struct timing timing_of(const struct distribution *calls)
 {
     struct timing timing = timer_blank().gpu;
-    timing.count = runs->count;
-    if (runs->count == 0)
+    timing.count = calls->count;
+    if (calls->count == 0)
         return timing;
-    timing.total_ns = known_min(runs->total_ns, NUMBER_MAX);
-    timing.min_ns = runs->min_ns;
-    timing.mean_ns = distribution_mean_ns(runs);
-    timing.stddev_ns = runs->count > 1 ? distribution_stddev_ns(runs) : BLANK;
-    timing.p50_ns = distribution_percentile_ns(runs, 50);
-    timing.p95_ns = distribution_percentile_ns(runs, 95);
-    timing.p99_ns = distribution_percentile_ns(runs, 99);
-    timing.max_ns = runs->max_ns;
-    timing.last_ns = runs->last_ns;
+    timing.total_ns = known_min(calls->total_ns, NUMBER_MAX);
+    timing.min_ns = calls->min_ns;
+    timing.mean_ns = distribution_mean_ns(calls);
+    timing.stddev_ns = calls->count > 1 ? distribution_stddev_ns(calls) : BLANK;
+    timing.p50_ns = distribution_percentile_ns(calls, 50);
+    timing.p95_ns = distribution_percentile_ns(calls, 95);
+    timing.p99_ns = distribution_percentile_ns(calls, 99);
+    timing.max_ns = calls->max_ns;
+    timing.last_ns = calls->last_ns;
     return timing;
 }
 

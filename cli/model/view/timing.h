@@ -1,4 +1,4 @@
-/* The figures of many runs: from the runs themselves, or from two summaries of them. */
+/* The figures of many calls: from the calls themselves, or from two summaries of them. */
 #ifndef VKLAP_CLI_MODEL_VIEW_TIMING_H
 #define VKLAP_CLI_MODEL_VIEW_TIMING_H
 
@@ -6,13 +6,13 @@
 #include "core/measure/distribution.h"
 
 /* Ignores BLANK. */
-void timing_add_run(struct distribution *runs, uint64_t ns);
+void timing_add_call(struct distribution *calls, uint64_t ns);
 
 /* `per_frame_ns` is blank. */
-struct timing timing_of(const struct distribution *runs);
+struct timing timing_of(const struct distribution *calls);
 
-/* Adds the runs of `other`. Percentiles and the last run cannot be told from two summaries, and
- * become blank unless one side has no runs. */
+/* Adds the calls of `other`. Percentiles and the last call cannot be told from two summaries, and
+ * become blank unless one side has no calls. */
 void timing_merge(struct timing *timing, const struct timing *other);
 
 #endif

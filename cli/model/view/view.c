@@ -1,3 +1,9 @@
+/* A view is built in four steps.
+ *
+ *     1. scope.c finds the frames or batches in the range.
+ *     2. Each of the capture's timers is given a row: in the tree, and by name or pipeline.
+ *     3. tally.c reads the trace, if there is a range or a row gathers several timers.
+ *     4. gathering.c sums each row's timers, and costs.c sets warm-up apart. */
 #include "cli/model/view/view.h"
 
 #include "cli/model/capture/caveats.h"

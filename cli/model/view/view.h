@@ -28,7 +28,7 @@ struct view_row {
     bool per_frame;
     uint64_t cost_ns, self_cost_ns;
 
-    /* By how much first runs were slower than the rest, where that stands out. In the totals. */
+    /* By how much first calls were slower than the rest, where that stands out. In the totals. */
     uint64_t warm_up_ns, self_warm_up_ns;
 };
 
