@@ -150,7 +150,7 @@ static void free_other_parts(struct device *device)
     free(device->families);
     pipeline_table_free(&device->pipelines);
     occupancy_free(&device->occupancy);
-    timeline_free(&device->timeline);
+    timeline_destroy(&device->timeline);
 }
 
 static void retire(void *context)

@@ -16,7 +16,7 @@ void mail_free(struct mail *mail)
     ARRAY_FREE(mail->host_calls);
 }
 
-void timeline_free(struct timeline *timeline)
+void timeline_destroy(struct timeline *timeline)
 {
     mail_free(&timeline->mail);
 }

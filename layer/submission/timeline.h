@@ -53,7 +53,7 @@ struct timeline {
 };
 
 void timeline_init(struct timeline *timeline, const struct settings *settings);
-void timeline_free(struct timeline *timeline);
+void timeline_destroy(struct timeline *timeline);
 void mail_free(struct mail *mail);
 
 /* These two take no lock. */

@@ -107,7 +107,7 @@ class Perfetto(ExchangeTest):
     def test_gaps_are_said(self):
         folder = partly_timed().write(self.root)
         self.assertIn(
-            "1 run could not be timed", self.vklap("export", folder, "--to=perfetto", "-ot").stderr
+            "1 call could not be timed", self.vklap("export", folder, "--to=perfetto", "-ot").stderr
         )
         folder = small_game(trace_state="trace_limit", state="running").write(self.root, "cut")
         with open(folder / "trace.csv", "a") as file:
