@@ -21,6 +21,7 @@ MANIFEST_TYPES = {
     "COUNT": ("INT", ""),
     "SECONDS": ("FLOAT", "seconds"),
     "MEBIBYTES": ("FLOAT", "MiB"),
+    "LIMIT": ("STRING", ""),
 }
 # Vulkan Configurator takes a range with no end for none at all.
 LARGEST_NUMBER = 2**31 - 1

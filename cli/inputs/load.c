@@ -21,6 +21,8 @@ static const struct capture *load_latest(const struct input_runs *runs,
         log_line("reading %s, the latest of %zu runs", run->busiest->folder, runs->runs.count);
     else if (!runs->is_capture)
         log_line("reading %s, the latest and only run", run->busiest->folder);
+    if (!runs->is_capture && input_has_missed_run(runs->folder, run->busiest))
+        log_line("warning: a later 'vklap run' left no capture");
     return capture_load(run->busiest->folder, renames);
 }
 

@@ -92,9 +92,9 @@ static const struct capture *add_run(struct comparison *comparison, const struct
         return NULL;
     struct view view;
     if (view_build(&view, run, &comparison->options->view) &&
-        (isnan(comparison->options->threshold) || view_can_be_gated(&view))) {
+        comparison_begin_run(comparison, side, &view)) {
         comparison_check_facts(comparison, side, run, reading->as_written);
-        comparison_add_run(comparison, side, &view, &reading->edits);
+        comparison_add_timers(comparison, side, &view, &reading->edits);
         view_free(&view);
         return run;
     }
@@ -121,6 +121,10 @@ static bool add_runs(struct comparison *comparison, const struct reading *readin
         }
     }
     progress_end(&progress);
+    if (succeeded && comparison->options->per == PER_FRAME && !comparison_has_frames(comparison)) {
+        log_line("--per frame needs frames in every run; 'vklap run --frame' can define them");
+        succeeded = false;
+    }
     succeeded = succeeded && comparison_add_shaders(comparison, first);
     capture_free(first[BASE]);
     capture_free(first[NEW]);
@@ -136,7 +140,7 @@ bool comparison_read(struct comparison *comparison)
         if (list_runs(comparison, side, &reading.paths[side]))
             reading.as_written[side] = input_load(reading.paths[side].items[0]);
         succeeded = reading.as_written[side] != NULL;
-        comparison->mix.run_counts[side] = reading.paths[side].count;
+        comparison->sides[side].planned_runs = reading.paths[side].count;
     }
     succeeded = succeeded && edits_find(&reading.edits, reading.as_written, &options->view) &&
                 add_runs(comparison, &reading);

@@ -10,6 +10,13 @@
 #include <unistd.h>
 
 const char *const format_names[] = {"table", "csv", "json", NULL};
+const char *const sheet_format_names[] = {"table", "csv", "json", "markdown", NULL};
+
+char *option_set_sheet_format(const struct option_use *use)
+{
+    const char *word = spelling_equal(use->value, "md") ? "markdown" : use->value;
+    return option_set_word(&(struct option_use){use->option, word, use->field});
+}
 
 struct records records_begin(FILE *out, enum format format)
 {

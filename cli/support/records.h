@@ -24,10 +24,12 @@ enum format {
     FORMAT_TABLE,
     FORMAT_CSV,
     FORMAT_JSON,
+    FORMAT_MARKDOWN,
 };
 
-/* In that order, then NULL. */
-extern const char *const format_names[];
+/* In that order, then NULL. The first list has no Markdown. */
+extern const char *const format_names[], *const sheet_format_names[];
+option_setter option_set_sheet_format;
 
 /* --format, for an enum format at that offset. */
 #define FORMAT_OPTION(at)                                                                          \
@@ -35,6 +37,18 @@ extern const char *const format_names[];
         "format", "FORMAT", "table (the default), csv or json", option_set_word, at,               \
             .words = format_names                                                                  \
     }
+
+/* The same for a command whose table is a sheet. */
+#define SHEET_FORMAT_OPTION(at)                                                                    \
+    {                                                                                              \
+        "format", "FORMAT", "table (the default), markdown, csv or json", option_set_sheet_format, \
+            at, .words = sheet_format_names                                                        \
+    }
+
+static inline bool format_is_sheet(enum format format)
+{
+    return format == FORMAT_TABLE || format == FORMAT_MARKDOWN;
+}
 
 struct records {
     FILE *out;

@@ -29,8 +29,10 @@ struct table table_new(const struct table_column *columns)
 
 void table_clear_rows(struct table *table)
 {
-    for (size_t i = 0; i < table->cells.count; i++)
+    for (size_t i = 0; i < table->cells.count; i++) {
         free(table->cells.items[i].text);
+        free(table->cells.items[i].shortened);
+    }
     table->cells.count = 0;
 }
 
@@ -44,7 +46,7 @@ void table_free(struct table *table)
 void table_add_indented(struct table *table, enum style style, size_t depth, const char *text)
 {
     MUST_PUSH(table->cells,
-              (struct table_cell){text_printable(text), style, depth * INDENT_PER_LEVEL});
+              (struct table_cell){text_printable(text), style, depth * INDENT_PER_LEVEL, NULL});
 }
 
 void table_add_styled(struct table *table, enum style style, const char *text)
@@ -71,7 +73,7 @@ size_t table_row_count(const struct table *table)
 static struct table_cell cell_at(const struct table *table, size_t row, size_t column)
 {
     if (row == TABLE_HEADER)
-        return (struct table_cell){(char *)table->columns[column].title, STYLE_BOLD, 0};
+        return (struct table_cell){(char *)table->columns[column].title, STYLE_BOLD, 0, NULL};
     return table->cells.items[row * table->column_count + column];
 }
 
@@ -117,6 +119,23 @@ static bool drop_column(struct table *table)
     return highest > 0;
 }
 
+static void shorten_column(struct table *table, size_t column)
+{
+    size_t count = table_row_count(table), width = table->widths[column];
+    struct fitted_text *texts = must_calloc(count, sizeof *texts);
+    for (size_t row = 0; row < count; row++) {
+        struct table_cell cell = cell_at(table, row, column);
+        texts[row] = (struct fitted_text){cell.text, width - lesser(cell.indent, width / 2), NULL};
+    }
+    texts_fit(texts, count);
+    for (size_t row = 0; row < count; row++) {
+        struct table_cell *cell = &table->cells.items[row * table->column_count + column];
+        free(cell->shortened);
+        cell->shortened = texts[row].fitted;
+    }
+    free(texts);
+}
+
 void table_lay_out(struct table *table, size_t width)
 {
     table->line_width = width;
@@ -130,6 +149,9 @@ void table_lay_out(struct table *table, size_t width)
         name_width--;
     for (size_t i = 0; i < table->column_count; i++)
         table->widths[i] = width_of(table, i, name_width);
+    for (size_t i = 0; i < table->column_count && width != UNLIMITED_WIDTH; i++)
+        if (table->columns[i].shrinks && table->widths[i] > 0)
+            shorten_column(table, i);
 }
 
 void table_print_row(const struct table *table, size_t row, FILE *out)
@@ -144,7 +166,8 @@ void table_print_row(const struct table *table, size_t row, FILE *out)
         char *shortened = NULL;
         if (table->columns[i].shrinks && table->line_width != UNLIMITED_WIDTH) {
             cell.indent = lesser(cell.indent, width / 2);
-            cell.text = shortened = text_shortened(cell.text, width - cell.indent);
+            shortened = cell.shortened ? NULL : text_shortened(cell.text, width - cell.indent);
+            cell.text = shortened ? shortened : cell.shortened;
         }
 
         size_t used = text_width(cell.text);
@@ -169,32 +192,21 @@ void table_print(struct table *table, FILE *out)
     }
 }
 
-static void print_markdown_cell(struct table_cell cell, FILE *out)
+void table_print_markdown_row(const struct table *table, size_t row, FILE *out)
 {
-    fputs("| ", out);
-    for (size_t i = 0; i < cell.indent; i++)
-        fputs("&nbsp;", out);
-    for (const char *letter = cell.text; *letter; letter++) {
-        if (strchr("\\`*_[]<>|&~$!#@:", *letter))
-            fputc('\\', out);
-        fputc(*letter, out);
-    }
-    fputc(' ', out);
-}
-
-void table_print_markdown(struct table *table, FILE *out)
-{
-    table_lay_out(table, UNLIMITED_WIDTH);
-    for (size_t row = TABLE_HEADER; row != table_row_count(table); row++) {
-        for (size_t i = 0; i < table->column_count; i++)
-            if (table->widths[i] > 0)
-                print_markdown_cell(cell_at(table, row, i), out);
-        fputs("|\n", out);
-        if (row != TABLE_HEADER)
+    for (size_t i = 0; i < table->column_count; i++) {
+        if (table->widths[i] == 0)
             continue;
-        for (size_t i = 0; i < table->column_count; i++)
-            if (table->widths[i] > 0)
-                fputs(table->columns[i].left ? "|:---" : "|---:", out);
-        fputs("|\n", out);
+        struct table_cell cell = cell_at(table, row, i);
+        fputs("| ", out);
+        for (size_t space = 0; space < cell.indent; space++)
+            fputs("&nbsp;", out);
+        print_as_markdown(out, cell.text);
+        fputc(' ', out);
     }
+    fputs(row == TABLE_HEADER ? "|\n" : "", out);
+    for (size_t i = 0; row == TABLE_HEADER && i < table->column_count; i++)
+        if (table->widths[i] > 0)
+            fputs(table->columns[i].left ? "|:---" : "|---:", out);
+    fputc('|', out);
 }

@@ -28,6 +28,7 @@ struct table_cell {
     char *text;
     enum style style;
     size_t indent;
+    char *shortened; /* as it was laid out, if it may shrink */
 };
 
 struct table {
@@ -53,13 +54,11 @@ size_t table_row_count(const struct table *table);
 
 void table_print(struct table *table, FILE *out);
 
-/* A GitHub table, in which no cell can be taken for markup. */
-void table_print_markdown(struct table *table, FILE *out);
-
 /* The steps of table_print, for a caller that scrolls, or prints rows as they come. A row, which
  * may be TABLE_HEADER, is printed with no line end. Clearing the rows keeps the layout. */
 void table_lay_out(struct table *table, size_t width);
 void table_print_row(const struct table *table, size_t row, FILE *out);
+void table_print_markdown_row(const struct table *table, size_t row, FILE *out);
 void table_clear_rows(struct table *table);
 
 #endif

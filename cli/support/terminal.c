@@ -1,6 +1,7 @@
 #include "cli/support/terminal.h"
 
 #include "cli/support/memory.h"
+#include "core/base/order.h"
 #include "core/base/utf8.h"
 
 #include <locale.h>
@@ -13,6 +14,7 @@
 #define DEFAULT_WIDTH 80
 #define ESCAPE_MAX_BYTES 6 /* for each byte that is escaped */
 #define ELISION ".."
+#define LEAST_WIDTH_IN_PARTS 12
 
 size_t terminal_width(FILE *out)
 {
@@ -145,6 +147,75 @@ char *text_shortened(const char *text, size_t width)
     while (left > room / 3)
         left -= step(&tail);
     return must_format("%.*s" ELISION "%s", (int)(head_end - text), text, tail);
+}
+
+/* The start of the text, and then the part from a little before `offset_bytes`. */
+static char *shortened_around(const char *text, size_t width, size_t offset_bytes)
+{
+    size_t room = width - 2 * strlen(ELISION);
+    const char *head_end = fitting_end(text, room / 3), *part = head_end;
+    char *before = must(strndup(text, offset_bytes));
+    size_t skipped = text_width(before) - lesser(text_width(before), room / 3 + room / 4);
+    free(before);
+    part = fitting_end(part, skipped);
+    const char *end = fitting_end(part, room - room / 3);
+    return must_format("%.*s%s%.*s%s", (int)(head_end - text), text, part > head_end ? ELISION : "",
+                       (int)(end - part), part, *end ? ELISION : "");
+}
+
+static int compare_fitted(const void *first, const void *second)
+{
+    const struct fitted_text *a = *(struct fitted_text *const *)first;
+    const struct fitted_text *b = *(struct fitted_text *const *)second;
+    int order = strcmp(a->fitted, b->fitted);
+    return order ? order : strcmp(a->text, b->text);
+}
+
+/* Where two texts that read alike first differ, or 0 if they are no such pair. */
+static size_t hidden_difference(const struct fitted_text *a, const struct fitted_text *b)
+{
+    size_t offset = 0;
+    while (a->text[offset] && a->text[offset] == b->text[offset])
+        offset++;
+    return strcmp(a->fitted, b->fitted) == 0 && a->text[offset] != b->text[offset] ? offset : 0;
+}
+
+void texts_fit(struct fitted_text *texts, size_t count)
+{
+    struct fitted_text **sorted = must_calloc(count, sizeof *sorted);
+    size_t *offsets = must_calloc(count, sizeof *offsets);
+    for (size_t i = 0; i < count; i++) {
+        texts[i].fitted = text_shortened(texts[i].text, texts[i].width);
+        sorted[i] = &texts[i];
+    }
+    qsort(sorted, count, sizeof *sorted, compare_fitted);
+    for (size_t i = 1; i < count; i++) {
+        offsets[i] = hidden_difference(sorted[i - 1], sorted[i]);
+        offsets[i - 1] = greater(offsets[i - 1], offsets[i]);
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (i > 0 && strcmp(sorted[i - 1]->text, sorted[i]->text) == 0)
+            offsets[i] = greater(offsets[i], offsets[i - 1]);
+    }
+    for (size_t i = count; i-- > 0;) {
+        if (i + 1 < count && strcmp(sorted[i + 1]->text, sorted[i]->text) == 0)
+            offsets[i] = offsets[i + 1];
+        if (offsets[i] == 0 || sorted[i]->width < LEAST_WIDTH_IN_PARTS)
+            continue;
+        free(sorted[i]->fitted);
+        sorted[i]->fitted = shortened_around(sorted[i]->text, sorted[i]->width, offsets[i]);
+    }
+    free(offsets);
+    free(sorted);
+}
+
+void print_as_markdown(FILE *out, const char *text)
+{
+    for (; *text; text++) {
+        if (strchr("\\`*_[]<>|&~$!#@:", *text))
+            fputc('\\', out);
+        fputc(*text, out);
+    }
 }
 
 void print_wrapped(FILE *out, size_t width, enum style heading_style, const char *heading,

@@ -47,6 +47,19 @@ size_t text_width(const char *text);
 /* Printable text in at most `width` cells, with ".." in place of its middle if need be. */
 char *text_shortened(const char *text, size_t width);
 
+struct fitted_text {
+    const char *text;
+    size_t width;
+    char *fitted; /* the result, which the caller frees */
+};
+
+/* The same for texts that are shown together. Those that would then read alike keep instead the
+ * part where they differ. */
+void texts_fit(struct fitted_text *texts, size_t count);
+
+/* Prints printable text so that GitHub takes none of it for markup. */
+void print_as_markdown(FILE *out, const char *text);
+
 /* The text as one word of a shell command. */
 char *text_shell_word(const char *text);
 

@@ -6,6 +6,8 @@
 
 /* Shared by the processes of one run. Without it, each process is a run of its own. */
 #define RUN_ID_VARIABLE "VKLAP_RUN_ID"
+/* The ids of one command's repeats differ only after this. */
+#define RUN_REPEAT_MARK '.'
 
 /* KEY=VALUE items, one on each line. Each becomes the row tag_KEY of capture.csv. */
 #define RUN_TAGS_VARIABLE "VKLAP_TAGS"

@@ -79,6 +79,7 @@ void measurements_lose_batches(struct measurements *measurements, uint64_t count
                                uint64_t first_frame, uint64_t last_frame)
 {
     measurements->unmeasured[NOTE_OUT_OF_RESOURCES] += count;
+    measurements->batches_unseen += count ? count : 1;
     for (uint64_t number = first_frame; number <= last_frame; number++) {
         struct frame *frame = frames_find(&measurements->frames, number);
         if (frame) {

@@ -37,7 +37,8 @@ struct measurements {
     struct stalls stalls;
     struct overlap overlap;
     uint64_t submits;
-    uint64_t layer_gpu_ns; /* in the layer's own resets and copies */
+    uint64_t batches_unseen; /* or command buffers, whose calls any timer may miss */
+    uint64_t layer_gpu_ns;   /* in the layer's own resets and copies */
     uint64_t unmeasured[NOTE_COUNT];
 };
 

@@ -336,6 +336,7 @@ static void replay_unseen(struct walk *walk, const struct event *event)
         scopes_forget(walk->replay);
     if (walk->calls->depth == 0)
         return;
+    walk->calls->measurements->batches_unseen += event->note == NOTE_OUT_OF_RESOURCES;
     calls_miss_cut(walk->calls, event->note);
     lose_statistics(walk->calls, event->note);
     calls_top(walk->calls)->segment.counts_partial = true;

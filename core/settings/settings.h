@@ -44,6 +44,12 @@ enum frame_source {
     FRAME_LABEL,
 };
 
+/* A time, or a multiple of one that is typical. One of the two is 0. */
+struct time_limit {
+    uint64_t ns;
+    uint64_t thousandths;
+};
+
 #define SETTINGS_LABEL_BYTES 256
 #define SETTINGS_VALUE_BYTES PATH_MAX
 

@@ -46,6 +46,7 @@ static const struct {
     [SETTING_COUNT] = {"N", "a whole number, such as 1000", count_units},
     [SETTING_SECONDS] = {"TIME", "seconds, such as 2.5, or a time in ms, s, m or h", time_units},
     [SETTING_MEBIBYTES] = {"MIB", "MiB, such as 256 or 0.5", size_units},
+    [SETTING_LIMIT] = {"Nx|TIME", "a multiple above 1, such as 2x, or a time such as 20ms", NULL},
 };
 
 size_t settings_count(void)
@@ -145,6 +146,28 @@ static bool parse_frame(const struct setting *setting, const char *text, struct 
     return true;
 }
 
+/* A bare number is a multiple, since no frame takes seconds. */
+static bool parse_limit(const char *text, struct time_limit *limit)
+{
+    static const struct unit multiples[] = {{"", 1000}, {"x", 1000}, {0}};
+    static const struct unit times[] = {
+        {"us", 1000}, {"ms", MILLISECOND_NS}, {"s", SECOND_NS}, {0}};
+    struct time_limit parsed = {0};
+    bool is_valid = quantity_parse(text, multiples, &parsed.thousandths)
+                        ? parsed.thousandths > 1000
+                        : quantity_parse(text, times, &parsed.ns) && parsed.ns > 0;
+    if (is_valid)
+        *limit = parsed;
+    return is_valid;
+}
+
+static void format_limit(const struct time_limit *limit, char value[SETTINGS_VALUE_BYTES])
+{
+    char number[QUANTITY_TEXT_BYTES];
+    quantity_format(limit->ns + limit->thousandths, limit->ns ? MILLISECOND_NS : 1000, number);
+    snprintf(value, SETTINGS_VALUE_BYTES, "%s%s", number, limit->ns ? "ms" : "x");
+}
+
 static bool parse_value(const struct setting *setting, const char *text, struct settings *settings)
 {
     void *field = (char *)settings + setting->offset;
@@ -168,6 +191,8 @@ static bool parse_value(const struct setting *setting, const char *text, struct 
         if (settings->frame != FRAME_LABEL)
             settings->frame_label[0] = '\0';
         return true;
+    case SETTING_LIMIT:
+        return parse_limit(text, field);
     case SETTING_COUNT:
         return quantity_parse_whole(text, field);
     case SETTING_SECONDS:
@@ -231,6 +256,8 @@ void settings_format(const struct settings *settings, size_t index,
     const struct unit *units = types[setting->type].units;
     if (units)
         quantity_format(*(const uint64_t *)field, units[0].size, value);
+    else if (setting->type == SETTING_LIMIT)
+        format_limit(field, value);
     else if (setting->type == SETTING_FOLDER)
         snprintf(value, SETTINGS_VALUE_BYTES, "%s", (const char *)field);
     else if (setting->type == SETTING_SWITCH)

@@ -12,6 +12,7 @@ enum setting_type {
     SETTING_COUNT,     /* uint64_t */
     SETTING_SECONDS,   /* uint64_t nanoseconds */
     SETTING_MEBIBYTES, /* uint64_t bytes */
+    SETTING_LIMIT,     /* struct time_limit */
 };
 
 #define SETTINGS_MAX_COUNT 64 /* so that a uint64_t has a bit for each */

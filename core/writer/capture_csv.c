@@ -142,6 +142,7 @@ static void put_totals(struct csv_writer *csv, const struct measurements *measur
     put_number(csv, FACT_FRAMES, frames->count);
     put_number(csv, FACT_SUBMITS, measurements->submits);
     put_number(csv, FACT_TIMERS, measurements->tree.count);
+    put_number(csv, FACT_BATCHES_UNSEEN, measurements->batches_unseen);
     put_number_if(csv, FACT_FRAME_MEAN_NS, durations->count, distribution_mean_ns(durations));
     put_number_if(csv, FACT_FRAME_P50_NS, ranked, distribution_percentile_ns(durations, 50));
     put_number_if(csv, FACT_FRAME_P95_NS, ranked, distribution_percentile_ns(durations, 95));
@@ -200,6 +201,9 @@ static void put_gaps(struct csv_writer *csv, const struct snapshot *snapshot,
     put_text(csv, FACT_FRAMES_STATE, state_of(snapshot, files, STREAM_FRAMES));
     for (enum stream_id id = 0; id < STREAM_COUNT; id++)
         put_number(csv, stream_rows_fact(id), files->growing->rows[id]);
+    put_number(csv, FACT_PIPELINES_ROWS, files->rows.pipelines);
+    put_number(csv, FACT_STALLS_ROWS, files->rows.stalls);
+    put_number(csv, FACT_OCCUPANCY_ROWS, files->rows.occupancy);
     put_text(csv, FACT_STALE_FILES, files->stale_names);
     put_number_if(csv, FACT_STALE_SINCE_NS, *files->stale_names, files->stale_ns);
     put_number(csv, FACT_TIMERS_SUBMITS, files->timers_extent.submits);
@@ -240,6 +244,7 @@ bool write_capture_csv(struct capture_folder *folder, const struct capture_facts
     put_device(&csv, facts);
     put_settings(&csv, settings);
     csv_append(&csv, snapshot->totals.text.items, snapshot->totals.text.count);
+    put_number(&csv, FACT_HITCHES, snapshot->hitches.found);
     put_costs(&csv, &snapshot->status.costs);
     put_gaps(&csv, snapshot, files);
 

@@ -51,7 +51,7 @@ static bool is_stale(const struct round *round, enum summary_id id)
 }
 
 static bool write_summary(struct capture_files *files, struct snapshot *snapshot,
-                          enum summary_id id)
+                          enum summary_id id, uint64_t *rows)
 {
     const struct capture_sources *sources = &files->sources;
     struct capture_folder *folder = &files->folder;
@@ -60,13 +60,14 @@ static bool write_summary(struct capture_files *files, struct snapshot *snapshot
                                           &snapshot->launches};
     switch (id) {
     case SUMMARY_PIPELINES:
-        return write_pipelines_csv(folder, sources->pipelines);
+        return write_pipelines_csv(folder, sources->pipelines, rows);
     case SUMMARY_TIMERS:
         return write_timers_csv(folder, &snapshot->timers, sources->pipelines);
     case SUMMARY_STALLS:
+        *rows = snapshot->stall_rows;
         return summary_write(folder, names[id], &snapshot->stalls);
     case SUMMARY_OCCUPANCY:
-        return write_occupancy_csv(folder, &occupancy);
+        return write_occupancy_csv(folder, &occupancy, rows);
     case SUMMARY_COMPILER_STATISTICS:
         return write_compiler_statistics_csv(folder, &occupancy);
     case SUMMARY_KERNELS:
@@ -81,8 +82,10 @@ static bool write_summary(struct capture_files *files, struct snapshot *snapshot
 static void update_summary(struct round *round, enum summary_id id)
 {
     struct capture_files *files = round->files;
-    if (!is_stale(round, id) || !write_summary(files, round->snapshot, id))
+    uint64_t rows = 0;
+    if (!is_stale(round, id) || !write_summary(files, round->snapshot, id, &rows))
         return;
+    files->summaries[id].rows = rows;
     files->summaries[id].version = round->versions[id];
     files->summaries[id].current_ns = round->snapshot->status.now_ns;
     if (id == SUMMARY_TIMERS)
@@ -100,6 +103,8 @@ static bool write_facts(struct round *round, bool complete)
         .stale_names = stale_names,
         .stale_ns = UINT64_MAX,
         .timers_extent = files->timers_extent,
+        .rows = {files->summaries[SUMMARY_PIPELINES].rows, files->summaries[SUMMARY_STALLS].rows,
+                 files->summaries[SUMMARY_OCCUPANCY].rows},
     };
     for (enum summary_id id = 0; id < SUMMARY_COUNT; id++) {
         if (!is_stale(round, id))

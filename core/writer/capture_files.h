@@ -40,6 +40,7 @@ struct capture_files {
     struct {
         uint64_t version;    /* of what is on disk; 0 if nothing is */
         uint64_t current_ns; /* the latest snapshot that it is up to date with */
+        uint64_t rows;       /* on disk, for those that capture.csv counts */
     } summaries[SUMMARY_COUNT];
     struct extent timers_extent;
     uint64_t occupancy_rest_until_ns; /* on the monotonic clock */

@@ -106,23 +106,39 @@ static struct kept_hitch *least_prominent_with_folder(struct hitch_list *list)
     return least;
 }
 
-static bool write_list(const struct hitch_files *files, struct capture_folder *folder)
+/* Either may be NULL. If both are given, they are the same frame. */
+static struct hitch_row row_of(const struct kept_hitch *kept, const struct paced_frame *hitch)
+{
+    struct paced_frame frame =
+        hitch ? *hitch
+              : (struct paced_frame){kept->frame, kept->start_ns, kept->duration_ns, kept->busy_ns,
+                                     kept->typical_ns};
+    return (struct hitch_row){
+        .frame = frame.frame,
+        .minute = (frame.start_ns + frame.duration_ns) / MINUTE_NS,
+        .start_ns = frame.start_ns,
+        .duration_ns = frame.duration_ns,
+        .gpu_busy_ns = frame.gpu_busy_ns,
+        .typical_ns = frame.typical_ns,
+        .detail = !kept || !kept->disk_bytes ? "none"
+                  : kept->partial            ? "partial"
+                                             : "whole",
+        .hitch = hitch != NULL,
+    };
+}
+
+/* Merges the slowest frames with the hitches. */
+static bool write_list(const struct hitch_list *list, struct capture_folder *folder)
 {
     struct summary summary;
     summary_begin_table(&summary, folder, &hitches_schema);
-    for (size_t i = 0; i < files->known.count; i++) {
-        const struct kept_hitch *hitch = &files->known.items[i];
-        struct hitch_row row = {
-            .frame = hitch->frame,
-            .minute = hitch->minute,
-            .start_ns = hitch->start_ns,
-            .duration_ns = hitch->duration_ns,
-            .gpu_busy_ns = hitch->busy_ns,
-            .typical_ns = hitch->typical_ns,
-            .detail = !hitch->disk_bytes ? "none"
-                      : hitch->partial   ? "partial"
-                                         : "whole",
-        };
+    for (size_t kept = 0, listed = 0; kept < list->all.count || listed < list->listed.count;) {
+        uint64_t kept_frame = kept < list->all.count ? list->all.items[kept].frame : BLANK;
+        uint64_t hitch_frame =
+            listed < list->listed.count ? list->listed.items[listed].frame : BLANK;
+        struct hitch_row row =
+            row_of(kept_frame <= hitch_frame ? &list->all.items[kept++] : NULL,
+                   hitch_frame <= kept_frame ? &list->listed.items[listed++] : NULL);
         csv_row(&summary.csv, &hitches_schema, &row);
         summary_end_row(&summary);
     }
@@ -148,7 +164,7 @@ bool hitch_files_write(struct hitch_files *files, struct capture_folder *folder,
     /* The list is small, and must not name a folder that is about to go. */
     const _Atomic uint64_t *give_up_ns = folder->give_up_ns;
     folder->give_up_ns = NULL;
-    bool written = write_list(files, folder);
+    bool written = write_list(list, folder);
     folder->give_up_ns = give_up_ns;
     while (files->dropped_frames.count > 0)
         remove_folder(folder, files->dropped_frames.items[--files->dropped_frames.count]);

@@ -5,7 +5,6 @@
 
 #include <string.h>
 
-#define MINUTE_NS UINT64_C(60000000000)
 #define HITCHES_A_MINUTE 4
 #define MAX_HITCHES 4096
 #define MAX_FRAME_BYTES ((size_t)4 << 20)
@@ -157,6 +156,45 @@ static bool make_room(struct hitches *hitches, uint64_t slowness_ns)
     return true;
 }
 
+static double prominence_of(const struct paced_frame *hitch)
+{
+    return (double)paced_frame_ns(hitch) / (double)(hitch->typical_ns + 1);
+}
+
+/* A full list drops many at once, so that it is seldom searched: every fourth, unless that is worse
+ * than is usual in it. */
+static void thin_out(struct hitch_list *list)
+{
+    double inverse_sum = 0;
+    for (size_t i = 0; i < list->listed.count; i++)
+        inverse_sum += 1 / prominence_of(&list->listed.items[i]);
+    double usual = (double)list->listed.count / inverse_sum;
+    size_t kept = 0;
+    for (size_t i = 0; i < list->listed.count; i++)
+        if (prominence_of(&list->listed.items[i]) > usual || i % 4 != 0)
+            list->listed.items[kept++] = list->listed.items[i];
+    list->listed.count = kept;
+}
+
+static void list_hitch(struct hitch_list *list, const struct paced_frame *hitch)
+{
+    if (list->listed.count >= MAX_HITCHES)
+        thin_out(list);
+    if (list->listed.count < MAX_HITCHES)
+        ARRAY_PUSH(list->listed, *hitch);
+    list->found++;
+    list->version++;
+}
+
+static void find_hitch(struct hitches *hitches, const struct frame *frame)
+{
+    struct paced_frame hitch,
+        paced = {frame->number, frame->start_ns, frame->end_ns - frame->start_ns,
+                 number_if(!frame->busy.notes, frame->busy.busy_ns), 0};
+    if (hitch_finder_add(&hitches->finder, &paced, &hitch))
+        list_hitch(&hitches->kept, &hitch);
+}
+
 static void consider(struct hitches *hitches, const struct frame *frame, struct frame_rows *rows)
 {
     if (frame->end_ns / MINUTE_NS != hitches->minute) {
@@ -178,7 +216,7 @@ static void consider(struct hitches *hitches, const struct frame *frame, struct 
     /* With frames in flight, slow GPU work lengthens a later frame than its own. */
     hitch.slowness_ns =
         frame->busy.busy_ns > hitch.duration_ns ? frame->busy.busy_ns : hitch.duration_ns;
-    if (!make_room(hitches, hitch.slowness_ns))
+    if (frame->number == 0 || !make_room(hitches, hitch.slowness_ns)) /* the first is start-up */
         return;
     hitch.rows[HITCH_BEFORE] = rows ? hold(hitches->previous) : NULL;
     hitch.rows[HITCH_ITSELF] = hold(rows);
@@ -201,17 +239,35 @@ void hitches_add_frame(struct hitches *hitches, const struct frame *frame)
         last->unwritten = true;
         hitches->kept.version++;
     }
-    if (frame->start_ns != TIME_UNKNOWN && frame->end_ns != TIME_UNKNOWN)
+    if (frame->start_ns != TIME_UNKNOWN && frame->end_ns != TIME_UNKNOWN) {
+        find_hitch(hitches, frame);
         consider(hitches, frame, rows);
+    }
     release(hitches, &hitches->previous);
     hitches->previous = rows;
+}
+
+/* The run may end here, so the copy also has the latest frames, judged as if it did. */
+static void lend_listed(struct hitches *hitches, struct hitch_list *list)
+{
+    list->found = hitches->kept.found;
+    for (size_t i = 0; !list->failed && i < hitches->kept.listed.count; i++)
+        list->listed.items[list->listed.count++] = hitches->kept.listed.items[i];
+    struct hitch_finder ending = hitches->finder;
+    for (struct paced_frame hitch; hitch_finder_drain(&ending, &hitch); list->found++)
+        list->failed |= !ARRAY_PUSH(list->listed, hitch);
+    bool has_unsettled = list->found > hitches->kept.found;
+    hitches->kept.version += has_unsettled || hitches->lent_unsettled;
+    hitches->lent_unsettled = has_unsettled;
 }
 
 void hitches_lend(struct hitches *hitches, struct hitch_list *list)
 {
     update_typical(hitches);
+    list->failed = !ARRAY_RESERVE(list->all, hitches->kept.all.count) ||
+                   !ARRAY_RESERVE(list->listed, hitches->kept.listed.count);
+    lend_listed(hitches, list);
     list->version = hitches->kept.version;
-    list->failed = !ARRAY_RESERVE(list->all, hitches->kept.all.count);
     for (size_t i = 0; !list->failed && i < hitches->kept.all.count; i++) {
         struct kept_hitch *copy = &list->all.items[list->all.count++];
         *copy = hitches->kept.all.items[i];
@@ -239,6 +295,7 @@ void hitches_take_back(struct hitches *hitches, struct hitch_list *list)
     for (size_t i = 0; i < list->all.count; i++)
         release_all(hitches, &list->all.items[i]);
     ARRAY_FREE(list->all);
+    ARRAY_FREE(list->listed);
 }
 
 void hitches_close(struct hitches *hitches)
@@ -250,5 +307,6 @@ void hitches_close(struct hitches *hitches)
     release(hitches, &hitches->previous);
     free_rows(hitches->spare);
     ARRAY_FREE(hitches->kept.all);
+    ARRAY_FREE(hitches->kept.listed);
     distribution_free(&hitches->minute_durations);
 }

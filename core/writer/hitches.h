@@ -1,12 +1,14 @@
-/* Keeps every row of each minute's slowest frames, and of the frame on either side, whether or not
- * the growing files have stopped. It belongs to the collector's thread, which lends the writer a
- * list of them now and then. */
+/* Lists the hitches. It also keeps every row of each minute's slowest frames, and of the frame on
+ * either side, whether or not the growing files have stopped. It belongs to the collector's thread,
+ * which lends the writer a list of them now and then. */
 #ifndef VKLAP_CORE_WRITER_HITCHES_H
 #define VKLAP_CORE_WRITER_HITCHES_H
 
 #include "core/format/stream_files.h"
 #include "core/measure/frames.h"
+#include "core/measure/hitch_finder.h"
 
+#define MINUTE_NS UINT64_C(60000000000)
 #define HITCHES_OPEN_FRAMES 1024
 
 /* Only `holders` changes once the frame is complete. */
@@ -39,12 +41,14 @@ struct kept_hitch {
 
 /* In the order of their frames. All zeros is empty. */
 struct hitch_list {
-    ARRAY(struct kept_hitch) all;
-    uint64_t version; /* grows with each change */
-    bool failed;      /* there was no memory for the copy */
+    ARRAY(struct kept_hitch) all;     /* each minute's slowest */
+    ARRAY(struct paced_frame) listed; /* the hitches or, past a limit, the worst of them */
+    uint64_t found;                   /* how many hitches there were */
+    uint64_t version;                 /* grows with each change */
+    bool failed;                      /* there was no memory for the copy */
 };
 
-/* Set the first, and leave the rest zero. */
+/* Set `keeps_rows` and `finder.above`, and leave the rest zero. */
 struct hitches {
     bool keeps_rows; /* else there is only the list */
 
@@ -55,6 +59,8 @@ struct hitches {
     size_t memory_bytes;
 
     struct hitch_list kept;
+    struct hitch_finder finder;
+    bool lent_unsettled; /* the last copy had hitches among the frames that are not yet judged */
     uint64_t minute;
     struct distribution minute_durations;
 };

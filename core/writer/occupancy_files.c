@@ -77,7 +77,8 @@ static void put_shader(struct csv_writer *csv, const struct occupancy_sources *s
     csv_row(csv, &occupancy_schema, &row);
 }
 
-bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_sources *sources)
+bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_sources *sources,
+                         uint64_t *rows)
 {
     struct summary summary;
     summary_begin_table(&summary, folder, &occupancy_schema);
@@ -88,6 +89,7 @@ bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_s
         for (size_t i = 0; i < pipeline.record.count; i++) {
             put_shader(&summary.csv, sources, &pipeline, &pipeline.record.entries[i]);
             summary_end_row(&summary);
+            ++*rows;
         }
     }
     return summary_end(&summary);

@@ -18,7 +18,8 @@ struct occupancy_sources {
     const struct launch_list *launches;
 };
 
-bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_sources *sources);
+bool write_occupancy_csv(struct capture_folder *folder, const struct occupancy_sources *sources,
+                         uint64_t *rows);
 bool write_compiler_statistics_csv(struct capture_folder *folder,
                                    const struct occupancy_sources *sources);
 bool write_kernels_occupancy(struct capture_folder *folder,

@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *pipelines)
+bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *pipelines,
+                         uint64_t *rows)
 {
     static const char *const kinds[] = {"graphics", "compute", "ray_tracing",
                                         "library",  "shader",  "shader_set"};
@@ -32,6 +33,7 @@ bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *p
         };
         csv_row(&summary.csv, &pipelines_schema, &row);
         summary_end_row(&summary);
+        ++*rows;
     }
     return summary_end(&summary);
 }

@@ -17,7 +17,7 @@ bool snapshot_take(struct snapshot *snapshot, struct measurements *measurements,
         snapshot->stream_states[id] = streams->files[id].state;
 
     format_totals(&snapshot->totals, measurements, status);
-    format_stalls(&snapshot->stalls, measurements);
+    snapshot->stall_rows = format_stalls(&snapshot->stalls, measurements);
     format_timers(&snapshot->timers, measurements);
     format_recent(&snapshot->recent, &measurements->frames);
     launches_list(&measurements->launches, &snapshot->launches);

@@ -1,7 +1,8 @@
 #include "core/writer/summaries.h"
 
-void format_stalls(struct csv_writer *csv, const struct measurements *measurements)
+uint64_t format_stalls(struct csv_writer *csv, const struct measurements *measurements)
 {
+    uint64_t rows = 0;
     csv_header(csv, &stalls_schema);
     csv_end_row(csv);
 
@@ -19,6 +20,8 @@ void format_stalls(struct csv_writer *csv, const struct measurements *measuremen
             };
             csv_row(csv, &stalls_schema, &row);
             csv_end_row(csv);
+            rows++;
         }
     }
+    return rows;
 }

@@ -170,6 +170,7 @@ void streams_open(struct streams *streams, struct writer *writer, const struct s
         schema_part(&frames_schema, 0, FRAMES_COLUMN_COUNT - 2 * (MAX_HEAPS - heap_count));
     streams->limit_bytes = settings->trace_limit_bytes;
     streams->hitches.keeps_rows = settings->trace_limit_bytes > 0;
+    streams->hitches.finder.above = settings->hitch_above;
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
         struct stream *file = &streams->files[id];
         const struct csv_writer *header = &streams->headers[id];

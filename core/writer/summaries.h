@@ -70,6 +70,7 @@ struct snapshot {
     enum stream_state stream_states[STREAM_COUNT];
     struct csv_writer totals; /* rows of capture.csv */
     struct csv_writer stalls;
+    uint64_t stall_rows;
     struct timer_rows timers;
     struct recent_rows recent;
     struct launch_list launches;
@@ -86,7 +87,13 @@ void format_totals(struct csv_writer *csv, const struct measurements *measuremen
                    const struct capture_status *status);
 void format_timers(struct timer_rows *rows, const struct measurements *measurements);
 void format_recent(struct recent_rows *rows, const struct frames *frames);
-void format_stalls(struct csv_writer *csv, const struct measurements *measurements);
+/* Returns how many rows there are. */
+uint64_t format_stalls(struct csv_writer *csv, const struct measurements *measurements);
+
+/* How many rows are on disk, so that a reader can tell a file that was cut. */
+struct summary_rows {
+    uint64_t pipelines, stalls, occupancy;
+};
 
 /* What capture.csv says of the other files. */
 struct files_status {
@@ -95,6 +102,7 @@ struct files_status {
     const char *stale_names;     /* of the summaries that are older than the snapshot */
     uint64_t stale_ns;           /* when the oldest of them was last up to date */
     struct extent timers_extent; /* what timers.csv covers */
+    struct summary_rows rows;
 };
 
 bool write_capture_csv(struct capture_folder *folder, const struct capture_facts *facts,
@@ -103,6 +111,7 @@ bool write_capture_csv(struct capture_folder *folder, const struct capture_facts
 bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *rows,
                       struct pipeline_table *pipelines);
 bool write_recent_csv(struct capture_folder *folder, const struct recent_rows *rows);
-bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *pipelines);
+bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *pipelines,
+                         uint64_t *rows);
 
 #endif

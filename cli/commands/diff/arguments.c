@@ -41,15 +41,11 @@ static char *set_threshold(const struct option_use *use)
     return must_format("'%s' is not a percentage such as 5 or 2.5%%", use->value);
 }
 
-static char *set_format(const struct option_use *use)
+static char *set_figure(const struct option_use *use)
 {
-    struct diff_options *options = use->field;
-    int word = 0;
-    const char *text = spelling_equal(use->value, "md") ? "markdown" : use->value;
-    char *problem = choose_word(text, use->option->words, &word);
-    options->markdown = word > FORMAT_JSON;
-    options->format = options->markdown ? FORMAT_TABLE : (enum format)word;
-    return problem;
+    int index = 0;
+    char *problem = option_set_word(&(struct option_use){use->option, use->value, &index});
+    return problem ? problem : metric_find(diff_figure_at((size_t)index).name, use->field);
 }
 
 static char *set_by(const struct option_use *use)
@@ -64,19 +60,26 @@ static char *set_by(const struct option_use *use)
 static const struct command_option diff_options[] = {
     {"by", "VIEW", "tree (the default), name or pipeline", set_by, AT(view.by),
      .words = (const char *const[]){"tree", "name", "pipeline", NULL}},
-    {"figure", "FIGURE", "Compare the mean (the default), p50, p95, p99 or cpu", option_set_word,
-     AT(cost), .words = cost_names},
-    {"format", "FORMAT", "table (the default), markdown, csv or json", set_format,
-     .words = (const char *const[]){"table", "csv", "json", "markdown", NULL}},
+    {"figure", "FIGURE",
+     "Compare the mean (the default), p50, p95, p99 or cpu; or a count, such as draws or "
+     "fs_invocations",
+     set_figure, AT(metric), .word_at = diff_figure_at},
+    {"per", "UNIT",
+     "Compare each frame, call or run; needed if there are no frames and the calls differ",
+     option_set_word, AT(per), .words = basis_names},
+    SHEET_FORMAT_OPTION(AT(format)),
     TOP_OPTION(AT(view), "Only the N largest changes"),
-    {"fail-above", "PCT", "Exit with 1 if a timer's whole interval is above this", set_threshold,
-     .offset = AT(threshold)},
+    {"fail-above", "PCT",
+     "Exit with 1 if a timer or frame time is shown to be slower by more, and 2 if that cannot be "
+     "judged",
+     set_threshold, .offset = AT(threshold)},
     {"min-change", "SIZE",
      "Never fail for less than this: a time such as 50us, or a share of all GPU time (default: "
      "0.1%)",
      .set = set_min_change},
     FILTER_OPTION(AT(view), "Only names that match, in any case, with their children"),
     GROUP_OPTION(AT(view)),
+    KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
     DEPTH_OPTION(AT(view), "Only N levels of the tree below each queue"),
     {0},
@@ -92,7 +95,8 @@ const struct syntax diff_syntax = {
     .operands = COMPLETE_FILES,
     .examples = "vklap run --alternate -o out -- old/game ::: new/game\n"
                 "vklap diff out/base out/new\n"
-                "vklap diff out/base out/new --fail-above 5 --format markdown",
+                "vklap diff out/base out/new --fail-above 5 --format markdown\n"
+                "vklap diff out/base out/new --figure cs_invocations --fail-above 1",
 };
 
 static int take_inputs(struct diff_options *options, int count, char **words)
@@ -104,8 +108,9 @@ static int take_inputs(struct diff_options *options, int count, char **words)
                            count);
     options->inputs[BASE] = words[BASE];
     options->inputs[NEW] = words[NEW];
-    options->view.totals_only = !cost_is_percentile(options->cost);
-    free(metric_find(cost_names[options->cost], &options->metric));
+    options->view.totals_only = !diff_is_of_percentile(options);
+    if (diff_is_of_count(options) && options->min_ns > 0)
+        return usage_error("diff", "--min-change: for a count, give a share such as 1%%");
     return EXIT_SUCCESS;
 }
 

@@ -7,32 +7,13 @@
 #include "cli/support/usage.h"
 #include "core/base/log.h"
 
-/* A gate that could not have failed must not pass. */
-static int apply_gate(const struct comparison *comparison)
-{
-    const struct diff_options *options = comparison->options;
-    const size_t *verdicts = comparison->verdicts;
-    fflush(stdout);
-    if (comparison->sides[BASE].runs < 2 || comparison->sides[NEW].runs < 2) {
-        log_line("--fail-above needs two runs or more on each side; use 'vklap run --repeat 5'");
-        return EXIT_BAD_USAGE;
-    }
-    if (verdicts[VERDICT_SLOWER] + verdicts[VERDICT_FASTER] + verdicts[VERDICT_NOISE] == 0) {
-        log_line("--fail-above has nothing to check: no timer%s has a time on both sides",
-                 options->view.filters.count > 0 ? " that --filter matches" : "");
-        return EXIT_BAD_USAGE;
-    }
-    bool is_table = options->format == FORMAT_TABLE;
-    if (is_table && !options->markdown)
-        putchar('\n');
-    comparison_print_gate(comparison, is_table ? stdout : stderr);
-    return comparison->outcomes[OUTCOME_FAILS] > 0 ? EXIT_CHECK_FAILED : EXIT_SUCCESS;
-}
+#include <unistd.h>
 
-static void write_result(const struct comparison *comparison)
+static void write_result(struct sheet *sheet, const struct comparison *comparison,
+                         const struct gate *gate)
 {
-    if (comparison->options->format == FORMAT_TABLE) {
-        comparison_print(comparison);
+    if (format_is_sheet(comparison->options->format)) {
+        comparison_print(sheet, comparison);
     } else if (comparison->options->format == FORMAT_CSV) {
         for (size_t i = 0; i < comparison->warnings.count; i++)
             log_line("%s", comparison->warnings.items[i]);
@@ -40,8 +21,31 @@ static void write_result(const struct comparison *comparison)
     } else {
         struct records object = records_begin_object(stdout);
         comparison_write_fields(&object, comparison, SIZE_MAX);
+        if (gate->summary)
+            gate_write_json(&object, gate);
         records_end_output(&object);
     }
+    fflush(stdout);
+}
+
+static int show(const struct comparison *comparison)
+{
+    const struct diff_options *options = comparison->options;
+    bool is_sheet = format_is_sheet(options->format);
+    struct sheet sheet = {is_sheet ? stdout : stderr, options->format == FORMAT_MARKDOWN,
+                          .indent = DIFF_INDENT};
+    struct gate gate = isnan(options->threshold) ? (struct gate){0} : gate_of(comparison);
+    write_result(&sheet, comparison, &gate);
+    if (gate.summary)
+        gate_print(&sheet, &gate);
+    int status = gate_passes(&gate)              ? EXIT_SUCCESS
+                 : gate.outcome == OUTCOME_FAILS ? EXIT_CHECK_FAILED
+                                                 : EXIT_BAD_USAGE;
+    /* The sheet may be going to a file, and a log should say why the job stopped. */
+    if (status == EXIT_BAD_USAGE && is_sheet && !isatty(STDOUT_FILENO))
+        log_line("cannot judge: %s", gate.summary);
+    gate_free(&gate);
+    return status;
 }
 
 static int compare(const struct diff_options *options)
@@ -50,8 +54,7 @@ static int compare(const struct diff_options *options)
     int status = EXIT_BAD_USAGE;
     if (comparison_read(&comparison)) {
         comparison_judge(&comparison);
-        write_result(&comparison);
-        status = isnan(options->threshold) ? EXIT_SUCCESS : apply_gate(&comparison);
+        status = show(&comparison);
     }
     comparison_free(&comparison);
     return status;

@@ -1,4 +1,3 @@
-/* In Markdown, any text from a capture is in a table, which escapes it. */
 #include "cli/commands/diff/print.h"
 
 #include "cli/support/memory.h"
@@ -8,9 +7,7 @@
 #include <string.h>
 
 #define DEFAULT_ROWS 20
-#define INDENT 12
-#define NAMED_UNPROVEN 5 /* on a noisy machine, half of all timers may be */
-#define NOTED_DOUBT 0.02
+#define NAMED_ROWS 5 /* of those that do not fail, which may be half of all */
 
 static struct shown show_change(double fraction)
 {
@@ -42,27 +39,12 @@ static struct shown show_value(double value)
     return shown;
 }
 
-/* For text of our own. */
-static void print_line(const struct comparison *comparison, FILE *out, enum style style,
-                       const char *heading, const char *text)
-{
-    if (comparison->options->markdown)
-        fprintf(out, "**%s:** %s\n\n", heading, text);
-    else
-        print_paragraph(out, style, heading, INDENT, "%s", text);
-}
-
 /* Frees the table. `more` rows were left out of it. */
-static void print_table(const struct comparison *comparison, struct table *table, size_t more)
+static void print_table(struct sheet *sheet, struct table *table, size_t more)
 {
-    bool markdown = comparison->options->markdown;
-    if (table_row_count(table) > 0) {
-        fputs(markdown ? "" : "\n", stdout);
-        (markdown ? table_print_markdown : table_print)(table, stdout);
-        fputs(markdown ? "\n" : "", stdout);
-    }
+    sheet_table(sheet, table);
     if (more > 0)
-        printf("and %zu more, which a larger --top shows%s", more, markdown ? "\n\n" : "\n");
+        sheet_line(sheet, STYLE_PLAIN, "", "and %zu more, which a larger --top shows", more);
     table_free(table);
 }
 
@@ -71,11 +53,13 @@ static size_t row_limit(const struct comparison *comparison)
     return comparison->options->view.top ? comparison->options->view.top : DEFAULT_ROWS;
 }
 
-static char *describe_side(const struct comparison *comparison, enum side side)
+/* Markdown gets posted, so it has no paths. */
+static char *describe_side(const struct comparison *comparison, enum side side, bool is_markdown)
 {
     const struct side_summary *summary = &comparison->sides[side];
-    char *text = must_format("%s: %zu run%s", comparison->options->inputs[side], summary->runs,
-                             plural(summary->runs));
+    char *text = is_markdown ? comparison_side_name(comparison, side)
+                             : must_strdup(comparison->options->inputs[side]);
+    must_append(&text, ": ", "%zu run%s", summary->runs, plural(summary->runs));
     if (*summary->program)
         must_append(&text, " of ", "%s", summary->program);
     if (*summary->device)
@@ -86,61 +70,58 @@ static char *describe_side(const struct comparison *comparison, enum side side)
     return text;
 }
 
-static void print_sides_and_warnings(const struct comparison *comparison)
+static void print_frame_time(struct sheet *sheet, const char *heading, const struct diff_row *row)
 {
-    static const struct table_column columns[] = {
-        {"Compared", .left = true}, {" ", .left = true}, {0}};
-    struct table table = table_new(columns);
-    for (size_t i = 0; i < SIDE_COUNT + comparison->warnings.count; i++) {
-        bool is_side = i < SIDE_COUNT;
-        const char *heading = !is_side ? "Warning" : i == BASE ? "Base" : "New";
-        char *text = is_side ? describe_side(comparison, (enum side)i)
-                             : must_strdup(comparison->warnings.items[i - SIDE_COUNT]);
-        if (comparison->options->markdown) {
-            table_add(&table, heading);
-            table_add(&table, text);
-        } else {
-            print_paragraph(stdout, is_side ? STYLE_BOLD : STYLE_WARNING, heading, INDENT, "%s",
-                            text);
-        }
-        free(text);
-    }
-    print_table(comparison, &table, 0);
+    if (isnan(row->change.estimate))
+        return;
+    char *text = must_format(
+        "%s from %s to %s, %s", row->name, show_real_duration(row->value[BASE]).text,
+        show_real_duration(row->value[NEW]).text, show_change(row->change.estimate).text);
+    if (!isnan(row->change.low))
+        must_append(&text, " ", "(%s%s)", show_interval(&row->change).text,
+                    row->verdict == VERDICT_NOISE ? ", noise" : "");
+    sheet_line(sheet, STYLE_BOLD, heading, "%s", text);
+    free(text);
 }
 
-static char *describe_frame_time(const struct comparison *comparison)
+/* A count is not slower, and one that is the same in every run has no noise. */
+static const char *verdict_word(const struct comparison *comparison, enum verdict verdict)
 {
-    const struct change *change = &comparison->frame_time;
-    if (isnan(change->estimate))
-        return NULL;
-    char *text = must_format("p50 from %s to %s, %s",
-                             show_real_duration(comparison->sides[BASE].frame_p50_ns.mean).text,
-                             show_real_duration(comparison->sides[NEW].frame_p50_ns.mean).text,
-                             show_change(change->estimate).text);
-    if (!isnan(change->low))
-        must_append(&text, " ", "(%s%s)", show_interval(change).text,
-                    change_is_real(change) ? "" : ", noise");
-    return text;
+    static const char *const of_counts[] = {"higher", "lower", "same"};
+    return diff_is_of_count(comparison->options) && verdict <= VERDICT_NOISE
+               ? of_counts[verdict]
+               : verdict_names[verdict];
 }
 
 static char *describe_verdicts(const struct comparison *comparison)
 {
     char *text = NULL;
-    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++) {
+        const char *word = verdict_word(comparison, verdict);
         if (comparison->verdicts[verdict] > 0)
             must_append(&text, ", ", "%zu %s", comparison->verdicts[verdict],
-                        verdict == VERDICT_NOISE ? "not told from noise" : verdict_names[verdict]);
+                        strcmp(word, "noise") == 0 ? "not told from noise" : word);
+    }
     return text ? text : must_strdup("none to compare");
 }
 
-static void print_summary(const struct comparison *comparison)
+static void print_summary(struct sheet *sheet, const struct comparison *comparison)
 {
-    char *frame_time = describe_frame_time(comparison);
+    for (enum side side = BASE; side < SIDE_COUNT; side++) {
+        char *text = describe_side(comparison, side, sheet->is_markdown);
+        sheet_line(sheet, STYLE_BOLD, side == BASE ? "Base" : "New", "%s", text);
+        free(text);
+    }
+    for (size_t i = 0; i < comparison->warnings.count; i++)
+        sheet_line(sheet, STYLE_WARNING, "Warning", "%s", comparison->warnings.items[i]);
+    const struct diff_row *mean = &comparison->frame_time[FRAME_MEAN];
+    print_frame_time(sheet, "Frame time", &comparison->frame_time[FRAME_PERCENTILE]);
+    if (mean->verdict < VERDICT_NOISE &&
+        (mean->verdict != comparison->frame_time[FRAME_PERCENTILE].verdict ||
+         mean->outcome > comparison->frame_time[FRAME_PERCENTILE].outcome))
+        print_frame_time(sheet, "", mean);
     char *verdicts = describe_verdicts(comparison);
-    if (frame_time)
-        print_line(comparison, stdout, STYLE_BOLD, "Frame time", frame_time);
-    print_line(comparison, stdout, STYLE_BOLD, "Timers", verdicts);
-    free(frame_time);
+    sheet_line(sheet, STYLE_BOLD, "Timers", "%s", verdicts);
     free(verdicts);
 }
 
@@ -148,11 +129,11 @@ static char *diff_row_remarks(const struct diff_row *row)
 {
     note_set notes = row->notes & notes_costing(COSTS_TIME);
     char *text = notes ? notes_text(notes) : NULL;
-    if (row->is_scaled)
-        must_append(&text, ", ", "scaled mean");
-    if (row->doubt.most - row->doubt.least > NOTED_DOUBT || row->outcome == OUTCOME_MIGHT_FAIL)
-        must_append(&text, ", ", "run length");
-    if (row->outcome == OUTCOME_UNPROVEN)
+    if (row->is_at_one_length)
+        must_append(&text, ", ", "at equal lengths");
+    if (row->unjudged && strcmp(row->unjudged, CALLS_DIFFER) == 0)
+        must_append(&text, ", ", "calls differ");
+    if (row->outcome == OUTCOME_UNPROVEN || row->outcome == OUTCOME_UNSETTLED)
         must_append(&text, ", ", "unproven");
     if (row->old_name && strcmp(row->old_name, row->name) != 0)
         must_append(&text, ", ", "was %s", row->old_name);
@@ -161,32 +142,38 @@ static char *diff_row_remarks(const struct diff_row *row)
     return text ? text : must_strdup("");
 }
 
-static void add_timer(struct table *table, const struct diff_row *row)
+static void add_timer(struct table *table, const struct comparison *comparison,
+                      const struct diff_row *row)
 {
     enum style style = row->verdict == VERDICT_SLOWER   ? STYLE_BAD
                        : row->verdict == VERDICT_FASTER ? STYLE_GOOD
                        : row->verdict == VERDICT_NOISE  ? STYLE_DIM
                                                         : STYLE_PLAIN;
     table_add(table, row->title);
-    table_add(table, show_real_duration(row->cost_ns[BASE]).text);
-    table_add(table, show_real_duration(row->cost_ns[NEW]).text);
+    bool is_count = diff_is_of_count(comparison->options);
+    for (enum side side = BASE; side < SIDE_COUNT; side++)
+        table_add(table, (is_count ? show_value : show_real_duration)(row->value[side]).text);
     table_add_styled(table, style, show_change(row->change.estimate).text);
-    table_add(table, show_interval(&row->change).text);
+    table_add(table, is_count && row->change.low == row->change.high
+                         ? ""
+                         : show_interval(&row->change).text);
     table_add_styled(table, style,
-                     row->outcome == OUTCOME_FAILS ? "FAIL" : verdict_names[row->verdict]);
-    table_add(table, show_real_duration(row->total_ns[BASE]).text);
-    table_add(table, show_real_duration(row->total_ns[NEW]).text);
+                     row->outcome == OUTCOME_FAILS ? "FAIL"
+                                                   : verdict_word(comparison, row->verdict));
+    for (enum side side = BASE; side < SIDE_COUNT; side++)
+        table_add(table, is_count ? "" : show_real_duration(row->total_ns[side]).text);
     char *remarks = diff_row_remarks(row);
     table_add(table, remarks);
     free(remarks);
 }
 
-static void print_timers(const struct comparison *comparison, enum basis basis)
+static void print_timers(struct sheet *sheet, const struct comparison *comparison, enum basis basis)
 {
     const struct diff_options *options = comparison->options;
-    char *title =
-        must_format("%s per %s", options->cost == COST_MEAN ? "GPU time" : options->metric.name,
-                    basis == PER_FRAME ? "frame" : "call");
+    bool is_gpu_time = strcmp(options->metric.name, "mean") == 0 ||
+                       (basis == PER_RUN && diff_is_of_percentile(options));
+    char *title = must_format("%s per %s", is_gpu_time ? "GPU time" : options->metric.name,
+                              basis_names[basis]);
     const struct table_column columns[] = {
         {title, .left = true, .shrinks = true},
         {.title = "base"},
@@ -194,8 +181,8 @@ static void print_timers(const struct comparison *comparison, enum basis basis)
         {.title = "change"},
         {"95% interval", .optional = true},
         {"verdict", .left = true},
-        {"base total", .drop = 3},
-        {"new total", .drop = 4},
+        {"base total", .optional = true, .drop = 3},
+        {"new total", .optional = true, .drop = 4},
         {"note", .left = true, .optional = true, .drop = 2},
         {0},
     };
@@ -207,19 +194,19 @@ static void print_timers(const struct comparison *comparison, enum basis basis)
             continue;
         /* Large noise must not crowd out a finding. */
         bool is_finding =
-            row->matters && (change_is_real(&row->change) || row->verdict >= VERDICT_ADDED);
+            row->matters && (row->verdict < VERDICT_NOISE || row->verdict >= VERDICT_ADDED);
         if (place++ < row_limit(comparison) || row->outcome == OUTCOME_FAILS ||
             (is_finding && !options->view.top))
-            add_timer(&table, row);
+            add_timer(&table, comparison, row);
         else
             more++;
     }
-    print_table(comparison, &table, more);
+    print_table(sheet, &table, more);
     free(title);
 }
 
-static void print_details(const struct comparison *comparison, const char *title,
-                          const detail_changes *details)
+static void print_details(struct sheet *sheet, const struct comparison *comparison,
+                          const char *title, const detail_changes *details)
 {
     const struct table_column columns[] = {{title, .left = true, .shrinks = true},
                                            {"figure", .left = true},
@@ -239,61 +226,55 @@ static void print_details(const struct comparison *comparison, const char *title
                               ? show_change(detail->values[NEW] / detail->values[BASE] - 1).text
                               : SHOWN_BLANK);
     }
-    print_table(comparison, &table, details->count - shown);
+    print_table(sheet, &table, details->count - shown);
 }
 
-static char *describe_gate(const struct comparison *comparison, enum outcome worst)
+static void print_hiding(struct sheet *sheet, const struct gate *gate)
 {
-    size_t count = comparison->outcomes[worst];
-    double percent = 100 * comparison->options->threshold;
-    if (worst == OUTCOME_FAILS)
-        return must_format("%zu timer%s slower by more than %g%%", count,
-                           count == 1 ? " is" : "s are", percent);
-
-    char *text = must_format("no timer is shown to be slower by more than %g%%", percent);
-    if (worst == OUTCOME_MIGHT_FAIL)
-        must_append(&text, ", ", "but %zu may be, depending on how the runs' lengths compare; %s",
-                    count,
-                    comparison_has_frames(comparison)
-                        ? "to tell, run both sides for as many frames"
-                        : "to tell, define frames with 'vklap run --frame', or make the runs "
-                          "equally long and compare their totals");
-    else if (worst == OUTCOME_UNPROVEN)
-        must_append(&text, ", ", "but %zu may be, as the runs vary too much; to tell, add runs",
-                    count);
-    return text;
-}
-
-void comparison_print_gate(const struct comparison *comparison, FILE *out)
-{
-    enum outcome worst = OUTCOME_FAILS;
-    while (worst != OUTCOME_PASSES && comparison->outcomes[worst] == 0)
-        worst--;
-    bool fails = worst == OUTCOME_FAILS;
-    enum style style = fails ? STYLE_BAD : worst == OUTCOME_PASSES ? STYLE_GOOD : STYLE_WARNING;
-    char *text = describe_gate(comparison, worst);
-    print_line(comparison, out, style, fails ? "Failed" : "Passed", text);
+    char *text = NULL;
+    for (size_t i = 0; i < gate->hiding.count; i++)
+        must_append(&text, ", ", "%s in %s",
+                    show_change(fmax(0, gate->hiding.items[i]->change.high)).text,
+                    gate->hiding.items[i]->title);
+    if (text)
+        sheet_line(sheet, STYLE_PLAIN, "", "the noise could hide up to %s", text);
     free(text);
-    if (worst == OUTCOME_PASSES || comparison->options->markdown)
-        return;
-
-    size_t room = worst == OUTCOME_UNPROVEN ? NAMED_UNPROVEN : SIZE_MAX;
-    for (size_t i = 0; room > 0 && i < comparison->rows.count; i++) {
-        const struct diff_row *row = &comparison->rows.items[i];
-        if (row->outcome != worst)
-            continue;
-        print_paragraph(out, STYLE_PLAIN, "", INDENT, "%s: %s (%s)", row->title,
-                        show_change(row->change.estimate).text, show_interval(&row->change).text);
-        room--;
-    }
 }
 
-void comparison_print(const struct comparison *comparison)
+void gate_print(struct sheet *sheet, const struct gate *gate)
 {
-    print_sides_and_warnings(comparison);
-    print_summary(comparison);
-    print_timers(comparison, PER_FRAME);
-    print_timers(comparison, PER_CALL);
-    print_details(comparison, "Counts", &comparison->counts);
-    print_details(comparison, "Shaders", &comparison->shaders);
+    bool fails = gate->outcome == OUTCOME_FAILS;
+    enum style style = fails                             ? STYLE_BAD
+                       : gate->outcome == OUTCOME_PASSES ? STYLE_GOOD
+                                                         : STYLE_WARNING;
+    sheet_gap(sheet);
+    sheet_line(sheet, style,
+               fails               ? "Failed"
+               : gate_passes(gate) ? "Passed"
+                                   : "Not judged",
+               "%s", gate->summary);
+    for (size_t i = 0; i < gate->rows.count && (fails || i < NAMED_ROWS); i++) {
+        const struct diff_row *row = gate->rows.items[i];
+        if (row->unjudged && strcmp(row->unjudged, gate->summary) != 0)
+            sheet_line(sheet, STYLE_PLAIN, "", "%s: %s", row->title, row->unjudged);
+        else if (row->unjudged)
+            sheet_line(sheet, STYLE_PLAIN, "", "%s", row->title);
+        else if (!(row->change.low < row->change.high))
+            sheet_line(sheet, STYLE_PLAIN, "", "%s: %s", row->title,
+                       show_change(row->change.estimate).text);
+        else
+            sheet_line(sheet, STYLE_PLAIN, "", "%s: %s (%s)", row->title,
+                       show_change(row->change.estimate).text, show_interval(&row->change).text);
+    }
+    print_hiding(sheet, gate);
+}
+
+void comparison_print(struct sheet *sheet, const struct comparison *comparison)
+{
+    print_summary(sheet, comparison);
+    print_timers(sheet, comparison, PER_FRAME);
+    print_timers(sheet, comparison, PER_RUN);
+    print_timers(sheet, comparison, PER_CALL);
+    print_details(sheet, comparison, "Counts", &comparison->counts);
+    print_details(sheet, comparison, "Shaders", &comparison->shaders);
 }

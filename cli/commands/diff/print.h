@@ -2,12 +2,15 @@
 #ifndef VKLAP_CLI_COMMANDS_DIFF_PRINT_H
 #define VKLAP_CLI_COMMANDS_DIFF_PRINT_H
 
-#include "cli/model/compare/comparison.h"
+#include "cli/model/compare/gate.h"
+#include "cli/support/sheet.h"
 
-/* On stdout. */
-void comparison_print(const struct comparison *comparison);
+/* Where the text starts after a heading. */
+#define DIFF_INDENT 12
 
-/* The gate's result, with the timers that fail it. */
-void comparison_print_gate(const struct comparison *comparison, FILE *out);
+void comparison_print(struct sheet *sheet, const struct comparison *comparison);
+
+/* The gate's result, with the rows that decided it. */
+void gate_print(struct sheet *sheet, const struct gate *gate);
 
 #endif

@@ -10,7 +10,7 @@ const struct syntax report_syntax = {
     .summary = "Show where a capture's GPU time went",
     .forms = "[INPUT] [OPTIONS]",
     .description = "Shows where the GPU time went. INPUT is a capture, or a folder of them, whose "
-                   "latest run is taken. The default is the output folder. It may also be CSV from "
+                   "latest run is shown. The default is the output folder. It may also be CSV from "
                    "rocprofv3 or RCP.",
     .options = report_option_table,
     .operands = COMPLETE_FILES,
@@ -30,7 +30,7 @@ static int check(struct report_options *options)
     struct view_options *view = &options->view;
     if (known(options->at.ns) && (view->frames.is_set || view->time_ns.is_set))
         return usage_error("report", "--at chooses the frames, so --frames and --time cannot");
-    if (known(options->at.ns))
+    if (known(options->at.ns) && view->by != BY_DRAW)
         view->by = BY_FRAME;
     char *problem = report_sort_problem(view->by, view->sort);
     int status = problem ? usage_error("report", "--sort: %s", problem) : EXIT_SUCCESS;

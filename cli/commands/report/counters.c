@@ -2,7 +2,7 @@
 #include "cli/support/table.h"
 #include "cli/support/units.h"
 
-void counters_print(const struct report *report)
+void counters_print(struct sheet *sheet, const struct report *report)
 {
     static const struct table_column columns[] = {{"kernel", .left = true, .shrinks = true},
                                                   {"counter", .left = true},
@@ -26,9 +26,6 @@ void counters_print(const struct report *report)
         table_add(&table, show_amount((double)counter->total).text);
         free(owner);
     }
-    if (report->counters.count > 0) {
-        putchar('\n');
-        table_print(&table, stdout);
-    }
+    sheet_table(sheet, &table);
     table_free(&table);
 }

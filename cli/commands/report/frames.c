@@ -28,6 +28,7 @@ static const struct table_column titles[] = {
     {.title = "draws", .drop = 4, .min_width = 7},
     {.title = "dispatches", .drop = 5},
     {.title = "note", .left = true, .drop = 6},
+    {.title = "hitch", .left = true, .shrinks = true, .drop = 2, .min_width = 24},
     {0},
 };
 
@@ -52,13 +53,39 @@ static int compare_frames(const void *a, const void *b, void *context)
 }
 
 struct output {
-    enum format format;
+    struct sheet *sheet;                 /* NULL for CSV and JSON */
+    ARRAY(const struct hitch *) hitches; /* by frame */
     bool has_filter;
     bool has_begun;
     size_t heap_count;
     struct table table;
     struct records records;
 };
+
+static int compare_hitches(const void *a, const void *b)
+{
+    return compare_numbers((*(const struct hitch *const *)a)->frame,
+                           (*(const struct hitch *const *)b)->frame);
+}
+
+static void index_hitches(struct output *output, const hitch_list *hitches)
+{
+    for (size_t i = 0; i < hitches->count; i++)
+        MUST_PUSH(output->hitches, &hitches->items[i]);
+    if (hitches->count > 0)
+        qsort(output->hitches.items, hitches->count, sizeof(struct hitch *), compare_hitches);
+}
+
+/* NULL if the frame is none. */
+static const struct hitch *hitch_of(const struct output *output, const struct listed_frame *frame)
+{
+    const struct hitch *key = &(struct hitch){.frame = frame->row.frame};
+    const struct hitch *const *found =
+        output->hitches.count == 0 ? NULL
+                                   : bsearch(&key, output->hitches.items, output->hitches.count,
+                                             sizeof key, compare_hitches);
+    return found ? *found : NULL;
+}
 
 static void write_frame(struct output *output, const struct listed_frame *frame)
 {
@@ -74,6 +101,11 @@ static void write_frame(struct output *output, const struct listed_frame *frame)
         snprintf(name, sizeof name, "heap%zu_budget_bytes", i);
         records_number(&output->records, name, frame->row.heap_budget_bytes[i]);
     }
+    const struct hitch *hitch = hitch_of(output, frame);
+    bool has_cause = hitch && hitch->cause_count > 0;
+    records_number(&output->records, "hitch", hitch != NULL);
+    records_text(&output->records, "cause", has_cause ? hitch->causes[0].name : "");
+    records_number(&output->records, "cause_ns", has_cause ? hitch->causes[0].extra_ns : BLANK);
     records_end_row(&output->records);
 }
 
@@ -99,26 +131,21 @@ static void add_to_table(struct output *output, const struct listed_frame *frame
     char *notes = notes_text(row->notes);
     table_add_styled(table, STYLE_WARNING, notes);
     free(notes);
+    const struct hitch *hitch = hitch_of(output, frame);
+    char *cause = hitch && hitch->cause_count > 0 ? hitch_cause_describe(hitch->causes) : NULL;
+    table_add_styled(table, STYLE_WARNING, cause ? cause : hitch ? "cause unknown" : "");
+    free(cause);
 }
 
 static void print_rows(struct output *output)
 {
-    struct table *table = &output->table;
-    if (!output->has_begun) {
-        table_lay_out(table, terminal_width(stdout));
-        putchar('\n');
-    }
-    for (size_t row = output->has_begun ? 0 : TABLE_HEADER; row != table_row_count(table); row++) {
-        table_print_row(table, row, stdout);
-        putchar('\n');
-    }
-    table_clear_rows(table);
+    sheet_table_part(output->sheet, &output->table, !output->has_begun);
     output->has_begun = true;
 }
 
 static void emit(struct output *output, const struct listed_frame *frame)
 {
-    if (output->format != FORMAT_TABLE) {
+    if (!output->sheet) {
         write_frame(output, frame);
         return;
     }
@@ -252,7 +279,7 @@ static bool emit_frames(struct output *output, const struct report *report,
         add_slowest(&held, capture, options, first_missing);
     if (held.count > recorded)
         log_line("%s: warning: from frame %" PRIu64
-                 " on, only each minute's slowest frames were kept",
+                 " on, only hitches and each minute's slowest frames were kept",
                  capture->folder, first_missing);
     sort_and_cut(&held, &order, options->top);
     for (size_t i = 0; succeeded && i < held.count; i++)
@@ -273,10 +300,10 @@ static size_t count_heaps(const struct capture *capture)
     return count;
 }
 
-bool frames_print(const struct report *report, enum format format)
+bool frames_print(struct sheet *sheet, const struct report *report, enum format format)
 {
     const struct scope *scope = &report->scope;
-    struct output output = {.format = format,
+    struct output output = {.sheet = sheet,
                             .has_filter = report->options.filters.count > 0,
                             .heap_count = count_heaps(report->capture)};
     if (output.has_filter && scope->frames.last - scope->frames.first >= scope->frame_count) {
@@ -290,15 +317,17 @@ bool frames_print(const struct report *report, enum format format)
         return false;
     }
 
+    index_hitches(&output, &report->hitches);
     output.table = table_new(titles);
-    output.records = records_begin(stdout, format);
-    if (format != FORMAT_TABLE)
+    output.records = records_begin(stdout, sheet ? FORMAT_TABLE : format);
+    if (!sheet)
         write_frame(&output, &(struct listed_frame){.row.bound = ""});
     bool succeeded = emit_frames(&output, report, &matches);
-    if (format == FORMAT_TABLE)
+    if (sheet)
         print_rows(&output);
     records_end(&output.records);
     table_free(&output.table);
+    ARRAY_FREE(output.hitches);
     ARRAY_FREE(matches.sums);
     return succeeded;
 }

@@ -4,24 +4,29 @@
 
 #include "cli/model/report/budget.h"
 #include "cli/model/report/result.h"
+#include "cli/support/sheet.h"
 
 /* Where the text starts after a heading. */
 #define SUMMARY_INDENT 13
 
 /* The first lines, which give the answer. */
-void summary_print(const struct report *report);
+void summary_print(struct sheet *sheet, const struct report *report);
 
-/* What recurs in frames, and then what does not, each after an empty line. */
-void timers_print(const struct view *view, const shader_rows *shaders);
+/* What recurs in frames, and then what does not. */
+void timers_print(struct sheet *sheet, const struct view *view, const shader_rows *shaders);
 
-void counters_print(const struct report *report);
-void hints_print(const struct report *report);
-void hitches_print(const struct report *report);
-void budgets_print(const budget_list *budgets, FILE *out);
+void counters_print(struct sheet *sheet, const struct report *report);
+void hints_print(struct sheet *sheet, const struct report *report);
+void hitches_print(struct sheet *sheet, const struct report *report);
+void budgets_print(struct sheet *sheet, const budget_list *budgets);
 
 /* The rows of a report by frame, in any format. They are printed as they are read, unless they must
  * be sorted. With filters, a column has the time of the timers that match. False after a printed
  * fault. */
-bool frames_print(const struct report *report, enum format format);
+bool frames_print(struct sheet *sheet, const struct report *report, enum format format);
+
+/* The rows of a report by draw: for people, and as CSV or JSON. */
+void commands_print(struct sheet *sheet, const struct report *report);
+void commands_write(const struct report *report, enum format format);
 
 #endif

@@ -12,14 +12,15 @@
 #define LEADER_MAX_WIDTH 160
 #define LEADER_MIN_NAME_WIDTH 12
 #define CAUSES_SHOWN 3
+#define HITCHES_SHOWN 20
 #define LEAST_CAUSE_SHARE 0.05
 #define BOUND_WORTH_NAMING 0.1 /* of the frames */
 
 /* Takes over the text, and prints nothing for NULL. */
-static void print_line(enum style style, const char *heading, char *text)
+static void print_line(struct sheet *sheet, enum style style, const char *heading, char *text)
 {
     if (text)
-        print_paragraph(stdout, style, heading, SUMMARY_INDENT, "%s", text);
+        sheet_line(sheet, style, heading, "%s", text);
     free(text);
 }
 
@@ -104,69 +105,86 @@ static char *describe_own_time(const struct report *report)
                        scope_is_range(&report->scope) ? " of the whole run" : "");
 }
 
-/* With as many of its parents as there is room for. */
-static char *fitted_title(const struct view *view, const struct view_row *row, size_t width)
+/* With as many of its parents as there is room for. The caller frees it. */
+static char *leader_title(const struct view *view, const struct view_row *row, size_t width)
 {
     for (size_t levels = LEADER_MAX_LEVELS;; levels--) {
         char *title = view_row_title(view, row, levels);
         if (leader_is_self(row))
             must_append(&title, " ", "(self)");
         char *printable = text_printable(title);
-        char *fitted =
-            levels == 1 || text_width(printable) <= width ? text_shortened(printable, width) : NULL;
-        free(printable);
         free(title);
-        if (fitted)
-            return fitted;
+        if (levels == 1 || text_width(printable) <= width)
+            return printable;
+        free(printable);
     }
 }
 
-static void print_leader(const char *heading, const struct view *view, const struct view_row *row,
-                         uint64_t ns, uint64_t whole_ns)
-{
-    char *text = must_format("%-7s", show_duration(ns).text);
-    if (known(whole_ns))
-        must_append(&text, "  ", "%6s", show_percent(known_ratio(ns, whole_ns)).text);
-    size_t width = known_less(known_min(terminal_width(stdout), LEADER_MAX_WIDTH),
-                              SUMMARY_INDENT + strlen(text) + 2);
-    char *title = fitted_title(view, row, known_max(width, LEADER_MIN_NAME_WIDTH));
-    must_append(&text, "  ", "%s", title);
-    free(title);
-    print_line(STYLE_BOLD, heading, text);
-}
-
-static void print_leaders(const char *heading, const struct view *view,
+static void print_leaders(struct sheet *sheet, const char *heading, const struct view *view,
                           const struct leaders *leaders)
 {
-    for (size_t i = 0; i < leaders->count; i++)
-        print_leader(i == 0 ? heading : "", view, leaders->rows[i], leaders->ns[i],
-                     leaders->whole_ns);
+    char *figures[LEADERS], *titles[LEADERS];
+    struct fitted_text fitted[LEADERS];
+    size_t line_width = sheet->is_markdown ? UNLIMITED_WIDTH : terminal_width(sheet->out);
+    for (size_t i = 0; i < leaders->count; i++) {
+        figures[i] = must_format("%-7s", show_duration(leaders->ns[i]).text);
+        if (known(leaders->whole_ns))
+            must_append(&figures[i], "  ", "%6s",
+                        show_percent(known_ratio(leaders->ns[i], leaders->whole_ns)).text);
+        size_t width = greater(known_less(lesser(line_width, LEADER_MAX_WIDTH),
+                                          SUMMARY_INDENT + strlen(figures[i]) + 2),
+                               LEADER_MIN_NAME_WIDTH);
+        titles[i] = leader_title(view, leaders->rows[i], width);
+        fitted[i] = (struct fitted_text){titles[i], width, NULL};
+    }
+    texts_fit(fitted, leaders->count);
+    for (size_t i = 0; i < leaders->count; i++) {
+        sheet_line(sheet, STYLE_BOLD, i == 0 ? heading : "", "%s  %s", figures[i],
+                   fitted[i].fitted);
+        free(figures[i]);
+        free(titles[i]);
+        free(fitted[i].fitted);
+    }
 }
 
-static void print_warm_up(const struct report *report)
+static void print_warm_up(struct sheet *sheet, const struct report *report)
 {
     if (report->warm_up_ns == 0)
         return;
-    print_line(STYLE_BOLD, "Warm-up",
+    print_line(sheet, STYLE_BOLD, "Warm-up",
                must_format("%s extra in first calls, left out of the cost per %s",
                            show_duration(report->warm_up_ns).text,
                            known(report->view.frame_ns) ? "frame" : "call"));
-    print_leaders("", &report->view, &report->warmed_up);
+    print_leaders(sheet, "", &report->view, &report->warmed_up);
+}
+
+/* In these modes a present waits for no refresh, so the time goes on presenting itself. */
+static struct shown show_bound(const struct capture *capture, enum bound bound)
+{
+    static const char *const words[] = {"the GPU", "the CPU", "the display", "no one thing"};
+    const char *mode = capture_text(capture, FACT_PRESENT_MODE);
+    struct shown shown;
+    if (bound == BOUND_DISPLAY &&
+        (spelling_equal(mode, "immediate") || spelling_equal(mode, "mailbox")))
+        snprintf(shown.text, sizeof shown.text, "presenting (%.12s mode)", mode);
+    else
+        snprintf(shown.text, sizeof shown.text, "%s", words[bound]);
+    return shown;
 }
 
 /* Such as "the GPU, in 97.0% of frames". NULL if nothing is known. */
-static char *describe_bound(const struct idle *idle)
+static char *describe_bound(const struct capture *capture, const struct idle *idle)
 {
-    static const char *const words[] = {"the GPU", "the CPU", "the display", "no one thing"};
+    struct shown main_bound = show_bound(capture, idle->bound);
     if (idle->judged_frames == 0)
-        return idle->bound == BOUND_UNCLEAR ? NULL : must_strdup(words[idle->bound]);
-
+        return idle->bound == BOUND_UNCLEAR ? NULL : must_strdup(main_bound.text);
     double share = known_ratio(idle->frames[idle->bound], idle->judged_frames);
-    char *text = must_format("%s, in %s of frames", words[idle->bound], show_percent(share).text);
+    char *text = must_format("%s, in %s of frames", main_bound.text, show_percent(share).text);
     for (enum bound bound = 0; bound < BOUND_UNCLEAR; bound++) {
         share = known_ratio(idle->frames[bound], idle->judged_frames);
         if (bound != idle->bound && share >= BOUND_WORTH_NAMING)
-            must_append(&text, "; ", "%s in %s", words[bound], show_percent(share).text);
+            must_append(&text, "; ", "%s in %s", show_bound(capture, bound).text,
+                        show_percent(share).text);
     }
     return text;
 }
@@ -181,18 +199,17 @@ static struct shown show_clock_time(uint64_t ns)
     return shown;
 }
 
-static void print_causes(const struct idle *idle, const char *extent)
+static void print_causes(struct sheet *sheet, const struct idle *idle, const char *extent)
 {
     if (idle->main_idle_ns == 0)
         return;
-    print_paragraph(stdout, STYLE_BOLD, "Idle", SUMMARY_INDENT, "%s between batches on %s%s",
-                    show_duration(idle->main_idle_ns).text, idle->stalls.items[0].queue, extent);
+    sheet_line(sheet, STYLE_BOLD, "Idle", "%s between batches on %s%s",
+               show_duration(idle->main_idle_ns).text, idle->stalls.items[0].queue, extent);
     for (size_t i = 0; i < idle->main_count && i < CAUSES_SHOWN; i++) {
         const struct stall *stall = &idle->stalls.items[i];
         if (stall->share >= LEAST_CAUSE_SHARE)
-            print_paragraph(stdout, STYLE_BOLD, "", SUMMARY_INDENT, "%-7s  %6s  %s",
-                            show_duration(stall->idle_ns).text, show_percent(stall->share).text,
-                            idle_explain(stall->cause));
+            sheet_line(sheet, STYLE_BOLD, "", "%-7s  %6s  %s", show_duration(stall->idle_ns).text,
+                       show_percent(stall->share).text, idle_explain(stall->cause));
     }
 }
 
@@ -201,107 +218,126 @@ static const char *where_slow(const struct hitch *hitch)
     return hitch->slow_ns == hitch->duration_ns ? "" : " on the GPU";
 }
 
-static void print_stalls(const struct report *report)
+static void print_stalls(struct sheet *sheet, const struct report *report)
 {
     const char *extent = scope_is_range(&report->scope) ? " (of the whole run)" : "";
-    char *bound = describe_bound(&report->idle);
+    char *bound = describe_bound(report->capture, &report->idle);
     if (bound)
-        print_paragraph(stdout, STYLE_BOLD, "Bound by", SUMMARY_INDENT, "%s%s", bound, extent);
+        sheet_line(sheet, STYLE_BOLD, "Bound by", "%s%s", bound, extent);
     free(bound);
     if (report->idle.advice)
-        print_paragraph(stdout, STYLE_PLAIN, "", SUMMARY_INDENT, "%s", report->idle.advice);
-    print_causes(&report->idle, extent);
+        sheet_line(sheet, STYLE_PLAIN, "", "%s", report->idle.advice);
+    print_causes(sheet, &report->idle, extent);
 
     const struct hitch *worst = report->hitches.items;
-    if (report->hitches.count > 0 && report->hitches_explained == 0)
-        print_paragraph(stdout, STYLE_BOLD, "Hitches", SUMMARY_INDENT,
-                        "the worst took %s%s, at %s; --by frame says why",
-                        show_duration(worst->slow_ns).text, where_slow(worst),
-                        show_clock_time(worst->start_ns).text);
+    if (report->hitches.count == 0 || !report->has_timers)
+        return;
+    sheet_line(sheet, STYLE_BOLD, "Hitches", "%s; the worst took %s%s, at %s; --by frame says why",
+               show_count(report->hitch_count).text, show_duration(worst->slow_ns).text,
+               where_slow(worst), show_clock_time(worst->start_ns).text);
+    if (report->hitch_caveat)
+        sheet_line(sheet, STYLE_PLAIN, "", "%s", report->hitch_caveat);
 }
 
-void hitches_print(const struct report *report)
+static void print_hitch(struct sheet *sheet, const char *heading, const struct hitch *hitch)
 {
-    if (report->hitches_explained > 0)
-        putchar('\n');
-    for (size_t i = 0; i < report->hitches_explained; i++) {
-        const struct hitch *hitch = &report->hitches.items[i];
-        print_paragraph(stdout, STYLE_WARNING, i == 0 ? "Hitches" : "", SUMMARY_INDENT,
-                        "frame %" PRIu64 " at %s took %s%s, against %s:", hitch->frame,
-                        show_clock_time(hitch->start_ns).text, show_duration(hitch->slow_ns).text,
-                        where_slow(hitch), show_duration(hitch->typical_ns).text);
-        for (size_t j = 0; j < hitch->difference_count; j++) {
-            char *text = difference_describe(&hitch->differences[j]);
-            print_paragraph(stdout, STYLE_PLAIN, "", SUMMARY_INDENT + 2, "%s", text);
-            free(text);
-        }
-        if (hitch_caveat(hitch))
-            print_paragraph(stdout, STYLE_PLAIN, "", SUMMARY_INDENT + 2, "%s", hitch_caveat(hitch));
-    }
-    if (report->hitches_explained > 0 && report->hitches_explained < report->hitches.count)
-        print_paragraph(stdout, STYLE_PLAIN, "", SUMMARY_INDENT,
-                        "and %zu more: --at goes to a time, and --top lists more",
-                        report->hitches.count - report->hitches_explained);
+    sheet_line(sheet, STYLE_WARNING, heading,
+               "frame %" PRIu64 " at %s took %s%s, against %s:", hitch->frame,
+               show_clock_time(hitch->start_ns).text, show_duration(hitch->slow_ns).text,
+               where_slow(hitch), show_duration(hitch->typical_ns).text);
+    sheet->indent += 2;
+    for (size_t i = 0; i < hitch->cause_count; i++)
+        print_line(sheet, STYLE_PLAIN, "", hitch_cause_describe(&hitch->causes[i]));
+    if (hitch->cause_count > 0 &&
+        known_ratio(hitch->unexplained_ns, hitch_excess_ns(hitch)) >= LEAST_CAUSE_SHARE)
+        sheet_line(sheet, STYLE_PLAIN, "", "+%s unexplained",
+                   show_duration(hitch->unexplained_ns).text);
+    if (hitch_caveat(hitch))
+        sheet_line(sheet, STYLE_PLAIN, "", "%s", hitch_caveat(hitch));
+    sheet->indent -= 2;
 }
 
-static void print_gap_line(const char **heading, char *text)
+void hitches_print(struct sheet *sheet, const struct report *report)
 {
-    print_line(STYLE_WARNING, *heading, text);
+    size_t shown = lesser(report->hitches.count, greater(report->options.top, HITCHES_SHOWN));
+    if (shown > 0)
+        sheet_gap(sheet);
+    for (size_t i = 0; i < shown; i++)
+        print_hitch(sheet,
+                    sheet->is_markdown ? "Hitch"
+                    : i == 0           ? "Hitches"
+                                       : "",
+                    &report->hitches.items[i]);
+    if (shown < report->hitches.count)
+        sheet_line(sheet, STYLE_PLAIN, "",
+                   "and %zu more: --at goes to a time, and --top lists more",
+                   report->hitches.count - shown);
+    if (report->hitch_caveat)
+        sheet_line(sheet, STYLE_PLAIN, "", "%s", report->hitch_caveat);
+}
+
+static void print_gap_line(struct sheet *sheet, const char **heading, char *text)
+{
+    print_line(sheet, STYLE_WARNING, *heading, text);
     *heading = "";
 }
 
-static void print_unmeasured(const struct report *report)
+static void print_unmeasured(struct sheet *sheet, const struct report *report)
 {
     const char *heading = "Unmeasured";
     if (report->missed_window)
-        print_gap_line(&heading, must_strdup(report->missed_window));
+        print_gap_line(sheet, &heading, must_strdup(report->missed_window));
     for (size_t i = 0; i < report->gaps.count; i++) {
         const struct gap *gap = &report->gaps.items[i];
-        print_gap_line(&heading,
+        print_gap_line(sheet, &heading,
                        must_format("%s (%s case%s%s): %s [%s]", gap->cost,
                                    show_count(gap->count).text, plural(gap->count),
                                    scope_is_range(&report->scope) ? " in the whole run" : "",
                                    gap->explanation, gap->reason));
     }
     for (size_t i = 0; i < report->caveats.count; i++)
-        print_gap_line(&heading, must_strdup(report->caveats.items[i]));
+        print_gap_line(sheet, &heading, must_strdup(report->caveats.items[i]));
     if (*heading && !capture_is_imported(report->capture))
-        print_line(STYLE_BOLD, heading, must_strdup("nothing"));
+        print_line(sheet, STYLE_BOLD, heading, must_strdup("nothing"));
 }
 
-void summary_print(const struct report *report)
+void summary_print(struct sheet *sheet, const struct report *report)
 {
     const struct capture *capture = report->capture;
-    print_line(STYLE_BOLD, "Program", describe_program(capture));
+    print_line(sheet, STYLE_BOLD, "Program", describe_program(capture));
     if (capture_is_imported(capture))
-        print_line(STYLE_BOLD, "Read from",
+        print_line(sheet, STYLE_BOLD, "Read from",
                    must_strdup(capture_keyed_text(capture, "imported_from")));
-    print_line(STYLE_BOLD, "Measured", describe_scope(capture, &report->scope));
-    print_line(STYLE_BOLD, "Frame time", describe_frame_time(report));
-    print_line(STYLE_BOLD, "GPU busy", describe_busy(report));
-    print_line(STYLE_PLAIN, "", describe_own_time(report));
+    print_line(sheet, STYLE_BOLD, "Measured", describe_scope(capture, &report->scope));
+    print_line(sheet, STYLE_BOLD, "Frame time", describe_frame_time(report));
+    print_line(sheet, STYLE_BOLD, "GPU busy", describe_busy(report));
+    print_line(sheet, STYLE_PLAIN, "", describe_own_time(report));
     if (report->has_timers) {
-        print_leaders("Costliest", &report->view, &report->costliest);
-        print_warm_up(report);
+        print_leaders(sheet, "Costliest", &report->view, &report->costliest);
+        print_warm_up(sheet, report);
     }
-    print_stalls(report);
-    print_unmeasured(report);
+    print_stalls(sheet, report);
+    print_unmeasured(sheet, report);
 }
 
-void hints_print(const struct report *report)
+void hints_print(struct sheet *sheet, const struct report *report)
 {
     if (report->hints.count > 0)
-        putchar('\n');
+        sheet_gap(sheet);
     for (size_t i = 0; i < report->hints.count; i++)
-        print_paragraph(stdout, STYLE_BOLD, "Hint", SUMMARY_INDENT, "%s", report->hints.items[i]);
+        sheet_line(sheet, STYLE_BOLD, "Hint", "%s", report->hints.items[i]);
 }
 
-void budgets_print(const budget_list *budgets, FILE *out)
+void budgets_print(struct sheet *sheet, const budget_list *budgets)
 {
+    static const char *const headings[] = {"Budget ok", "Not judged", "Budget FAIL"};
+    static const enum style styles[] = {STYLE_GOOD, STYLE_WARNING, STYLE_BAD};
+    sheet_gap(sheet);
     for (size_t i = 0; i < budgets->count; i++) {
         const struct budget *budget = &budgets->items[i];
-        print_paragraph(out, budget->holds ? STYLE_GOOD : STYLE_BAD,
-                        budget->holds ? "Budget ok" : "Budget FAIL", SUMMARY_INDENT, "%s: %s",
-                        budget->rule, budget->finding);
+        char *text = budget_describe(budget);
+        sheet_line(sheet, styles[budget->state], headings[budget->state], "%s: %s", budget->rule,
+                   text);
+        free(text);
     }
 }

@@ -227,8 +227,8 @@ static void add_name(struct table *table, const struct view *view, const struct 
     free(name);
 }
 
-static void print_section(const struct view *view, const shader_rows *shaders, bool per_frame,
-                          const char *heading)
+static void print_section(struct sheet *sheet, const struct view *view, const shader_rows *shaders,
+                          bool per_frame, const char *heading)
 {
     struct section section = {.view = view, .shaders = shaders, .per_frame = per_frame};
     if (view->options->sort)
@@ -246,10 +246,7 @@ static void print_section(const struct view *view, const shader_rows *shaders, b
         table_add_styled(&table, STYLE_WARNING, notes);
         free(notes);
     }
-    if (table_row_count(&table) > 0) {
-        putchar('\n');
-        table_print(&table, stdout);
-    }
+    sheet_table(sheet, &table);
     table_free(&table);
     ARRAY_FREE(layout.titles);
     ARRAY_FREE(layout.cells);
@@ -284,16 +281,14 @@ static char *describe_omissions(const struct view *view)
     return text;
 }
 
-void timers_print(const struct view *view, const shader_rows *shaders)
+void timers_print(struct sheet *sheet, const struct view *view, const shader_rows *shaders)
 {
     const char *subject = view->options->by == BY_TREE ? "timer" : view_by_names[view->options->by];
-    print_section(view, shaders, true, subject);
-    print_section(view, shaders, false, view->scope.frame_count > 0 ? "one-off work" : subject);
+    print_section(sheet, view, shaders, true, subject);
+    print_section(sheet, view, shaders, false,
+                  view->scope.frame_count > 0 ? "one-off work" : subject);
 
     char *omissions = describe_omissions(view);
-    if (omissions) {
-        putchar('\n');
-        print_paragraph(stdout, STYLE_PLAIN, "", 0, "%s", omissions);
-    }
+    sheet_remark(sheet, omissions);
     free(omissions);
 }

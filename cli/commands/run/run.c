@@ -7,6 +7,8 @@
 #include "cli/jobs/child.h"
 #include "cli/jobs/environment.h"
 #include "cli/jobs/layer_search.h"
+#include "cli/model/capture/runs.h"
+#include "cli/support/memory.h"
 #include "cli/support/usage.h"
 #include "core/base/hash.h"
 #include "core/base/log.h"
@@ -20,7 +22,7 @@
 #include <unistd.h>
 
 /* Sorts by time. The end tells apart the runs of one second, on one machine or several. */
-static void set_run_id(void)
+static char *new_run_id(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME, &now);
@@ -28,7 +30,7 @@ static void set_run_id(void)
     char date[32];
     strftime(date, sizeof date, "%Y%m%d-%H%M%S", gmtime_r(&now.tv_sec, &utc));
     uint32_t ending = (uint32_t)hash_bytes(&now.tv_nsec, sizeof now.tv_nsec, (uint64_t)getpid());
-    environment_set(RUN_ID_VARIABLE, "%s-%08" PRIx32, date, ending);
+    return must_format("%s-%08" PRIx32, date, ending);
 }
 
 static void set_run_folder(void)
@@ -42,7 +44,6 @@ static void set_run_folder(void)
 
 static struct child_end run_once(char **program, bool stop)
 {
-    set_run_id();
     struct milestones milestones;
     milestones_begin(&milestones);
     struct stopper stopper = {.milestones = &milestones};
@@ -53,6 +54,11 @@ static struct child_end run_once(char **program, bool stop)
         end = (struct child_end){.started = true};
     bool missing = end.started && milestones_explain_missing_capture(&milestones, &end);
     bool explained = missing || milestones_explain_missed_window(&milestones);
+    if (missing || !end.started) {
+        struct settings settings;
+        settings_load(&settings, basename(program[0]), NULL);
+        input_note_missed_run(settings.output);
+    }
     pid_t measured;
     if (stopped && missing)
         end.status = EXIT_BAD_USAGE;
@@ -78,16 +84,22 @@ static struct child_end run_all(const struct run_options *options, const struct 
 {
     struct child_end end = {0};
     uint64_t wanted = options->repeats * (sides ? 2 : 1), runs = 0;
+    char *id = new_run_id();
     while (runs < wanted && end.status == 0) {
         if (child_interruption()) {
             end =
                 child_killed_by(child_interruption()); /* so that a script sees it was cut short */
             break;
         }
+        if (wanted > 1)
+            environment_set(RUN_ID_VARIABLE, "%s%c%" PRIu64, id, RUN_REPEAT_MARK, runs + 1);
+        else
+            environment_set(RUN_ID_VARIABLE, "%s", id);
         bool is_new = sides && alternation_enter(sides, runs);
         end = run_once(is_new ? options->new_program : options->program, options->stop);
         runs++;
     }
+    free(id);
     if (runs < wanted && end.started)
         log_line("stopped after run %" PRIu64 " of %" PRIu64, runs, wanted);
     else if (sides && end.status == 0)

@@ -3,6 +3,7 @@
 #include "cli/commands/top/screen.h"
 #include "cli/model/capture/caveats.h"
 #include "cli/support/memory.h"
+#include "cli/support/short_formats.h"
 #include "cli/support/table.h"
 #include "cli/support/units.h"
 
@@ -191,9 +192,11 @@ static struct table make_table(const struct browser *browser, const struct page 
     for (size_t i = 0; i < page->lines.count; i++) {
         const struct line *line = &page->lines.items[i];
         const struct timer *timer = &line->row->timer;
-        char *name = must_format("%s%s%s", line->has_children && line->is_folded ? "+ " : "",
-                                 timer->name, timer->notes & notes_costing(COSTS_TIME) ? " *" : "");
+        char *shown = with_short_formats(timer->name);
+        char *name = must_format("%s%s%s", line->has_children && line->is_folded ? "+ " : "", shown,
+                                 timer->notes & notes_costing(COSTS_TIME) ? " *" : "");
         table_add_indented(&table, STYLE_PLAIN, timer->depth, name);
+        free(shown);
         free(name);
         add_figures(&table, &timer->gpu, true);
         add_figures(&table, &timer->cpu, (width >= BOTH_SIDES_WIDTH) != browser->hides_cpu);

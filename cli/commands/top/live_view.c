@@ -1,6 +1,7 @@
 #include "cli/commands/top/live_view.h"
 
 #include "cli/model/capture/streams.h"
+#include "cli/model/view/frame_times.h"
 #include "cli/model/view/timing.h"
 #include "cli/support/memory.h"
 
@@ -59,30 +60,45 @@ static struct timing finish(struct recent_side *side)
     return timing;
 }
 
+/* A row's timers are summed within each frame. Its columns are its GPU time and then its CPU time.
+ */
+static void add_row(struct live_view *live, struct frame_times *times, const struct recent_row *row)
+{
+    const struct timer *timer = capture_timer(live->capture, row->timer_id);
+    if (!timer)
+        return;
+    size_t index =
+        (size_t)(view_tree_row(&live->view, (size_t)(timer - live->capture->timers.items)) -
+                 live->view.tree.items);
+    frame_times_add(times, row->frame, 2 * index, row->gpu_ns);
+    frame_times_add(times, row->frame, 2 * index + 1, row->cpu_ns);
+    range_add(&live->frames, row->frame);
+}
+
 static bool read_recent(struct live_view *live)
 {
-    const struct capture *capture = live->capture;
-    struct recent_timer *recent = must_calloc(capture->timers.count, sizeof *recent);
+    struct frame_times times = {0};
     struct recent_row row;
-    struct stream *stream = stream_summary(capture, &recent_schema, &row, false);
-    while (stream_next(stream)) {
-        const struct timer *timer = capture_timer(capture, row.timer_id);
-        if (!timer)
-            continue;
-        struct recent_timer *figures = &recent[timer - capture->timers.items];
-        figures->frames++;
-        add_time(&figures->gpu, row.frame, row.gpu_ns);
-        add_time(&figures->cpu, row.frame, row.cpu_ns);
-        range_add(&live->frames, row.frame);
-    }
+    struct stream *stream = stream_summary(live->capture, &recent_schema, &row, false);
+    while (stream_next(stream))
+        add_row(live, &times, &row);
+    frame_times_finish(&times);
 
-    for (size_t i = 0; live->frames.is_set && i < capture->timers.count; i++) {
-        struct timer *timer = &live->view.tree.items[i].timer; /* as nothing is grouped */
+    struct recent_timer *recent = must_calloc(live->view.tree.count, sizeof *recent);
+    for (size_t i = 0; i < times.sums.count; i++) {
+        const struct frame_time *sum = &times.sums.items[i];
+        struct recent_timer *figures = &recent[sum->column / 2];
+        figures->frames += sum->column % 2;
+        add_time(sum->column % 2 ? &figures->cpu : &figures->gpu, sum->frame, sum->ns);
+    }
+    for (size_t i = 0; live->frames.is_set && i < live->view.tree.count; i++) {
+        struct timer *timer = &live->view.tree.items[i].timer;
         timer->frames = recent[i].frames;
         timer->gpu = finish(&recent[i].gpu);
         timer->cpu = finish(&recent[i].cpu);
     }
     free(recent);
+    ARRAY_FREE(times.sums);
     return stream_close(stream);
 }
 

@@ -17,8 +17,7 @@ void caveat_warn_if_stale(const struct capture *capture, const char *name);
 /* Which growing files stop early, and why. */
 char *caveat_stopped(const struct capture *capture);
 
-/* Why timers.csv covers less than the frames and batches that capture.csv counts. No gate can rest
- * on its totals then. */
+/* Why timers.csv covers less than the frames and batches that capture.csv counts. */
 char *caveat_short_timers(const struct capture *capture);
 
 #endif

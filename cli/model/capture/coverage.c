@@ -168,9 +168,14 @@ static struct slow_frame slow_frame_of(const struct capture *capture, const stru
                               row->duration_ns,
                               row->gpu_busy_ns,
                               row->typical_ns,
+                              row->hitch,
                               .detail = spelling_equal(row->detail, "whole")     ? DETAIL_WHOLE
                                         : spelling_equal(row->detail, "partial") ? DETAIL_PARTIAL
                                                                                  : DETAIL_NONE};
+    slow.trace.capture = capture;
+    /* Most hitches have no folder, and looking for thousands would take long. */
+    if (row->hitch == 1 && slow.detail == DETAIL_NONE)
+        return slow;
     slow.has_folder = find_files(&slow.trace, capture,
                                  must_format("%s/hitches/%" PRIu64, capture->folder, row->frame));
     slow.trace.is_whole = slow.trace.frames_are_whole =

@@ -45,6 +45,7 @@ enum kept_detail {
 /* A row of hitches.csv. */
 struct slow_frame {
     uint64_t frame, start_ns, duration_ns, gpu_busy_ns, typical_ns;
+    uint64_t is_hitch;         /* 0, 1, or BLANK from a release that did not say */
     enum kept_detail detail;   /* as the layer left it */
     bool has_folder;           /* with all of its files, whatever `detail` says */
     struct trace_folder trace; /* of this frame and its two neighbours */
@@ -53,6 +54,7 @@ struct slow_frame {
 struct coverage {
     bool is_complete; /* false while the program runs, and if it was killed */
     bool timers_are_stale;
+    bool timers_are_cut;                /* someone has removed rows from timers.csv */
     uint64_t stale_frames;              /* those that timers.csv misses */
     uint64_t shed_frames, shed_submits; /* those that the timers under a queue miss */
     bool totals_are_whole;              /* none of the above, and all work was timed */

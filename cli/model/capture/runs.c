@@ -8,11 +8,14 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #define NAMED_SUBFOLDERS 4
+#define MISSED_RUN_FILE ".vklap-missed-run"
 
 /* What is directly inside `folder` and is wanted. False, with errno, if it cannot be listed. */
 static bool list_entries(const char *folder, bool (*is_wanted)(const char *), text_list *found)
@@ -202,6 +205,34 @@ void input_runs_free(struct input_runs *runs)
     ARRAY_FREE(runs->runs);
     free(runs->folder);
     runs->folder = NULL;
+}
+
+void input_note_missed_run(const char *folder)
+{
+    char *path = must_format("%s/" MISSED_RUN_FILE, folder), date[32];
+    FILE *file = holds_captures(folder) ? fopen(path, "w") : NULL;
+    free(path);
+    if (!file)
+        return;
+    struct timespec now;
+    struct tm utc;
+    clock_gettime(CLOCK_REALTIME, &now);
+    strftime(date, sizeof date, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &utc));
+    fprintf(file, "%s.%03ldZ\n", date, now.tv_nsec / 1000000);
+    fclose(file);
+}
+
+bool input_has_missed_run(const char *folder, const struct capture *since)
+{
+    char *path = must_format("%s/" MISSED_RUN_FILE, folder), missed_utc[32];
+    FILE *file = fopen(path, "r");
+    free(path);
+    if (!file)
+        return false;
+    bool is_later = fgets(missed_utc, sizeof missed_utc, file) &&
+                    strcmp(missed_utc, capture_text(since, FACT_STARTED_UTC)) > 0;
+    fclose(file);
+    return is_later;
 }
 
 static bool is_folder_of_runs(const char *path)

@@ -26,6 +26,12 @@ bool holds_captures(const char *folder);
 bool input_find_runs(struct input_runs *runs, const char *input);
 void input_runs_free(struct input_runs *runs);
 
+/* A run that leaves no capture must not let an older one stand for it. So `vklap run` notes the
+ * time of such a run in its output folder, if that has captures, and gates ask whether it came
+ * after a capture began. */
+void input_note_missed_run(const char *folder);
+bool input_has_missed_run(const char *folder, const struct capture *since);
+
 /* Names the folders inside it that hold runs of their own, as `run --alternate` leaves. The caller
  * frees the text. NULL if there are none. */
 char *input_describe_subfolders(const struct input_runs *runs);

@@ -19,8 +19,7 @@ struct stream {
     ARRAY(struct binding) bindings;
     uint64_t rows;
 
-    /* Of a file in a trace folder. */
-    const struct capture *capture;
+    const struct capture *capture; /* of a file in a trace folder */
     uint64_t least_rows;
     bool may_be_short;
 };
@@ -90,12 +89,25 @@ static struct stream *open_stream(char *path, const struct file_schema *schema, 
     return stream;
 }
 
+/* These files only grow, and are written before capture.csv. */
+static uint64_t counted_rows(const struct capture *capture, const struct file_schema *schema)
+{
+    enum number_fact fact = schema == &pipelines_schema ? FACT_PIPELINES_ROWS
+                            : schema == &stalls_schema  ? FACT_STALLS_ROWS
+                                                        : FACT_OCCUPANCY_ROWS;
+    bool is_counted = fact != FACT_OCCUPANCY_ROWS || schema == &occupancy_schema;
+    return is_counted ? or_zero(capture_number(capture, fact)) : 0;
+}
+
 struct stream *stream_summary(const struct capture *capture, const struct file_schema *schema,
                               void *row, bool is_needed)
 {
-    return open_stream(is_needed ? must_format("%s/%s", capture->folder, schema->name)
-                                 : capture_file(capture, schema->name),
-                       schema, row, 0);
+    struct stream *stream =
+        open_stream(is_needed ? must_format("%s/%s", capture->folder, schema->name)
+                              : capture_file(capture, schema->name),
+                    schema, row, 0);
+    stream->least_rows = counted_rows(capture, schema);
+    return stream;
 }
 
 /* `schema` is the file's, or a part of it. */
@@ -191,9 +203,9 @@ bool stream_next(struct stream *stream)
             csv_table_fail_at(stream->table, 0,
                               "rows are missing: it has %" PRIu64 " of at least %" PRIu64
                               "; was it cut short or filtered, as in a spreadsheet? Use the "
-                              "original, with --frames or --time for a part of it, or remove this "
-                              "file",
-                              stream->rows, stream->least_rows);
+                              "original%s, or remove this file",
+                              stream->rows, stream->least_rows,
+                              stream->capture ? ", with --frames or --time for a part of it" : "");
         return false;
     }
     stream->rows++;

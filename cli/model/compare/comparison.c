@@ -30,8 +30,30 @@ static void free_details(detail_changes *details)
     ARRAY_FREE(*details);
 }
 
+char *comparison_side_name(const struct comparison *comparison, enum side side)
+{
+    char *path = must_strdup(comparison->options->inputs[side]);
+    for (size_t length = strlen(path); length > 1 && path[length - 1] == '/'; length--)
+        path[length - 1] = '\0';
+    char *name = must_strdup(basename(path));
+    free(path);
+    return name;
+}
+
+struct diff_row diff_row_new(const struct comparison *comparison, const struct timer *timer)
+{
+    struct diff_row row = {.path = must_strdup(timer->path),
+                           .name = must_strdup(timer->name),
+                           .kind = must_strdup(timer->kind)};
+    for (enum side side = BASE; side < SIDE_COUNT; side++)
+        row.runs[side] = must_calloc(comparison->sides[side].planned_runs, sizeof *row.runs[side]);
+    return row;
+}
+
 void diff_row_free(struct diff_row *row)
 {
+    free(row->runs[BASE]);
+    free(row->runs[NEW]);
     free(row->path);
     free(row->name);
     free(row->kind);
@@ -47,6 +69,9 @@ void comparison_free(struct comparison *comparison)
     for (enum side side = BASE; side < SIDE_COUNT; side++) {
         free(comparison->sides[side].program);
         free(comparison->sides[side].device);
+        for (size_t i = 0; i < comparison->sides[side].runs; i++)
+            free(comparison->sides[side].facts[i].started_utc);
+        free(comparison->sides[side].facts);
     }
     for (size_t i = 0; i < comparison->rows.count; i++)
         diff_row_free(&comparison->rows.items[i]);
@@ -54,7 +79,10 @@ void comparison_free(struct comparison *comparison)
     text_list_free(&comparison->warnings);
     free_details(&comparison->counts);
     free_details(&comparison->shaders);
-    mix_free(&comparison->mix);
+    for (size_t i = 0; i < FRAME_FIGURE_COUNT; i++)
+        diff_row_free(&comparison->frame_time[i]);
+    ARRAY_FREE(comparison->nodes);
+    names_free(&comparison->nodes_by_path);
     names_free(&comparison->by_path);
     names_free(&comparison->pipelines);
     names_free(&comparison->warned);

@@ -1,14 +1,13 @@
 /* Two sides' runs, timer by timer. Runs are added one at a time, and only a few numbers for each
  * timer are kept of them. The comparison owns its strings.
  *
- * cli/inputs/sides.c calls comparison_add_run for each run. comparison_judge then gives the result,
+ * cli/inputs/sides.c adds each run. comparison_judge then gives the result,
  * from which the table, Markdown, CSV, JSON and the page are all drawn.
  */
 #ifndef VKLAP_CLI_MODEL_COMPARE_COMPARISON_H
 #define VKLAP_CLI_MODEL_COMPARE_COMPARISON_H
 
 #include "cli/model/compare/edits.h"
-#include "cli/model/compare/mix.h"
 #include "cli/model/compare/statistics.h"
 #include "cli/support/memory.h"
 
@@ -17,32 +16,26 @@
 /* The total's key in `by_path`. No timer has it, since a path's backslashes escape something. */
 #define TOTAL_KEY "\\"
 
-/* What a cost is divided by. */
-enum basis {
-    PER_FRAME,
-    PER_CALL,
-    BASIS_COUNT,
-};
+#define CALLS_DIFFER                                                                               \
+    "the runs have no frames, and their calls differ; --per run compares whole runs, and --per "   \
+    "call single calls"
 
-/* One timer on one side. A sample has a value for each run that had the timer and knew
- * the figure. */
-struct measures {
-    size_t runs;
-    struct sample cost_ns[BASIS_COUNT];
-    struct sample total_ns, calls, calls_per_frame;
-
-    /* For telling start-up from the rest, whichever figure is compared. */
-    struct sample mean_ns[BASIS_COUNT], min_call_ns, max_call_ns;
-    struct sample frames;         /* those in which it ran */
-    struct sample usual_frame_ns; /* per frame, if each of those cost the median */
+/* One timer in one run. NaN is unknown. */
+struct run_figures {
+    bool ran;
+    double value[BASIS_COUNT];     /* of --figure, without warm-up */
+    double unchecked[BASIS_COUNT]; /* the warm-up that may instead have been work */
+    double usual_frame;            /* its value per frame, if each frame had cost the median */
+    double total_ns, calls;
+    double frames; /* those in which it ran */
 };
 
 enum verdict {
     VERDICT_SLOWER,
     VERDICT_FASTER,
     VERDICT_NOISE,
-    VERDICT_UNTESTED, /* too few runs for an interval */
-    VERDICT_UNMEASURED,
+    VERDICT_UNTESTED,   /* there is no interval */
+    VERDICT_UNMEASURED, /* a side lacks some of the figure */
     VERDICT_ADDED,
     VERDICT_REMOVED,
     VERDICT_COUNT,
@@ -53,8 +46,9 @@ extern const char *const verdict_names[VERDICT_COUNT];
 /* What the gate makes of a timer. Each outweighs those before it. */
 enum outcome {
     OUTCOME_PASSES,
-    OUTCOME_UNPROVEN,   /* it would be one of the next two if the runs did not vary */
-    OUTCOME_MIGHT_FAIL, /* it passes, but would not on another reading of the runs' lengths */
+    OUTCOME_UNPROVEN,  /* it would fail if the runs did not vary */
+    OUTCOME_UNSETTLED, /* the same for frame time or the total, which is shown to be slower */
+    OUTCOME_UNJUDGED,
     OUTCOME_FAILS,
     OUTCOME_COUNT,
 };
@@ -71,22 +65,28 @@ struct diff_row {
     char *title;    /* for people, and unique once judged */
     char *old_name; /* of a pipeline that was edited, or NULL */
     bool recurs;    /* in the frames of any run */
-    bool has_children;
     note_set notes;
-    struct measures sides[SIDE_COUNT];
+    struct run_figures *runs[SIDE_COUNT]; /* one for each */
+    const char *lacks[SIDE_COUNT];        /* why some run has only part of the figure, or NULL */
     ARRAY(struct counter_samples) counters;
+
+    /* From its timers' places in the tree. */
+    bool has_children;
+    bool calls_differ; /* its own or, for a parent, those of the timers under it */
 
     /* Once judged. */
     enum basis basis;
-    bool is_measured_by_parts; /* its doubt is that of the timers under it */
-    bool is_scaled;            /* this and the doubt are as in struct mix_node */
-    struct span doubt;
-    double cost_ns[SIDE_COUNT], total_ns[SIDE_COUNT]; /* means over the runs, or NaN */
+    bool is_whole;         /* it is frame time, or all of the work that is compared */
+    bool is_at_one_length; /* the shorter runs' start-up is spread as in the longer ones */
+    size_t run_counts[SIDE_COUNT];
+    double value[SIDE_COUNT], total_ns[SIDE_COUNT], calls[SIDE_COUNT]; /* means over the runs */
     struct change change;
-    double share; /* the change as a signed part of the base's GPU time; 0 if unknown */
+    double level; /* of its test */
+    double share; /* the change as a signed part of the base's total; 0 if unknown */
     enum verdict verdict;
     bool matters; /* it is past --min-change */
     enum outcome outcome;
+    const char *unjudged; /* why it has no verdict, or NULL */
 };
 
 /* A count or a shader's figure that differs. */
@@ -97,10 +97,33 @@ struct detail_change {
 
 typedef ARRAY(struct detail_change) detail_changes;
 
+struct run_facts {
+    char *started_utc;
+    double place;                      /* among the runs of both sides; 0 unless they took turns */
+    double frames, total[BASIS_COUNT]; /* the total is of all queues, whatever the filter */
+    const char *lacks_absent[2];       /* lacks_of_absent, by `is_queue` */
+    bool is_open_ended;                /* it was killed, so its sums are short */
+};
+
 struct side_summary {
     char *program, *device;
-    size_t runs;
-    struct sample frames, submits, frame_p50_ns, gpu_total_ns, gpu_frame_ns;
+    size_t runs, planned_runs; /* the reader sets the second */
+    struct run_facts *facts;   /* one for each */
+    struct sample frames, submits, frame_p50_ns;
+};
+
+/* A timer of the tree, whichever rows are shown. */
+struct tree_node {
+    size_t parent; /* the first node is the total, and parents come before their children */
+    size_t row;    /* NOT_NAMED if it is not listed */
+    double calls[SIDE_COUNT]; /* in the mean run */
+};
+
+/* Frame time is judged twice, since a stutter does not move the median. */
+enum frame_figure {
+    FRAME_PERCENTILE,
+    FRAME_MEAN, /* without the slowest frame, which is usually the first */
+    FRAME_FIGURE_COUNT,
 };
 
 /* Set `options`, and leave the rest zero. */
@@ -108,6 +131,7 @@ struct comparison {
     const struct diff_options *options;
     struct side_summary sides[SIDE_COUNT];
     ARRAY(struct diff_row) rows; /* once judged, the largest change first */
+    struct diff_row frame_time[FRAME_FIGURE_COUNT];
     text_list warnings;
     detail_changes counts, shaders;
 
@@ -115,19 +139,22 @@ struct comparison {
     struct names *by_path;
     struct names *pipelines; /* the hashes of those in `rows` */
     struct names *warned;
-    struct mix mix;
+    ARRAY(struct tree_node) nodes;
+    struct names *nodes_by_path;
 
     /* Once judged. */
-    struct change frame_time;
-    size_t verdicts[VERDICT_COUNT], outcomes[OUTCOME_COUNT];
+    bool gates_frame_time;
+    size_t verdicts[VERDICT_COUNT]; /* of the timers */
 };
 
-void comparison_add_run(struct comparison *comparison, enum side side, const struct view *view,
-                        const struct edits *edits);
+/* The two steps for each run: its frames, and then its timers. False after a printed fault. */
+bool comparison_begin_run(struct comparison *comparison, enum side side, const struct view *view);
+void comparison_add_timers(struct comparison *comparison, enum side side, const struct view *view,
+                           const struct edits *edits);
 
 /* `in_total` tells, for each row of the view's tree, whether it is one that the total sums. */
-void comparison_add_mix(struct comparison *comparison, enum side side, const struct view *view,
-                        const bool *in_total);
+void comparison_add_tree(struct comparison *comparison, enum side side, const struct view *view,
+                         const bool *in_total);
 
 /* Warns of what makes this run unlike the first of its side, and of the base. */
 void comparison_check_facts(struct comparison *comparison, enum side side,
@@ -141,7 +168,7 @@ bool comparison_add_shaders(struct comparison *comparison,
 void comparison_judge(struct comparison *comparison);
 
 /* The first and the last step of judging. */
-void comparison_weigh_mix(struct comparison *comparison);
+void comparison_compare_calls(struct comparison *comparison);
 void comparison_add_counts(struct comparison *comparison);
 
 /* Whether every run has frames. */
@@ -151,11 +178,11 @@ bool comparison_has_frames(const struct comparison *comparison);
 void comparison_warn(struct comparison *comparison, const char *topic, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-static inline const struct timing *compared_timing(const struct diff_options *options,
-                                                   const struct timer *timer)
-{
-    return options->cost == COST_CPU ? &timer->cpu : &timer->gpu;
-}
+/* A row with no run yet. It copies the strings. */
+struct diff_row diff_row_new(const struct comparison *comparison, const struct timer *timer);
+
+/* The last part of the side's path, which names nobody's home. The caller frees it. */
+char *comparison_side_name(const struct comparison *comparison, enum side side);
 
 static inline bool diff_row_is_total(const struct diff_row *row)
 {

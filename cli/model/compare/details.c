@@ -29,15 +29,25 @@ static void add_count(struct comparison *comparison, const char *title, const ch
                    new->mean);
 }
 
+static struct sample calls_of(const struct comparison *comparison, const struct diff_row *row,
+                              enum side side)
+{
+    struct sample calls = {0};
+    for (size_t i = 0; row->run_counts[side] > 0 && i < comparison->sides[side].runs; i++)
+        sample_add(&calls,
+                   row->runs[side][i].calls /
+                       (row->basis == PER_FRAME ? comparison->sides[side].facts[i].frames : 1));
+    return calls;
+}
+
 static void add_row_counts(struct comparison *comparison, const struct diff_row *row,
                            double length_ratio)
 {
-    const struct measures *base = &row->sides[BASE], *new = &row->sides[NEW];
-    if (row->basis == PER_FRAME)
-        add_count(comparison, row->title, "calls", "frame", &base->calls_per_frame,
-                  &new->calls_per_frame);
-    else if (!(fabs(new->calls.mean / base->calls.mean / length_ratio - 1) < SAME_LENGTH_MARGIN))
-        add_count(comparison, row->title, "calls", "run", &base->calls, &new->calls);
+    struct sample base = calls_of(comparison, row, BASE), new = calls_of(comparison, row, NEW);
+    if (row->basis == PER_FRAME ||
+        !(fabs(new.mean / base.mean / length_ratio - 1) < SAME_LENGTH_MARGIN))
+        add_count(comparison, row->title, "calls", row->basis == PER_FRAME ? "frame" : "run", &base,
+                  &new);
 
     for (size_t i = 0; i < row->counters.count; i++) {
         const struct counter_samples *counter = &row->counters.items[i];
@@ -59,7 +69,8 @@ void comparison_add_counts(struct comparison *comparison)
         length_ratio = new->mean / base->mean;
     }
     for (size_t i = 0; i < comparison->rows.count; i++)
-        if (!diff_row_is_total(&comparison->rows.items[i]))
+        if (!diff_row_is_total(&comparison->rows.items[i]) &&
+            comparison->rows.items[i].verdict != VERDICT_UNMEASURED)
             add_row_counts(comparison, &comparison->rows.items[i], length_ratio);
 }
 

@@ -1,8 +1,6 @@
 /* Warns when unlike things are compared, or are taken for repeats. */
 #include "cli/model/compare/comparison.h"
 
-#include "cli/model/capture/caveats.h"
-
 #include <fnmatch.h>
 #include <string.h>
 
@@ -11,8 +9,9 @@ static const char *const conditions[] = {
     "frame_source", "vklap_version", "setting_*", NULL};
 
 /* These change how much is measured or kept, and not what a frame or a call costs. */
-static const char *const harmless[] = {"setting_frames", "setting_duration", "setting_*_limit_mb",
-                                       "setting_log", NULL};
+static const char *const harmless[] = {"setting_frames",      "setting_duration",
+                                       "setting_*_limit_mb",  "setting_log",
+                                       "setting_hitch_above", NULL};
 
 static bool is_among(const char *key, const char *const *patterns)
 {
@@ -44,9 +43,5 @@ void comparison_check_facts(struct comparison *comparison, enum side side,
         check_fact(comparison, side, first[side]->facts.items[i].key, run, first);
     if (!run->coverage.is_complete)
         comparison_warn(comparison, side_names[side], "%s is of a running or killed program",
-                        run->folder);
-    char *why = caveat_short_timers(run);
-    if (why)
-        comparison_warn(comparison, why, "the timers of %s miss some work: %s", run->folder, why);
-    free(why);
+                        basename(run->folder));
 }

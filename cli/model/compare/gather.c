@@ -1,79 +1,125 @@
 /* Takes one value for each figure of each timer from a run. */
 #include "cli/model/compare/comparison.h"
 
-#include "cli/support/memory.h"
+#include <stdlib.h>
 
-static void add_known(struct sample *sample, double value)
-{
-    if (!isnan(value))
-        sample_add(sample, value);
-}
+/* One run, while it is being added. */
+struct intake {
+    struct comparison *comparison;
+    const struct diff_options *options;
+    enum side side;
+    size_t run;
+    const struct view *view;
+    bool has_statistics;
+    /* Of a count, what one-off timers have under each row of the tree, and of those shown. */
+    uint64_t *one_off_in_tree, *one_off_in_shown;
+};
 
 static struct diff_row *find_row(struct comparison *comparison, const char *key,
                                  const struct timer *timer)
 {
     size_t index = names_add(&comparison->by_path, key, comparison->rows.count);
     if (index == comparison->rows.count)
-        MUST_PUSH(comparison->rows, (struct diff_row){.path = must_strdup(timer->path),
-                                                      .name = must_strdup(timer->name),
-                                                      .kind = must_strdup(timer->kind),
-                                                      .doubt = {1, 1}});
+        MUST_PUSH(comparison->rows, diff_row_new(comparison, timer));
     return &comparison->rows.items[index];
 }
 
-/* Both bases are kept, since a timer may recur in one run and be one-off in another. */
-static struct view_row on_basis(const struct view_row *row, enum basis basis)
+/* Work that a statistic does not apply to has none of it. */
+static uint64_t count_of(const struct intake *intake, const struct view_row *row)
 {
-    struct view_row as_basis = *row;
-    as_basis.per_frame = basis == PER_FRAME;
-    if (as_basis.per_frame && !row->per_frame)
-        as_basis.cost_ns = row->timer.gpu.per_frame_ns;
-    else if (!as_basis.per_frame && row->per_frame)
-        as_basis.cost_ns =
-            known_quotient(known_less(row->timer.gpu.total_ns, row->warm_up_ns), row->timer.count);
-    return as_basis;
+    const struct metric *metric = &intake->options->metric;
+    uint64_t count = metric_value(metric, row);
+    return metric->ingredient == FROM_STATISTICS && intake->has_statistics ? or_zero(count) : count;
 }
 
-static uint64_t total_of(const struct diff_options *options, const struct timer *timer)
+/* Calls are a timer's own, and every other count takes in its children's. */
+static void find_one_off_counts(struct intake *intake)
 {
-    return compared_timing(options, timer)->total_ns;
+    const struct view *view = intake->view;
+    const struct timer *timers = view->capture->timers.items;
+    for (size_t i = 0; i < view->capture->timers.count; i++) {
+        const struct view_row *row = view_tree_row(view, i);
+        for (size_t j = 0; j < STATISTIC_COUNT; j++)
+            intake->has_statistics |= known(timers[i].statistics[j]);
+        if (intake->options->metric.ingredient == FROM_CALLS || row->per_frame ||
+            row->timer.id != timers[i].id || timers[i].parent == NO_PARENT ||
+            !view_tree_row(view, timers[i].parent)->per_frame)
+            continue;
+        uint64_t count = or_zero(metric_value(&intake->options->metric, row));
+        for (size_t above = timers[i].parent; above != NO_PARENT; above = timers[above].parent) {
+            intake->one_off_in_tree[view_tree_row(view, above) - view->tree.items] += count;
+            if (view_shown_row(view, above))
+                intake->one_off_in_shown[view_shown_row(view, above) - view->all->items] += count;
+        }
+    }
 }
 
-/* A capture has no median of a frame's CPU time, so there a usual frame is one of usual calls. */
-static double usual_frame_ns(const struct diff_options *options, const struct timer *timer,
-                             const struct scope *scope)
+static void take_count(struct run_figures *figures, const struct intake *intake,
+                       const struct view_row *row, uint64_t one_off)
 {
-    return options->cost == COST_CPU
-               ? known_real(timer->cpu.p50_ns) *
-                     known_ratio(timer->cpu.count, scope_counted_frames_of(scope, timer))
-               : known_real(timer->gpu_frame_p50_ns) *
-                     known_ratio(timer->frames, scope_frames_of(scope, timer));
+    uint64_t count = count_of(intake, row);
+    figures->value[PER_FRAME] =
+        known_ratio(known_less(count, one_off), scope_frames_of(&intake->view->scope, &row->timer));
+    figures->value[PER_CALL] = known_ratio(count, row->timer.count);
+    figures->value[PER_RUN] = known_real(count);
 }
 
-static double mean_of(const struct diff_options *options, const struct view_row *row)
-{
-    return known_real(options->cost == COST_CPU ? metric_value(&options->metric, row)
-                                                : row->cost_ns);
-}
-
-static void add_measures(struct measures *measures, const struct diff_options *options,
-                         const struct view_row *row, const struct scope *scope)
+/* All bases are kept, since a timer may recur in one run and be one-off in another. */
+static void take_time(struct run_figures *figures, const struct intake *intake,
+                      const struct view_row *row)
 {
     const struct timer *timer = &row->timer;
-    measures->runs++;
-    for (enum basis basis = PER_FRAME; basis < BASIS_COUNT; basis++) {
-        struct view_row as_basis = on_basis(row, basis);
-        add_known(&measures->cost_ns[basis], known_real(metric_value(&options->metric, &as_basis)));
-        add_known(&measures->mean_ns[basis], mean_of(options, &as_basis));
+    const struct metric *metric = &intake->options->metric;
+    uint64_t frames = scope_frames_of(&intake->view->scope, timer);
+    uint64_t run_ns = known_less(timer->gpu.total_ns, row->warm_up_ns);
+    struct view_row other = *row;
+    other.per_frame = !row->per_frame;
+    other.cost_ns = !known(row->cost_ns) ? BLANK
+                    : other.per_frame    ? timer->gpu.per_frame_ns
+                                         : known_quotient(run_ns, timer->count);
+    figures->value[PER_FRAME] = known_real(metric_value(metric, row->per_frame ? row : &other));
+    figures->value[PER_CALL] = known_real(metric_value(metric, row->per_frame ? &other : row));
+    figures->value[PER_RUN] =
+        known_real(diff_is_of_cpu(intake->options) ? timer->cpu.total_ns : run_ns);
+    if (diff_is_of_cpu(intake->options)) {
+        figures->total_ns = known_real(timer->cpu.total_ns);
+        /* A capture has no median of a frame's CPU time, so a usual frame is one of usual calls. */
+        figures->usual_frame =
+            known_real(timer->cpu.p50_ns) * known_ratio(timer->cpu.count, frames);
+        return;
     }
-    add_known(&measures->min_call_ns, known_real(compared_timing(options, timer)->min_ns));
-    add_known(&measures->max_call_ns, known_real(compared_timing(options, timer)->max_ns));
-    add_known(&measures->frames, known_real(timer->frames));
-    add_known(&measures->usual_frame_ns, usual_frame_ns(options, timer, scope));
-    add_known(&measures->total_ns, known_real(total_of(options, timer)));
-    add_known(&measures->calls, known_real(timer->count));
-    add_known(&measures->calls_per_frame,
-              known_ratio(timer->count, scope_counted_frames_of(scope, timer)));
+    figures->unchecked[PER_RUN] = (double)row->unchecked_warm_up_ns;
+    if (diff_is_of_percentile(intake->options))
+        return;
+    figures->unchecked[PER_FRAME] = known_ratio(row->unchecked_warm_up_ns, frames);
+    figures->unchecked[PER_CALL] = known_ratio(row->unchecked_warm_up_ns, timer->count);
+    figures->usual_frame = known_real(timer->gpu_frame_p50_ns) * known_ratio(timer->frames, frames);
+}
+
+static struct run_figures figures_of(const struct intake *intake, const struct view_row *row,
+                                     uint64_t one_off)
+{
+    struct run_figures figures = {.ran = true,
+                                  .usual_frame = NAN,
+                                  .total_ns = known_real(row->timer.gpu.total_ns),
+                                  .calls = known_real(row->timer.count),
+                                  .frames = known_real(row->timer.frames)};
+    if (diff_is_of_count(intake->options))
+        take_count(&figures, intake, row, one_off);
+    else
+        take_time(&figures, intake, row);
+    return figures;
+}
+
+static const char *lacks_of(const struct intake *intake, const struct view_row *row)
+{
+    const char *why = row->lacks.why[intake->options->metric.ingredient];
+    if (!why && diff_is_of_count(intake->options) && !known(count_of(intake, row)))
+        return "the run has no such count; see the settings statistics and detail";
+    if (!why && diff_is_of_percentile(intake->options) && row->members > 1 &&
+        intake->view->lacks_percentiles)
+        return "timers that are gathered have no percentiles without a whole trace";
+    return why;
 }
 
 static void add_counters(struct diff_row *row, enum side side, const struct timer *timer)
@@ -94,28 +140,26 @@ static void add_counters(struct diff_row *row, enum side side, const struct time
     ARRAY_FREE(counters);
 }
 
-static void add_timer(struct comparison *comparison, enum side side, const struct view *view,
-                      const struct view_row *from, const struct edits *edits)
+static void add_timer(const struct intake *intake, const struct view_row *from,
+                      const struct edits *edits)
 {
+    struct comparison *comparison = intake->comparison;
     struct diff_row *row = find_row(comparison, from->timer.path, &from->timer);
     if (!row->title)
-        row->title = view_row_title(view, from, CAPTURE_MAX_DEPTH);
+        row->title = view_row_title(intake->view, from, CAPTURE_MAX_DEPTH);
     row->recurs |= from->per_frame;
     row->notes |= from->timer.notes;
-    add_measures(&row->sides[side], comparison->options, from, &view->scope);
-    add_counters(row, side, &from->timer);
+    row->runs[intake->side][intake->run] =
+        figures_of(intake, from, intake->one_off_in_shown[from - intake->view->all->items]);
+    if (!row->lacks[intake->side])
+        row->lacks[intake->side] = lacks_of(intake, from);
+    add_counters(row, intake->side, &from->timer);
 
     const struct pipeline *old = edits_old_self(edits, from->pipeline);
     if (old && !row->old_name && timer_is(&from->timer, TIMER_PIPELINE))
         row->old_name = must_strdup(old->name);
     if (from->pipeline)
         names_add(&comparison->pipelines, from->pipeline->hash, 0);
-    if (from->timer.parent != NO_PARENT) {
-        size_t parent =
-            names_find(comparison->by_path, view->all->items[from->timer.parent].timer.path);
-        if (parent != NOT_NAMED)
-            comparison->rows.items[parent].has_children = true;
-    }
 }
 
 /* For each row of the tree, whether the total sums it: the queues, or the outermost timers that a
@@ -136,68 +180,100 @@ static bool *find_parts_of_total(const struct view_options *options, const view_
     return in_total;
 }
 
-/* Work that is new, or has moved to another queue, may show nowhere else. With no frames, its cost
- * comes from the mix. */
-static void add_total(struct comparison *comparison, enum side side, const struct view *view,
-                      const bool *in_total)
+static void add_known(double *sum, double value)
 {
-    const struct diff_options *options = comparison->options;
-    uint64_t frame_ns = BLANK, total_ns = BLANK, calls = BLANK;
-    double mean_ns = 0, usual_ns = 0;
-    for (size_t i = 0; i < view->tree.count; i++) {
-        const struct view_row *part = &view->tree.items[i];
-        uint64_t ns = total_of(options, &part->timer);
-        if (!in_total[i] || !known(ns))
-            continue;
-        total_ns = known_sum(total_ns, ns);
-        calls = known_sum(calls, part->timer.count);
-        if (!part->per_frame)
-            continue;
-        frame_ns = known_sum(frame_ns, metric_value(&options->metric, part));
-        mean_ns += mean_of(options, part);
-        uint64_t frames = scope_frames_of(&view->scope, &part->timer);
-        if (2 * or_zero(part->timer.frames) >= frames) /* in the median frame */
-            usual_ns += usual_frame_ns(options, &part->timer, &view->scope);
-    }
-    if (!known(total_ns))
-        return;
+    *sum = isnan(*sum) ? value : isnan(value) ? *sum : *sum + value;
+}
 
-    char *name = options->view.filters.count > 0 ? "all matches" : "all queues";
-    struct diff_row *row =
-        find_row(comparison, TOTAL_KEY, &(struct timer){.path = "", .name = name, .kind = "total"});
+static void add_part(struct run_figures *sum, const struct run_figures *part, bool recurs)
+{
+    add_known(&sum->value[PER_RUN], part->value[PER_RUN]);
+    add_known(&sum->total_ns, part->total_ns);
+    sum->unchecked[PER_RUN] += part->unchecked[PER_RUN];
+    sum->calls += part->calls;
+    if (!recurs)
+        return;
+    add_known(&sum->value[PER_FRAME], part->value[PER_FRAME]);
+    sum->unchecked[PER_FRAME] += part->unchecked[PER_FRAME];
+    sum->usual_frame += part->usual_frame;
+}
+
+/* Of the rows that `is_part` marks. Per call, it is one call of each childless timer under them.
+ * `*lacks` gets the first thing that a part lacks. */
+static struct run_figures sum_parts(const struct intake *intake, const bool *is_part,
+                                    const char **lacks)
+{
+    const view_rows *tree = &intake->view->tree;
+    struct run_figures sum = {true, {NAN, NAN, NAN}, .total_ns = NAN, .frames = NAN};
+    bool *is_inside = must_calloc(tree->count, sizeof *is_inside);
+    bool *has_children = must_calloc(tree->count, sizeof *has_children);
+    for (size_t i = 0; i < tree->count; i++) {
+        size_t parent = tree->items[i].timer.parent;
+        is_inside[i] = is_part[i] || (parent != NO_PARENT && is_inside[parent]);
+        if (parent != NO_PARENT && known(tree->items[i].timer.gpu.total_ns))
+            has_children[parent] = true;
+    }
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct view_row *row = &tree->items[i];
+        if (!is_inside[i] || (has_children[i] && !is_part[i]) || row->members == 0)
+            continue;
+        struct run_figures figures = figures_of(intake, row, intake->one_off_in_tree[i]);
+        if (!has_children[i])
+            add_known(&sum.value[PER_CALL], figures.value[PER_CALL]);
+        if (is_part[i])
+            add_part(&sum, &figures, row->per_frame);
+        /* A queue that can never be timed is no loss to the sum of the others. */
+        bool is_untimeable = row->timer.parent == NO_PARENT && !known(row->timer.gpu.total_ns) &&
+                             notes_are_by_design(row->timer.notes);
+        if (!*lacks && !is_untimeable && (is_part[i] || intake->options->per == PER_CALL))
+            *lacks = lacks_of(intake, row);
+    }
+    free(is_inside);
+    free(has_children);
+    return sum;
+}
+
+/* Work that is new, or has moved to another queue, may show nowhere else. */
+static void add_total(const struct intake *intake, const bool *in_total)
+{
+    bool has_filter = intake->options->view.filters.count > 0;
+    struct run_facts *facts = &intake->comparison->sides[intake->side].facts[intake->run];
+    bool *is_queue = find_parts_of_total(&(struct view_options){0}, &intake->view->tree);
+    memcpy(facts->total, sum_parts(intake, is_queue, &(const char *){NULL}).value,
+           sizeof facts->total);
+    free(is_queue);
+
+    const char *lacks = NULL;
+    struct run_figures sum = sum_parts(intake, in_total, &lacks);
+    if (isnan(sum.value[PER_RUN]) && !lacks)
+        return;
+    char *name = has_filter ? "all matches" : "all queues";
+    struct diff_row *row = find_row(intake->comparison, TOTAL_KEY,
+                                    &(struct timer){.path = "", .name = name, .kind = "total"});
     if (!row->title)
         row->title = must_format("(%s)", name);
-    row->recurs |= known(frame_ns);
-    row->sides[side].runs++;
-    add_known(&row->sides[side].cost_ns[PER_FRAME], known_real(frame_ns));
-    add_known(&row->sides[side].mean_ns[PER_FRAME], mean_ns);
-    add_known(&row->sides[side].usual_frame_ns, usual_ns);
-    add_known(&row->sides[side].total_ns, known_real(total_ns));
-    add_known(&row->sides[side].calls, known_real(calls));
+    row->recurs |= !isnan(sum.value[PER_FRAME]) || (lacks && facts->frames > 0);
+    row->is_whole = true;
+    row->runs[intake->side][intake->run] = sum;
+    if (!row->lacks[intake->side])
+        row->lacks[intake->side] = lacks;
 }
 
-static void add_summary(struct side_summary *summary, const struct view *view)
-{
-    if (summary->runs++ == 0) {
-        summary->program = must_strdup(capture_text(view->capture, FACT_PROGRAM));
-        summary->device = must_strdup(capture_text(view->capture, FACT_DEVICE));
-    }
-    sample_add(&summary->frames, (double)view->scope.frame_count);
-    add_known(&summary->submits, known_real(view->scope.submit_count));
-    add_known(&summary->frame_p50_ns, known_real(view->scope.frame_p50_ns));
-    add_known(&summary->gpu_total_ns, known_real(view->total_ns));
-    add_known(&summary->gpu_frame_ns, known_real(view->frame_ns));
-}
-
-void comparison_add_run(struct comparison *comparison, enum side side, const struct view *view,
-                        const struct edits *edits)
+void comparison_add_timers(struct comparison *comparison, enum side side, const struct view *view,
+                           const struct edits *edits)
 {
     const struct view_options *options = &comparison->options->view;
-    add_summary(&comparison->sides[side], view);
+    struct intake intake = {comparison,
+                            comparison->options,
+                            side,
+                            comparison->sides[side].runs - 1,
+                            view,
+                            .one_off_in_tree = must_calloc(view->tree.count, sizeof(uint64_t)),
+                            .one_off_in_shown = must_calloc(view->all->count, sizeof(uint64_t))};
+    if (diff_is_of_count(comparison->options))
+        find_one_off_counts(&intake);
     bool *in_total = find_parts_of_total(options, &view->tree);
-    add_total(comparison, side, view, in_total);
-    comparison_add_mix(comparison, side, view, in_total);
-    free(in_total);
+    add_total(&intake, in_total);
 
     /* Unlike a report, this leaves out the parents of what a filter matches: they hold
      * other work. */
@@ -209,7 +285,11 @@ void comparison_add_run(struct comparison *comparison, enum side side, const str
                        view_filter_accepts(options, timer->name);
         bool ran = row->members > 0 && (timer->count > 0 || or_zero(timer->gpu.total_ns) > 0);
         if (is_wanted[i] && ran && range_holds(options->depth, timer->depth))
-            add_timer(comparison, side, view, row, edits);
+            add_timer(&intake, row, edits);
     }
+    comparison_add_tree(comparison, side, view, in_total);
     free(is_wanted);
+    free(in_total);
+    free(intake.one_off_in_tree);
+    free(intake.one_off_in_shown);
 }

@@ -1,169 +1,85 @@
-/* From each timer's samples to its change, its verdict and its place in the list. */
-#include "cli/model/compare/comparison.h"
+/* Chooses the rows of a comparison, shares the chance of a false verdict among them, and puts them
+ * in order. */
+#include "cli/model/compare/verdict.h"
 
-#include "cli/support/memory.h"
+#include <stdlib.h>
 
-#include <string.h>
-
-/* A capture's percentiles are within 1%, on each of two sides. */
-#define PERCENTILE_STEP 0.02
 #define ADVISED_RUNS 5
 
-/* Start-up that moves a mean by this much may put a percentile among other calls or frames. */
-#define RESHAPING_START_UP 0.1
-
-/* A run in which a timer did not occur spent nothing on it. */
-static void count_absences(struct measures *measures, size_t runs, enum cost cost)
+/* Drift can be told from the change only if the sides took turns. */
+static void find_places(struct comparison *comparison)
 {
-    for (size_t run = measures->runs; measures->runs > 0 && run < runs; run++) {
-        if (!cost_is_percentile(cost) && measures->cost_ns[PER_FRAME].count > 0)
-            sample_add(&measures->cost_ns[PER_FRAME], 0);
-        if (measures->total_ns.count > 0)
-            sample_add(&measures->total_ns, 0);
-        sample_add(&measures->calls, 0);
-        sample_add(&measures->calls_per_frame, 0);
-    }
-}
-
-static void find_costs(const struct comparison *comparison, struct diff_row *row)
-{
-    row->basis = row->recurs && comparison_has_frames(comparison) ? PER_FRAME : PER_CALL;
+    struct side_summary *sides = comparison->sides;
+    double least[SIDE_COUNT] = {INFINITY, INFINITY}, most[SIDE_COUNT] = {0, 0};
     for (enum side side = BASE; side < SIDE_COUNT; side++) {
-        struct measures *measures = &row->sides[side];
-        count_absences(measures, comparison->sides[side].runs, comparison->options->cost);
-        row->cost_ns[side] = sample_mean(&measures->cost_ns[row->basis]);
-        row->total_ns[side] = sample_mean(&measures->total_ns);
-    }
-}
-
-/* A cost of this row as a part of the base's GPU time; 0 if unknown. */
-static double share_of(const struct comparison *comparison, const struct diff_row *row, double ns)
-{
-    const struct side_summary *base = &comparison->sides[BASE];
-    double calls = row->sides[row->sides[BASE].runs ? BASE : NEW].calls.mean;
-    double share = row->basis == PER_FRAME ? ns / base->gpu_frame_ns.mean
-                                           : ns * calls / base->gpu_total_ns.mean;
-    return isfinite(share) ? share : 0;
-}
-
-static bool has_both_costs(const struct diff_row *row)
-{
-    return !isnan(row->cost_ns[BASE]) && !isnan(row->cost_ns[NEW]);
-}
-
-/* Both sides count alike, so that the weight says nothing of the change. */
-static double weight_of(const struct comparison *comparison, const struct diff_row *row)
-{
-    return has_both_costs(row) ? share_of(comparison, row, row->cost_ns[BASE] + row->cost_ns[NEW])
-                               : 0;
-}
-
-static enum verdict verdict_of(const struct diff_row *row)
-{
-    if (!row->sides[BASE].runs || !row->sides[NEW].runs)
-        return row->sides[NEW].runs ? VERDICT_ADDED : VERDICT_REMOVED;
-    if (!has_both_costs(row))
-        return VERDICT_UNMEASURED;
-    if (isnan(row->change.low))
-        return VERDICT_UNTESTED;
-    if (!change_is_real(&row->change))
-        return VERDICT_NOISE;
-    return row->change.low > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
-}
-
-static struct usage usage_of(const struct comparison *comparison, const struct diff_row *row,
-                             enum side side)
-{
-    const struct measures *measures = &row->sides[side];
-    double mean_ns = sample_mean(&measures->mean_ns[row->basis]);
-    if (row->basis == PER_CALL)
-        return (struct usage){measures->calls.mean, measures->calls.mean * mean_ns,
-                              sample_mean(&measures->min_call_ns),
-                              sample_mean(&measures->max_call_ns)};
-
-    /* What runs in as many frames of a longer run is all start-up. */
-    bool is_start_up =
-        sample_mean(&row->sides[BASE].frames) == sample_mean(&row->sides[NEW].frames);
-    double frames = comparison->sides[side].frames.mean;
-    double usual_ns = is_start_up ? 0 : sample_mean(&measures->usual_frame_ns);
-    return (struct usage){frames, frames * mean_ns, usual_ns, usual_ns};
-}
-
-static void doubt_start_up(const struct comparison *comparison, struct diff_row *row)
-{
-    const struct usage usage[] = {usage_of(comparison, row, BASE), usage_of(comparison, row, NEW)};
-    double factor = usage_start_up_factor(usage);
-    if (!cost_is_percentile(comparison->options->cost))
-        span_cover(&row->doubt, 1 / factor);
-    else if (fabs(factor - 1) > RESHAPING_START_UP && row->cost_ns[NEW] > 0)
-        span_cover(&row->doubt, usage[NEW].least_ns / usage[BASE].least_ns * row->cost_ns[BASE] /
-                                    row->cost_ns[NEW]);
-}
-
-static bool is_past_min_change(const struct comparison *comparison, const struct diff_row *row,
-                               double change_ns)
-{
-    return fabs(share_of(comparison, row, change_ns)) >= comparison->options->min_share &&
-           fabs(change_ns) >= comparison->options->min_ns;
-}
-
-static void judge_row(const struct comparison *comparison, struct diff_row *row, double level)
-{
-    const struct diff_options *options = comparison->options;
-    if (!row->is_measured_by_parts)
-        doubt_start_up(comparison, row);
-    double step = cost_is_percentile(options->cost) ? PERCENTILE_STEP : 0;
-    row->change = change_between(&row->sides[BASE].cost_ns[row->basis],
-                                 &row->sides[NEW].cost_ns[row->basis], level, step);
-    double low_without_noise = (1 + row->change.estimate) * exp(-step) * row->doubt.most - 1;
-    double low_at_worst = (1 + row->change.low) * row->doubt.most - 1;
-    row->change.low = (1 + row->change.low) * row->doubt.least - 1;
-    row->change.high = (1 + row->change.high) * row->doubt.most - 1;
-    row->verdict = verdict_of(row);
-
-    double base_ns = row->sides[BASE].runs ? row->cost_ns[BASE] : 0;
-    double new_ns = row->sides[NEW].runs ? row->cost_ns[NEW] : 0;
-    row->share = share_of(comparison, row, new_ns - base_ns);
-    row->matters = is_past_min_change(comparison, row, new_ns - base_ns);
-    bool could_matter = is_past_min_change(comparison, row, new_ns * row->doubt.most - base_ns);
-    if (row->matters && row->change.low > options->threshold)
-        row->outcome = OUTCOME_FAILS;
-    else if (could_matter && low_at_worst > options->threshold)
-        row->outcome = OUTCOME_MIGHT_FAIL;
-    else if (could_matter && low_without_noise > options->threshold)
-        row->outcome = OUTCOME_UNPROVEN;
-}
-
-/* The total is worth a row only where it has a unit and no one queue's row is the same. It is also
- * there for an added timer to fail by, where a filter hides the queue or a percentile of the
- * queue's calls could miss it. */
-static bool needs_total(const struct comparison *comparison, const struct diff_row *total)
-{
-    bool has_frames = comparison_has_frames(comparison), could_miss = false;
-    size_t queues = 0, added = 0;
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        const struct diff_row *row = &comparison->rows.items[i];
-        added += row->sides[BASE].runs == 0;
-        if (strcmp(row->kind, "queue") == 0 &&
-            row->sides[BASE].total_ns.count + row->sides[NEW].total_ns.count > 0) {
-            queues++;
-            could_miss |=
-                !has_frames && !row->is_scaled && cost_is_percentile(comparison->options->cost);
+        for (size_t i = 0; i < sides[side].runs; i++) {
+            struct run_facts *run = &sides[side].facts[i];
+            for (enum side other = BASE; other < SIDE_COUNT; other++)
+                for (size_t j = 0; j < sides[other].runs; j++)
+                    run->place += strcmp(sides[other].facts[j].started_utc, run->started_utc) < 0;
+            least[side] = fmin(least[side], run->place);
+            most[side] = fmax(most[side], run->place);
         }
     }
-    if (!(has_frames ? total->recurs : total->is_scaled))
-        return false;
-    return comparison->options->view.filters.count > 0 ? added > 0
-                                                       : queues != 1 || (could_miss && added > 0);
+    bool took_turns = least[BASE] < most[NEW] && least[NEW] < most[BASE];
+    for (enum side side = BASE; !took_turns && side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < sides[side].runs; i++)
+            sides[side].facts[i].place = 0;
 }
 
-static void drop_needless_total(struct comparison *comparison)
+static bool has_both_values(const struct diff_row *row)
 {
-    size_t total = names_find(comparison->by_path, TOTAL_KEY);
-    if (total == NOT_NAMED || needs_total(comparison, &comparison->rows.items[total]))
-        return;
-    diff_row_free(&comparison->rows.items[total]);
-    comparison->rows.items[total] = comparison->rows.items[--comparison->rows.count];
+    return !isnan(row->value[BASE]) && !isnan(row->value[NEW]);
+}
+
+static bool is_same_as(const struct diff_row *row, const struct diff_row *total)
+{
+    for (enum side side = BASE; side < SIDE_COUNT; side++)
+        if (row->value[side] != total->value[side] || !row->lacks[side] != !total->lacks[side])
+            return false;
+    return row != total && row->basis == total->basis && row->calls_differ == total->calls_differ;
+}
+
+/* One row, such as the only queue's, may say all that the total would. */
+static bool give_total_to_a_row(struct comparison *comparison, const struct diff_row *total)
+{
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        if (is_same_as(&comparison->rows.items[i], total)) {
+            comparison->rows.items[i].is_whole = true;
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool says_nothing(const struct comparison *comparison, const struct diff_row *row)
+{
+    bool is_empty =
+        !(row->value[BASE] > 0) && !(row->value[NEW] > 0) && !row->lacks[BASE] && !row->lacks[NEW];
+    /* A queue's calls are batches, which a program may regroup without any change in its work. */
+    bool is_per_batch = comparison->options->per == PER_CALL && row->has_children &&
+                        strcmp(row->kind, "queue") == 0;
+    return is_per_batch ||
+           (is_empty && (diff_row_is_total(row) || diff_is_of_count(comparison->options)));
+}
+
+static void drop_needless_rows(struct comparison *comparison)
+{
+    struct diff_row *rows = comparison->rows.items;
+    size_t kept = 0, total = NOT_NAMED;
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        if (says_nothing(comparison, &rows[i])) {
+            diff_row_free(&rows[i]);
+            continue;
+        }
+        total = diff_row_is_total(&rows[i]) ? kept : total;
+        rows[kept++] = rows[i];
+    }
+    comparison->rows.count = kept;
+    if (total != NOT_NAMED && give_total_to_a_row(comparison, &rows[total])) {
+        diff_row_free(&rows[total]);
+        rows[total] = rows[--comparison->rows.count];
+    }
 }
 
 static void tell_titles_apart(struct comparison *comparison)
@@ -186,8 +102,10 @@ static void tell_titles_apart(struct comparison *comparison)
 static int compare_rows(const void *a, const void *b)
 {
     const struct diff_row *left = a, *right = b;
-    if (left->basis != right->basis)
-        return left->basis == PER_FRAME ? -1 : 1;
+    if (left->basis != right->basis) {
+        static const int ranks[] = {[PER_FRAME] = 0, [PER_RUN] = 1, [PER_CALL] = 2};
+        return ranks[left->basis] - ranks[right->basis];
+    }
     if (fabs(left->share) != fabs(right->share))
         return fabs(left->share) > fabs(right->share) ? -1 : 1;
     return strverscmp(left->path, right->path);
@@ -196,54 +114,84 @@ static int compare_rows(const void *a, const void *b)
 static void warn_of_weak_evidence(struct comparison *comparison)
 {
     const struct side_summary *base = &comparison->sides[BASE], *new = &comparison->sides[NEW];
-    if (base->runs < 2 || new->runs < 2)
+    bool is_of_time = !diff_is_of_count(comparison->options);
+    if (is_of_time && (base->runs < 2 || new->runs < 2))
         comparison_warn(comparison, "runs",
                         "one run cannot show how much runs vary, so any change in time here may be "
                         "noise; 'vklap run --repeat %d' on each side gives intervals",
                         ADVISED_RUNS);
-    else if (base->runs < ADVISED_RUNS - 1 || new->runs < ADVISED_RUNS - 1)
+    else if (is_of_time && (base->runs < ADVISED_RUNS - 1 || new->runs < ADVISED_RUNS - 1))
         comparison_warn(comparison, "runs",
                         "so few runs can show only large changes; take %d or more on each side",
                         ADVISED_RUNS);
     if (!comparison_has_frames(comparison) && base->frames.max + new->frames.max > 0)
         comparison_warn(comparison, "frames", "only some runs have frames, so costs are per call");
-
     for (size_t i = 0; i < comparison->rows.count; i++) {
         const struct diff_row *row = &comparison->rows.items[i];
-        if (row->verdict == VERDICT_UNMEASURED && !isnan(row->cost_ns[BASE]))
-            comparison_warn(comparison, "lost",
-                            "some timers, such as '%s', have a time only in base", row->title);
+        if (row->outcome == OUTCOME_UNJUDGED)
+            comparison_warn(comparison, row->unjudged, "no verdict on '%s', as %s", row->title,
+                            row->unjudged);
+    }
+}
+
+/* Both sides count alike, so that the weight says nothing of the change. */
+static double weight_of(const struct comparison *comparison, const struct diff_row *row)
+{
+    double weight = row_share_of(comparison, row, row->value[BASE] + row->value[NEW]);
+    return isfinite(weight) ? weight : 0;
+}
+
+static void judge_timers(struct comparison *comparison)
+{
+    size_t tests = 0;
+    double weights = 0;
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        tests += has_both_values(&comparison->rows.items[i]);
+        weights += weight_of(comparison, &comparison->rows.items[i]);
+    }
+    for (size_t i = 0; i < comparison->rows.count; i++) {
+        struct diff_row *row = &comparison->rows.items[i];
+        row->level =
+            level_among(tests ? tests : 1, weights > 0 ? weight_of(comparison, row) / weights : 0);
+        row_judge(comparison, row);
+        comparison->verdicts[row->verdict]++;
+    }
+}
+
+static void judge_frame_time(struct comparison *comparison)
+{
+    const struct diff_options *options = comparison->options;
+    bool has_any_frames =
+        comparison->sides[BASE].frames.max + comparison->sides[NEW].frames.max > 0;
+    comparison->gates_frame_time =
+        has_any_frames && !diff_is_of_count(options) &&
+        view_filter_accepts(&options->view, FRAME_TIME) &&
+        (comparison_has_frames(comparison) || options->per == BASIS_COUNT);
+    for (size_t i = 0; i < FRAME_FIGURE_COUNT; i++) {
+        struct diff_row *row = &comparison->frame_time[i];
+        row_sum_up(comparison, row);
+        row->level = (1 - CONFIDENCE) / FRAME_FIGURE_COUNT;
+        row_judge(comparison, row);
+        /* A percentile was asked for because the mean is too noisy, or says too little. */
+        if (!comparison->gates_frame_time ||
+            (i == FRAME_MEAN && (row->outcome != OUTCOME_FAILS || diff_is_of_percentile(options))))
+            row->outcome = OUTCOME_PASSES;
     }
 }
 
 void comparison_judge(struct comparison *comparison)
 {
-    comparison_weigh_mix(comparison);
-    drop_needless_total(comparison);
+    find_places(comparison);
+    comparison_compare_calls(comparison);
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        row_sum_up(comparison, &comparison->rows.items[i]);
+    drop_needless_rows(comparison);
     tell_titles_apart(comparison);
-
-    size_t tests = 0;
-    double weights = 0;
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        struct diff_row *row = &comparison->rows.items[i];
-        find_costs(comparison, row);
-        tests += has_both_costs(row);
-        weights += weight_of(comparison, row);
-    }
-    for (size_t i = 0; i < comparison->rows.count; i++) {
-        struct diff_row *row = &comparison->rows.items[i];
-        double weight = weights > 0 ? weight_of(comparison, row) / weights : 0;
-        judge_row(comparison, row, level_among(tests ? tests : 1, weight));
-        comparison->verdicts[row->verdict]++;
-        comparison->outcomes[row->outcome]++;
-    }
+    judge_timers(comparison);
+    judge_frame_time(comparison);
     if (comparison->rows.count > 0)
         qsort(comparison->rows.items, comparison->rows.count, sizeof(struct diff_row),
               compare_rows);
-
-    comparison->frame_time =
-        change_between(&comparison->sides[BASE].frame_p50_ns, &comparison->sides[NEW].frame_p50_ns,
-                       1 - CONFIDENCE, PERCENTILE_STEP);
     warn_of_weak_evidence(comparison);
     comparison_add_counts(comparison);
 }

@@ -1,12 +1,8 @@
 #include "cli/model/report/budget.h"
 
 #include "cli/support/memory.h"
-#include "cli/support/units.h"
-#include "core/base/spelling.h"
 
 #include <string.h>
-
-#define FRAME_TIME "frame_time"
 
 static char *trimmed(const char *start, const char *end)
 {
@@ -62,127 +58,40 @@ void budgets_free(budget_list *budgets)
         free(budgets->items[i].rule);
         free(budgets->items[i].name);
         free(budgets->items[i].finding);
+        free(budgets->items[i].run_name);
     }
     ARRAY_FREE(*budgets);
 }
 
-static struct view_row frame_time_row(const struct scope *scope)
+enum budget_state budgets_state(const budget_list *budgets)
 {
-    struct view_row row = {.timer = timer_blank(),
-                           .members = 1,
-                           .per_frame = true,
-                           .cost_ns = scope->frame_mean_ns,
-                           .self_cost_ns = BLANK};
-    row.timer.count = scope->frame_count;
-    row.timer.gpu_frame_p50_ns = scope->frame_p50_ns;
-    row.timer.gpu_frame_p95_ns = scope->frame_p95_ns;
-    row.timer.gpu_frame_p99_ns = scope->frame_p99_ns;
-    row.timer.gpu_frame_max_ns = scope->frame_max_ns;
-    return row;
-}
-
-static char *describe_missing(const struct budget *budget, const struct view *view)
-{
-    if (strcmp(budget->name, FRAME_TIME) == 0)
-        return must_strdup("the capture has no frames");
-    struct spelling spelling = {.typed = budget->name};
-    for (size_t i = 0; i < view->tree.count; i++)
-        if (view->tree.items[i].members > 0)
-            spelling_offer(&spelling, view->tree.items[i].timer.name);
-    if (view->scope.frame_count > 0)
-        spelling_offer(&spelling, FRAME_TIME);
-    char *finding = must_format("no timer has that name%s",
-                                scope_is_range(&view->scope) ? " in this range" : "");
-    if (spelling.nearest && spelling_is_close(&spelling))
-        must_append(&finding, "; ", "did you mean '%s'?", spelling.nearest);
-    else if (view->scope.frame_count > 0 && spelling_equal(budget->name, "frame"))
-        must_append(&finding, "; ", "frames as a whole are '" FRAME_TIME "'");
-    return finding;
-}
-
-static char *describe_blank(const struct budget *budget, const struct view_row *row)
-{
-    char *notes = notes_text(row->timer.notes);
-    char *finding = must_format("%s is unknown", budget->metric.name);
-    if (*notes)
-        must_append(&finding, " ", "(%s)", notes);
-    else if (row->members > 1)
-        must_append(&finding, " ", "for %zu timers together; a path picks one", row->members);
-    free(notes);
-    return finding;
-}
-
-static char *describe_value(const struct budget *budget, const struct view_row *row, bool is_timer)
-{
-    const struct metric *metric = &budget->metric;
-    struct shown shown =
-        metric->is_duration ? show_duration(budget->value) : show_count(budget->value);
-    char *finding = must_format("%s is %s", metric->name, shown.text);
-    if (metric->is_duration && budget->value != budget->limit &&
-        strcmp(shown.text, show_duration(budget->limit).text) == 0)
-        must_append(&finding, " ", "(%s ns)", show_count(budget->value).text);
-
-    if (is_timer && metric->is_per_frame_or_call &&
-        (row->per_frame || strcmp(metric->name, "self") != 0))
-        must_append(&finding, " ", row->per_frame ? "per frame" : "per call");
-    if (row->members > 1)
-        must_append(&finding, ", ", "for %zu timers together", row->members);
-    if (or_zero(row->timer.count) > row->timer.gpu.count)
-        must_append(&finding, "; ", "only %s of %s calls were timed",
-                    show_count(row->timer.gpu.count).text, show_count(row->timer.count).text);
-    return finding;
-}
-
-static bool check(struct budget *budget, const struct view *view)
-{
-    struct view_row row;
-    bool was_read = view_find(view, budget->name, &row);
-    ARRAY_FREE(row.timer.counters);
-    if (!was_read)
-        return false;
-    bool is_timer = row.members > 0;
-    if (!is_timer && view->scope.frame_count > 0 && strcmp(budget->name, FRAME_TIME) == 0)
-        row = frame_time_row(&view->scope);
-    else if (!view_can_be_gated(view))
-        return false;
-
-    budget->value = metric_value(&budget->metric, &row);
-    if (row.members == 0) {
-        budget->finding = describe_missing(budget, view);
-    } else if (!known(budget->value)) {
-        budget->finding = describe_blank(budget, &row);
-    } else {
-        budget->finding = describe_value(budget, &row, is_timer);
-        budget->holds = budget->value == budget->limit  ? budget->allows_equal
-                        : budget->value < budget->limit ? budget->allows_less
-                                                        : budget->allows_more;
-    }
-    return true;
-}
-
-bool budgets_check(budget_list *budgets, const struct view *view)
-{
+    enum budget_state worst = BUDGET_HOLDS;
     for (size_t i = 0; i < budgets->count; i++)
-        if (!check(&budgets->items[i], view))
-            return false;
-    return true;
+        worst = budgets->items[i].state > worst ? budgets->items[i].state : worst;
+    return worst;
 }
 
-bool budgets_hold(const budget_list *budgets)
+char *budget_describe(const struct budget *budget)
 {
-    for (size_t i = 0; i < budgets->count; i++)
-        if (!budgets->items[i].holds)
-            return false;
-    return true;
+    char *text = must_strdup(budget->finding);
+    if (budget->runs > 1 && budget->state == BUDGET_HOLDS)
+        must_append(&text, ", ", "in the worst of %zu runs", budget->runs);
+    else if (budget->runs > 1)
+        must_append(&text, ", ", "in %s; %zu of %zu runs %s", budget->run_name,
+                    budget->runs_in_state, budget->runs,
+                    budget->state == BUDGET_BROKEN ? "broke it" : "cannot be judged");
+    return text;
 }
 
 static void write_budget(struct records *records, const struct budget *budget)
 {
     records_text(records, "rule", budget->rule);
-    records_flag(records, "holds", budget->holds);
+    records_flag(records, "holds", budget->state == BUDGET_HOLDS);
+    records_flag(records, "judged", budget->state != BUDGET_UNJUDGED);
     records_number(records, "value", budget->value);
     records_number(records, "limit", budget->limit);
-    records_text(records, "finding", budget->finding);
+    records_number(records, "runs", budget->runs);
+    records_own_text(records, "finding", budget_describe(budget));
     records_end_row(records);
 }
 

@@ -5,16 +5,24 @@
 #include "cli/model/view/metric.h"
 #include "cli/support/records.h"
 
+/* Each outweighs those before it. */
+enum budget_state {
+    BUDGET_HOLDS,
+    BUDGET_UNJUDGED,
+    BUDGET_BROKEN,
+};
+
 struct budget {
     char *rule, *name;
     struct metric metric;
     bool allows_less, allows_equal, allows_more;
     uint64_t limit;
 
-    /* Set by budgets_check. */
-    bool holds;
+    /* Of the worst run that has been checked. */
+    enum budget_state state;
     uint64_t value;
-    char *finding;
+    char *finding, *run_name;
+    size_t runs, runs_in_state;
 };
 
 typedef ARRAY(struct budget) budget_list;
@@ -23,10 +31,15 @@ typedef ARRAY(struct budget) budget_list;
 char *budget_add(budget_list *budgets, const char *rule);
 void budgets_free(budget_list *budgets);
 
-/* False after a printed fault in the capture. A rule that cannot be checked does not hold. */
-bool budgets_check(budget_list *budgets, const struct view *view);
+/* Checks one more run, whatever the options show. A NULL capture is a run that could not be read.
+ */
+void budgets_check(budget_list *budgets, const struct capture *capture, const char *run_name,
+                   const struct view_options *options);
+enum budget_state budgets_state(const budget_list *budgets);
 
-bool budgets_hold(const budget_list *budgets);
+/* The finding, and which runs it is of. The caller frees it. */
+char *budget_describe(const struct budget *budget);
+
 void budgets_write_json(struct records *object, const budget_list *budgets);
 
 #endif

@@ -18,9 +18,12 @@ static const struct engine {
 } engines[] = {
     {FACT_APPLICATION, "ggml", "llama.cpp labels its operations with GGML_VK_DEBUG_MARKERS=1."},
     {FACT_ENGINE, "godot", "Godot labels its passes when it is started with --verbose."},
-    {FACT_ENGINE, "wgpu",
-     "wgpu passes labels on with InstanceFlags::DEBUG: in a debug build, or with WGPU_DEBUG=1 if "
-     "the program takes its flags from the environment."},
+    {FACT_ENGINE, "wgpu", "wgpu passes labels on if the program sets InstanceFlags::DEBUG."},
+    {FACT_ENGINE, "dawn",
+     "Dawn passes labels on with the toggle use_user_defined_labels_in_backend."},
+    {FACT_ENGINE, "zink",
+     "Zink labels its passes and OpenGL's groups with MESA_GPU_TRACES=markers."},
+    {FACT_ENGINE, "angle", "ANGLE passes OpenGL's groups on with ANGLE_ENABLE_DEBUG_MARKERS=1."},
     {FACT_ENGINE, "dxvk", "DXVK labels its passes and the game's events with DXVK_DEBUG=markers."},
     {FACT_ENGINE, "vkd3d",
      "vkd3d-proton passes the game's events on with VKD3D_CONFIG=debug_utils."},

@@ -104,6 +104,8 @@ static void write_summary(struct records *object, const struct report *report)
     records_number(&figures, "warm_up_ns", report->warm_up_ns);
     records_number(&figures, "gpu_span_ns", scope->gpu_span_ns);
     records_number(&figures, "layer_gpu_ns", report->layer_gpu_ns);
+    records_number(&figures, "hitches", report->hitch_count);
+    records_text(&figures, "hitch_caveat", report->hitch_caveat);
     records_flag(&figures, "slowest_is_start_up", report->slowest_is_start_up);
     records_number(&figures, "first_frame", number_if(scope->frames.is_set, scope->frames.first));
     records_number(&figures, "last_frame", number_if(scope->frames.is_set, scope->frames.last));
@@ -168,8 +170,8 @@ static void write_idle(struct records *object, const struct idle *idle)
 static void write_causes(struct records *records, const struct hitch *hitch)
 {
     struct records list = records_begin_list(records, "causes");
-    for (size_t i = 0; i < hitch->difference_count; i++) {
-        const struct difference *cause = &hitch->differences[i];
+    for (size_t i = 0; i < hitch->cause_count; i++) {
+        const struct hitch_cause *cause = &hitch->causes[i];
         records_text(&list, "kind", cause->kind);
         records_text(&list, "name", cause->name);
         records_flag(&list, "is_self", cause->is_self);
@@ -181,7 +183,7 @@ static void write_causes(struct records *records, const struct hitch *hitch)
 
 static void write_hitch(struct records *records, const struct hitch *hitch, bool is_explained)
 {
-    const struct difference *culprit = hitch->difference_count ? hitch->differences : NULL;
+    const struct hitch_cause *culprit = hitch->cause_count ? hitch->causes : NULL;
     records_number(records, "frame", hitch->frame);
     records_number(records, "start_ns", hitch->start_ns);
     records_number(records, "duration_ns", hitch->duration_ns);
@@ -191,6 +193,7 @@ static void write_hitch(struct records *records, const struct hitch *hitch, bool
     records_text(records, "culprit", culprit ? culprit->name : "");
     records_number(records, "culprit_extra_ns", culprit ? culprit->extra_ns : BLANK);
     write_causes(records, hitch);
+    records_number(records, "unexplained_ns", hitch->unexplained_ns);
     records_text(records, "caveat", is_explained ? hitch_caveat(hitch) : "");
     records_end_row(records);
 }

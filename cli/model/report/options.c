@@ -39,13 +39,14 @@ static char *set_at(const struct option_use *use)
 #define AT(member) offsetof(struct report_options, member)
 
 const struct command_option report_option_table[] = {
-    {"by", "VIEW", "tree (the default), name, pipeline or frame", option_set_word, AT(view.by),
-     .words = view_by_names},
-    FORMAT_OPTION(AT(format)),
+    {"by", "VIEW", "tree (the default), name, pipeline, frame or draw", option_set_word,
+     AT(view.by), .words = view_by_names},
+    SHEET_FORMAT_OPTION(AT(format)),
     FILTER_OPTION(
         AT(view),
         "Only names that match, in any case; in the tree, with their parents and children"),
     GROUP_OPTION(AT(view)),
+    KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
     DEPTH_OPTION(AT(view), "Only N levels of the tree below each queue"),
     TOP_OPTION(AT(view), "Only the first N rows; in the tree, under each parent"),
@@ -53,7 +54,7 @@ const struct command_option report_option_table[] = {
      .word_at = view_sort_word_at},
     {"reverse", NULL, "Turn the order around", option_set_flag, .offset = AT(view.reverse)},
     {"budget", "RULE",
-     "NAME:FIGURE<LIMIT. Exit with 1 if it is broken, or if nothing has that name or path",
+     "NAME:FIGURE<LIMIT. Exit with 1 if it is broken in any run, and 2 if it cannot be judged",
      add_budget, AT(budgets), .repeats = true},
     {"at", "TIME", "The hitches and frames around a time, such as 10:00", .set = set_at},
     {0},
@@ -186,6 +187,8 @@ static void read_line(void *context, const struct ini_line *line)
 
 char *report_sort_problem(enum view_by by, const char *sort)
 {
+    if (by == BY_DRAW)
+        return commands_sort_problem(sort);
     return by == BY_FRAME ? frames_sort_problem(sort) : view_sort_problem(sort);
 }
 
@@ -195,7 +198,8 @@ static void reconcile_sort(const struct defaults_reader *reader)
     struct view_options *view = &reader->options->view;
     bool has_at = report_option_is_given(reader->given, "at");
     bool view_is_given = has_at || report_option_is_given(reader->given, "by");
-    char *problem = report_sort_problem(has_at ? BY_FRAME : view->by, view->sort);
+    char *problem =
+        report_sort_problem(has_at && view->by != BY_DRAW ? BY_FRAME : view->by, view->sort);
     char *for_timers = view_sort_problem(view->sort);
     char *for_frames = frames_sort_problem(view->sort);
     if (problem && !report_option_is_given(reader->given, "sort")) {

@@ -2,11 +2,11 @@
 
 #include "cli/model/capture/caveats.h"
 #include "cli/model/capture/window.h"
+#include "cli/support/units.h"
 #include "core/base/spelling.h"
 
 #define OWN_TIME_LEAST_SHARE 0.01 /* of the program's GPU time */
 #define LEADER_MAX_RATIO 100      /* of the first to the last */
-#define HITCHES_EXPLAINED 10
 #define AT_HITCH_REACH_NS UINT64_C(30000000000)
 #define AT_FRAME_REACH_NS UINT64_C(250000000)
 
@@ -109,6 +109,33 @@ static bool sum_up(struct report *report)
     return idle_load(&report->idle, capture);
 }
 
+static bool find_hitches(struct report *report)
+{
+    const struct trace_folder *trace = &report->capture->coverage.trace;
+    uint64_t unlisted;
+    if (!hitches_find(&report->hitches, &unlisted, report->capture, report->options.frames,
+                      report->options.time_ns))
+        return false;
+    bool is_range = report->options.frames.is_set || report->options.time_ns.is_set;
+    report->hitch_count = report->hitches.count + (is_range ? 0 : unlisted);
+    uint64_t end_frame = trace->has_file[STREAM_TRACE] ? trace->end_frame : 0;
+    size_t bare = 0;
+    for (size_t i = 0; i < report->hitches.count; i++)
+        bare += report->hitches.items[i].frame >= end_frame && !report->hitches.items[i].trace;
+    if (bare > 0)
+        must_append(&report->hitch_caveat, "",
+                    "%s came after the trace stopped, from where only each minute's slowest frames "
+                    "keep their detail",
+                    show_count(bare).text);
+    if (unlisted > 0)
+        must_append(&report->hitch_caveat, "; ", "%s in the whole run were only counted",
+                    show_count(unlisted).text);
+    else if (report->hitches.count > 0 && !trace->frames_are_whole &&
+             !known(capture_number(report->capture, FACT_HITCHES)))
+        must_append(&report->hitch_caveat, "; ", "there may be more after frames.csv stopped");
+    return true;
+}
+
 static int compare_totals(const void *a, const void *b)
 {
     const struct timer *left = *(const struct timer *const *)a;
@@ -162,33 +189,53 @@ bool report_by_timer(struct report *report, const struct capture *capture,
         report->warm_up_ns = known_sum(report->warm_up_ns, view->all->items[i].self_warm_up_ns);
     list_counters(report);
     report->hints = hints_find(view, &report->shaders);
-    report->hitches = hitches_find(capture, options->frames, options->time_ns);
-    return sum_up(report);
+    return find_hitches(report) && sum_up(report);
 }
 
 bool report_explain_hitches(struct report *report, size_t count)
 {
     report->hitches_explained = lesser(report->hitches.count, count);
-    for (size_t i = 0; i < report->hitches_explained; i++)
-        if (!hitch_explain(&report->hitches.items[i], report->capture))
-            return false;
-    return true;
+    return hitches_explain(report->hitches.items, report->hitches_explained, report->capture,
+                           &report->options);
 }
 
 static uint64_t distance_ns(const struct hitch *hitch, uint64_t ns)
 {
-    return known_less(hitch->start_ns, ns) + known_less(ns, hitch->start_ns);
+    return known_less(hitch->start_ns, ns) + known_less(ns, hitch->start_ns + hitch->duration_ns);
 }
 
-/* People recall the time of a stutter roughly, so --at takes the worst hitch nearby, unless the
- * time is exact. The list is not empty. */
-static const struct hitch *choose_hitch(const hitch_list *hitches, struct moment at)
+/* --at takes the nearest hitch. But people recall the time of a stutter roughly, so unless the time
+ * is exact, one that is twice as slow and hardly further off comes first. The list is not empty. */
+static size_t choose_hitch(const hitch_list *hitches, struct moment at)
 {
-    const struct hitch *chosen = hitches->items;
-    for (size_t i = 1; at.is_exact && i < hitches->count; i++)
-        if (distance_ns(&hitches->items[i], at.ns) < distance_ns(chosen, at.ns))
-            chosen = &hitches->items[i];
-    return chosen;
+    static const uint64_t reaches_ns[] = {SECOND_NS, 5 * SECOND_NS, NUMBER_MAX};
+    size_t nearest = 0;
+    for (size_t i = 1; i < hitches->count; i++)
+        if (distance_ns(&hitches->items[i], at.ns) < distance_ns(&hitches->items[nearest], at.ns))
+            nearest = i;
+    size_t step = 0, worst = 0;
+    while (distance_ns(&hitches->items[nearest], at.ns) > reaches_ns[step])
+        step++;
+    while (distance_ns(&hitches->items[worst], at.ns) > reaches_ns[step])
+        worst++;
+    bool is_clearly_worse = hitches->items[worst].slow_ns / 2 > hitches->items[nearest].slow_ns;
+    return is_clearly_worse && !at.is_exact ? worst : nearest;
+}
+
+/* The hitch that is meant goes first, and the range becomes its frame and those on either side. */
+static void go_to_moment(struct report *report, struct moment at)
+{
+    struct view_options *options = &report->options;
+    struct hitch *hitches = report->hitches.items;
+    options->time_ns = range_around(at.ns, AT_FRAME_REACH_NS);
+    if (report->hitches.count == 0)
+        return;
+    size_t index = choose_hitch(&report->hitches, at);
+    struct hitch chosen = hitches[index];
+    memmove(hitches + 1, hitches, index * sizeof chosen);
+    hitches[0] = chosen;
+    options->time_ns.is_set = false;
+    options->frames = range_around(chosen.frame, options->by == BY_DRAW ? 0 : 1);
 }
 
 /* Finds whether the options choose no row of frames.csv, as it has stopped or is absent, but some
@@ -218,17 +265,16 @@ bool report_by_frame(struct report *report, const struct capture *capture,
     struct view_options *options = &report->options;
     if (known(at.ns))
         options->time_ns = range_around(at.ns, AT_HITCH_REACH_NS);
-    report->hitches = hitches_find(capture, options->frames, options->time_ns);
-    if (known(at.ns) && report->hitches.count > 0) {
-        options->time_ns.is_set = false;
-        options->frames = range_around(choose_hitch(&report->hitches, at)->frame, 1);
-    } else if (known(at.ns)) {
-        options->time_ns = range_around(at.ns, AT_FRAME_REACH_NS);
-    }
+    if (!find_hitches(report))
+        return false;
+    if (known(at.ns))
+        go_to_moment(report, at);
+    if (options->by == BY_DRAW)
+        return report_list_commands(report) && sum_up(report);
 
     /* A few slow frames say nothing of their range, so the summary is then of the whole run. */
     bool only_slowest;
-    return report_explain_hitches(report, greater(options->top, HITCHES_EXPLAINED)) &&
+    return report_explain_hitches(report, SIZE_MAX) &&
            chooses_only_slowest(capture, options, &only_slowest) &&
            scope_find(&report->scope, capture,
                       only_slowest ? &(struct view_options){.by = BY_TREE} : options) &&
@@ -239,7 +285,9 @@ void report_free(struct report *report)
 {
     idle_free(&report->idle);
     hitches_free(&report->hitches);
+    free(report->hitch_caveat);
     free(report->missed_window);
+    ARRAY_FREE(report->commands);
     ARRAY_FREE(report->gaps);
     text_list_free(&report->caveats);
     view_free(&report->view);

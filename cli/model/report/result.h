@@ -31,6 +31,14 @@ struct listed_counter {
     const struct counter *counter;
 };
 
+/* One row of the trace that has no children: a command or, below detail = draw, a pipeline's
+ * stretch of them. */
+struct listed_command {
+    uint64_t number; /* in the order of execution, from 1 */
+    const struct timer *timer;
+    struct trace_row row;
+};
+
 struct report {
     const struct capture *capture;
     struct view_options options; /* a copy that owns nothing, with the range that --at chose */
@@ -41,11 +49,19 @@ struct report {
     struct idle idle;
     hitch_list hitches;
     size_t hitches_explained; /* the first so many */
+    uint64_t hitch_count;     /* with those that the layer only counted */
+    char *hitch_caveat;       /* what was not kept of them, or NULL */
     char *missed_window;      /* why nothing was measured at all, or NULL */
     ARRAY(struct gap) gaps;
     text_list caveats; /* how far the capture can be believed */
 
-    /* A report by frame has none of the rest. */
+    /* Only a report by draw has these. */
+    ARRAY(struct listed_command) commands;
+    uint64_t commands_ns;  /* of them all, with those that a filter or --top leaves out */
+    size_t commands_cut;   /* by --top */
+    bool frame_was_chosen; /* as the typical one of several */
+
+    /* A report by frame or by draw has none of the rest. */
     bool has_timers;
     struct view view;
     shader_rows shaders;
@@ -67,6 +83,12 @@ bool report_by_timer(struct report *report, const struct capture *capture,
                      const struct view_options *options);
 bool report_by_frame(struct report *report, const struct capture *capture,
                      const struct view_options *options, struct moment at);
+
+/* The part of report_by_frame for BY_DRAW: it narrows the range to one frame, and lists that. */
+bool report_list_commands(struct report *report);
+
+/* NULL if commands can be sorted by that key, or else the mistake, which the caller frees. */
+char *commands_sort_problem(const char *key);
 
 /* Finds the causes of the slowest `count` hitches. */
 bool report_explain_hitches(struct report *report, size_t count);

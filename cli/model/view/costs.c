@@ -47,6 +47,62 @@ static bool did_more_work(const struct timer *timer, const struct trace_row *fir
     return false;
 }
 
+/* A timer under a numbered label has one call, so the first of a row's timers is judged among the
+ * calls of them all. */
+static struct timer with_peers(const struct view *view, size_t index)
+{
+    const struct timer *own = &view->sources[index].timer;
+    const struct view_row *row = view_tree_row(view, index);
+    if (row->members < 2 || row->timer.id != own->id ||
+        or_zero(own->gpu.count) >= WARM_UP_MIN_CALLS)
+        return *own;
+    struct timer gathered = row->timer;
+    gathered.gpu_first_ns = own->gpu_first_ns;
+    return gathered;
+}
+
+static bool has_statistics(const struct timer *timer)
+{
+    for (size_t i = 0; i < STATISTIC_COUNT; i++)
+        if (known(timer->statistics[i]))
+            return true;
+    return false;
+}
+
+/* Looks in the trace for the first calls that `is_unchecked` marks, and takes back the warm-up of
+ * those that had more to do. */
+static bool check_first_calls(struct view *view, bool *is_unchecked, size_t unchecked)
+{
+    size_t count = view->capture->timers.count, rows = 0;
+    uint64_t *starts_ns = must_calloc(count, sizeof *starts_ns);
+    for (size_t i = 0; i < count; i++)
+        starts_ns[i] = BLANK;
+    struct trace_row row;
+    struct stream *trace = stream_trace(view->scope.trace, &row);
+    stream_allow_short(trace);
+    for (; unchecked > 0 && rows < FIRST_CALLS_MAX_ROWS && stream_next(trace); rows++) {
+        size_t index = stream_timer_index(trace, row.timer_id);
+        if (index == SIZE_MAX || !is_unchecked[index])
+            continue;
+        /* The trace may have been sorted, but no other call is as slow as such a first one. If it
+         * spans batches, no row is as slow, and the timer's earliest row stands for it. */
+        struct timer timer = with_peers(view, index);
+        bool is_first_call = row.duration_ns == timer.gpu_first_ns;
+        if (is_first_call || row.start_ns < starts_ns[index]) {
+            starts_ns[index] = row.start_ns;
+            view->sources[index].warm_up_ns =
+                did_more_work(&timer, &row) ? 0 : first_call_excess(&timer);
+        }
+        is_unchecked[index] = !is_first_call;
+        unchecked -= is_first_call;
+    }
+    for (size_t i = 0; i < count && rows < FIRST_CALLS_MAX_ROWS; i++)
+        if (is_unchecked[i] && !known(starts_ns[i]) && has_statistics(&view->sources[i].timer))
+            view->sources[i].unchecked_warm_up_ns = view->sources[i].warm_up_ns;
+    free(starts_ns);
+    return stream_close(trace);
+}
+
 /* Sets each source's `warm_up_ns` to the excess of its own first call. */
 static bool find_first_calls(struct view *view)
 {
@@ -55,47 +111,20 @@ static bool find_first_calls(struct view *view)
     size_t unchecked = 0;
     for (size_t i = 0; i < capture->timers.count; i++) {
         struct view_source *source = &view->sources[i];
-        if (source->timer.gpu_first_ns == capture->timers.items[i].gpu_first_ns)
-            source->warm_up_ns = first_call_excess(&source->timer);
+        struct timer timer = with_peers(view, i);
+        if (timer.gpu_first_ns == capture->timers.items[i].gpu_first_ns)
+            source->warm_up_ns = first_call_excess(&timer);
         is_unchecked[i] = source->warm_up_ns > 0;
         unchecked += is_unchecked[i];
     }
-    if (unchecked == 0) {
-        free(is_unchecked);
-        return true;
-    }
-
-    uint64_t *starts_ns = must_calloc(capture->timers.count, sizeof *starts_ns);
-    for (size_t i = 0; i < capture->timers.count; i++)
-        starts_ns[i] = BLANK;
-    struct trace_row row;
-    struct stream *trace = stream_trace(view->scope.trace, &row);
-    stream_allow_short(trace);
-    for (size_t rows = 0; unchecked > 0 && rows < FIRST_CALLS_MAX_ROWS && stream_next(trace);
-         rows++) {
-        size_t index = stream_timer_index(trace, row.timer_id);
-        if (index == SIZE_MAX || !is_unchecked[index])
-            continue;
-        /* The trace may have been sorted, but no other call is as slow as such a first one. If it
-         * spans batches, no row is as slow, and the timer's earliest row stands for it. */
-        struct view_source *source = &view->sources[index];
-        bool is_first_call = row.duration_ns == source->timer.gpu_first_ns;
-        if (is_first_call || row.start_ns < starts_ns[index]) {
-            starts_ns[index] = row.start_ns;
-            source->warm_up_ns =
-                did_more_work(&source->timer, &row) ? 0 : first_call_excess(&source->timer);
-        }
-        is_unchecked[index] = !is_first_call;
-        unchecked -= is_first_call;
-    }
-    free(starts_ns);
+    bool succeeded = unchecked == 0 || check_first_calls(view, is_unchecked, unchecked);
     free(is_unchecked);
-    return stream_close(trace);
+    return succeeded;
 }
 
 /* Sums over a timer's children. */
 struct below {
-    uint64_t warm_up_ns, one_off_ns;
+    uint64_t warm_up_ns, unchecked_warm_up_ns, one_off_ns;
     uint64_t per_frame_ns, cost_ns;
     uint64_t frames; /* that those two are over */
 };
@@ -117,6 +146,9 @@ bool sources_find_costs(struct view *view)
             known_less(source->warm_up_ns, known_sum(below->warm_up_ns, below->one_off_ns));
         source->self_warm_up_ns = unexplained <= or_zero(timer->gpu_self_ns) ? unexplained : 0;
         source->warm_up_ns = known_sum(source->self_warm_up_ns, below->warm_up_ns);
+        source->unchecked_warm_up_ns =
+            lesser(source->unchecked_warm_up_ns, source->self_warm_up_ns) +
+            below->unchecked_warm_up_ns;
 
         /* Where timers were shed, a queue's figures are over more frames than its children's. */
         uint64_t below_apart_ns = known_less(below->per_frame_ns, below->cost_ns);
@@ -143,6 +175,7 @@ bool sources_find_costs(struct view *view)
             known_sum(above->one_off_ns, is_one_off ? timer->gpu.total_ns : below->one_off_ns);
         if (!is_one_off) {
             above->warm_up_ns = known_sum(above->warm_up_ns, source->warm_up_ns);
+            above->unchecked_warm_up_ns += source->unchecked_warm_up_ns;
             above->cost_ns = known_sum(above->cost_ns, source->cost_ns);
         }
     }

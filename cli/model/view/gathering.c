@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#define MOST_UNTIMED_SHARE 0.01
+
 struct gathering gathering_new(const struct view *view, view_rows *rows)
 {
     size_t count = view->capture->timers.count;
@@ -119,6 +121,16 @@ static bool takes_part(const struct gathering *gathering, size_t index)
            (view->sources[index].timer.count > 0 || !scope_is_range(&view->scope));
 }
 
+/* Work that took longer than this cannot have been in one frame. */
+static uint64_t most_in_one_frame_ns(const struct view *view)
+{
+    uint64_t most_ns = 0;
+    for (size_t i = 0; i < view->capture->timers.count; i++)
+        if (view->sources[i].timer.parent == NO_PARENT)
+            most_ns = known_sum(most_ns, view->sources[i].timer.gpu_frame_max_ns);
+    return most_ns;
+}
+
 void gathering_sum(struct gathering *gathering)
 {
     const struct view *view = gathering->view;
@@ -128,6 +140,8 @@ void gathering_sum(struct gathering *gathering)
             continue;
         const struct timer *member = &view->sources[i].timer;
         struct view_row *row = &gathering->rows->items[gathering->row_of[i]];
+        lacks_add(&row->lacks, &view->sources[i].lacks);
+        row->may_be_one_off = member->once && (row->members == 0 || row->may_be_one_off);
         if (row->members++ == 0) {
             take_first(&row->timer, member);
             continue;
@@ -140,7 +154,7 @@ void gathering_sum(struct gathering *gathering)
         row->timer.notes |= member->notes;
     }
 
-    uint64_t frames = view->scope.frame_count;
+    uint64_t frames = view->scope.frame_count, one_frame_ns = most_in_one_frame_ns(view);
     for (size_t i = 0; i < gathering->rows->count; i++) {
         struct view_row *row = &gathering->rows->items[i];
         if (is_merged[i] && gathering->tallies[i]) {
@@ -151,9 +165,24 @@ void gathering_sum(struct gathering *gathering)
             row->timer.frames = BLANK;
         }
         row->per_frame = frames > 0 && !row->timer.once;
+        row->may_be_one_off &= row->per_frame && is_merged[i] && !gathering->tallies[i] &&
+                               or_zero(row->timer.gpu.total_ns) <= one_frame_ns;
         row->pipeline = capture_pipeline(view->capture, row->timer.pipeline_id);
     }
     free(is_merged);
+}
+
+/* The time of some calls must not be divided among all frames. A few untimed calls are taken to be
+ * like the rest. */
+static void allow_for_untimed_calls(struct view_row *row)
+{
+    double calls_per_timed = known_ratio(row->timer.count, row->timer.gpu.count);
+    if (!row->lacks.why[FROM_TIME] || row->timer.gpu.count >= row->timer.count ||
+        !(row->timer.notes & notes_costing(COSTS_TIME) & ~note_bit(NOTE_TIMERS_SHED)))
+        return;
+    double factor = calls_per_timed <= 1 + MOST_UNTIMED_SHARE ? calls_per_timed : NAN;
+    row->cost_ns = known_round(known_real(row->cost_ns) * factor);
+    row->self_cost_ns = known_round(known_real(row->self_cost_ns) * factor);
 }
 
 void gathering_sum_costs(struct gathering *gathering)
@@ -169,14 +198,17 @@ void gathering_sum_costs(struct gathering *gathering)
         if (!gathering->is_nested[i]) {
             row->cost_ns = known_sum(row->cost_ns, source->cost_ns);
             row->warm_up_ns = known_sum(row->warm_up_ns, source->warm_up_ns);
+            row->unchecked_warm_up_ns += source->unchecked_warm_up_ns;
         }
     }
 
     for (size_t i = 0; i < gathering->rows->count; i++) {
         struct view_row *row = &gathering->rows->items[i];
         const struct timer *timer = &row->timer;
-        if (row->per_frame)
+        if (row->per_frame) {
+            allow_for_untimed_calls(row);
             continue;
+        }
         /* Where only some calls were timed, the total is not that of all calls. */
         bool is_partial = known(timer->gpu.count) && timer->gpu.count != timer->count;
         row->cost_ns =

@@ -8,17 +8,44 @@
 #define AT(member) offsetof(struct view_row, member)
 
 static const struct metric short_names[] = {
-    {"mean", true, true, AT(cost_ns), AT(cost_ns)},
-    {"self", true, true, AT(self_cost_ns), AT(timer.gpu_self_ns)},
-    {"total", true, false, AT(timer.gpu.total_ns), AT(timer.gpu.total_ns)},
-    {"p50", true, true, AT(timer.gpu_frame_p50_ns), AT(timer.gpu.p50_ns)},
-    {"median", true, true, AT(timer.gpu_frame_p50_ns), AT(timer.gpu.p50_ns)},
-    {"p95", true, true, AT(timer.gpu_frame_p95_ns), AT(timer.gpu.p95_ns)},
-    {"p99", true, true, AT(timer.gpu_frame_p99_ns), AT(timer.gpu.p99_ns)},
-    {"max", true, true, AT(timer.gpu_frame_max_ns), AT(timer.gpu.max_ns)},
-    {"cpu", true, true, AT(timer.cpu.per_frame_ns), AT(timer.cpu.mean_ns)},
-    {"calls", false, false, AT(timer.count), AT(timer.count)},
+    {"mean", true, true, AT(cost_ns), AT(cost_ns), FROM_TIME, false},
+    {"self", true, true, AT(self_cost_ns), AT(timer.gpu_self_ns), FROM_SELF_TIME, false},
+    {"total", true, false, AT(timer.gpu.total_ns), AT(timer.gpu.total_ns), FROM_TIME, true},
+    {"p50", true, true, AT(timer.gpu_frame_p50_ns), AT(timer.gpu.p50_ns), FROM_TIME, false},
+    {"median", true, true, AT(timer.gpu_frame_p50_ns), AT(timer.gpu.p50_ns), FROM_TIME, false},
+    {"p95", true, true, AT(timer.gpu_frame_p95_ns), AT(timer.gpu.p95_ns), FROM_TIME, false},
+    {"p99", true, true, AT(timer.gpu_frame_p99_ns), AT(timer.gpu.p99_ns), FROM_TIME, false},
+    {"max", true, true, AT(timer.gpu_frame_max_ns), AT(timer.gpu.max_ns), FROM_TIME, true},
+    {"cpu", true, true, AT(timer.cpu.per_frame_ns), AT(timer.cpu.mean_ns), FROM_CALLS, false},
+    {"calls", false, false, AT(timer.count), AT(timer.count), FROM_CALLS, true},
 };
+
+static enum ingredient ingredient_of(size_t offset)
+{
+    if (offset - AT(timer.statistics) < STATISTIC_COUNT * sizeof(uint64_t))
+        return FROM_STATISTICS;
+    if (offset == AT(timer.draws) || offset == AT(timer.dispatches))
+        return FROM_COMMANDS;
+    if (offset == AT(timer.gpu_self_ns))
+        return FROM_SELF_TIME;
+    bool is_of_calls = offset - AT(timer.cpu) < sizeof(struct timing) ||
+                       offset == AT(timer.count) || offset == AT(timer.frames) ||
+                       offset == AT(timer.area_pixels);
+    return is_of_calls ? FROM_CALLS : FROM_TIME;
+}
+
+static struct metric column_metric(const struct number_column *column)
+{
+    size_t offset = AT(timer) + column->offset;
+    struct metric metric = {column->name, strstr(column->name, "_ns") != NULL,
+                            false,        offset,
+                            offset,       ingredient_of(offset),
+                            false};
+    metric.only_grows = metric.is_duration
+                            ? strstr(column->name, "_total_") || strstr(column->name, "_max_")
+                            : offset != AT(timer.area_pixels) && offset != AT(timer.pipeline_id);
+    return metric;
+}
 
 const char *metric_name_at(size_t index)
 {
@@ -37,9 +64,7 @@ char *metric_find(const char *name, struct metric *metric)
     }
     for (const struct number_column *column = timer_columns; column->name; column++) {
         if (spelling_equal(name, column->name)) {
-            size_t offset = AT(timer) + column->offset;
-            *metric = (struct metric){column->name, strstr(column->name, "_ns") != NULL, false,
-                                      offset, offset};
+            *metric = column_metric(column);
             return NULL;
         }
         spelling_offer(&spelling, column->name);
@@ -58,6 +83,16 @@ uint64_t metric_value(const struct metric *metric, const struct view_row *row)
     return column_get(&member, row);
 }
 
+const char *metric_lacks(const struct metric *metric, const struct view *view,
+                         const struct view_row *row)
+{
+    if (row->lacks.why[metric->ingredient])
+        return row->lacks.why[metric->ingredient];
+    bool is_sum = metric->ingredient == FROM_SELF_TIME ||
+                  (metric->only_grows && !strstr(metric->name, "max"));
+    return is_sum ? lacks_of_sums(view) : NULL;
+}
+
 uint64_t row_figure(const struct view_row *row, const char *short_name)
 {
     for (size_t i = 0; i < COUNT_OF(short_names); i++)
@@ -70,6 +105,13 @@ double row_share(const struct view *view, const struct view_row *row)
 {
     return row->per_frame ? known_ratio(row->cost_ns, view->frame_ns)
                           : known_ratio(row->timer.gpu.total_ns, view->total_ns);
+}
+
+uint64_t row_unchecked_warm_up_ns(const struct view *view, const struct view_row *row)
+{
+    return or_zero(known_quotient(row->unchecked_warm_up_ns,
+                                  row->per_frame ? scope_frames_of(&view->scope, &row->timer)
+                                                 : row->timer.count));
 }
 
 double row_calls_per_frame(const struct view *view, const struct view_row *row)

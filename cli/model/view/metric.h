@@ -4,6 +4,9 @@
 
 #include "cli/model/view/view.h"
 
+/* What budgets and filters call the frames as a whole. */
+#define FRAME_TIME "frame_time"
+
 /* A short name such as "p95" means the figure per frame for a row that recurs in frames, and per
  * call for any other. Each numeric column of timers.csv is a metric too. */
 struct metric {
@@ -11,6 +14,8 @@ struct metric {
     bool is_duration;
     bool is_per_frame_or_call;
     size_t frame_offset, call_offset; /* in struct view_row */
+    enum ingredient ingredient;
+    bool only_grows; /* more calls could not make it smaller */
 };
 
 /* The short names in turn, then NULL. */
@@ -21,11 +26,18 @@ char *metric_find(const char *name, struct metric *metric);
 
 uint64_t metric_value(const struct metric *metric, const struct view_row *row);
 
-/* The same by a short name such as "p95". */
+/* Why the row's figure may not be that of all its work, or NULL. */
+const char *metric_lacks(const struct metric *metric, const struct view *view,
+                         const struct view_row *row);
+
+/* metric_value by a short name such as "p95". */
 uint64_t row_figure(const struct view_row *row, const char *short_name);
 
 /* Of all queues' time: per frame if the row recurs in frames, or else in total. */
 double row_share(const struct view *view, const struct view_row *row);
+
+/* What its cost would gain if the warm-up that could not be checked were work. */
+uint64_t row_unchecked_warm_up_ns(const struct view *view, const struct view_row *row);
 
 /* How often it is called in a frame. NaN if it does not recur in frames, or that is unknown. */
 double row_calls_per_frame(const struct view *view, const struct view_row *row);

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-const char *const view_by_names[] = {"tree", "name", "pipeline", "frame", NULL};
+const char *const view_by_names[] = {"tree", "name", "pipeline", "frame", "draw", NULL};
 
 const struct unit duration_units[] = {
     {"ns", 1},

@@ -13,6 +13,7 @@ enum view_by {
     BY_NAME,
     BY_PIPELINE,
     BY_FRAME,
+    BY_DRAW,
 };
 
 /* In that order, then NULL. */
@@ -27,6 +28,7 @@ struct view_options {
     uint64_t top;       /* 0: all */
     char *sort;         /* NULL, or as typed: see view_sort_problem */
     bool reverse;
+    bool keeps_numbers; /* numbered labels stay apart, even if they do not recur */
     bool totals_only; /* for a caller with no use for gathered rows' percentiles, which are slow */
     bool percentiles_are_optional; /* so a short file blanks them, and is no fault */
 };
@@ -43,6 +45,9 @@ option_setter view_set_filter, view_set_group, view_set_frames, view_set_time, v
 #define GROUP_OPTION(at)                                                                           \
     {"group", "REGEX", "Gather the names that match into one, or into one for each text that the " \
      "(parentheses) match", view_set_group, at, .repeats = true}
+#define KEEP_NUMBERS_OPTION(at)                                                                    \
+    {"keep-numbers", NULL, "Do not gather labels such as 'Submit 7' that never recur",             \
+     option_set_flag, .offset = (at) + offsetof(struct view_options, keeps_numbers)}
 #define RANGE_OPTIONS(at)                                                                          \
     {"frames", "A:B", "Only these frames, from 0. Also 10: or :99 or 42", view_set_frames,         \
      .offset = (at)},                                                                              \

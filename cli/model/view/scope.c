@@ -59,6 +59,7 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
     uint64_t end_frame = needs_trace ? trace->end_frame : BLANK;
 
     *scope = (struct scope){.trace = trace,
+                            .is_all_counted = true,
                             .frames_duration_ns = BLANK,
                             .frames_gpu_active_ns = BLANK,
                             .gpu_busy_ns = BLANK,
@@ -82,6 +83,7 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
             continue;
         range_add(&scope->frames, row.frame);
         scope->frame_count++;
+        scope->is_all_counted &= known(row.draws);
         if (row.frame == 0)
             scope->start_up_frame_ns = row.duration_ns;
         scope->submit_count = known_sum(scope->submit_count, row.submits);
@@ -103,7 +105,10 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
 
     const char *file = trace_ends_first ? "trace.csv" : "frames.csv";
     wants_more |= !trace->frames_are_whole && scope->frames.last == usable.last &&
-                  options->frames.last != usable.last;
+                  options->frames.last != usable.last &&
+                  (!options->time_ns.is_set || options->time_ns.last >= end_ns);
+    /* A run that was killed is taken for the frames that it holds. */
+    scope->is_cut = wants_more && !(trace->frames_are_whole && (trace->is_whole || !needs_trace));
     if (!usable.is_set)
         log_line("%s: %s holds no whole frame", capture->folder, file);
     else if (scope->frame_count == 0)
@@ -141,13 +146,14 @@ static bool find_submits(struct scope *scope, const struct capture *capture, str
         return false;
 
     bool is_cut = known(trace->end_submit);
+    scope->is_cut = (is_cut || !trace->is_whole) && time_ns.last > submitted_ns.last;
     if (is_cut && !submitted_ns.is_set)
         log_line("%s: trace.csv holds no whole batch", capture->folder);
     else if (scope->submit_count == 0)
         log_line("%s: nothing was %s in that range; %s runs from %s to %s", capture->folder,
                  is_cut ? "traced" : "submitted", is_cut ? "trace.csv" : "submits.csv",
                  show_duration(submitted_ns.first).text, show_duration(submitted_ns.last).text);
-    else if ((is_cut || !trace->is_whole) && time_ns.last > submitted_ns.last)
+    else if (scope->is_cut)
         log_line("%s: warning: trace.csv stops at %s, so the range does too", capture->folder,
                  show_duration(submitted_ns.last).text);
     return scope->submit_count > 0;
@@ -161,6 +167,16 @@ static bool find_start_up_frame(struct scope *scope)
     if (stream_next(stream) && row.frame == 0)
         scope->start_up_frame_ns = row.duration_ns;
     return stream_close(stream);
+}
+
+bool scope_find_frames(struct scope *scope, const struct capture *capture,
+                       const struct view_options *options)
+{
+    bool is_range = options->frames.is_set || options->time_ns.is_set;
+    struct view_options of_frames = {.by = is_range ? BY_FRAME : BY_TREE,
+                                     .frames = options->frames,
+                                     .time_ns = options->time_ns};
+    return scope_find(scope, capture, &of_frames);
 }
 
 bool scope_find(struct scope *scope, const struct capture *capture,

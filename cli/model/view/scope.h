@@ -13,6 +13,8 @@ struct scope {
     /* With --frames or --time, one of these is set, to what the capture has of it. Time picks the
      * frames that begin in it or, with no frames, the batches that were submitted in it. */
     struct range frames, submits;
+    bool is_cut;         /* the run had more of the range than the files hold */
+    bool is_all_counted; /* a range of frames, in which the layer is known to have seen all work */
 
     uint64_t frame_count, submit_count;
     uint64_t stale_frames, shed_frames; /* of those, as in struct coverage */
@@ -26,6 +28,10 @@ struct scope {
  * where the files that the view needs stop. */
 bool scope_find(struct scope *scope, const struct capture *capture,
                 const struct view_options *options);
+
+/* The same for the frames' own times, which go on after the trace has stopped. */
+bool scope_find_frames(struct scope *scope, const struct capture *capture,
+                       const struct view_options *options);
 
 static inline bool scope_is_range(const struct scope *scope)
 {

@@ -1,6 +1,7 @@
 /* Chooses the rows of a view to show, and their order. */
 #include "cli/model/view/metric.h"
 #include "cli/support/memory.h"
+#include "cli/support/short_formats.h"
 #include "core/base/spelling.h"
 
 #include <string.h>
@@ -96,10 +97,16 @@ static int compare_rows(const void *a, const void *b, void *order)
 
 bool view_filter_accepts(const struct view_options *options, const char *name)
 {
+    if (options->filters.count == 0)
+        return true;
+    char *shown = with_short_formats(name);
+    bool is_accepted = false;
     for (size_t i = 0; i < options->filters.count; i++)
-        if (pattern_matches(options->filters.items[i], name))
-            return true;
-    return options->filters.count == 0;
+        is_accepted |=
+            pattern_matches(options->filters.items[i], name) ||
+            (strcmp(shown, name) != 0 && pattern_matches(options->filters.items[i], shown));
+    free(shown);
+    return is_accepted;
 }
 
 /* The rows that match, with all above and below them. */

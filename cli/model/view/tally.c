@@ -33,6 +33,7 @@ static const struct whole_calls no_calls = {
 struct tally {
     uint64_t total_ns, frames;
     uint64_t statistics[STATISTIC_COUNT];
+    struct trace_blanks blanks;
     struct whole_calls calls;
     struct distribution frame_times;
     bool frames_are_scattered; /* further than that, as in a file that someone has sorted */
@@ -95,8 +96,13 @@ static void close_frame(struct tally *tally, struct open_frame *slot)
 static void add_to_sums(struct tally *tally, const struct trace_row *row, bool in_frame)
 {
     tally->total_ns = known_sum(tally->total_ns, row->duration_ns);
-    for (size_t i = 0; i < STATISTIC_COUNT; i++)
+    bool is_counted = false;
+    for (size_t i = 0; i < STATISTIC_COUNT; i++) {
         tally->statistics[i] = known_sum(tally->statistics[i], row->statistics[i]);
+        is_counted |= known(row->statistics[i]);
+    }
+    tally->blanks.has_untimed |= !known(row->duration_ns);
+    tally->blanks.has_uncounted |= !is_counted;
     if (!in_frame)
         return;
     struct open_frame *slot = &tally->open_frames[row->frame % OPEN_FRAMES];
@@ -263,6 +269,11 @@ bool tally_trace(const struct scope *scope, struct tally **const *maps, size_t m
         close_call(&pass, i);
     free(pass.calls);
     return succeeded;
+}
+
+struct trace_blanks tally_blanks(const struct tally *tally)
+{
+    return tally->blanks;
 }
 
 void tally_copy_spread(struct tally *tally, struct timer *timer)

@@ -6,6 +6,11 @@
 
 struct tally;
 
+/* Whether any row had no time, and whether any had no statistics. */
+struct trace_blanks {
+    bool has_untimed, has_uncounted;
+};
+
 struct tally *tally_new(void);
 
 /* Accepts NULL. */
@@ -16,6 +21,8 @@ void tally_free(struct tally *tally);
  * fault. `lost_rows` is as for scan_trace. */
 bool tally_trace(const struct scope *scope, struct tally **const *maps, size_t map_count,
                  bool *lost_rows);
+
+struct trace_blanks tally_blanks(const struct tally *tally);
 
 /* Sets the figures that depend on single calls and frames: spreads, percentiles, `frames`. */
 void tally_copy_spread(struct tally *tally, struct timer *timer);

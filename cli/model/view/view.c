@@ -6,11 +6,10 @@
  *     4. gathering.c sums each row's timers, and costs.c sets warm-up apart. */
 #include "cli/model/view/view.h"
 
-#include "cli/model/capture/caveats.h"
 #include "cli/model/view/gathering.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
-#include "core/base/log.h"
+#include "cli/support/short_formats.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -58,10 +57,11 @@ static char *shown_name(const struct view_source *source)
 }
 
 /* The last part of a timer's own path is kept, since it tells namesakes apart. */
-static char *path_in_tree(const struct view *view, const struct view_source *source)
+static char *path_in_tree(const struct view *view, const struct view_source *source,
+                          bool has_groups)
 {
     size_t parent = source->timer.parent;
-    if (parent == NO_PARENT || view->options->groups.count == 0)
+    if (parent == NO_PARENT || !has_groups)
         return source->group ? timer_path_join(NULL, source->group)
                              : must_strdup(source->timer.path);
     const char *above = view_tree_row(view, parent)->timer.path;
@@ -73,13 +73,16 @@ static char *path_in_tree(const struct view *view, const struct view_source *sou
 
 static void place_in_tree(struct view *view, struct gathering *tree)
 {
+    bool has_groups = false;
+    for (size_t i = 0; i < view->capture->timers.count; i++)
+        has_groups |= view->sources[i].group != NULL;
     struct names *index = NULL;
     for (size_t i = 0; i < view->capture->timers.count; i++) {
         struct view_source *source = &view->sources[i];
         size_t new_row = view->tree.count;
         source->tree_row = tree->row_of[i] =
-            find_or_add_row(&view->tree, view->options->groups.count ? &index : NULL,
-                            shown_name(source), path_in_tree(view, source));
+            find_or_add_row(&view->tree, has_groups ? &index : NULL, shown_name(source),
+                            path_in_tree(view, source, has_groups));
         if (source->tree_row == new_row && source->timer.parent != NO_PARENT) {
             struct timer *place = &view->tree.items[new_row].timer;
             place->parent = view->sources[source->timer.parent].tree_row;
@@ -125,6 +128,7 @@ static void restrict_sources(struct view *view, struct tally **tallies)
     for (size_t i = 0; i < count; i++) {
         struct timer *timer = &view->sources[i].timer;
         tally_copy_all(tallies[i], &view->scope, timer);
+        view->sources[i].blanks = tally_blanks(tallies[i]);
         timer->gpu_self_ns = timer->gpu.total_ns;
         timer->once &= view->scope.frame_count != 1;
         if (timer->parent != NO_PARENT) {
@@ -176,6 +180,7 @@ static bool read_trace(struct view *view, struct gathering *tree, struct gatheri
 static void finish_rows(struct view *view)
 {
     view->total_ns = view->frame_ns = BLANK;
+    bool is_short = false;
     for (size_t i = 0; i < view->tree.count; i++) {
         struct view_row *row = &view->tree.items[i];
         if (row->timer.parent != NO_PARENT) {
@@ -185,7 +190,9 @@ static void finish_rows(struct view *view)
         view->total_ns = known_sum(view->total_ns, row->timer.gpu.total_ns);
         if (row->per_frame)
             view->frame_ns = known_sum(view->frame_ns, row->cost_ns);
+        is_short |= row->per_frame && !known(row->cost_ns) && known(row->timer.gpu.total_ns);
     }
+    view->frame_ns = number_if(!is_short, view->frame_ns);
     for (size_t i = 0; i < view->flat.count; i++) {
         struct view_row *row = &view->flat.items[i];
         row->timer.parent_id = BLANK;
@@ -210,12 +217,18 @@ bool view_build(struct view *view, const struct capture *capture,
             timer_is(timer, TIMER_QUEUE) ? NULL : group_name(options, timer->name);
     }
 
+    if (!options->keeps_numbers)
+        sources_gather_numbered(view);
+
     struct gathering tree = gathering_new(view, &view->tree);
     struct gathering flat = gathering_new(view, &view->flat);
     place_in_tree(view, &tree);
     if (is_flat)
         (options->by == BY_NAME ? place_by_name : place_by_pipeline)(view, &flat);
+    for (size_t i = 0; i < capture->timers.count; i++)
+        view->sources[i].shown_row = (is_flat ? &flat : &tree)->row_of[i];
     bool succeeded = read_trace(view, &tree, &flat);
+    sources_find_lacks(view);
     if (view->lacks_percentiles) {
         gathering_drop_tallies(&tree);
         gathering_drop_tallies(&flat);
@@ -258,12 +271,13 @@ const struct view_row *view_tree_row(const struct view *view, size_t timer_index
 
 char *view_row_title(const struct view *view, const struct view_row *row, size_t levels)
 {
-    char *title = must_strdup(row->timer.name);
+    char *title = with_short_formats(row->timer.name);
     for (size_t parent = row->timer.parent; parent != NO_PARENT && levels > 1; levels--) {
         const struct timer *above = &view->tree.items[parent].timer;
         if (timer_is(above, TIMER_QUEUE))
             break;
-        char *longer = must_format("%s > %s", above->name, title);
+        char *longer = with_short_formats(above->name);
+        must_append(&longer, " > ", "%s", title);
         free(title);
         title = longer;
         parent = above->parent;
@@ -284,6 +298,14 @@ static bool path_ends_with(const char *path, const char *ending)
     return start == 0 || (path[start - 1] == '/' && backslashes % 2 == 0);
 }
 
+static bool is_shown_as(const struct timer *timer, const char *name)
+{
+    char *shown = timer_is(timer, TIMER_PASS) ? with_short_formats(timer->name) : NULL;
+    bool is_same = shown && strcmp(shown, name) == 0;
+    free(shown);
+    return is_same;
+}
+
 bool view_find(const struct view *view, const char *name, struct view_row *row)
 {
     *row = blank_row("", "");
@@ -297,14 +319,15 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
                                               : NULL;
         if (strcmp(own->name, name) == 0 || strcmp(grouped->name, name) == 0 ||
             (pipeline && strcmp(pipeline->name, name) == 0) || path_ends_with(own->path, name) ||
-            path_ends_with(grouped->path, name))
+            path_ends_with(grouped->path, name) || is_shown_as(own, name))
             gathering.row_of[i] = 0;
     }
 
-    bool succeeded = true;
-    if (gathering_plan(&gathering) && may_tally(view))
-        succeeded = tally_trace(&view->scope, &gathering.tally_of, 1, NULL);
-    else
+    bool succeeded = true, lacks_trace = !gathering_plan(&gathering) || !may_tally(view);
+    if (!lacks_trace)
+        succeeded = tally_trace(&view->scope, &gathering.tally_of, 1,
+                                scope_is_range(&view->scope) ? NULL : &lacks_trace);
+    if (lacks_trace)
         gathering_drop_tallies(&gathering);
     gathering_sum(&gathering);
     gathering_sum_costs(&gathering);
@@ -312,13 +335,8 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
     return succeeded;
 }
 
-/* A range is read from the trace, which stops before any timer is shed. */
-bool view_can_be_gated(const struct view *view)
+const struct view_row *view_shown_row(const struct view *view, size_t timer_index)
 {
-    char *why = scope_is_range(&view->scope) ? NULL : caveat_short_timers(view->capture);
-    bool can = !why;
-    if (why)
-        log_line("%s: cannot judge the timers: %s", view->capture->folder, why);
-    free(why);
-    return can;
+    size_t row = view->sources[timer_index].shown_row;
+    return row == NO_ROW ? NULL : &view->all->items[row];
 }

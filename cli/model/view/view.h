@@ -13,6 +13,7 @@
 #ifndef VKLAP_CLI_MODEL_VIEW_VIEW_H
 #define VKLAP_CLI_MODEL_VIEW_VIEW_H
 
+#include "cli/model/view/lacks.h"
 #include "cli/model/view/scope.h"
 
 struct view_row {
@@ -30,6 +31,12 @@ struct view_row {
 
     /* By how much first calls were slower than the rest, where that stands out. In the totals. */
     uint64_t warm_up_ns, self_warm_up_ns;
+    /* The part of that which may instead have been more work, as the trace was not there to tell.
+     */
+    uint64_t unchecked_warm_up_ns;
+
+    struct lacks lacks;
+    bool may_be_one_off; /* it gathers one-off timers, and only the trace could say if they recur */
 };
 
 typedef ARRAY(struct view_row) view_rows;
@@ -45,6 +52,8 @@ struct view {
     view_rows flat;         /* by name or by pipeline */
     const view_rows *all;   /* the one that the options ask for */
     bool lacks_percentiles; /* gathered rows have none, for want of a whole trace */
+
+    note_set hiding_notes; /* why timers may be missing from under some parent */
 
     /* After view_select: in the order to show, each followed by its children. */
     ARRAY(const struct view_row *) rows;
@@ -86,7 +95,7 @@ char *view_row_title(const struct view *view, const struct view_row *row, size_t
 /* The row of the tree that holds the capture's timer with that index. */
 const struct view_row *view_tree_row(const struct view *view, size_t timer_index);
 
-/* Whether a gate may rest on the view's timers. If not, it prints why. */
-bool view_can_be_gated(const struct view *view);
+/* The same in `all`, or NULL if it is in none. */
+const struct view_row *view_shown_row(const struct view *view, size_t timer_index);
 
 #endif

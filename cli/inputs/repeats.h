@@ -1,0 +1,12 @@
+/* The runs that a budget is judged on. */
+#ifndef VKLAP_CLI_INPUTS_REPEATS_H
+#define VKLAP_CLI_INPUTS_REPEATS_H
+
+#include "cli/support/memory.h"
+
+/* Each path is for input_load. A folder that was named gives every run of its latest program. With
+ * no INPUT, the output folder holds runs of many days, and gives those of the latest `vklap run`.
+ * False after a printed fault, such as that the latest run left no capture. */
+bool repeats_find(text_list *paths, const char *input);
+
+#endif

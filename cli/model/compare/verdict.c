@@ -1,0 +1,294 @@
+#include "cli/model/compare/verdict.h"
+
+/* A capture's percentiles are within 1%, on each of two sides. */
+#define PERCENTILE_STEP 0.02
+#define SAME_MARGIN 0.01
+
+/* One way to take a row's value from each run. */
+struct reading {
+    enum basis basis;
+    bool at_one_length; /* what a run has beyond its usual frames is start-up */
+    bool with_unchecked_warm_up;
+};
+
+static bool is_frame_time(const struct diff_row *row)
+{
+    return strcmp(row->kind, "frame") == 0;
+}
+
+static bool is_percentile(const struct comparison *comparison, const struct diff_row *row,
+                          enum basis basis)
+{
+    return is_frame_time(row) ? row == &comparison->frame_time[FRAME_PERCENTILE]
+                              : diff_is_of_percentile(comparison->options) && basis != PER_RUN;
+}
+
+static double mean_frames_of(const struct comparison *comparison, const struct diff_row *row,
+                             enum side side)
+{
+    struct sample frames = {0};
+    for (size_t i = 0; i < comparison->sides[side].runs; i++)
+        sample_add(&frames, row->runs[side][i].frames);
+    return sample_mean(&frames);
+}
+
+/* A run in which a timer did not occur spent nothing on it. */
+static struct sample sample_of(const struct comparison *comparison, const struct diff_row *row,
+                               enum side side, struct reading reading)
+{
+    const struct side_summary *sides = comparison->sides;
+    double longest = fmax(sides[BASE].frames.mean, sides[NEW].frames.mean);
+    /* What runs in as many frames of a longer run is all start-up. */
+    bool is_start_up = reading.at_one_length && mean_frames_of(comparison, row, BASE) ==
+                                                    mean_frames_of(comparison, row, NEW);
+    bool absence_is_zero = row->run_counts[side] > 0 && reading.basis != PER_CALL &&
+                           !is_percentile(comparison, row, reading.basis);
+    struct sample sample = {0};
+    for (size_t i = 0; i < sides[side].runs; i++) {
+        const struct run_figures *run = &row->runs[side][i];
+        double value = run->ran ? run->value[reading.basis] : absence_is_zero ? 0 : NAN;
+        double usual = is_start_up ? 0 : run->usual_frame;
+        if (reading.at_one_length && !isnan(usual))
+            value = usual + (value - usual) * sides[side].facts[i].frames / longest;
+        value += reading.with_unchecked_warm_up ? run->unchecked[reading.basis] : 0;
+        sample_add_at(&sample, value, sides[side].facts[i].place);
+    }
+    return sample;
+}
+
+struct finding {
+    double value[SIDE_COUNT];
+    struct change change;
+};
+
+static struct finding find_change(const struct comparison *comparison, const struct diff_row *row,
+                                  struct reading reading)
+{
+    struct sample base = sample_of(comparison, row, BASE, reading);
+    struct sample new = sample_of(comparison, row, NEW, reading);
+    double bias = is_percentile(comparison, row, reading.basis) ? PERCENTILE_STEP : 0;
+    return (struct finding){{sample_mean(&base), sample_mean(&new)},
+                            diff_is_of_count(comparison->options) && !is_frame_time(row)
+                                ? change_in_count(&base, &new)
+                                : change_between(&base, &new, bias)};
+}
+
+static enum basis basis_of(const struct comparison *comparison, const struct diff_row *row)
+{
+    const struct diff_options *options = comparison->options;
+    enum basis basis = options->per;
+    if (is_frame_time(row))
+        return PER_FRAME;
+    if (basis == PER_FRAME || (basis == BASIS_COUNT && comparison_has_frames(comparison)))
+        basis = row->recurs || diff_row_is_total(row) ? PER_FRAME : PER_CALL;
+    else if (basis == BASIS_COUNT)
+        basis = row->has_children ? PER_RUN : PER_CALL;
+    return basis == PER_CALL && strcmp(options->metric.name, "calls") == 0 ? PER_RUN : basis;
+}
+
+void row_sum_up(const struct comparison *comparison, struct diff_row *row)
+{
+    row->basis = basis_of(comparison, row);
+    for (enum side side = BASE; side < SIDE_COUNT; side++) {
+        struct sample totals = {0}, calls = {0};
+        for (size_t i = 0; i < comparison->sides[side].runs; i++) {
+            row->run_counts[side] += row->runs[side][i].ran;
+            sample_add(&totals, row->runs[side][i].total_ns);
+            sample_add(&calls, row->runs[side][i].calls);
+        }
+        struct sample values =
+            sample_of(comparison, row, side, (struct reading){.basis = row->basis});
+        row->value[side] = sample_mean(&values);
+        row->total_ns[side] = row->run_counts[side] ? sample_mean(&totals) : NAN;
+        row->calls[side] = row->run_counts[side] ? sample_mean(&calls) : NAN;
+    }
+}
+
+static double share_on(const struct comparison *comparison, const struct diff_row *row,
+                       enum basis basis, double value)
+{
+    const struct side_summary *base = &comparison->sides[BASE];
+    if (is_frame_time(row))
+        return value / row->value[BASE];
+    /* With --per call, the total is one call of each timer. */
+    bool is_by_calls = basis == PER_CALL && !diff_row_is_total(row);
+    double total = 0;
+    for (size_t i = 0; i < base->runs; i++)
+        total += base->facts[i].total[is_by_calls ? PER_RUN : basis] / (double)base->runs;
+    return value * (is_by_calls ? row->calls[row->run_counts[BASE] ? BASE : NEW] : 1) / total;
+}
+
+double row_share_of(const struct comparison *comparison, const struct diff_row *row, double value)
+{
+    double share = share_on(comparison, row, row->basis, value);
+    return isnan(share) ? 0 : share;
+}
+
+static bool is_past_min_change(const struct comparison *comparison, const struct diff_row *row,
+                               enum basis basis, double difference)
+{
+    return !(fabs(share_on(comparison, row, basis, difference)) < comparison->options->min_share) &&
+           fabs(difference) >= comparison->options->min_ns;
+}
+
+static bool fails_on(const struct comparison *comparison, const struct diff_row *row,
+                     enum basis basis, const struct finding *finding)
+{
+    return finding->change.low > comparison->options->threshold &&
+           change_is_real(&finding->change, row->level) &&
+           is_past_min_change(comparison, row, basis, finding->value[NEW] - finding->value[BASE]);
+}
+
+static bool would_fail(const struct comparison *comparison, const struct diff_row *row,
+                       struct reading reading)
+{
+    struct finding finding = find_change(comparison, row, reading);
+    return fails_on(comparison, row, reading.basis, &finding);
+}
+
+/* A longer run spreads its start-up over more frames. Where that may be some of the change, the
+ * runs are compared as if they were equally long. */
+static struct finding find_fair_change(const struct comparison *comparison, struct diff_row *row)
+{
+    struct finding measured = find_change(comparison, row, (struct reading){.basis = row->basis});
+    double length_ratio = comparison->sides[NEW].frames.mean / comparison->sides[BASE].frames.mean;
+    if (row->basis != PER_FRAME || fabs(length_ratio - 1) <= SAME_MARGIN ||
+        is_percentile(comparison, row, PER_FRAME))
+        return measured;
+    struct finding levelled =
+        find_change(comparison, row, (struct reading){PER_FRAME, .at_one_length = true});
+    row->is_at_one_length =
+        fabs(levelled.change.estimate) < fabs(measured.change.estimate) - SAME_MARGIN;
+    return row->is_at_one_length ? levelled : measured;
+}
+
+/* Why this side may have only part of the row's figure, or NULL. */
+static const char *find_lack(const struct comparison *comparison, const struct diff_row *row,
+                             enum side side)
+{
+    bool is_queue = strcmp(row->kind, "queue") == 0;
+    const char *why = row->lacks[side];
+    for (size_t i = 0; !why && i < comparison->sides[side].runs; i++) {
+        const struct run_facts *facts = &comparison->sides[side].facts[i];
+        const struct run_figures *run = &row->runs[side][i];
+        if (!run->ran)
+            why = facts->lacks_absent[is_queue];
+        else if (isnan(run->value[row->basis]) &&
+                 !(isnan(row->value[BASE]) && isnan(row->value[NEW])))
+            why = "some runs do not have the figure";
+        if (!why && facts->is_open_ended && row->basis == PER_RUN)
+            why = "a run was killed, or is still running";
+    }
+    return why;
+}
+
+/* Its parent has its time, and nothing was lost that another run could have had. */
+static bool is_untimeable(const struct diff_row *row)
+{
+    return notes_are_by_design(row->notes) && !row->is_whole &&
+           (row->lacks[BASE] || !row->run_counts[BASE]) &&
+           (row->lacks[NEW] || !row->run_counts[NEW]);
+}
+
+/* Without --per, runs whose calls differ may be compared by run or by call. Only a row that fails
+ * either way is known to fail. Otherwise a childless timer's cost per call can still pass. */
+static bool depends_on_per(const struct comparison *comparison, const struct diff_row *row,
+                           bool fails)
+{
+    if (!row->calls_differ || comparison->options->per != BASIS_COUNT ||
+        comparison_has_frames(comparison) || strcmp(comparison->options->metric.name, "calls") == 0)
+        return false;
+    if (!fails)
+        return row->basis == PER_RUN;
+    bool has_calls_alike =
+        !row->has_children || (!row->is_whole && strcmp(row->kind, "queue") != 0);
+    return !has_calls_alike ||
+           !would_fail(comparison, row,
+                       (struct reading){.basis = row->basis == PER_RUN ? PER_CALL : PER_RUN});
+}
+
+static bool has_unchecked_warm_up(const struct comparison *comparison, const struct diff_row *row,
+                                  enum side side)
+{
+    for (size_t i = 0; i < comparison->sides[side].runs; i++)
+        if (row->runs[side][i].unchecked[row->basis] > 0)
+            return true;
+    return false;
+}
+
+/* A failure stands if both sides have such a first call, as leaving both out is fair. */
+static bool depends_on_warm_up(const struct comparison *comparison, const struct diff_row *row,
+                               bool fails)
+{
+    bool in_base = has_unchecked_warm_up(comparison, row, BASE);
+    bool in_new = has_unchecked_warm_up(comparison, row, NEW);
+    return (fails ? in_base && !in_new : in_new) &&
+           fails != would_fail(comparison, row,
+                               (struct reading){row->basis, row->is_at_one_length, true});
+}
+
+static enum verdict verdict_of(const struct diff_row *row)
+{
+    if (!row->run_counts[BASE] || !row->run_counts[NEW])
+        return row->run_counts[NEW] ? VERDICT_ADDED : VERDICT_REMOVED;
+    if (isnan(row->value[BASE]) || isnan(row->value[NEW]))
+        return VERDICT_UNMEASURED;
+    if (isnan(row->change.low))
+        return VERDICT_UNTESTED;
+    if (!change_is_real(&row->change, row->level))
+        return VERDICT_NOISE;
+    return row->change.low > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+}
+
+static void withhold_verdict(struct diff_row *row, enum verdict verdict, const char *why)
+{
+    row->verdict = verdict;
+    row->unjudged = why;
+    row->outcome = OUTCOME_UNJUDGED;
+    row->change.low = row->change.high = NAN;
+}
+
+static enum outcome outcome_short_of_failing(const struct comparison *comparison,
+                                             const struct diff_row *row)
+{
+    const struct change *change = &row->change;
+    double threshold = comparison->options->threshold;
+    if (!row->matters || !(change->estimate > threshold))
+        return OUTCOME_PASSES;
+    if (row->is_whole && change->low > 0 && row != &comparison->frame_time[FRAME_MEAN])
+        return OUTCOME_UNSETTLED;
+    return (1 + change->estimate) * exp(-change->bias) - 1 > threshold ? OUTCOME_UNPROVEN
+                                                                       : OUTCOME_PASSES;
+}
+
+void row_judge(const struct comparison *comparison, struct diff_row *row)
+{
+    struct finding finding = find_fair_change(comparison, row);
+    const char *why = find_lack(comparison, row, BASE);
+    why = why ? why : find_lack(comparison, row, NEW);
+    memcpy(row->value, finding.value, sizeof row->value);
+    row->change = finding.change;
+    if (why) {
+        withhold_verdict(row, VERDICT_UNMEASURED, why);
+        row->change.estimate = NAN;
+        row->outcome = is_untimeable(row) ? OUTCOME_PASSES : OUTCOME_UNJUDGED;
+        return;
+    }
+
+    double difference = (row->run_counts[NEW] ? row->value[NEW] : 0) -
+                        (row->run_counts[BASE] ? row->value[BASE] : 0);
+    row->share = row_share_of(comparison, row, difference);
+    row->matters = is_past_min_change(comparison, row, row->basis, difference);
+    row->verdict = verdict_of(row);
+    bool fails = fails_on(comparison, row, row->basis, &finding);
+    row->outcome = fails ? OUTCOME_FAILS : outcome_short_of_failing(comparison, row);
+    if (row->verdict < VERDICT_UNMEASURED && depends_on_per(comparison, row, fails))
+        withhold_verdict(row, VERDICT_UNTESTED, CALLS_DIFFER);
+    else if (depends_on_warm_up(comparison, row, fails))
+        withhold_verdict(row, VERDICT_UNTESTED,
+                         "the trace is needed to tell whether a slow first call was warm-up");
+    else if (row->verdict == VERDICT_UNTESTED && diff_is_of_count(comparison->options))
+        withhold_verdict(row, VERDICT_UNTESTED, "the count varies, so each side needs two runs");
+    else if (row->verdict == VERDICT_ADDED && row->is_whole)
+        withhold_verdict(row, VERDICT_ADDED, "the base has none of this work");
+}

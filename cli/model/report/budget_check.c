@@ -1,0 +1,212 @@
+/* Judges budgets on one run. A rule holds only on whole data. On part of the data it is broken only
+ * if nothing that is missing could mend it, and otherwise it is not judged. */
+#include "cli/model/report/budget.h"
+#include "cli/support/units.h"
+#include "core/base/spelling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What one run shows of one rule. */
+struct ruling {
+    enum budget_state state;
+    uint64_t value;
+    char *finding;
+};
+
+static bool is_within(const struct budget *budget, uint64_t value)
+{
+    return value == budget->limit  ? budget->allows_equal
+           : value < budget->limit ? budget->allows_less
+                                   : budget->allows_more;
+}
+
+static struct ruling unjudged(char *finding)
+{
+    return (struct ruling){BUDGET_UNJUDGED, BLANK, finding};
+}
+
+static struct ruling rule_on_absent(const struct budget *budget, const struct view *view)
+{
+    const char *why = lacks_of_absent(view, false);
+    why = why ? why : lacks_of_sums(view);
+    if (why)
+        return unjudged(must_format("no timer has that name, but %s", why));
+    struct spelling spelling = {.typed = budget->name};
+    for (size_t i = 0; i < view->tree.count; i++)
+        if (view->tree.items[i].members > 0)
+            spelling_offer(&spelling, view->tree.items[i].timer.name);
+    if (view->scope.frame_count > 0)
+        spelling_offer(&spelling, FRAME_TIME);
+    char *finding = must_format("no timer has that name%s",
+                                scope_is_range(&view->scope) ? " in this range" : "");
+    if (spelling.nearest && spelling_is_close(&spelling))
+        must_append(&finding, "; ", "did you mean '%s'?", spelling.nearest);
+    else if (view->scope.frame_count > 0 && spelling_equal(budget->name, "frame"))
+        must_append(&finding, "; ", "frames as a whole are '" FRAME_TIME "'");
+    return (struct ruling){BUDGET_BROKEN, BLANK, finding};
+}
+
+static char *describe_blank(const struct budget *budget, const struct view_row *row)
+{
+    char *notes = notes_text(row->timer.notes);
+    char *finding = must_format("%s is unknown", budget->metric.name);
+    if (*notes)
+        must_append(&finding, " ", "(%s)", notes);
+    else if (row->members > 1)
+        must_append(&finding, " ", "for %zu timers together; a path picks one", row->members);
+    free(notes);
+    return finding;
+}
+
+static char *describe_value(const struct budget *budget, const struct view_row *row, uint64_t value,
+                            const char *verb)
+{
+    const struct metric *metric = &budget->metric;
+    struct shown shown = metric->is_duration ? show_duration(value) : show_count(value);
+    char *finding = must_format("%s %s %s", metric->name, verb, shown.text);
+    if (metric->is_duration && value != budget->limit &&
+        strcmp(shown.text, show_duration(budget->limit).text) == 0)
+        must_append(&finding, " ", "(%s ns)", show_count(value).text);
+    if (known(row->timer.id) && metric->is_per_frame_or_call &&
+        (row->per_frame || strcmp(metric->name, "self") != 0))
+        must_append(&finding, " ", row->per_frame ? "per frame" : "per call");
+    if (row->members > 1)
+        must_append(&finding, ", ", "for %zu timers together", row->members);
+    return finding;
+}
+
+/* Missing work can only add to a sum or to a maximum, so one that is too large already stays so. */
+static struct ruling rule_on_part(const struct budget *budget, const struct view_row *row,
+                                  uint64_t value, const char *why)
+{
+    bool is_broken = known(value) && budget->metric.only_grows && budget->allows_less &&
+                     !is_within(budget, value);
+    char *finding = is_broken ? describe_value(budget, row, value, "is at least")
+                              : must_format("%s is unknown", budget->metric.name);
+    must_append(&finding, ", as ", "%s", why);
+    if (or_zero(row->timer.count) > row->timer.gpu.count)
+        must_append(&finding, "; ", "only %s of %s calls were timed",
+                    show_count(row->timer.gpu.count).text, show_count(row->timer.count).text);
+    return is_broken ? (struct ruling){BUDGET_BROKEN, value, finding} : unjudged(finding);
+}
+
+static struct ruling rule_on(const struct budget *budget, const struct view_row *row,
+                             const char *why)
+{
+    uint64_t value = metric_value(&budget->metric, row);
+    if (why)
+        return rule_on_part(budget, row, value, why);
+    if (!known(value))
+        return unjudged(describe_blank(budget, row));
+    return (struct ruling){is_within(budget, value) ? BUDGET_HOLDS : BUDGET_BROKEN, value,
+                           describe_value(budget, row, value, "is")};
+}
+
+/* Two things about a whole summary only the trace can settle. Each matters only if it would turn
+ * the verdict. */
+static const char *find_doubt(const struct budget *budget, const struct view *view,
+                              const struct view_row *row)
+{
+    const struct metric *metric = &budget->metric;
+    uint64_t value = metric_value(metric, row);
+    if (!known(value) || !metric->is_per_frame_or_call)
+        return NULL;
+    if (row->may_be_one_off)
+        return "the trace is needed to tell whether these timers recur";
+    bool leaves_out_warm_up = metric->frame_offset == offsetof(struct view_row, cost_ns) ||
+                              (metric->ingredient == FROM_SELF_TIME && row->per_frame);
+    uint64_t with_warm_up = value + row_unchecked_warm_up_ns(view, row);
+    return leaves_out_warm_up && is_within(budget, value) != is_within(budget, with_warm_up)
+               ? "the trace is needed to tell whether its slow first call was warm-up"
+               : NULL;
+}
+
+static struct ruling rule_on_timer(const struct budget *budget, const struct view *view)
+{
+    struct view_row row;
+    bool was_read = view_find(view, budget->name, &row);
+    ARRAY_FREE(row.timer.counters);
+    if (!was_read)
+        return unjudged(must_strdup("the trace could not be read"));
+    if (row.members == 0)
+        return rule_on_absent(budget, view);
+    const char *why = metric_lacks(&budget->metric, view, &row);
+    return rule_on(budget, &row, why ? why : find_doubt(budget, view, &row));
+}
+
+static struct ruling rule_on_frames(const struct budget *budget, const struct capture *capture,
+                                    const struct view_options *options)
+{
+    struct scope scope;
+    if (or_zero(capture_number(capture, FACT_FRAMES)) == 0)
+        return (struct ruling){capture->coverage.is_complete ? BUDGET_BROKEN : BUDGET_UNJUDGED,
+                               BLANK, must_strdup("the capture has no frames")};
+    if (!scope_find_frames(&scope, capture, options))
+        return unjudged(must_strdup("those frames could not be read"));
+    struct view_row row = {.timer = timer_blank(),
+                           .members = 1,
+                           .per_frame = true,
+                           .cost_ns = scope.frame_mean_ns,
+                           .self_cost_ns = BLANK};
+    row.timer.count = scope.frame_count;
+    row.timer.gpu_frame_p50_ns = scope.frame_p50_ns;
+    row.timer.gpu_frame_p95_ns = scope.frame_p95_ns;
+    row.timer.gpu_frame_p99_ns = scope.frame_p99_ns;
+    row.timer.gpu_frame_max_ns = scope.frame_max_ns;
+    return rule_on(budget, &row, scope.is_cut ? "frames.csv stops before the range does" : NULL);
+}
+
+/* A timer may have that name too, and then it is meant. */
+static bool is_on_frames(const struct budget *budget, const struct capture *capture)
+{
+    for (size_t i = 0; i < capture->timers.count; i++)
+        if (strcmp(capture->timers.items[i].name, FRAME_TIME) == 0)
+            return false;
+    return strcmp(budget->name, FRAME_TIME) == 0;
+}
+
+static void keep_worst(struct budget *budget, struct ruling ruling, const char *run_name)
+{
+    bool is_first = budget->runs++ == 0, is_graver = ruling.state > budget->state;
+    bool is_alike = ruling.state == budget->state;
+    budget->runs_in_state = is_graver ? 1 : budget->runs_in_state + is_alike;
+    if (is_first || is_graver ||
+        (is_alike && ruling.value != budget->value &&
+         (ruling.value > budget->value) == budget->allows_less)) {
+        free(budget->finding);
+        free(budget->run_name);
+        budget->state = ruling.state;
+        budget->value = ruling.value;
+        budget->finding = ruling.finding;
+        budget->run_name = must_strdup(run_name);
+    } else {
+        free(ruling.finding);
+    }
+}
+
+void budgets_check(budget_list *budgets, const struct capture *capture, const char *run_name,
+                   const struct view_options *options)
+{
+    struct view_options whole_tree = {.groups = options->groups,
+                                      .frames = options->frames,
+                                      .time_ns = options->time_ns,
+                                      .keeps_numbers = options->keeps_numbers,
+                                      .percentiles_are_optional = true};
+    struct view view = {0};
+    bool was_built = false, has_view = false;
+    for (size_t i = 0; i < budgets->count; i++) {
+        struct budget *budget = &budgets->items[i];
+        bool is_of_frames = capture && is_on_frames(budget, capture);
+        if (capture && !is_of_frames && !was_built) {
+            has_view = view_build(&view, capture, &whole_tree);
+            was_built = true;
+        }
+        keep_worst(budget,
+                   is_of_frames ? rule_on_frames(budget, capture, options)
+                   : has_view   ? rule_on_timer(budget, &view)
+                                : unjudged(must_strdup("its timers could not be read")),
+                   run_name);
+    }
+    view_free(&view);
+}
