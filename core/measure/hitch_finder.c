@@ -62,18 +62,8 @@ static bool judge_next(struct hitch_finder *finder, struct paced_frame *hitch)
     uint64_t index = finder->judged++;
     *hitch = *frame_at(finder, index);
     hitch->typical_ns = finder->sorted_ns[(window_count(finder) - 1) / 2];
-    if (is_start_up(finder, hitch))
-        return false;
-    if (time_limit_is_passed(finder->above, hitch->duration_ns, hitch->typical_ns))
-        return true;
-    if (!time_limit_is_passed(finder->above, hitch->gpu_busy_ns, hitch->typical_ns))
-        return false;
-    for (uint64_t later = index + 1;
-         later < finder->added && later <= index + HITCH_FRAMES_IN_FLIGHT; later++)
-        if (time_limit_is_passed(finder->above, frame_at(finder, later)->duration_ns,
-                                 hitch->typical_ns))
-            return false;
-    return true;
+    return !is_start_up(finder, hitch) &&
+           time_limit_is_passed(finder->above, paced_frame_ns(hitch), hitch->typical_ns);
 }
 
 bool hitch_finder_add(struct hitch_finder *finder, const struct paced_frame *frame,

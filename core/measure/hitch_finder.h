@@ -1,11 +1,8 @@
 /* Tells which frames are hitches. The layer and the command both use it, so they agree.
  *
  * A frame is judged against the median of those around it, so that a heavier scene is no hitch. Its
- * verdict therefore comes HITCH_REACH_FRAMES frames late. Two kinds of slow frame are no hitch:
- *
- * - Start-up: frame 0, and the slow frames that follow it directly.
- * - A frame whose GPU work was long, if it made one of the next frames long. With frames in flight
- *   that is one stutter, and the user sees the later frame.
+ * verdict therefore comes HITCH_REACH_FRAMES frames late. Start-up is no hitch: that is frame
+ * 0, and the slow frames that follow it directly.
  *
  * A finder owns no memory and may be copied. It belongs to one thread. */
 #ifndef VKLAP_CORE_MEASURE_HITCH_FINDER_H

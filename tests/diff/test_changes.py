@@ -92,22 +92,24 @@ class ChangesTest(LayerTest):
         for framed in (True, False):
             short, long = (self.side(frames=n, first=cold, framed=framed) for n in (10, 40))
             for pair in ((short, long), (long, short)):
-                timers = self.result(*pair, "--fail-above", 5, "--filter", "lit|upload")["timers"]
+                gate = ["--fail-above", 5, *([] if framed else ["--per", "call"])]
+                timers = self.result(*pair, *gate, "--filter", "lit|upload")["timers"]
                 self.assertEqual(timers["lit"]["per"], "frame" if framed else "call")
                 self.assertAlmostEqual(timers["lit"]["new_ns"], 5 * MS, delta=2)
                 self.assertEqual(
                     (timers["upload"]["per"], timers["upload"]["new_ns"]), ("call", 50 * MS)
                 )
                 for view in ([], ["--by", "name"], ["--depth", 0]):
-                    found = self.verdicts(*pair, *view, "--fail-above", 5)
+                    found = self.verdicts(*pair, *view, *gate)
                     self.assertEqual(set(found.values()), {"noise"})
 
-    def test_more_calls_in_each_step_fail_without_frames(self):
+    def test_more_calls_in_each_step_fail_per_call(self):
         base = self.side(lambda k: [label("step", *scene(k))], framed=False, frames=8)
         for frames in (8, 16):
             new = self.side(lambda k: [label("step", *scene(k) * 2)], framed=False, frames=frames)
-            timers = self.result(base, new, "--fail-above", 10, status=1)["timers"]
-            self.assertEqual({path for path, t in timers.items() if t["fails"]}, {QUEUE, "step"})
+            self.diff(base, new, "--fail-above", 10, status=2)
+            timers = self.result(base, new, "--fail-above", 10, "--per=call", status=1)["timers"]
+            self.assertEqual({path for path, t in timers.items() if t["fails"]}, {"step"})
 
     def test_a_longer_run_without_frames_is_one_change_of_count(self):
         found = self.result(self.side(framed=False), self.side(framed=False, frames=8))
@@ -142,11 +144,13 @@ class ChangesTest(LayerTest):
             run = self.diff(base, new, "--fail-above", 20, *options)
             return " ".join(run.stdout.partition("Passed")[2].split())
 
-        plain = "no timer is shown to be slower by more than 20%"
+        plain = "nothing is shown to be slower by more than 20%"
         doubt = "but 1 may be, as the runs vary too much; to tell, add runs"
-        self.assertRegex(verdict(1.5), rf"^{plain}, {doubt} shadows > blur: \+50.0% \([^(]*\)$")
-        self.assertEqual(verdict(1.15), plain)
-        self.assertEqual(verdict(1.5, "--min-change", "501us"), plain)
+        self.assertRegex(verdict(1.5), rf"^{plain}, {doubt} shadows > blur: \+50.0% ")
+        # The standard error is 0.15, and t is 2.306: exp(0.3459) is 1.413.
+        hidden = f"+2.0% in frame time (p50), +44.0% in {QUEUE}, +62.5% in shadows > blur"
+        self.assertEqual(verdict(1.15), f"{plain} the noise could hide up to {hidden}")
+        self.assertNotIn(doubt, verdict(1.5, "--min-change", "501us"))
 
     def test_more_runs_are_advised_only_where_they_can_help(self):
         def unproven(base, new, *options):
@@ -166,15 +170,6 @@ class ChangesTest(LayerTest):
 
         base = self.side(first=lambda k: (with_copy(1) if k == 1 else scene)(k))
         self.assertIn("copy", unproven(base, self.side(first=with_copy(3)), 50))
-
-        # At equal lengths the calls add 50%, which the noise hides.
-        def calls(count):
-            def work(k):
-                return [pipeline("a", round(MS * k))] + [pipeline("b", round(MS * k))] * count
-
-            return self.side(work, framed=False, scatter=NOISY)
-
-        self.assertEqual(unproven(calls(1), calls(2), 20), {QUEUE})
 
     def test_gate_ignores_what_is_too_small(self):
         base, new = self.side(), self.side(lambda k: scene(k, blur=1.2))  # 0.2 of 8 ms is 2.5%

@@ -26,12 +26,15 @@ class RealRunsTest(LayerTest):
         run = self.launch([*command, "--format", "json"], layer=False, status=status)
         return {timer["name"]: timer for timer in json.loads(run.stdout)["timers"]}
 
+    def passes(self, output, per):
+        self.gate(output, "--figure", "p50", "--per", per)
+
     def test_the_same_program_passes_at_any_length(self):
         for frames, frame in ((FRAMES, "submit"), (2 * FRAMES, "submit"), (2 * FRAMES, "auto")):
             with self.subTest(frames=frames, frame=frame):
                 self.undisturbed(
                     partial(self.alternate, work(), work(frames), frame),
-                    lambda output: self.gate(output, "--figure", "p50"),
+                    partial(self.passes, per="frame" if frame == "submit" else "call"),
                 )
 
     def test_costs_are_per_frame_or_else_per_call(self):

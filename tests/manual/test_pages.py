@@ -137,7 +137,8 @@ class Fields(LayerTest):
         folder = self.capture.folder
         self.assertEqual(self.header("report", folder), self.capture.headers["timers"])
         self.assertEqual(
-            set(self.header("report", folder, "--by", "frame")), set(self.capture.headers["frames"])
+            set(self.header("report", folder, "--by", "frame")),
+            {*self.capture.headers["frames"], "hitch", "cause", "cause_ns"},
         )
         table = self.output("report", folder, "--by", "pipeline")
         titles = re.split(r"  +", re.search(r"^pipeline +(.*)", table, re.M)[1])

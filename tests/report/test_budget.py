@@ -1,6 +1,6 @@
 """report --budget as a gate."""
 
-from command import MS, CommandTest, game
+from command import MS, CommandTest, cells, flowed, game
 from synthetic import QUEUE, Synthetic, label, pipeline
 
 
@@ -54,8 +54,8 @@ class Budget(CommandTest):
         capture = game()
         capture.submit(label("main", pipeline("sky", None, note="tiler"), ns=5))
         folder = capture.write(self.root, growing=False)
-        self.assertIn("unknown (tiler)", self.report(folder, "--budget", "sky:max<1s", status=1))
-        self.assertIn("a path picks one", self.report(folder, "--budget", "blur:p95<1s", status=1))
+        self.assertIn("a tiling GPU", self.report(folder, "--budget", "sky:max<1s", status=2))
+        self.assertIn("a path picks one", self.report(folder, "--budget", "blur:p95<1s", status=2))
 
     def test_other_formats(self):
         folder = game().write(self.root)
@@ -132,3 +132,93 @@ class Budget(CommandTest):
                 for inputs in ([], [folder]):
                     result = self.vklap(command, *inputs, env={"VKLAP_CONFIG": name}, status=status)
                     self.assertEqual(result.stderr.count("cannot read the settings"), 1)
+
+
+class Runs(CommandTest):
+    def repeats(self, folder, costs_ms, run_id="a.{}", minute=0):
+        for i, ms in enumerate(costs_ms):
+            started = f"2026-01-31T12:0{minute}:0{i}.000Z"
+            capture = Synthetic(run_id=run_id.format(i), started_utc=started)
+            capture.submit(pipeline("blur", ms * MS))
+            capture.write(folder, f"game-{minute}-{i}")
+        return folder
+
+    def test_every_repeat_in_a_folder_is_judged(self):
+        folder = self.repeats(self.root / "out", [1, 5, 4, 1, 1])
+        text = flowed(self.report(folder, "--budget", "blur:max<3ms", status=1))
+        self.assertIn("max is 5.00 ms per call, in game-0-1; 2 of 5 runs broke it", text)
+        self.assertIn("in the worst of 5 runs", self.report(folder, "--budget", "blur:max<6ms"))
+        self.report(folder / "game-0-4", "--budget", "blur:max<3ms")
+
+        (folder / "game-0-2" / "timers.csv").write_text("nonsense\n")
+        self.report(folder, "--budget", "blur:max<6ms", status=2)
+        self.report(folder, "--budget", "blur:max<3ms", status=1)
+
+    def test_of_the_output_folder_only_the_latest_repeats_are(self):
+        self.repeats(self.root / "vklap-out", [9, 9], "old.{}")
+        self.repeats(self.root / "vklap-out", [5, 1], "new.{}", minute=1)
+        self.report("--budget", "blur:max<6ms")
+        self.report("--budget", "blur:max<3ms", status=1)
+
+    def test_a_run_with_no_capture_does_not_pass_on_the_one_before(self):
+        folder = self.repeats(self.root / "vklap-out", [1])
+        self.report("--budget", "blur:max<3ms")
+        self.vklap("run", "--", "/bin/true")
+        for inputs in ([], [folder]):
+            error = self.refusal("report", *inputs, "--budget", "blur:max<3ms")
+            self.assertIn("left no capture", error)
+        self.report(folder / "game-0-0", "--budget", "blur:max<3ms")
+
+        later = Synthetic(started_utc="2999-01-01T00:00:00.000Z")
+        later.submit(pipeline("blur", MS))
+        later.write(folder, "later")
+        self.report("--budget", "blur:max<3ms")
+
+
+class PartialData(CommandTest):
+    def test_a_count_of_some_calls_fails_only_if_it_is_too_large_already(self):
+        capture = Synthetic()
+        for frame in range(30):
+            untimed = pipeline("blur", None, note="out_of_resources")
+            capture.submit(
+                pipeline("blur", MS, cs_invocations=300) if frame < 5 else untimed, ns=MS
+            )
+            capture.end_frame()
+        folder = capture.write(self.root)
+        text = flowed(self.report(folder, "--budget", "blur:cs_invocations<=10000", status=2))
+        self.assertRegex(text, "Not judged .* ran out of memory.* only 5 of 30 calls were timed")
+        self.assertIn(
+            "at least 1,500", self.report(folder, "--budget", "blur:cs_invocations<1000", status=1)
+        )
+        self.assertEqual(cells(self.report(folder), "blur *")["GPU/frame"], "-")
+
+    def test_a_first_call_that_only_the_trace_can_show_to_be_work(self):
+        """The mean is 1 ms without the first call, and 1.99 ms with it."""
+        capture = Synthetic()
+        for work in [100] + [1] * 99:
+            capture.submit(pipeline("blur", work * MS, cs_invocations=work))
+            capture.end_frame()
+        whole, cut = capture.write(self.root, "a"), capture.write(self.root, "b", growing=False)
+        for limit, statuses in (("0.9ms", (1, 1)), ("1.5ms", (1, 2)), ("2ms", (0, 0))):
+            for folder, status in zip((whole, cut), statuses):
+                self.report(folder, "--budget", f"blur:mean<{limit}", status=status)
+
+    def test_a_killed_run_with_no_frames_has_no_total(self):
+        capture = Synthetic(state="running")
+        capture.submit(pipeline("blur", MS))
+        folder = capture.write(self.root)
+        for rule, status in {
+            "blur:mean<2ms": 0,
+            "blur:total<2ms": 2,
+            "blur:total<1us": 1,
+            "next:max<1s": 2,
+        }.items():
+            self.report(folder, "--budget", rule, status=status)
+
+    def test_a_buffer_that_was_recorded_early_may_hold_any_timer_of_its_queue(self):
+        capture = game()
+        capture.submit(ns=MS, note="recorded_early")
+        capture.submit(pipeline("sim", MS), queue="compute")
+        folder = capture.write(self.root)
+        for rule, status in {"lit:max<1s": 2, f"{QUEUE}:max<1s": 0, "sim:max<1s": 0}.items():
+            self.report(folder, "--budget", rule, status=status)

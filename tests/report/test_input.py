@@ -187,7 +187,7 @@ class LostRows(CommandTest):
             path = self.cut(name, **self.COUNTS)
             for options in ("--frames 90:", "--by frame --filter lit"):
                 self.assert_refused(path, "report", *options.split())
-            self.assert_refused(path, "report", "--budget", "blur:p95<1s")
+            self.assertIn(name, self.refusal("report", path.parent, "--budget", "blur:p95<1s"))
 
     def test_totals_need_no_growing_file(self):
         for name in ("trace", "frames"):

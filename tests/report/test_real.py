@@ -19,7 +19,10 @@ class RealCaptures(CommandTest):
         for row in ours + layers:
             row["overlap_pct"] = row["overlap_pct"].removesuffix(".0")
         self.assertEqual(ours, layers)
-        self.assertEqual(self.rows(folder, "--by", "frame"), read_csv(folder / "frames.csv"))
+        for ours, layers in zip(
+            self.rows(folder, "--by", "frame"), read_csv(folder / "frames.csv"), strict=True
+        ):
+            self.assertEqual({column: ours[column] for column in layers}, layers)
 
         summaries = {row["path"]: row for row in read_csv(folder / "timers.csv")}
         rows = self.rows(folder, "--frames", "0:")

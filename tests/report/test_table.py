@@ -43,7 +43,8 @@ class Summary(CommandTest):
             "Costliest 3.00 ms 60.0% scene > lit 1.00 ms 20.0% shadows > depth 500 us 10.0% scene",
             text,
         )
-        self.assertIn("scene (self) Unmeasured nothing", text)
+        self.assertIn("scene (self) Hitches 1; the worst took 30.0 ms, at 0:00.9;", text)
+        self.assertIn("Unmeasured nothing", text)
         self.assertNotIn("Hint", text)
 
     def test_unmeasured_work_is_blank_with_its_reason(self):
@@ -74,7 +75,10 @@ class Summary(CommandTest):
             ("immediate", "app", False),
         ):
             text = self.bound_by("display", 2, present_mode=mode, setting_vsync=setting)
-            self.assertIn("Bound by the display", text)
+            self.assertIn(
+                "Bound by " + ("the display" if mode == "fifo" else "presenting (immediate mode)"),
+                text,
+            )
             self.assertEqual("--vsync off" in text, helps)
 
     def test_a_capture_with_no_work(self):
@@ -165,7 +169,10 @@ class Hints(CommandTest):
         for facts, switch in [
             ({"application": "ggml-vulkan"}, "GGML_VK_DEBUG_MARKERS=1"),
             ({"engine": "Godot Engine"}, "--verbose"),
-            ({"engine": "wgpu-hal"}, "WGPU_DEBUG=1"),
+            ({"engine": "wgpu-hal"}, "InstanceFlags::DEBUG."),
+            ({"engine": "Dawn"}, "use_user_defined_labels_in_backend"),
+            ({"engine": "mesa zink"}, "MESA_GPU_TRACES=markers"),
+            ({"engine": "ANGLE"}, "ANGLE_ENABLE_DEBUG_MARKERS=1"),
             ({"engine": "DXVK"}, "DXVK_DEBUG=markers"),
             ({"engine": "vkd3d"}, "VKD3D_CONFIG=debug_utils"),
             ({}, "vkCmdBeginDebugUtilsLabelEXT"),

@@ -125,7 +125,7 @@ class InTmux(CommandTest):
         self.expect_shell(0)
 
     def test_names_come_before_cpu_times_at_80_columns(self):
-        name = "pass 1920x1080 B8G8R8A8_UNORM"
+        name = "ambient occlusion at low size"
         capture = Synthetic()
         capture.submit(label(name, ns=MS, cpu_ns=9 * US))
         capture.end_frame()

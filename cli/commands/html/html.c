@@ -27,6 +27,7 @@ static const struct command_option html_options[] = {
     {"output", "FILE", "The page (default: " DEFAULT_OUTPUT "), or - for standard output",
      option_set_text, AT(output), .letter = 'o', .completion = COMPLETE_FILES},
     GROUP_OPTION(AT(view)),
+    KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
     {0},
 };
@@ -111,6 +112,7 @@ int html_command(int argc, char **argv)
         struct report_options defaults;
         report_options_from_file(&defaults, options.input_count > 0);
         struct html_options chosen = options;
+        chosen.view.keeps_numbers |= defaults.view.keeps_numbers;
         if (chosen.view.groups.count == 0)
             memcpy(&chosen.view.groups, &defaults.view.groups, sizeof chosen.view.groups);
         if (!may_replace(options.output) || !write_page(&chosen, &defaults.layout))

@@ -190,21 +190,16 @@ static bool is_untimeable(const struct diff_row *row)
            (row->lacks[NEW] || !row->run_counts[NEW]);
 }
 
-/* Without --per, runs whose calls differ may be compared by run or by call. Only a row that fails
- * either way is known to fail. Otherwise a childless timer's cost per call can still pass. */
+/* Without --per, runs whose calls differ have no totals to compare. A childless timer is still
+ * judged per call, but fails only if it would per run too. */
 static bool depends_on_per(const struct comparison *comparison, const struct diff_row *row,
                            bool fails)
 {
     if (!row->calls_differ || comparison->options->per != BASIS_COUNT ||
         comparison_has_frames(comparison) || strcmp(comparison->options->metric.name, "calls") == 0)
         return false;
-    if (!fails)
-        return row->basis == PER_RUN;
-    bool has_calls_alike =
-        !row->has_children || (!row->is_whole && strcmp(row->kind, "queue") != 0);
-    return !has_calls_alike ||
-           !would_fail(comparison, row,
-                       (struct reading){.basis = row->basis == PER_RUN ? PER_CALL : PER_RUN});
+    return row->basis == PER_RUN ||
+           (fails && !would_fail(comparison, row, (struct reading){.basis = PER_RUN}));
 }
 
 static bool has_unchecked_warm_up(const struct comparison *comparison, const struct diff_row *row,

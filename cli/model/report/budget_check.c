@@ -54,7 +54,9 @@ static char *describe_blank(const struct budget *budget, const struct view_row *
     if (*notes)
         must_append(&finding, " ", "(%s)", notes);
     else if (row->members > 1)
-        must_append(&finding, " ", "for %zu timers together; a path picks one", row->members);
+        must_append(&finding, " ",
+                    "for %zu timers together without a whole trace; a path picks one",
+                    row->members);
     free(notes);
     return finding;
 }

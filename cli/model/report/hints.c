@@ -93,12 +93,14 @@ struct namesakes {
     size_t names;
 };
 
-static struct namesakes find_namesakes(const struct view *view)
+static struct namesakes find_namesakes(const struct view *view, bool only_apart)
 {
     ARRAY(struct numbered) labels = {0};
-    for (size_t i = 0; i < view->tree.count; i++) {
-        const struct timer *timer = &view->tree.items[i].timer;
-        if (timer_is(timer, TIMER_LABEL) && strpbrk(timer->name, DIGITS))
+    for (size_t i = 0; i < view->capture->timers.count; i++) {
+        const struct timer *timer = &view->capture->timers.items[i];
+        bool is_apart = strcmp(view_tree_row(view, i)->timer.name, timer->name) == 0;
+        if (timer_is(timer, TIMER_LABEL) && strpbrk(timer->name, DIGITS) &&
+            (is_apart || !only_apart))
             MUST_PUSH(labels, (struct numbered){numbered_pattern(timer->name), timer});
     }
     if (labels.count > 0)
@@ -232,10 +234,10 @@ text_list hints_find(const struct view *view, const shader_rows *shaders)
     if (capture_is_imported(view->capture))
         return found;
     bool has_work = view->capture->timers.count > 0;
-    struct namesakes namesakes = find_namesakes(view);
+    struct namesakes namesakes = find_namesakes(view, false), apart = find_namesakes(view, true);
     char *hints[] = {has_work ? hint_at_labels(view) : NULL, hint_at_unended_labels(view),
                      has_work ? hint_at_frames(view, &namesakes) : NULL,
-                     view->options->by == BY_PIPELINE ? NULL : hint_at_groups(&namesakes),
+                     view->options->by == BY_PIPELINE ? NULL : hint_at_groups(&apart),
                      hint_at_occupancy(view, shaders)};
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (hints[i])

@@ -176,6 +176,7 @@ static void write_causes(struct records *records, const struct hitch *hitch)
         records_text(&list, "name", cause->name);
         records_flag(&list, "is_self", cause->is_self);
         records_number(&list, "extra_ns", cause->extra_ns);
+        records_number(&list, "frames_before", cause->frames_before);
         records_end_row(&list);
     }
     records_end(&list);

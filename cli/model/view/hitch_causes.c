@@ -10,7 +10,6 @@
 #include "cli/model/view/frame_details.h"
 #include "cli/support/memory.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -168,17 +167,11 @@ static suspects suspect_timers(const struct inquiry *inquiry, uint64_t frame)
         uint64_t extra_ns = known_less(
             sums.items[i].ns, typical_gpu_ns(inquiry, sums.items[i].column) + below[i].named_ns);
         bool is_named = extra_ns >= least_named_ns(inquiry);
-        if (is_named) {
-            char *name = must_strdup(timer->path);
-            if (frame + 1 == inquiry->hitch->frame)
-                must_append(&name, " ", "in the frame before");
-            else if (frame < inquiry->hitch->frame)
-                must_append(&name, ", ", "%" PRIu64 " frames before",
-                            inquiry->hitch->frame - frame);
-            MUST_PUSH(found, (struct hitch_cause){"gpu", name, extra_ns,
+        if (is_named)
+            MUST_PUSH(found, (struct hitch_cause){"gpu", must_strdup(timer->path), extra_ns,
                                                   below[i].has_children &&
-                                                      below[i].unnamed_ns < extra_ns / 2});
-        }
+                                                      below[i].unnamed_ns < extra_ns / 2,
+                                                  inquiry->hitch->frame - frame});
         size_t parent = frame_times_find(times, frame, timer->parent) -
                         (size_t)(sums.items - times->sums.items);
         if (parent < i && sums.items[parent].column == timer->parent) {
@@ -257,7 +250,7 @@ static suspects suspect_calls(const struct inquiry *inquiry, enum call_class cla
             *explained_ns -= taken_ns;
         if (extra_ns > taken_ns)
             MUST_PUSH(found, (struct hitch_cause){"host", name_call(inquiry, column),
-                                                  extra_ns - taken_ns, false});
+                                                  extra_ns - taken_ns, false, 0});
     }
     return found;
 }
@@ -285,7 +278,7 @@ static void blame_own_code(struct inquiry *inquiry, uint64_t gpu_ns)
     if (inquiry->typical_count == 0)
         extra_ns = known_less(extra_ns, inquiry->hitch->typical_ns);
     MUST_PUSH(found, (struct hitch_cause){"program", must_strdup("the program's own code"),
-                                          extra_ns, false});
+                                          extra_ns, false, 0});
     blame(inquiry, &found, extra_ns);
 }
 

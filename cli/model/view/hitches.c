@@ -138,9 +138,14 @@ void hitches_free(hitch_list *hitches)
 
 char *hitch_cause_describe(const struct hitch_cause *cause)
 {
-    return must_format("+%s %s %s%s", show_duration(cause->extra_ns).text,
-                       strcmp(cause->kind, "gpu") == 0 ? "on the GPU in" : "in", cause->name,
-                       cause->is_self ? " (self)" : "");
+    char *text = must_format("+%s %s %s%s", show_duration(cause->extra_ns).text,
+                             strcmp(cause->kind, "gpu") == 0 ? "on the GPU in" : "in", cause->name,
+                             cause->is_self ? " (self)" : "");
+    if (cause->frames_before == 1)
+        must_append(&text, " ", "in the frame before");
+    else if (cause->frames_before > 1)
+        must_append(&text, ", ", "%s frames before", show_count(cause->frames_before).text);
+    return text;
 }
 
 const char *hitch_caveat(const struct hitch *hitch)

@@ -13,7 +13,8 @@ struct hitch_cause {
     const char *kind; /* "gpu", "host" or "program" */
     char *name;       /* a timer's path, a call, or the program's own code */
     uint64_t extra_ns;
-    bool is_self; /* of a timer that has children, without them */
+    bool is_self;           /* of a timer that has children, without them */
+    uint64_t frames_before; /* for GPU work of an earlier frame, which this one waited for */
 };
 
 struct hitch {

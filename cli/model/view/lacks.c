@@ -37,7 +37,8 @@ static const char *lacks_of_all(const struct view *view, bool is_queue)
     const struct scope *scope = &view->scope;
     if (scope->is_cut)
         return "the trace stops before the range does";
-    if (capture->coverage.timers_are_stale && !scope_is_range(scope))
+    bool has_every_timer = capture->timers.count >= capture_number(capture, FACT_TIMERS);
+    if (capture->coverage.timers_are_stale && !(scope_is_range(scope) && has_every_timer))
         return "timers.csv is stale";
     if (capture->coverage.timers_are_cut)
         return "timers.csv has lost rows";
@@ -53,8 +54,6 @@ static const char *lacks_of_all(const struct view *view, bool is_queue)
 const char *lacks_of_absent(const struct view *view, bool is_queue)
 {
     const char *why = lacks_of_all(view, is_queue);
-    if (!why && view->capture->coverage.timers_are_stale)
-        return "timers.csv is stale";
     return why || is_queue ? why : explain(view->hiding_notes);
 }
 
@@ -93,7 +92,11 @@ static struct lacks lacks_of_source(const struct view *view, const struct view_s
     /* A label that is still open at the end has no whole call either, but it has no note. */
     bool has_untimed = is_range ? source->blanks.has_untimed
                                 : timer->gpu.count < timer->count || !known(timer->gpu.total_ns);
-    bool has_uncounted = !is_range || source->blanks.has_uncounted;
+    bool has_uncounted = source->has_untimed_below || source->blanks.has_uncounted;
+    /* A stale summary lacks the notes of later calls too. */
+    if (view->capture->coverage.timers_are_stale && !why_calls && !time_notes &&
+        (has_untimed || source->has_untimed_below))
+        why_calls = "some calls were not timed";
     struct lacks lacks = {{
         [FROM_TIME] = explain(has_untimed ? time_notes : 0),
         [FROM_SELF_TIME] = explain(has_untimed || source->has_untimed_below ? time_notes : 0),
@@ -111,12 +114,12 @@ void sources_find_lacks(struct view *view)
 {
     const struct capture *capture = view->capture;
     const char *why_queues = lacks_of_all(view, true), *why_others = lacks_of_all(view, false);
-    for (size_t i = 0; i < capture->timers.count; i++) {
-        const struct view_source *source = &view->sources[i];
-        if (!scope_is_range(&view->scope))
-            view->sources[i].has_untimed_below = true;
-        else if (source->timer.parent != NO_PARENT)
-            view->sources[source->timer.parent].has_untimed_below |= source->blanks.has_untimed;
+    for (size_t i = capture->timers.count; i-- > 0;) {
+        struct view_source *source = &view->sources[i];
+        source->has_untimed_below |= !scope_is_range(&view->scope);
+        if (source->timer.parent != NO_PARENT)
+            view->sources[source->timer.parent].has_untimed_below |=
+                source->blanks.has_untimed || source->has_untimed_below;
     }
 
     note_set *hiding = find_own_hiding_notes(view);

@@ -17,6 +17,7 @@
 /* The timers of one name under one gathered parent. */
 struct namesakes {
     uint64_t calls, frames;
+    bool recurs_elsewhere;
     size_t family; /* NO_ROW if the name has no number */
 };
 
@@ -31,6 +32,7 @@ struct level {
     ARRAY(struct namesakes) namesakes;
     ARRAY(struct family) families;
     struct names *by_name, *by_pattern;
+    const struct names *fixed; /* the names that recur in some one place */
 };
 
 /* The caller frees it. */
@@ -64,7 +66,9 @@ static size_t add_label(struct level *level, size_t parent, const struct timer *
             MUST_PUSH(level->families, (struct family){0});
         bool has_number = strcmp(pattern, timer->name) != 0;
         level->families.items[family].was_folded |= !has_number;
-        MUST_PUSH(level->namesakes, (struct namesakes){.family = has_number ? family : NO_ROW});
+        MUST_PUSH(level->namesakes,
+                  (struct namesakes){.recurs_elsewhere = names_have(level->fixed, timer->name),
+                                     .family = has_number ? family : NO_ROW});
         free(pattern);
     }
     struct namesakes *namesakes = &level->namesakes.items[index];
@@ -74,10 +78,16 @@ static size_t add_label(struct level *level, size_t parent, const struct timer *
 }
 
 /* In a capture of one frame nothing can recur, and so nothing can be told from a fixed set. */
+static bool calls_recur(const struct view *view, uint64_t calls, uint64_t in_frames)
+{
+    uint64_t frames = or_zero(capture_number(view->capture, FACT_FRAMES));
+    return frames == 1 || (calls > 1 && (frames == 0 || in_frames > 1));
+}
+
 static bool recurs(const struct level *level, const struct namesakes *namesakes)
 {
-    uint64_t frames = or_zero(capture_number(level->view->capture, FACT_FRAMES));
-    return frames == 1 || (namesakes->calls > 1 && (frames == 0 || namesakes->frames > 1));
+    return namesakes->recurs_elsewhere ||
+           calls_recur(level->view, namesakes->calls, namesakes->frames);
 }
 
 static bool is_gathered(const struct level *level, const struct namesakes *namesakes)
@@ -118,10 +128,10 @@ static bool may_be_numbered(const struct view_source *source)
 
 /* `places` has the same number for timers that will share a row, and this fills it in for one
  * level. */
-static void gather_level(struct view *view, size_t depth, size_t *places)
+static void gather_level(struct view *view, const struct names *fixed, size_t depth, size_t *places)
 {
     size_t count = view->capture->timers.count;
-    struct level level = {.view = view};
+    struct level level = {.view = view, .fixed = fixed};
     for (size_t i = 0; i < count; i++) {
         const struct timer *timer = &view->sources[i].timer;
         if (timer->depth == depth && may_be_numbered(&view->sources[i]))
@@ -151,12 +161,19 @@ void sources_gather_numbered(struct view *view)
 {
     size_t count = view->capture->timers.count, deepest = 0;
     size_t *places = must_calloc(count, sizeof *places);
+    struct names *fixed = NULL;
     for (size_t i = 0; i < count; i++) {
+        const struct timer *timer = &view->sources[i].timer;
         places[i] = i;
-        if (may_be_numbered(&view->sources[i]))
-            deepest = greater(deepest, view->sources[i].timer.depth);
+        if (!may_be_numbered(&view->sources[i]))
+            continue;
+        if (calls_recur(view, timer->count, timer->frames))
+            names_add(&fixed, timer->name, i);
+        else
+            deepest = greater(deepest, timer->depth);
     }
     for (size_t depth = 1; depth <= deepest; depth++)
-        gather_level(view, depth, places);
+        gather_level(view, fixed, depth, places);
+    names_free(&fixed);
     free(places);
 }
