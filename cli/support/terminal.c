@@ -212,7 +212,7 @@ void texts_fit(struct fitted_text *texts, size_t count)
 void print_as_markdown(FILE *out, const char *text)
 {
     for (; *text; text++) {
-        if (strchr("\\`*_[]<>|&~$!#@:", *text))
+        if (strchr("\\`*_[]<>|&~$!#@", *text) || (*text == ':' && text[1] != ' '))
             fputc('\\', out);
         fputc(*text, out);
     }

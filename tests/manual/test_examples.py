@@ -102,13 +102,16 @@ class Examples(LayerTest):
             if SANITIZE or STACK or not shutil.which("vkcube"):
                 self.skipTest("vkcube needs the system's own libraries, and vulkan-tools")
             variables = self.display()
+        if "sh filter.sh" in line and (SANITIZE or STACK or not shutil.which("ffmpeg")):
+            self.skipTest("ffmpeg needs the system's own libraries, and its own package")
         if "--alternate" in line:  # which needs a folder with no earlier runs
             shutil.rmtree(root / "work/out", ignore_errors=True)
         run = shell(line, root, variables)
         judges_times = "--budget" in line or "--fail-above" in line
+        is_unsettled = "more run" in run.stdout and "settle it" in run.stdout
         self.assertIn(
             run.returncode,
-            (0, 1) if judges_times else (0,),
+            (2,) if is_unsettled else (0, 1) if judges_times else (0,),
             f"\n{run.stdout}\n{ADVICE}",
         )
         self.assertNotRegex(run.stdout, SANITIZER_REPORT)

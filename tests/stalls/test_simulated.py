@@ -254,7 +254,7 @@ class Frames(StallsTest):
         self.assertEqual([row["frame"] for row in at["frames"]], [399, 400, 401])
         text = flowed(self.report(capture.folder, "--by", "frame"))
         self.assertRegex(text, r"Hitches frame 400 at 0:\d\d\.\d took")
-        self.assertIn(worst["culprit"], text)
+        self.assertIn(worst["causes"][0]["title"], text)
         return worst["culprit_kind"], worst["culprit"]
 
     def test_hitch_on_the_gpu(self):

@@ -233,8 +233,7 @@ static void print_hiding(struct sheet *sheet, const struct gate *gate)
 {
     char *text = NULL;
     for (size_t i = 0; i < gate->hiding.count; i++)
-        must_append(&text, ", ", "%s in %s",
-                    show_change(fmax(0, gate->hiding.items[i]->change.high)).text,
+        must_append(&text, ", ", "%s in %s", show_change(gate->hiding.items[i]->change.high).text,
                     gate->hiding.items[i]->title);
     if (text)
         sheet_line(sheet, STYLE_PLAIN, "", "the noise could hide up to %s", text);

@@ -132,7 +132,10 @@ static void add_to_table(struct output *output, const struct listed_frame *frame
     table_add_styled(table, STYLE_WARNING, notes);
     free(notes);
     const struct hitch *hitch = hitch_of(output, frame);
-    char *cause = hitch && hitch->cause_count > 0 ? hitch_cause_describe(hitch->causes) : NULL;
+    char *cause = NULL;
+    if (hitch && hitch->cause_count > 0)
+        cause = must_format("+%s %s", show_duration(hitch->causes[0].extra_ns).text,
+                            hitch->causes[0].title);
     table_add_styled(table, STYLE_WARNING, cause ? cause : hitch ? "cause unknown" : "");
     free(cause);
 }
@@ -318,7 +321,10 @@ bool frames_print(struct sheet *sheet, const struct report *report, enum format 
     }
 
     index_hitches(&output, &report->hitches);
-    output.table = table_new(titles);
+    struct table_column columns[COUNT_OF(titles)];
+    memcpy(columns, titles, sizeof titles);
+    columns[COUNT_OF(titles) - 2].optional = report->hitches.count == 0;
+    output.table = table_new(columns);
     output.records = records_begin(stdout, sheet ? FORMAT_TABLE : format);
     if (!sheet)
         write_frame(&output, &(struct listed_frame){.row.bound = ""});

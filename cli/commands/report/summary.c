@@ -259,7 +259,9 @@ static void print_hitch(struct sheet *sheet, const char *heading, const struct h
 
 void hitches_print(struct sheet *sheet, const struct report *report)
 {
-    size_t shown = lesser(report->hitches.count, greater(report->options.top, HITCHES_SHOWN));
+    size_t shown = lesser(report->hitches.count,
+                          report->options.top ? greater(report->options.top, HITCHES_SHOWN / 2)
+                                              : HITCHES_SHOWN);
     if (shown > 0)
         sheet_gap(sheet);
     for (size_t i = 0; i < shown; i++)

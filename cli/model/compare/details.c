@@ -52,7 +52,8 @@ static void add_row_counts(struct comparison *comparison, const struct diff_row 
     for (size_t i = 0; i < row->counters.count; i++) {
         const struct counter_samples *counter = &row->counters.items[i];
         /* A parent's work is its children's, so it would only say the same again. */
-        if (!row->has_children || !counter->includes_children)
+        if ((!row->has_children || !counter->includes_children) &&
+            strcmp(counter->name, comparison->options->metric.name) != 0)
             add_count(comparison, row->title, counter->name, "call", &counter->sides[BASE],
                       &counter->sides[NEW]);
     }

@@ -103,15 +103,20 @@ static char *describe(const struct gate *gate, const struct comparison *comparis
     return text;
 }
 
+static bool could_hide(const struct diff_row *row)
+{
+    return row->change.high > row->change.low && row->change.high > 0;
+}
+
 /* Frame time, the total, and the one other timer whose interval reaches highest. */
 static void find_hiding(struct gate *gate, const struct comparison *comparison)
 {
     const struct diff_row *widest = NULL, *frames = &comparison->frame_time[FRAME_PERCENTILE];
-    if (comparison->gates_frame_time && frames->change.high > frames->change.low)
+    if (comparison->gates_frame_time && could_hide(frames))
         MUST_PUSH(gate->hiding, frames);
     for (size_t i = 0; i < comparison->rows.count; i++) {
         const struct diff_row *row = &comparison->rows.items[i];
-        if (!(row->change.high > row->change.low))
+        if (!could_hide(row))
             continue;
         double hidden = row->value[BASE] * row->change.high;
         if (row->is_whole)

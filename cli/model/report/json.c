@@ -174,6 +174,7 @@ static void write_causes(struct records *records, const struct hitch *hitch)
         const struct hitch_cause *cause = &hitch->causes[i];
         records_text(&list, "kind", cause->kind);
         records_text(&list, "name", cause->name);
+        records_text(&list, "title", cause->title);
         records_flag(&list, "is_self", cause->is_self);
         records_number(&list, "extra_ns", cause->extra_ns);
         records_number(&list, "frames_before", cause->frames_before);

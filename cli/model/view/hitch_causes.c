@@ -109,10 +109,10 @@ static void keep_cause(struct hitch *hitch, struct hitch_cause cause)
     if (hitch->cause_count < HITCH_MAX_CAUSES) {
         hitch->causes[hitch->cause_count++] = cause;
     } else if (cause.extra_ns > last->extra_ns) {
-        free(last->name);
+        hitch_cause_free(last);
         *last = cause;
     } else {
-        free(cause.name);
+        hitch_cause_free(&cause);
     }
     qsort(hitch->causes, hitch->cause_count, sizeof cause, compare_causes);
 }
@@ -132,7 +132,7 @@ static uint64_t blame(struct inquiry *inquiry, suspects *found, uint64_t most_ns
         if (cause.extra_ns >= least_named_ns(inquiry))
             keep_cause(inquiry->hitch, cause);
         else
-            free(cause.name);
+            hitch_cause_free(&cause);
     }
     ARRAY_FREE(*found);
     return claimed_ns;
@@ -168,10 +168,13 @@ static suspects suspect_timers(const struct inquiry *inquiry, uint64_t frame)
             sums.items[i].ns, typical_gpu_ns(inquiry, sums.items[i].column) + below[i].named_ns);
         bool is_named = extra_ns >= least_named_ns(inquiry);
         if (is_named)
-            MUST_PUSH(found, (struct hitch_cause){"gpu", must_strdup(timer->path), extra_ns,
-                                                  below[i].has_children &&
-                                                      below[i].unnamed_ns < extra_ns / 2,
-                                                  inquiry->hitch->frame - frame});
+            MUST_PUSH(found,
+                      (struct hitch_cause){
+                          "gpu", must_strdup(timer->path),
+                          view_row_title(inquiry->details->view, &tree->items[sums.items[i].column],
+                                         CAPTURE_MAX_DEPTH),
+                          extra_ns, below[i].has_children && below[i].unnamed_ns < extra_ns / 2,
+                          inquiry->hitch->frame - frame});
         size_t parent = frame_times_find(times, frame, timer->parent) -
                         (size_t)(sums.items - times->sums.items);
         if (parent < i && sums.items[parent].column == timer->parent) {
@@ -222,6 +225,12 @@ static enum call_class class_of(const struct inquiry *inquiry, const struct host
     return column->works ? OTHERS_WORK : OTHERS_WAITS;
 }
 
+/* It takes over the name. */
+static struct hitch_cause host_cause(const char *kind, char *name, uint64_t extra_ns)
+{
+    return (struct hitch_cause){kind, name, must_strdup(name), extra_ns, false, 0};
+}
+
 static char *name_call(const struct inquiry *inquiry, const struct host_column *column)
 {
     char *name = must_strdup(column->call);
@@ -249,8 +258,7 @@ static suspects suspect_calls(const struct inquiry *inquiry, enum call_class cla
         if (explained_ns)
             *explained_ns -= taken_ns;
         if (extra_ns > taken_ns)
-            MUST_PUSH(found, (struct hitch_cause){"host", name_call(inquiry, column),
-                                                  extra_ns - taken_ns, false, 0});
+            MUST_PUSH(found, host_cause("host", name_call(inquiry, column), extra_ns - taken_ns));
     }
     return found;
 }
@@ -277,8 +285,7 @@ static void blame_own_code(struct inquiry *inquiry, uint64_t gpu_ns)
     extra_ns -= blame(inquiry, &found, extra_ns);
     if (inquiry->typical_count == 0)
         extra_ns = known_less(extra_ns, inquiry->hitch->typical_ns);
-    MUST_PUSH(found, (struct hitch_cause){"program", must_strdup("the program's own code"),
-                                          extra_ns, false, 0});
+    MUST_PUSH(found, host_cause("program", must_strdup("the program's own code"), extra_ns));
     blame(inquiry, &found, extra_ns);
 }
 

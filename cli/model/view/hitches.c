@@ -128,18 +128,24 @@ bool hitches_find(hitch_list *hitches, uint64_t *unlisted, const struct capture 
     return succeeded;
 }
 
+void hitch_cause_free(struct hitch_cause *cause)
+{
+    free(cause->name);
+    free(cause->title);
+}
+
 void hitches_free(hitch_list *hitches)
 {
     for (size_t i = 0; i < hitches->count; i++)
         for (size_t j = 0; j < hitches->items[i].cause_count; j++)
-            free(hitches->items[i].causes[j].name);
+            hitch_cause_free(&hitches->items[i].causes[j]);
     ARRAY_FREE(*hitches);
 }
 
 char *hitch_cause_describe(const struct hitch_cause *cause)
 {
     char *text = must_format("+%s %s %s%s", show_duration(cause->extra_ns).text,
-                             strcmp(cause->kind, "gpu") == 0 ? "on the GPU in" : "in", cause->name,
+                             strcmp(cause->kind, "gpu") == 0 ? "on the GPU in" : "in", cause->title,
                              cause->is_self ? " (self)" : "");
     if (cause->frames_before == 1)
         must_append(&text, " ", "in the frame before");

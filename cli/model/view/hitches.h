@@ -12,6 +12,7 @@
 struct hitch_cause {
     const char *kind; /* "gpu", "host" or "program" */
     char *name;       /* a timer's path, a call, or the program's own code */
+    char *title;      /* the same for people */
     uint64_t extra_ns;
     bool is_self;           /* of a timer that has children, without them */
     uint64_t frames_before; /* for GPU work of an earlier frame, which this one waited for */
@@ -36,6 +37,7 @@ typedef ARRAY(struct hitch) hitch_list;
 bool hitches_find(hitch_list *hitches, uint64_t *unlisted, const struct capture *capture,
                   struct range frames, struct range time_ns);
 void hitches_free(hitch_list *hitches);
+void hitch_cause_free(struct hitch_cause *cause);
 
 /* Finds the causes of all of them in one reading. Timers are gathered as the options say. False
  * after a printed fault. */
