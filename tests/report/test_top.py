@@ -60,6 +60,11 @@ class WithoutATerminal(CommandTest):
 
     def test_no_capture(self):
         self.assertIn("vklap run", self.refusal("top"))
+        self.assertIn("later: No such file", self.refusal("top", "later"))
+
+    def test_a_capture_by_its_listed_name(self):
+        running().write(self.root / "vklap-out", "game-1")
+        self.assertEqual(names(self.vklap("top", "game-1").stdout), TREE)
 
 
 @unittest.skipUnless(shutil.which("tmux"), "tmux is not installed")
@@ -123,6 +128,12 @@ class InTmux(CommandTest):
         self.expect(r"(?s)ended.*lit +2.99ms")
         self.press("q")
         self.expect_shell(0)
+
+    def test_it_waits_for_a_folder_that_is_not_there_yet(self):
+        self.open("later")
+        self.expect("Waiting for a capture in later")
+        self.publish(running(150)).parent.rename(self.root / "later")
+        self.expect(r"lit +1.49ms")
 
     def test_names_come_before_cpu_times_at_80_columns(self):
         name = "pass 1920x1080 B8G8R8A8_UNORM"

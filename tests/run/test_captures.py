@@ -119,6 +119,20 @@ class CapturesTest(LayerTest):
                 self.assertRegex(run.stderr, f"vklap: no capture: .*{reason}")
                 self.assertEqual(run.captures, [])
 
+    def test_says_that_the_program_failed(self):
+        for command, said in (
+            (["sh", "-c", "exit 3"], "the program failed with status 3"),
+            (["sh", "-c", "kill -KILL $$"], "the program failed with signal 9"),
+            (
+                ["sh", "-c", '"$@"; exit 1', "sh", *program("workload", "instance")],
+                "1; .*no device",
+            ),
+        ):
+            with self.subTest(said):
+                run = self.vklap_run(*command, status=None)
+                self.assertRegex(run.stderr, f"vklap: no capture: .*{said}")
+                self.assertNotIn("doctor", run.stderr)
+
     def test_a_kill_just_after_the_first_work_leaves_a_capture_or_says_so(self):
         run = self.vklap_run(*program("workload", "killed"), status=None)
         written = list(run.folder.glob("**/capture.csv"))

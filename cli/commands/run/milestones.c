@@ -91,7 +91,7 @@ bool milestones_capture_failed(const struct milestones *milestones, pid_t *pid)
     return reached.failure[0] && !reached.capture;
 }
 
-static const char *reason(const struct reached *reached)
+static const char *reason(const struct reached *reached, bool program_failed)
 {
     if (reached->failure[0])
         return reached->failure;
@@ -110,6 +110,8 @@ static const char *reason(const struct reached *reached)
         return "the setting 'enabled' is off for this program";
     if (user_variable("VK_LOADER_LAYERS_DISABLE"))
         return "the program never used Vulkan, or VK_LOADER_LAYERS_DISABLE kept the layer out";
+    if (program_failed)
+        return "the layer saw no use of Vulkan before that";
     return "the program never used Vulkan, or the layer did not load (vklap doctor says why)";
 }
 
@@ -126,10 +128,13 @@ bool milestones_explain_missing_capture(const struct milestones *milestones,
     if (!explains)
         return false;
     if (end->signal)
-        log_line("no capture: %s; it ended with signal %d (%s)", reason(&reached), end->signal,
-                 strsignal(end->signal));
+        log_line("no capture: the program failed with signal %d (%s); %s", end->signal,
+                 strsignal(end->signal), reason(&reached, true));
+    else if (end->status != 0)
+        log_line("no capture: the program failed with status %d; %s", end->status,
+                 reason(&reached, true));
     else
-        log_line("no capture: %s", reason(&reached));
+        log_line("no capture: %s", reason(&reached, false));
     return true;
 }
 

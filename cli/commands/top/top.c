@@ -7,15 +7,19 @@
 #include "cli/support/parse.h"
 #include "cli/support/progress.h"
 #include "cli/support/usage.h"
+#include "core/base/log.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #define POLL_MS 250
 #define SEARCH_INTERVAL_S 2
 
 struct watch {
     const char *input;
+    bool awaits_input; /* while it does not exist */
     struct input_runs runs;
     time_t searched;
     struct live_view *live;
@@ -63,10 +67,33 @@ static const char *latest_folder(const struct watch *watch)
     return count > 0 ? watch->runs.runs.items[count - 1].busiest->folder : NULL;
 }
 
+static bool is_missing(const char *path)
+{
+    return access(path, F_OK) != 0 && errno == ENOENT;
+}
+
+/* A bare name that is not there may also be that of a capture in the output folder. */
+static bool may_be_awaited(const char *input)
+{
+    if (!input || strchr(input, '/') || !is_missing(input))
+        return input != NULL;
+    struct input_runs output;
+    input_find_runs(&output, NULL);
+    char *listed = must_format("%s/%s", output.folder, input);
+    bool is_listed = is_capture(listed);
+    free(listed);
+    input_runs_free(&output);
+    return *input && !is_listed;
+}
+
 static bool search(struct watch *watch)
 {
     input_runs_free(&watch->runs);
     watch->searched = time(NULL);
+    if (watch->awaits_input && is_missing(watch->input)) {
+        watch->runs = (struct input_runs){.folder = must_strdup(watch->input)};
+        return true;
+    }
     return input_find_runs(&watch->runs, watch->input) && !watch->runs.newest_is_unreadable;
 }
 
@@ -114,6 +141,7 @@ static bool watch_on_screen(struct watch *watch)
 
 static bool watch_input(struct watch *watch)
 {
+    watch->awaits_input = may_be_awaited(watch->input);
     if (!search(watch) || !load(watch))
         return false;
     progress_disable();
@@ -121,6 +149,8 @@ static bool watch_input(struct watch *watch)
         return watch_on_screen(watch);
     if (watch->live)
         browser_print(&watch->browser, watch->live);
+    else if (watch->awaits_input && is_missing(watch->input))
+        log_line("%s: %s", watch->input, strerror(ENOENT));
     else
         input_report_empty(&watch->runs);
     return watch->live != NULL;
