@@ -64,8 +64,8 @@ def duration(row):
 class Timeline:
     """A Perfetto file. `slices` have whole `start` and `end` in ns, a `track` and a `parent`.
 
-    Reading one fails unless the slices on each track nest. It orders them as Perfetto does: by
-    start, the longer first, and otherwise as in the file.
+    Reading one fails unless its events are in order of start, its slices the longest first, and
+    those on each track nest. Like Perfetto, it takes the earlier in the file for the parent.
     """
 
     def __init__(self, text):
@@ -82,7 +82,9 @@ class Timeline:
             assert start == int(start) and end == int(end) and start <= end, event
             event |= {"start": int(start), "end": int(end)}
             event["track"] = self.tracks[event["pid"], event["tid"]]
-        self.slices.sort(key=lambda event: (event["start"], -event["end"]))
+        times = [event["ts"] for event in self.events if "ts" in event]
+        extents = [(event["start"], -event["end"]) for event in self.slices]
+        assert times == sorted(times) and extents == sorted(extents), "events are out of order"
         stacks = defaultdict(list)
         for event in self.slices:
             stack = stacks[event["pid"], event["tid"]]

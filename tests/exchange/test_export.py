@@ -26,6 +26,20 @@ def partly_timed():
 
 
 class Perfetto(ExchangeTest):
+    def test_more_events_than_are_sorted_at_once(self):
+        capture = Synthetic()
+        pairs = [label("pair", pipeline("a", 3), pipeline("b", 4))] * 3500
+        for queue in ("one", "two"):
+            capture.submit(*pairs, queue=queue)
+        timeline = self.timeline(capture.write(self.root))
+        for queue in ("one", "two"):
+            found = sums(
+                ((each["name"], each["parent"]["name"]), each["end"] - each["start"])
+                for each in timeline.on(queue)[1:]
+            )
+            expected = {("pair", queue): 7, ("a", "pair"): 3, ("b", "pair"): 4}
+            self.assertEqual(found, {key: (3500, 3500 * ns) for key, ns in expected.items()})
+
     def test_each_run_is_a_slice_under_its_parent(self):
         timeline = self.timeline(small_game().write(self.root))
         first = [

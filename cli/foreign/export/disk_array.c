@@ -80,6 +80,11 @@ void disk_array_set(struct disk_array *array, uint64_t index, const void *record
         memcpy(find_record(array, index, true), record, array->record_bytes);
 }
 
+bool disk_array_failed(const struct disk_array *array)
+{
+    return array->failed;
+}
+
 bool disk_array_free(struct disk_array *array)
 {
     bool succeeded = !array || !array->failed;

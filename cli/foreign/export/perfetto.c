@@ -1,8 +1,14 @@
 /* Chrome's trace-event JSON, as Perfetto reads it: a process for the GPU with a track for each
- * queue, and one for the program with its frames and threads. */
+ * queue, and one for the program with its frames and threads.
+ *
+ * Of slices with one start, Perfetto takes the first in the file for the parent. The trace has the
+ * children first, so events are gathered, sorted and only then written. */
+#include "cli/foreign/export/disk_sort.h"
 #include "cli/foreign/export/formats.h"
 #include "cli/foreign/export/nesting.h"
 #include "cli/support/memory.h"
+#include "cli/support/names.h"
+#include "cli/support/progress.h"
 #include "cli/support/records.h"
 #include "cli/support/units.h"
 #include "core/base/hash.h"
@@ -17,10 +23,36 @@
 #define FRAMES_TID 5000002
 #define GPU_PID 6000000
 
+#define EVENTS_BETWEEN_PROGRESS 4096
+
 struct track {
     uint64_t pid, tid;
     struct nesting nesting;
     UT_hash_handle hh;
+};
+
+/* The names of each kind of slice's arguments. */
+static const char *const call_arguments[] = {"frame",      "submit",   "timer_id", "continued",
+                                             "launch_x",   "launch_y", "launch_z",
+#define X(id, name) #name,
+                                             STATISTICS(X)
+#undef X
+};
+static const char *const host_arguments[] = {"frame", "count", "submit", "pipeline_id", "bytes"};
+static const char *const frame_arguments[] = {"frame", "gpu_busy_ns", "submits", "draws",
+                                              "dispatches"};
+_Static_assert(COUNT_OF(call_arguments) <= 32, "an event has a bit for each");
+
+struct event {
+    uint64_t start_ns, duration_ns;
+    uint64_t sequence; /* in which they were gathered */
+    const struct track *track;
+    const char *name, *category; /* a frame has no name but its number */
+    const char *const *argument_names;
+    uint64_t first_number;  /* in the writer's `numbers`: its arguments, and then its id or value */
+    uint32_t has_arguments; /* a bit for each name */
+    uint16_t depth;
+    char phase;
 };
 
 struct writer {
@@ -30,9 +62,11 @@ struct writer {
     uint64_t slices, overlaps;
     struct track frames, *queues, *threads;
 
-    /* Of slices with one start and length, a viewer takes the first for the parent. The trace has
-     * the child first, so they wait here, deepest first. */
-    ARRAY(struct source_call) alike;
+    struct disk_sort *sorted;
+    struct disk_array *numbers;
+    uint64_t event_count, number_count;
+    text_list texts; /* from host.csv, whose rows do not last */
+    struct names *text_places;
 };
 
 /* The caller ends the row. */
@@ -67,55 +101,110 @@ static void name_track(struct writer *writer, const struct track *track, const c
     end_with_arguments(writer, &arguments);
 }
 
-/* Any number may be BLANK. A NULL name ends a list. */
-struct argument {
-    const char *name;
-    uint64_t number;
-};
-
-struct slice {
-    const struct track *track;
-    const char *name, *category;
-    uint64_t start_ns, duration_ns;
-    bool nests;
-};
-
-static void begin_timed_event(struct writer *writer, const char *phase, const struct slice *slice,
-                              uint64_t ns)
+static int compare_events(const void *left, const void *right)
 {
-    const char *category = slice->category;
-    bool is_plain = *category && !category[strspn(category, "abcdefghijklmnopqrstuvwxyz_")];
-    begin_event(writer, phase, slice->track, slice->name);
-    records_text(&writer->events, "cat", is_plain ? category : "other");
-    records_thousandths(&writer->events, "ts", ns); /* microseconds */
+    const struct event *a = left, *b = right;
+    if (a->start_ns != b->start_ns)
+        return a->start_ns < b->start_ns ? -1 : 1;
+    if (a->duration_ns != b->duration_ns)
+        return a->duration_ns > b->duration_ns ? -1 : 1;
+    if (a->depth != b->depth)
+        return a->depth < b->depth ? -1 : 1;
+    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
 }
 
-/* One that does not nest becomes a pair of asynchronous events, which may overlap anything. */
-static void write_slice(struct writer *writer, const struct slice *slice,
-                        const struct argument *arguments)
+static void write_event(struct writer *writer, const struct event *event)
 {
-    writer->slices++;
-    begin_timed_event(writer, slice->nests ? "X" : "b", slice, slice->start_ns);
-    if (slice->nests)
-        records_thousandths(&writer->events, "dur", slice->duration_ns);
-    else
-        records_number(&writer->events, "id", ++writer->overlaps);
+    uint64_t numbers[COUNT_OF(call_arguments) + 1] = {0};
+    int count = __builtin_popcount(event->has_arguments);
+    for (int i = 0; i < count + (event->phase != 'X'); i++)
+        disk_array_get(writer->numbers, event->first_number + (uint64_t)i, &numbers[i]);
+    char frame[DECIMAL_MAX_DIGITS + sizeof "frame "];
+    if (!event->name)
+        snprintf(frame, sizeof frame, "frame %" PRIu64, numbers[0]);
 
-    struct records member = records_begin_member(&writer->events, "args");
-    for (; arguments->name; arguments++)
-        if (known(arguments->number))
-            records_number(&member, arguments->name, arguments->number);
-    end_with_arguments(writer, &member);
-    if (!slice->nests) {
-        begin_timed_event(writer, "e", slice, slice->start_ns + slice->duration_ns);
-        records_number(&writer->events, "id", writer->overlaps);
-        records_end_row(&writer->events);
+    struct records *row = &writer->events;
+    begin_event(writer, (char[]){event->phase, '\0'}, event->track,
+                event->name ? event->name : frame);
+    const char *category = event->category;
+    if (category) {
+        bool is_plain = *category && !category[strspn(category, "abcdefghijklmnopqrstuvwxyz_")];
+        records_text(row, "cat", is_plain ? category : "other");
     }
+    records_thousandths(row, "ts", event->start_ns); /* microseconds */
+    if (event->phase == 'f')
+        records_text(row, "bp", "e");
+    if (event->phase == 'X')
+        records_thousandths(row, "dur", event->duration_ns);
+    else if (event->phase != 'C')
+        records_number(row, "id", numbers[count]);
+    if (!event->argument_names && event->phase != 'C') {
+        records_end_row(row);
+        return;
+    }
+
+    struct records arguments = records_begin_member(row, "args");
+    if (event->phase == 'C')
+        records_thousandths(&arguments, "ms", numbers[0]);
+    const uint64_t *number = numbers;
+    for (uint32_t bits = event->has_arguments; bits && event->argument_names; bits &= bits - 1)
+        records_number(&arguments, event->argument_names[__builtin_ctz(bits)], *number++);
+    end_with_arguments(writer, &arguments);
 }
 
-static bool fits(struct track *track, size_t depth, uint64_t start_ns, uint64_t duration_ns)
+static void write_events(struct writer *writer)
 {
-    return nesting_add(&track->nesting, depth, (struct interval){start_ns, start_ns + duration_ns});
+    struct progress progress;
+    progress_begin(&progress, "sorted events", writer->event_count);
+    struct event event;
+    for (uint64_t done = 1;
+         outputs_are_good(writer->source->outputs) && disk_sort_take(writer->sorted, &event);
+         done++) {
+        write_event(writer, &event);
+        if (done % EVENTS_BETWEEN_PROGRESS == 0)
+            progress_show(&progress, done);
+    }
+    progress_end(&progress);
+}
+
+/* Any argument may be BLANK. `id` is a counter's value, and unused for a complete slice. */
+static void add_event(struct writer *writer, struct event event, const uint64_t *arguments,
+                      size_t count, uint64_t id)
+{
+    event.sequence = writer->event_count++;
+    event.first_number = writer->number_count;
+    for (size_t i = 0; i < count; i++) {
+        if (known(arguments[i])) {
+            event.has_arguments |= 1U << i;
+            disk_array_set(writer->numbers, writer->number_count++, &arguments[i]);
+        }
+    }
+    if (event.phase != 'X')
+        disk_array_set(writer->numbers, writer->number_count++, &id);
+    disk_sort_add(writer->sorted, &event);
+}
+
+/* One that does not nest becomes a pair of asynchronous events, which may overlap anything.
+ * Returns whether it nests. */
+static bool add_slice(struct writer *writer, struct track *track, struct event slice,
+                      const uint64_t *arguments, size_t count)
+{
+    uint64_t end_ns = slice.start_ns + slice.duration_ns;
+    bool nests =
+        nesting_add(&track->nesting, slice.depth, (struct interval){slice.start_ns, end_ns});
+    writer->slices++;
+    writer->overlaps += !nests;
+    slice.track = track;
+    slice.phase = nests ? 'X' : 'b';
+    add_event(writer, slice, arguments, count, writer->overlaps);
+    if (nests)
+        return true;
+    slice.phase = 'e';
+    slice.start_ns = end_ns;
+    slice.duration_ns = 0;
+    slice.argument_names = NULL;
+    add_event(writer, slice, arguments, slice.name ? 0 : 1, writer->overlaps);
+    return false;
 }
 
 static struct track *thread_track(struct writer *writer, uint64_t thread)
@@ -138,49 +227,21 @@ static struct track *thread_track(struct writer *writer, uint64_t thread)
     return track;
 }
 
-/* An arrow from the call that submitted a batch to the batch. */
-static void write_flow(struct writer *writer, const struct source_call *call)
+/* An arrow from the call that submitted a batch to the batch. Each end binds to the slice that is
+ * open, so the second has the batch's length: that sorts it before the batch's children. */
+static void add_flow(struct writer *writer, const struct source_call *call)
 {
-    struct slice end = {thread_track(writer, call->batch.thread), "submit", "submit", 0, 0, true};
-    begin_timed_event(writer, "s", &end, call->batch.call_start_ns);
-    records_number(&writer->events, "id", call->row.submit);
-    records_end_row(&writer->events);
+    struct event end = {.phase = 's',
+                        .track = thread_track(writer, call->batch.thread),
+                        .name = "submit",
+                        .category = "submit",
+                        .start_ns = call->batch.call_start_ns};
+    add_event(writer, end, NULL, 0, call->row.submit);
+    end.phase = 'f';
     end.track = &writer->queues[call->of->queue];
-    begin_timed_event(writer, "f", &end, call->row.start_ns);
-    records_text(&writer->events, "bp", "e");
-    records_number(&writer->events, "id", call->row.submit);
-    records_end_row(&writer->events);
-}
-
-static void write_call(struct writer *writer, const struct source_call *call, bool nests)
-{
-    const struct trace_row *row = &call->row;
-    const struct timer *timer = call->of->timer;
-    const struct argument arguments[] = {
-        {"frame", writer->source->scope.frame_count > 0 ? row->frame : BLANK},
-        {"submit", row->submit},
-        {"timer_id", row->timer_id},
-        {"continued", row->continued == 1 ? 1 : BLANK},
-        {"launch_x", row->launch[0]},
-        {"launch_y", row->launch[1]},
-        {"launch_z", row->launch[2]},
-#define X(id, name) {#name, row->statistics[STATISTIC_##id]},
-        STATISTICS(X)
-#undef X
-            {0}};
-    write_slice(writer,
-                &(struct slice){&writer->queues[call->of->queue], call->of->name, timer->kind,
-                                row->start_ns, row->duration_ns, nests},
-                arguments);
-    if (nests && timer->depth == 0 && row->continued != 1 && known(call->batch.host_call) &&
-        row->duration_ns > 0 && call->batch.call_start_ns <= row->start_ns)
-        write_flow(writer, call);
-}
-
-static void write_alike(struct writer *writer)
-{
-    while (writer->alike.count > 0)
-        write_call(writer, &writer->alike.items[--writer->alike.count], true);
+    end.start_ns = call->row.start_ns;
+    end.duration_ns = call->row.duration_ns;
+    add_event(writer, end, NULL, 0, call->row.submit);
 }
 
 static void take_call(void *context, const struct source_call *call)
@@ -188,57 +249,68 @@ static void take_call(void *context, const struct source_call *call)
     struct writer *writer = context;
     struct track *track = &writer->queues[call->of->queue];
     const struct trace_row *row = &call->row;
-    size_t depth = call->of->timer->depth;
+    const struct timer *timer = call->of->timer;
+    uint16_t depth = (uint16_t)known_min(timer->depth, UINT16_MAX);
     if (!call->is_timed) {
         nesting_skip(&track->nesting, depth);
         writer->source->untimed++;
         return;
     }
-    bool nests = fits(track, depth, row->start_ns, row->duration_ns);
-    if (!nests || row->duration_ns == 0) {
-        write_call(writer, call, nests);
-        return;
-    }
-    if (writer->alike.count > 0) {
-        const struct source_call *last = &writer->alike.items[writer->alike.count - 1];
-        if (last->row.start_ns != row->start_ns || last->row.duration_ns != row->duration_ns ||
-            last->of->timer->depth <= depth)
-            write_alike(writer);
-    }
-    MUST_PUSH(writer->alike, *call);
+    const uint64_t arguments[COUNT_OF(call_arguments)] = {
+        writer->source->scope.frame_count > 0 ? row->frame : BLANK,
+        row->submit,
+        row->timer_id,
+        row->continued == 1 ? 1 : BLANK,
+        row->launch[0],
+        row->launch[1],
+        row->launch[2],
+#define X(id, name) row->statistics[STATISTIC_##id],
+        STATISTICS(X)
+#undef X
+    };
+    struct event slice = {.name = call->of->name,
+                          .category = timer->kind,
+                          .start_ns = row->start_ns,
+                          .duration_ns = row->duration_ns,
+                          .depth = depth,
+                          .argument_names = call_arguments};
+    bool nests = add_slice(writer, track, slice, arguments, COUNT_OF(arguments));
+    if (nests && depth == 0 && row->continued != 1 && known(call->batch.host_call) &&
+        row->duration_ns > 0 && call->batch.call_start_ns <= row->start_ns)
+        add_flow(writer, call);
+}
+
+static const char *keep_text(struct writer *writer, const char *text)
+{
+    size_t place = names_add(&writer->text_places, text, writer->texts.count);
+    if (place == writer->texts.count)
+        MUST_PUSH(writer->texts, must_strdup(text));
+    return writer->texts.items[place];
 }
 
 static void take_host_call(void *context, const struct host_row *row, uint64_t number)
 {
     (void)number;
     struct writer *writer = context;
-    struct track *track = thread_track(writer, row->thread);
-    const struct argument arguments[] = {
-        {"frame", writer->source->scope.frame_count > 0 ? row->frame : BLANK},
-        {"count", row->count},
-        {"submit", row->submit},
-        {"pipeline_id", row->pipeline_id},
-        {"bytes", row->bytes},
-        {0}};
-    write_slice(writer,
-                &(struct slice){track, row->call, row->kind, row->start_ns, row->duration_ns,
-                                fits(track, 0, row->start_ns, row->duration_ns)},
-                arguments);
+    const uint64_t arguments[COUNT_OF(host_arguments)] = {
+        writer->source->scope.frame_count > 0 ? row->frame : BLANK, row->count, row->submit,
+        row->pipeline_id, row->bytes};
+    struct event slice = {.name = keep_text(writer, row->call),
+                          .category = keep_text(writer, row->kind),
+                          .start_ns = row->start_ns,
+                          .duration_ns = row->duration_ns,
+                          .argument_names = host_arguments};
+    add_slice(writer, thread_track(writer, row->thread), slice, arguments, COUNT_OF(arguments));
 }
 
-static void write_counter(struct writer *writer, const char *name, uint64_t at_ns,
-                          uint64_t value_ns)
+static void add_counter(struct writer *writer, const char *name, uint64_t at_ns, uint64_t value_ns)
 {
-    if (!known(value_ns))
-        return;
-    begin_event(writer, "C", &writer->frames, name);
-    records_thousandths(&writer->events, "ts", at_ns);
-    struct records arguments = records_begin_member(&writer->events, "args");
-    records_thousandths(&arguments, "ms", (value_ns + 500) / 1000);
-    end_with_arguments(writer, &arguments);
+    struct event point = {.phase = 'C', .track = &writer->frames, .name = name, .start_ns = at_ns};
+    if (known(value_ns))
+        add_event(writer, point, NULL, 0, (value_ns + 500) / 1000);
 }
 
-static bool write_frames(struct writer *writer)
+static bool add_frames(struct writer *writer)
 {
     const struct source *source = writer->source;
     if (source->scope.frame_count > 0)
@@ -249,17 +321,15 @@ static bool write_frames(struct writer *writer)
         if (!known(row.start_ns) || !known(row.duration_ns) ||
             !range_holds(source->scope.frames, row.frame))
             continue;
-        const struct argument arguments[] = {
-            {"frame", row.frame}, {"gpu_busy_ns", row.gpu_busy_ns}, {"submits", row.submits},
-            {"draws", row.draws}, {"dispatches", row.dispatches},   {0}};
-        char name[DECIMAL_MAX_DIGITS + sizeof "frame "];
-        snprintf(name, sizeof name, "frame %" PRIu64, row.frame);
-        write_slice(writer,
-                    &(struct slice){&writer->frames, name, "frame", row.start_ns, row.duration_ns,
-                                    fits(&writer->frames, 0, row.start_ns, row.duration_ns)},
-                    arguments);
-        write_counter(writer, "frame time", row.start_ns, row.duration_ns);
-        write_counter(writer, "GPU busy", row.start_ns, row.gpu_busy_ns);
+        const uint64_t arguments[COUNT_OF(frame_arguments)] = {
+            row.frame, row.gpu_busy_ns, row.submits, row.draws, row.dispatches};
+        struct event slice = {.category = "frame",
+                              .start_ns = row.start_ns,
+                              .duration_ns = row.duration_ns,
+                              .argument_names = frame_arguments};
+        add_slice(writer, &writer->frames, slice, arguments, COUNT_OF(arguments));
+        add_counter(writer, "frame time", row.start_ns, row.duration_ns);
+        add_counter(writer, "GPU busy", row.start_ns, row.gpu_busy_ns);
     }
     return stream_close(stream);
 }
@@ -303,7 +373,8 @@ static void free_writer(struct writer *writer, size_t queue_count)
     }
     nesting_free(&writer->frames.nesting);
     free(writer->queues);
-    ARRAY_FREE(writer->alike);
+    text_list_free(&writer->texts);
+    names_free(&writer->text_places);
 }
 
 bool perfetto_export(struct source *source, const struct export_request *request)
@@ -320,12 +391,17 @@ bool perfetto_export(struct source *source, const struct export_request *request
                             .events = records_begin_list(&file, "traceEvents"),
                             .pid = pid,
                             .frames = {.pid = pid, .tid = FRAMES_TID},
-                            .queues = must_calloc(queue_count + 1, sizeof *writer.queues)};
+                            .queues = must_calloc(queue_count + 1, sizeof *writer.queues),
+                            .sorted = disk_sort_new(sizeof(struct event), compare_events),
+                            .numbers = disk_array_new(sizeof(uint64_t))};
     write_head(&writer);
-    bool succeeded = write_frames(&writer) &&
+    bool succeeded = add_frames(&writer) &&
                      source_each_host_call(source, take_host_call, &writer) &&
                      source_each_call(source, take_call, &writer);
-    write_alike(&writer);
+    if (succeeded)
+        write_events(&writer);
+    succeeded &= disk_sort_free(writer.sorted);
+    succeeded &= disk_array_free(writer.numbers);
     if (succeeded) {
         records_end(&writer.events);
         write_facts(&file, source->capture);
