@@ -9,6 +9,7 @@
 
 #define READ_BYTES (64 << 10)
 #define BUFFER_BYTES (CSV_ROW_MAX_BYTES + 2 * READ_BYTES)
+#define LOOSE_ROW_MAX_LINES 256
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 void csv_rows_init(struct csv_rows *rows, int fd)
@@ -30,6 +31,7 @@ void csv_rows_free(struct csv_rows *rows)
     free(rows->buffer);
     ARRAY_FREE(rows->cells);
     ARRAY_FREE(rows->unquoted);
+    ARRAY_FREE(rows->joined);
     close(rows->fd);
 }
 
@@ -157,6 +159,13 @@ static void split_plain_line(struct csv_rows *rows, char separator)
     rows->cells.count = (size_t)(cell - rows->cells.items);
 }
 
+/* Each line end becomes LF, but a lone CR, which inside quotes is a label's own. */
+static const char *line_end(const struct csv_rows *rows)
+{
+    const char *end = rows->line + rows->line_bytes;
+    return end[0] == '\r' && end[1] != '\n' ? "\r" : "\n";
+}
+
 enum csv_result csv_rows_next(struct csv_rows *rows, char separator)
 {
     enum csv_result result = csv_rows_next_line(rows);
@@ -169,10 +178,8 @@ enum csv_result csv_rows_next(struct csv_rows *rows, char separator)
 
     begin_parse(rows, separator);
     for (size_t row_bytes = 0; result == CSV_GOT || result == CSV_UNTERMINATED;) {
-        /* Each line end becomes LF, but a lone CR, which inside quotes is a label's own. */
-        const char *end = rows->line + rows->line_bytes;
         parse(rows, rows->line, rows->line_bytes);
-        parse(rows, end[0] == '\r' && end[1] != '\n' ? "\r" : "\n", 1);
+        parse(rows, line_end(rows), 1);
         row_bytes += rows->line_bytes + 1;
         if (rows->row_ended)
             break;
@@ -180,4 +187,107 @@ enum csv_result csv_rows_next(struct csv_rows *rows, char separator)
     }
     end_parse(rows);
     return result == CSV_END ? CSV_OPEN_QUOTE : result;
+}
+
+/* Whether the text is one row with no quote left open and, if `strictly`, no stray one. */
+static bool split_text(struct csv_rows *rows, const char *text, size_t length, char separator,
+                       bool strictly)
+{
+    begin_parse(rows, separator);
+    csv_set_opts(rows->parser, CSV_REPALL_NL | (strictly ? CSV_STRICT : 0));
+    bool is_row = csv_parse(rows->parser, text, length, on_cell, on_row, rows) == length &&
+                  !rows->row_ended &&
+                  csv_parse(rows->parser, "\n", 1, on_cell, on_row, rows) == 1 && rows->row_ended;
+    csv_set_opts(rows->parser, CSV_REPALL_NL);
+    end_parse(rows);
+    return is_row;
+}
+
+/* No other cell has a separator in it, so counting those from both ends finds the text. */
+static bool split_around_text(struct csv_rows *rows, const char *row, size_t length,
+                              struct csv_shape shape)
+{
+    const char *text = row, *end = row + length;
+    for (size_t column = 0; column < shape.text_column; column++) {
+        if (!(text = memchr(text, shape.separator, (size_t)(end - text))))
+            return false;
+        text++;
+    }
+    for (size_t column = shape.text_column + 1; column < shape.columns; column++)
+        if (!(end = memrchr(text, shape.separator, (size_t)(end - text))))
+            return false;
+    if (end - text < 2 || *text++ != '"' || *--end != '"')
+        return false;
+    /* Text that has the row's own first cell in it is two rows that ran together. */
+    const char *first_end = memchr(row, shape.separator, (size_t)(text - row));
+    if (*row == '"' && first_end &&
+        memmem(text, (size_t)(end - text), row, (size_t)(first_end + 1 - row)))
+        return false;
+
+    char *mended = must(malloc(2 * length)), *out = mended;
+    for (const char *at = row; at < row + length; at++) {
+        if (*at == '"' && at >= text && at < end)
+            *out++ = '"';
+        *out++ = *at;
+    }
+    bool is_row = split_text(rows, mended, (size_t)(out - mended), shape.separator, true);
+    free(mended);
+    return is_row && rows->cells.count == shape.columns;
+}
+
+static bool is_whole_row(struct csv_rows *rows, const char *text, size_t length,
+                         struct csv_shape shape)
+{
+    return (split_text(rows, text, length, shape.separator, true) &&
+            rows->cells.count == shape.columns) ||
+           split_around_text(rows, text, length, shape);
+}
+
+static void join(struct csv_rows *rows, const char *text, size_t length)
+{
+    MUST_RESERVE(rows->joined, length + 1);
+    memcpy(rows->joined.items + rows->joined.count, text, length);
+    rows->joined.count += length;
+}
+
+/* Adds lines to the current one until they make a row. */
+static enum csv_result join_lines(struct csv_rows *rows, struct csv_shape shape)
+{
+    rows->joined.count = 0;
+    join(rows, rows->line, rows->line_bytes);
+    for (int lines = 1; lines < LOOSE_ROW_MAX_LINES; lines++) {
+        join(rows, line_end(rows), 1);
+        enum csv_result result =
+            rows->joined.count > CSV_ROW_MAX_BYTES ? CSV_TOO_LONG : read_line(rows);
+        if (result != CSV_GOT && result != CSV_UNTERMINATED)
+            return result == CSV_END ? CSV_OPEN_QUOTE : result;
+        join(rows, rows->line, rows->line_bytes);
+        if (split_text(rows, rows->joined.items, rows->joined.count, shape.separator, true))
+            return result;
+        if (is_whole_row(rows, rows->line, rows->line_bytes, shape)) {
+            rows->start = (size_t)(rows->line - rows->buffer);
+            rows->lines_read--;
+            break;
+        }
+        if (split_around_text(rows, rows->joined.items, rows->joined.count, shape))
+            return result;
+    }
+    return CSV_OPEN_QUOTE;
+}
+
+enum csv_result csv_rows_next_loose(struct csv_rows *rows, struct csv_shape shape)
+{
+    enum csv_result result = csv_rows_next_line(rows);
+    if (result != CSV_GOT && result != CSV_UNTERMINATED)
+        return result;
+    const char *line = rows->line;
+    size_t length = rows->line_bytes;
+    if (rows->line_is_plain)
+        split_plain_line(rows, shape.separator);
+    else if (!is_whole_row(rows, line, length, shape) &&
+             !split_text(rows, line, length, shape.separator, true) &&
+             !(split_text(rows, line, length, shape.separator, false) &&
+               rows->cells.count == shape.columns))
+        return join_lines(rows, shape);
+    return result;
 }

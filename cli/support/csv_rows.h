@@ -34,6 +34,7 @@ struct csv_rows {
     bool line_is_plain;
     struct csv_parser *parser;
     ARRAY(char) unquoted;
+    ARRAY(char) joined; /* the lines of a row, for csv_rows_next_loose */
     bool row_ended;
 };
 
@@ -47,5 +48,15 @@ void csv_rows_split_line(struct csv_rows *rows, char separator);
 
 /* Reads one row into `cells`, over as many lines as its quotes span. */
 enum csv_result csv_rows_next(struct csv_rows *rows, char separator);
+
+/* The shape of the rows of a program that may not double the quotes in one column. */
+struct csv_shape {
+    char separator;
+    size_t columns, text_column;
+};
+
+/* As csv_rows_next. A row that is not well-formed is tried with that column's text as it stands.
+ * One that is beyond repair ends before the next line that is a whole row. */
+enum csv_result csv_rows_next_loose(struct csv_rows *rows, struct csv_shape shape);
 
 #endif

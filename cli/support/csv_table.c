@@ -21,6 +21,7 @@
 
 #define SEPARATORS ",;\t"
 #define NUMBER_MAX_BYTES 64
+#define BAD_ROWS_SHOWN 5
 #define ROWS_BETWEEN_PROGRESS 4096
 
 /* A spreadsheet's general format shows 11 digits, and saves what it shows. */
@@ -30,6 +31,9 @@ struct csv_table {
     char *path;
     unsigned flags;
     bool failed;
+    bool is_in_rows, only_row_failed;
+    uint64_t bad_rows;
+    int bare_quotes_column;
     bool warned_of_rounding;
     char separator;
     struct csv_rows rows;
@@ -50,13 +54,15 @@ static void print_at(struct csv_table *table, uint64_t line, const char *cause)
     free(shown);
 }
 
-static void fail(struct csv_table *table, uint64_t line, const char *format, va_list arguments)
+static void fail(struct csv_table *table, uint64_t line, bool only_row, const char *format,
+                 va_list arguments)
 {
     char cause[512];
     /* NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): wrong when several files are checked */
     vsnprintf(cause, sizeof cause, format, arguments);
-    if (!table->failed)
+    if (!table->failed && (!only_row || table->bad_rows++ < BAD_ROWS_SHOWN))
         print_at(table, line, cause);
+    table->only_row_failed = only_row && (!table->failed || table->only_row_failed);
     table->failed = true;
     table->rows.cells.count = 0;
 }
@@ -65,7 +71,8 @@ void csv_table_fail(struct csv_table *table, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fail(table, table->rows.row_line, format, arguments);
+    fail(table, table->rows.row_line, table->is_in_rows && (table->flags & CSV_SKIP_BAD_ROWS),
+         format, arguments);
     va_end(arguments);
 }
 
@@ -73,7 +80,7 @@ void csv_table_fail_at(struct csv_table *table, uint64_t line, const char *forma
 {
     va_list arguments;
     va_start(arguments, format);
-    fail(table, line, format, arguments);
+    fail(table, line, false, format, arguments);
     va_end(arguments);
 }
 
@@ -89,8 +96,9 @@ static bool accept(struct csv_table *table, enum csv_result result)
     if (result == CSV_NUL_BYTE && !(growing && is_last))
         csv_table_fail(table, "a NUL byte: this is not UTF-8 text; save it as CSV in UTF-8");
     if (result == CSV_TOO_LONG)
-        csv_table_fail(table, "the row is longer than the limit of %d MiB, or has an open quote",
-                       CSV_ROW_MAX_BYTES >> 20);
+        csv_table_fail_at(table, table->rows.row_line,
+                          "the row is longer than the limit of %d MiB, or has an open quote",
+                          CSV_ROW_MAX_BYTES >> 20);
     if (result == CSV_READ_FAILED)
         csv_table_fail_at(table, 0, "%s", strerror(errno));
     return false;
@@ -181,6 +189,7 @@ struct csv_table *csv_table_open(const char *path, const char *const *required, 
     struct csv_table *table = must_calloc(1, sizeof *table);
     table->path = must_strdup(path);
     table->flags = flags;
+    table->bare_quotes_column = CSV_NO_COLUMN;
 
     struct stat status;
     int fd = open(path, O_RDONLY | O_CLOEXEC);
@@ -197,7 +206,7 @@ struct csv_table *csv_table_open(const char *path, const char *const *required, 
 
 bool csv_table_close(struct csv_table *table)
 {
-    bool succeeded = !table->failed;
+    bool succeeded = !table->failed || table->only_row_failed;
     progress_end(&table->progress);
     text_list_free(&table->preamble);
     text_list_free(&table->names);
@@ -210,6 +219,16 @@ bool csv_table_close(struct csv_table *table)
 bool csv_table_failed(const struct csv_table *table)
 {
     return table->failed;
+}
+
+uint64_t csv_table_bad_rows(const struct csv_table *table)
+{
+    return table->bad_rows;
+}
+
+void csv_table_allow_bare_quotes(struct csv_table *table, int column)
+{
+    table->bare_quotes_column = column;
 }
 
 const char *csv_table_preamble(const struct csv_table *table, size_t index)
@@ -239,6 +258,9 @@ const char *csv_table_column_name(const struct csv_table *table, int column)
 static enum csv_result read_row(struct csv_table *table)
 {
     struct csv_rows *rows = &table->rows;
+    if (table->bare_quotes_column != CSV_NO_COLUMN)
+        return csv_rows_next_loose(rows, (struct csv_shape){table->separator, table->names.count,
+                                                            (size_t)table->bare_quotes_column});
     if (!(table->flags & CSV_ROW_SEPARATORS))
         return csv_rows_next(rows, table->separator);
 
@@ -260,7 +282,7 @@ static enum csv_result read_row(struct csv_table *table)
     return result;
 }
 
-bool csv_table_next(struct csv_table *table)
+static bool find_row(struct csv_table *table)
 {
     struct csv_rows *rows = &table->rows;
     while (!table->failed && table->separator && accept(table, read_row(table))) {
@@ -280,6 +302,18 @@ bool csv_table_next(struct csv_table *table)
                            cells == 1 ? "" : "s", table->names.count);
         return !table->failed;
     }
+    return false;
+}
+
+bool csv_table_next(struct csv_table *table)
+{
+    table->is_in_rows = true;
+    do {
+        table->failed &= !table->only_row_failed;
+        table->only_row_failed = false;
+        if (find_row(table))
+            return true;
+    } while (table->only_row_failed);
     return false;
 }
 

@@ -28,6 +28,7 @@ enum csv_table_flags {
     CSV_SILENT = 8,          /* prints no fault: for finding out what kind of file it is */
     CSV_ROW_SEPARATORS = 16, /* a row is one line, and may have another separator than the header */
     CSV_TRIMMED = 32,        /* a cell loses the spaces around it, inside quotes too */
+    CSV_SKIP_BAD_ROWS = 64,  /* a fault in a row lasts only until the next */
 };
 
 struct csv_table;
@@ -40,7 +41,14 @@ bool csv_table_close(struct csv_table *table);
 
 bool csv_table_failed(const struct csv_table *table);
 
-/* Reports a fault of the caller's own finding, in the current row or in an earlier line. */
+/* With CSV_SKIP_BAD_ROWS: how many rows had a fault. The first few are printed. */
+uint64_t csv_table_bad_rows(const struct csv_table *table);
+
+/* Says that the file's writer may not double the quotes in that column, as rocprofv3 does not. */
+void csv_table_allow_bare_quotes(struct csv_table *table, int column);
+
+/* Reports a fault of the caller's own finding, in the current row or in an earlier line. The
+ * second kind always ends the table. */
 void csv_table_fail(struct csv_table *table, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 void csv_table_fail_at(struct csv_table *table, uint64_t line, const char *format, ...)

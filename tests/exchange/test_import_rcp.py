@@ -135,9 +135,25 @@ class Counters(ExchangeTest):
             "5 runs", self.vklap("diff", "base", "new", "--fail-above=50", status=1).stdout
         )
 
+    def test_a_file_with_no_good_row_is_refused(self):
+        said = self.refusal("report", self.file("s.csv", HEAD + ", , , , , , 1.0\n"))
+        self.assertIn("s.csv:8: this row has no Method, and no kernel comes before it", said)
+
+    def test_sub_kernels_of_a_bad_row_go_to_no_other_kernel(self):
+        rows = ["a,1", "b,2,extra", ",0.5", "c,3", ",0.25"]
+        path = self.file("s.csv", "\n".join(["Method,Time", *rows]))
+        self.assertEqual(self.totals(path), {"a": (1, 1_000_000), "c": (1, 3_000_000)})
+        self.assertEqual(self.totals(path, "dispatch"), {"sub-kernel 1": (1, 250_000)})
+        self.assertEqual(self.json(path)["capture"]["imported_rows_lost"], 2)
+
+    def test_a_bad_cell_costs_its_row(self):
+        rows = ["a,1,5", "a,2,9x", "a,long,7", "a,4,1"]
+        path = self.file("s.csv", "\n".join(["Method,Time,Waves", *rows]))
+        self.assert_cells(self.rows(path)[1], count=4, timed_count=2, gpu_total_ns=5_000_000)
+        self.assertEqual([row["total"] for row in self.json(path)["counters"]], [6])
+
     def test_faults(self):
         faults = {
-            HEAD + ", , , , , , 1.0\n": ":8: this row has no Method, and no kernel comes before it",
             OPENCL.replace("80.50", "80.50, 1"): ":8: the row has 14 cells",
             OPENCL.replace("2.00000", "-2"): ":13: -2 ms is no duration",
             OPENCL.replace("2.00000", "long"): ":13: Time is 'long'",
@@ -146,7 +162,9 @@ class Counters(ExchangeTest):
         }
         for text, message in faults.items():
             with self.subTest(message=message):
-                self.assertIn("s.csv" + message, self.refusal("report", self.file("s.csv", text)))
+                self.assertIn(
+                    "s.csv" + message, self.vklap("report", self.file("s.csv", text)).stderr
+                )
 
 
 class Rows(ExchangeTest):

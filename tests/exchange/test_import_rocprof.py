@@ -254,7 +254,8 @@ class Runs(ExchangeTest):
     def test_a_damaged_file_is_not_passed_over(self):
         self.write_run("out/77")
         self.file("out/77_kernel_trace.csv", "")
-        self.assertIn("77_kernel_trace.csv", self.refusal("report", "out"))
+        self.assertIn("77_kernel_trace.csv", self.vklap("report", "out").stderr)
+        self.assertEqual(self.json("out")["capture"]["imported_rows_lost"], 1)
 
 
 class Occupancy(ExchangeTest):
@@ -329,16 +330,11 @@ class Files(ExchangeTest):
         self.assertEqual(self.totals(self.file("t.csv", trace().rstrip())), TOTALS)
         self.assertEqual(self.totals(self.file("t.csv", trace(dispatches=[]))), {})
 
-    def test_faults_have_a_line_and_a_cause(self):
+    def test_a_file_with_no_good_row_is_refused_with_a_line_and_a_cause(self):
         faults = {
             trace().replace("End_Timestamp", "End"): ":1: the header has no column 'End_Timestamp'",
-            trace().replace(str(T + 101), "soon"): ":3: End_Timestamp is 'soon'",
-            trace().replace(str(T + 101), "8.81933E+15"): ":3: .* lost digits",
-            trace().replace(str(T + 101), str(T - 1)): ":3: End_Timestamp is before",
-            trace().replace('"scale"', ""): ":4: Kernel_Name is blank",
-            trace()[:-20]: ":4: the row has",
+            trace(Start_Timestamp="8.81933E+15"): ":2: .* lost digits",
             trace(VGPR_Count=2**40): ":2: registers is too large",
-            counters().replace("0.25", "busy"): ":5: Counter_Value is 'busy'",
             "a,b\n1,2\n": ": this is not a capture.*--output-format csv",
             agents(): ": this is rocprofv3 agent information",
         }

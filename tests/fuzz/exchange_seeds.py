@@ -46,6 +46,8 @@ IMPORTS = {
     "calls": (CALLS, AGENTS),
     "copies": (f"Direction;{TIMES}\r\nUP;1;5\r\n", "", f"Kind,Operation,{TIMES}\nA,B,1,2\n"),
     "rcp": (RCP,),
+    "v1": ('KernelName,gpu-id,grd,wgr,vgpr,sig,W,BeginNs,EndNs\n"k",0,64,8,4,0x0,2,5,9\n',),
+    "quotes": (CALLS + 'MARKER,"{"a":\n "b", 1}",3,4,5\nHIP,"cut\nHIP,"c",4,0,0\n',),
 }
 
 

@@ -22,6 +22,11 @@ static const struct {
 } signs[] = {
     {FOREIGN_COUNTERS, {"Counter_Name"}},
     {FOREIGN_COUNTERS, {"Counter_Value"}},
+    {FOREIGN_DISPATCHES, {"Kernel_Name", "GPU_ID"}},
+    {FOREIGN_DISPATCHES, {"Kernel_Name", "BeginNs"}},
+    {FOREIGN_DISPATCHES, {"Kernel_Name", "EndNs"}},
+    {FOREIGN_DISPATCHES, {"Kernel_Name", "grd"}},
+    {FOREIGN_DISPATCHES, {"Kernel_Name", "Arch_VGPR"}},
     {FOREIGN_KERNELS, {"Kernel_Name", "Start_Timestamp"}},
     {FOREIGN_KERNELS, {"Kernel_Name", "End_Timestamp"}},
     {FOREIGN_KERNELS, {"Kernel_Id", "Correlation_Id"}},
@@ -49,21 +54,36 @@ static const struct {
     const char *title;
     foreign_reader *read; /* NULL if it holds no work */
     const char *required[5];
+    const char *free_text; /* the column that a program names as it likes */
 } kinds[FOREIGN_NONE] = {
-    [FOREIGN_KERNELS] = {"rocprofv3 kernel trace", rocprof_read_trace, {"Kernel_Name", TIMES}},
+    [FOREIGN_KERNELS] = {"rocprofv3 kernel trace",
+                         rocprof_read_trace,
+                         {"Kernel_Name", TIMES},
+                         "Kernel_Name"},
+    [FOREIGN_DISPATCHES] = {"rocprof dispatches",
+                            rocprof_read_trace,
+                            {"Kernel_Name"},
+                            "Kernel_Name"},
     [FOREIGN_COUNTERS] = {"rocprofv3 counter collection",
                           rocprof_read_trace,
-                          {"Kernel_Name", "Dispatch_Id", "Counter_Name", "Counter_Value"}},
-    [FOREIGN_COPIES] = {"rocprofv3 memory copy trace", rocprof_read_trace, {"Direction", TIMES}},
+                          {"Kernel_Name", "Dispatch_Id", "Counter_Name", "Counter_Value"},
+                          "Kernel_Name"},
+    [FOREIGN_COPIES] = {"rocprofv3 memory copy trace",
+                        rocprof_read_trace,
+                        {"Direction", TIMES},
+                        "Direction"},
     [FOREIGN_CALLS] = {"rocprofv3 API or marker trace",
                        rocprof_read_trace,
-                       {"Domain", "Function", TIMES}},
+                       {"Domain", "Function", TIMES},
+                       "Function"},
     [FOREIGN_OPERATIONS] = {"rocprofv3 memory trace",
                             rocprof_read_trace,
-                            {"Kind", "Operation", TIMES}},
+                            {"Kind", "Operation", TIMES},
+                            "Operation"},
     [FOREIGN_STATISTICS] = {"rocprofv3 statistics",
                             rocprof_read_statistics,
-                            {"Name", "Calls", "TotalDurationNs"}},
+                            {"Name", "Calls", "TotalDurationNs"},
+                            "Name"},
     [FOREIGN_RCP] = {"RCP counters", rcp_read_counters, {"Method"}},
     [FOREIGN_AGENTS] = {"rocprofv3 agent information", NULL, {"Agent_Type", "Node_Id"}},
     [FOREIGN_METRICS] = {"rocprofv3 metrics", NULL, {"Name", "Description"}},
@@ -154,19 +174,27 @@ bool foreign_read(struct ledger *ledger, const struct foreign_file *file)
 
 struct csv_table *foreign_open(const char *path, enum foreign_kind kind)
 {
-    if (kind != FOREIGN_RCP && kind != FOREIGN_OCCUPANCY)
-        return csv_table_open(path, kinds[kind].required, CSV_GUARDED_TEXT);
+    unsigned skips = foreign_holds_work(kind) ? CSV_SKIP_BAD_ROWS : 0;
+    if (kind != FOREIGN_RCP && kind != FOREIGN_OCCUPANCY) {
+        struct csv_table *table =
+            csv_table_open(path, kinds[kind].required, CSV_GUARDED_TEXT | skips);
+        if (kinds[kind].free_text)
+            csv_table_allow_bare_quotes(table, csv_table_column(table, kinds[kind].free_text));
+        return table;
+    }
 
     const char *const *by_kernel_name = kinds[FOREIGN_OCCUPANCY].required;
     return csv_table_open(path,
                           has_header(path, by_kernel_name) ? by_kernel_name : kinds[kind].required,
-                          CSV_SHORT_ROWS | CSV_ROW_SEPARATORS | CSV_TRIMMED);
+                          CSV_SHORT_ROWS | CSV_ROW_SEPARATORS | CSV_TRIMMED | skips);
 }
 
-int foreign_column(struct csv_table *table, const char *name, const char *other_name)
+int foreign_first_column(struct csv_table *table, const char *const *names)
 {
-    int column = csv_table_column(table, name);
-    return column == CSV_NO_COLUMN ? csv_table_column(table, other_name) : column;
+    int column = CSV_NO_COLUMN;
+    for (; *names && column == CSV_NO_COLUMN; names++)
+        column = csv_table_column(table, *names);
+    return column;
 }
 
 bool foreign_is_blank(const struct csv_table *table, int column)

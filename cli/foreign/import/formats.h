@@ -8,6 +8,8 @@
 /* A run's files are read in this order. */
 enum foreign_kind {
     FOREIGN_KERNELS,
+    FOREIGN_DISPATCHES, /* of rocprof v1 and v2, and omniperf: kernels with a column for each
+                           counter */
     FOREIGN_COUNTERS,
     FOREIGN_COPIES,
     FOREIGN_CALLS, /* API calls and markers */
@@ -34,7 +36,8 @@ struct foreign_file {
 
 struct ledger;
 
-/* Adds a file that holds work to the ledger. False after a printed fault. */
+/* Adds a file that holds work to the ledger. A bad row is printed, and noted there. False after a
+ * printed fault that ended the file. */
 typedef bool foreign_reader(struct ledger *ledger, const struct foreign_file *file);
 foreign_reader foreign_read;
 
@@ -47,11 +50,13 @@ void foreign_explain_none(const char *path);
 /* Such as "rocprofv3 kernel trace". */
 const char *foreign_title(enum foreign_kind kind);
 
-/* Never NULL. It has failed if a column that the kind cannot do without is missing. */
+/* Never NULL. It has failed if a column that the kind cannot do without is missing. Except in
+ * the list of agents, whose rows are told by their order, it reads on after a bad row. */
 struct csv_table *foreign_open(const char *path, enum foreign_kind kind);
 
-/* The first of two names that the table has. */
-int foreign_column(struct csv_table *table, const char *name, const char *other_name);
+/* The first of the names, which end with NULL, that the table has. */
+int foreign_first_column(struct csv_table *table, const char *const *names);
+#define FOREIGN_COLUMN(table, ...) foreign_first_column(table, (const char *[]){__VA_ARGS__, NULL})
 
 /* Whether the cell is blank, or has a mark for that, such as RCP's NA. */
 bool foreign_is_blank(const struct csv_table *table, int column);

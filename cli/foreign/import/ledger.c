@@ -1,21 +1,30 @@
 #include "cli/foreign/import/ledger.h"
 
 #include "cli/support/memory.h"
+#include "cli/support/units.h"
 #include "core/base/hash.h"
+#include "core/base/log.h"
 #include "core/shader/rounding.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
+static void overflow(struct ledger *ledger, struct csv_table *table, const char *what)
+{
+    csv_table_fail_at(table, csv_table_line(table), "more %s than the limit of %d", what,
+                      LEDGER_MAX_ITEMS);
+    ledger->is_full = true;
+}
+
 /* Takes over the key. Returns `count` for one that is new. */
-static size_t index_of(struct names **names, struct csv_table *table, char *key, size_t count,
-                       const char *what)
+static size_t index_of(struct ledger *ledger, struct names **names, struct csv_table *table,
+                       char *key, size_t count, const char *what)
 {
     size_t index = names_add(names, key, count);
     free(key);
     if (index == LEDGER_MAX_ITEMS)
-        csv_table_fail(table, "more %s than the limit of %d", what, LEDGER_MAX_ITEMS);
+        overflow(ledger, table, what);
     return index;
 }
 
@@ -23,7 +32,8 @@ static size_t add_entry(struct ledger *ledger, struct csv_table *table, struct l
                         const char *name)
 {
     char *key = must_format("%zu %zu %s", entry.root, entry.kernel, name);
-    size_t index = index_of(&ledger->entry_names, table, key, ledger->entries.count, "names");
+    size_t index =
+        index_of(ledger, &ledger->entry_names, table, key, ledger->entries.count, "names");
     if (index == ledger->entries.count) {
         entry.name = must_strdup(name);
         entry.summary = timer_blank().gpu;
@@ -38,7 +48,7 @@ size_t ledger_entry(struct ledger *ledger, struct csv_table *table, enum activit
                     const char *place, const char *name)
 {
     char *key = must_format("%d %s", (int)activity, place);
-    size_t root = index_of(&ledger->root_names, table, key, ledger->roots.count, "names");
+    size_t root = index_of(ledger, &ledger->root_names, table, key, ledger->roots.count, "names");
     if (root == ledger->roots.count)
         MUST_PUSH(ledger->roots, (struct ledger_root){.activity = activity,
                                                       .place = must_strdup(place),
@@ -59,14 +69,29 @@ size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t 
     return add_entry(ledger, table, entry, name);
 }
 
-void ledger_add_call(struct ledger *ledger, size_t index, struct ledger_call call)
+static void add_work(struct ledger_work *work, uint64_t items)
+{
+    work->items = known_sum(work->items, items);
+    work->calls += known(items);
+}
+
+void ledger_add_call(struct ledger *ledger, const struct csv_table *table, size_t index,
+                     struct ledger_call call)
 {
     struct ledger_entry *entry = &ledger->entries.items[index];
     entry->count++;
-    entry->work_items = known_sum(entry->work_items, call.work_items);
-    entry->calls_with_work_items += known(call.work_items);
+    if (csv_table_failed(table)) {
+        entry->untimed++;
+        ledger->spoiled_rows++;
+        return;
+    }
+    ledger->good_rows++;
+    ledger->timeless_rows += call.lacks_time;
+    entry->untimed += call.lacks_time;
+    add_work(&entry->work, call.work_items);
     if (!known(call.duration_ns))
         return;
+    add_work(&entry->timed_work, call.work_items);
 
     /* Rows need not be in the order of time. */
     if (entry->times.count == 0 || call.order < entry->first.order)
@@ -81,17 +106,34 @@ void ledger_add_call(struct ledger *ledger, size_t index, struct ledger_call cal
                       (struct interval){call.start_ns, call.start_ns + call.duration_ns}, 1, true);
 }
 
+bool ledger_close_table(struct ledger *ledger, struct csv_table *table, const char *path)
+{
+    uint64_t bad_rows = csv_table_bad_rows(table);
+    uint64_t lost = or_zero(known_less(bad_rows, ledger->spoiled_rows));
+    uint64_t untimed = ledger->spoiled_rows + ledger->timeless_rows;
+    bool succeeded = csv_table_close(table);
+    if (lost > 0)
+        log_line("%s: warning: left out %s row%s that could not be read", path,
+                 show_count(lost).text, plural(lost));
+    if (untimed > 0 && succeeded)
+        log_line("%s: warning: left out of times and rates: %s call%s with no usable time", path,
+                 show_count(untimed).text, plural(untimed));
+    ledger->lost_rows += lost;
+    ledger->has_faults |= bad_rows > 0;
+    ledger->spoiled_rows = ledger->timeless_rows = 0;
+    return succeeded;
+}
+
 void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t entry,
                         const char *name, double value)
 {
     if (isnan(value))
         return;
     counter_list *counters = &ledger->entries.items[entry].counters;
-    size_t index = index_of(&ledger->counter_names, table, must_format("%zu %s", entry, name),
-                            counters->count, "counters");
+    size_t index = index_of(ledger, &ledger->counter_names, table,
+                            must_format("%zu %s", entry, name), counters->count, "counters");
     if (index == counters->count && ledger->counter_count++ == LEDGER_MAX_ITEMS)
-        csv_table_fail(table, "more counters of all kernels than the limit of %d",
-                       LEDGER_MAX_ITEMS);
+        overflow(ledger, table, "counters of all kernels");
     if (index == counters->count)
         MUST_PUSH(*counters,
                   (struct counter){.name = must_strdup(name), .min = value, .max = value});
@@ -100,6 +142,28 @@ void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t e
     counter->total += value;
     counter->min = fmin(counter->min, value);
     counter->max = fmax(counter->max, value);
+}
+
+/* Words are somebody's remarks, and addresses are no counts, but `vklap rows` shows both. */
+static double read_counter_cell(struct csv_table *table, int column)
+{
+    const char *text = csv_table_text(table, column);
+    text += strspn(text, " +-.");
+    return *text >= '0' && *text <= '9' && strncmp(text, "0x", 2) != 0
+               ? csv_table_real(table, column)
+               : NAN;
+}
+
+void ledger_add_counter_cells(struct ledger *ledger, struct csv_table *table, size_t entry,
+                              const column_list *columns)
+{
+    double *values = must_calloc(columns->count + 1, sizeof *values);
+    for (size_t i = 0; i < columns->count; i++)
+        values[i] = read_counter_cell(table, columns->items[i]);
+    for (size_t i = 0; i < columns->count && !csv_table_failed(table); i++)
+        ledger_add_counter(ledger, table, entry, csv_table_column_name(table, columns->items[i]),
+                           values[i]);
+    free(values);
 }
 
 struct ledger_build *ledger_build(struct ledger *ledger, struct csv_table *table, size_t entry,
@@ -111,7 +175,7 @@ struct ledger_build *ledger_build(struct ledger *ledger, struct csv_table *table
         return &ledger->builds.items[*index];
 
     uint64_t hash = hash_bytes(shader->figures, sizeof shader->figures, 0);
-    *index = index_of(&ledger->build_names, table, must_format("%zu %" PRIx64, entry, hash),
+    *index = index_of(ledger, &ledger->build_names, table, must_format("%zu %" PRIx64, entry, hash),
                       ledger->builds.count, "builds of all kernels");
     if (*index == ledger->builds.count)
         MUST_PUSH(ledger->builds, (struct ledger_build){.entry = entry,

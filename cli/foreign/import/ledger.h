@@ -34,7 +34,12 @@ struct ledger_root {
 struct ledger_call {
     uint64_t start_ns, duration_ns;
     uint64_t work_items;
-    uint64_t order; /* lower for one that began earlier */
+    uint64_t order;  /* lower for one that began earlier */
+    bool lacks_time; /* though the file has times */
+};
+
+struct ledger_work {
+    uint64_t items, calls; /* the calls for which they are known */
 };
 
 struct ledger_entry {
@@ -44,9 +49,10 @@ struct ledger_entry {
     size_t kernel; /* of a sub-kernel: its kernel's entry */
 
     uint64_t count;
+    uint64_t untimed; /* calls that should have had a time */
     struct distribution times;
     struct ledger_call first, last;
-    uint64_t work_items, calls_with_work_items;
+    struct ledger_work work, timed_work;
     struct timing summary;   /* from a file of statistics */
     uint64_t later_piece_ns; /* of calls that came in several rows */
     counter_list counters;
@@ -71,6 +77,12 @@ struct ledger {
     ARRAY(struct ledger_build) builds;
     struct busy_time busy;
 
+    uint64_t good_rows;
+    uint64_t spoiled_rows;  /* bad rows of the current file that are counted as untimed calls */
+    uint64_t timeless_rows; /* its other rows with no usable time */
+    uint64_t lost_rows;     /* bad rows, and whole files, that no entry accounts for */
+    bool has_faults, is_full;
+
     char *program;
     bool is_from_vklap; /* so its markers are on the GPU, and its registers are a driver's count */
     bool is_from_rcp;
@@ -86,11 +98,21 @@ size_t ledger_entry(struct ledger *ledger, struct csv_table *table, enum activit
 size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t kernel,
                          uint64_t ordinal);
 
-void ledger_add_call(struct ledger *ledger, size_t index, struct ledger_call call);
+/* Call it last for a row. If that has had a fault, the call counts as untimed. */
+void ledger_add_call(struct ledger *ledger, const struct csv_table *table, size_t index,
+                     struct ledger_call call);
+
+/* Closes a file's table, and notes and says what its bad rows cost. As csv_table_close. */
+bool ledger_close_table(struct ledger *ledger, struct csv_table *table, const char *path);
 
 /* Ignores NaN. */
 void ledger_add_counter(struct ledger *ledger, struct csv_table *table, size_t entry,
                         const char *name, double value);
+
+/* For a file with a column for each counter. Adds none if the row has a fault. */
+typedef ARRAY(int) column_list;
+void ledger_add_counter_cells(struct ledger *ledger, struct csv_table *table, size_t entry,
+                              const column_list *columns);
 
 /* The kernel's build with these figures. It lasts until the next call. */
 struct ledger_build *ledger_build(struct ledger *ledger, struct csv_table *table, size_t entry,

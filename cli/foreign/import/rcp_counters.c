@@ -26,7 +26,7 @@ enum role {
     ROLE_COUNT,
 };
 
-static const char *const role_names[ROLE_COUNT][2] = {
+static const char *const role_names[ROLE_COUNT][3] = {
     [METHOD] = {"Method"},
     [KERNEL_NAME] = {"Kernel Name"},
     [ORDER] = {"ExecutionOrder"},
@@ -45,10 +45,11 @@ struct reader {
     struct ledger *ledger;
     struct csv_table *table;
     int columns[ROLE_COUNT];
-    ARRAY(int) counters;
-    char *device;      /* from the header, if it has just one */
-    size_t kernel;     /* the latest, or NO_PARENT */
-    uint64_t sub_rows; /* since then */
+    column_list counters;
+    char *device;             /* from the header, if it has just one */
+    size_t kernel;            /* the latest, or NO_PARENT */
+    uint64_t sub_rows;        /* since then */
+    uint64_t unreadable_rows; /* before it */
 };
 
 char *rcp_row_kernel(const struct csv_table *table, int method_column, int name_column)
@@ -65,10 +66,8 @@ bool rcp_row_is_total(struct csv_table *table)
 
 static void find_columns(struct reader *reader)
 {
-    for (enum role role = 0; role < ROLE_COUNT; role++) {
-        const char *const *names = role_names[role];
-        reader->columns[role] = foreign_column(reader->table, names[0], names[names[1] != NULL]);
-    }
+    for (enum role role = 0; role < ROLE_COUNT; role++)
+        reader->columns[role] = foreign_first_column(reader->table, role_names[role]);
     const char *name = NULL;
     for (int column = 0; (name = csv_table_column_name(reader->table, column)); column++) {
         enum role role = 0;
@@ -184,12 +183,9 @@ static uint64_t read_duration(struct reader *reader)
     return known_round(ms * NS_PER_MS);
 }
 
-static void add_build(struct reader *reader, size_t entry, const uint64_t grid[3],
-                      uint64_t duration_ns)
+static struct shader read_shader(struct reader *reader, const uint64_t workgroup[3])
 {
     struct csv_table *table = reader->table;
-    uint64_t workgroup[3];
-    read_sizes(reader, WORKGROUP, workgroup);
     struct shader shader = shader_blank(SHADER_BIT(COMPUTE));
     ledger_set_figure(table, &shader, FIGURE_WORKGROUP_SIZE, size_product(workgroup));
     for (int axis = 0; axis < 3; axis++)
@@ -203,21 +199,7 @@ static void add_build(struct reader *reader, size_t entry, const uint64_t grid[3
     uint64_t scratch_registers = foreign_number(table, reader->columns[SCRATCH]);
     ledger_set_figure(table, &shader, FIGURE_SCRATCH_BYTES,
                       size_product((uint64_t[]){scratch_registers, sizeof(uint32_t), 1}));
-    ledger_build_add_call(ledger_build(reader->ledger, table, entry, &shader), duration_ns,
-                          size_workgroups(grid, workgroup));
-}
-
-static void add_counters(struct reader *reader, size_t entry)
-{
-    for (size_t i = 0; i < reader->counters.count; i++) {
-        int column = reader->counters.items[i];
-        /* Words are somebody's remarks, which `vklap rows` shows. */
-        const char *text = csv_table_text(reader->table, column);
-        if (strspn(text + strspn(text, " +-."), DIGITS) > 0)
-            ledger_add_counter(reader->ledger, reader->table, entry,
-                               csv_table_column_name(reader->table, column),
-                               csv_table_real(reader->table, column));
-    }
+    return shader;
 }
 
 static void read_row(struct reader *reader, const char *name)
@@ -227,19 +209,33 @@ static void read_row(struct reader *reader, const char *name)
         csv_table_fail(reader->table, RCP_ORPHAN_ROW);
         return;
     }
+    /* A row that could not be read may have been another kernel's. */
+    uint64_t unreadable_rows = csv_table_bad_rows(reader->table) - ledger->spoiled_rows;
+    if (!*name && unreadable_rows > reader->unreadable_rows) {
+        csv_table_fail(reader->table, "this row has no Method, and follows a bad one");
+        return;
+    }
+    reader->unreadable_rows = unreadable_rows;
     reader->sub_rows = *name ? 0 : reader->sub_rows + 1;
     size_t entry = *name
                        ? reader->kernel = open_kernel(reader, name)
                        : ledger_sub_kernel(ledger, reader->table, reader->kernel, reader->sub_rows);
 
-    uint64_t grid[3];
+    bool is_kernel = ledger->entries.items[entry].activity == ACTIVITY_KERNEL;
+    uint64_t grid[3], workgroup[3];
     read_sizes(reader, GRID, grid);
+    struct shader shader = {0};
+    if (is_kernel) {
+        read_sizes(reader, WORKGROUP, workgroup);
+        shader = read_shader(reader, workgroup);
+    }
     struct ledger_call call = {BLANK, read_duration(reader), size_product(grid),
-                               foreign_number(reader->table, reader->columns[ORDER])};
-    ledger_add_call(ledger, entry, call);
-    if (ledger->entries.items[entry].activity == ACTIVITY_KERNEL)
-        add_build(reader, entry, grid, call.duration_ns);
-    add_counters(reader, entry);
+                               foreign_number(reader->table, reader->columns[ORDER]), false};
+    ledger_add_counter_cells(ledger, reader->table, entry, &reader->counters);
+    if (is_kernel && !csv_table_failed(reader->table))
+        ledger_build_add_call(ledger_build(ledger, reader->table, entry, &shader), call.duration_ns,
+                              size_workgroups(grid, workgroup));
+    ledger_add_call(ledger, reader->table, entry, call);
 }
 
 bool rcp_read_counters(struct ledger *ledger, const struct foreign_file *file)
@@ -261,5 +257,5 @@ bool rcp_read_counters(struct ledger *ledger, const struct foreign_file *file)
     }
     free(reader.device);
     ARRAY_FREE(reader.counters);
-    return csv_table_close(reader.table);
+    return ledger_close_table(ledger, reader.table, path);
 }

@@ -1,4 +1,4 @@
-/* Each adds one file to a ledger. False after a printed fault. */
+/* Each adds one file to a ledger. See foreign_reader. */
 #ifndef VKLAP_CLI_FOREIGN_IMPORT_READERS_H
 #define VKLAP_CLI_FOREIGN_IMPORT_READERS_H
 
@@ -13,6 +13,9 @@ foreign_reader rocprof_read_trace;
 
 /* Adds only those activities that the ledger has nothing of from a trace. */
 foreign_reader rocprof_read_statistics;
+
+/* Whether the name is that of statistics which a trace has already told in full. */
+bool rocprof_statistics_are_traced(const struct ledger *ledger, const char *path);
 
 /* Sets `is_from_vklap`, and the device of each root that the ledger has so far. */
 bool rocprof_read_agents(struct ledger *ledger, const char *path);

@@ -15,10 +15,19 @@ static enum activity activity_of(const char *path, const char *row_name)
         name = row_name;
     if (spelling_after(row_name, "MEMORY_COPY") || strcasestr(name, "copy"))
         return ACTIVITY_COPY;
-    if (strcasestr(name, "marker"))
+    if (ending && strcasecmp(ending, "stats.csv") == 0) /* rocprof v1's */
+        return ACTIVITY_KERNEL;
+    if (strcasestr(name, "marker") || strcasestr(name, "roctx"))
         return ACTIVITY_MARKER;
     bool is_on_host = ending || name == row_name || strcasestr(name, "api");
     return is_on_host && !strcasestr(name, "kernel") ? ACTIVITY_CALL : ACTIVITY_KERNEL;
+}
+
+bool rocprof_statistics_are_traced(const struct ledger *ledger, const char *path)
+{
+    const char *ending = foreign_name_ending(path);
+    return ending && strcasestr(ending, "stats") &&
+           ledger->traced_activities >> activity_of(path, "") & 1;
 }
 
 bool rocprof_read_statistics(struct ledger *ledger, const struct foreign_file *file)
@@ -46,7 +55,10 @@ bool rocprof_read_statistics(struct ledger *ledger, const struct foreign_file *f
         timing.min_ns = csv_table_number(table, least);
         timing.max_ns = csv_table_number(table, most);
         timing.stddev_ns = timing.count > 1 ? known_round(foreign_real(table, deviation)) : BLANK;
+        if (csv_table_failed(table))
+            continue;
 
+        ledger->good_rows++;
         char *text = csv_table_copy(table, name);
         enum activity activity = activity_of(path, text);
         is_guess |= activity == ACTIVITY_KERNEL && !strcasestr(basename(path), "kernel") &&
@@ -63,7 +75,7 @@ bool rocprof_read_statistics(struct ledger *ledger, const struct foreign_file *f
         log_line("%s: taken for the statistics of kernels; for calls on the CPU, put 'api' in the "
                  "file's name",
                  path);
-    return csv_table_close(table);
+    return ledger_close_table(ledger, table, path);
 }
 
 /* How a trace's Agent_Id may name one agent. */
@@ -103,7 +115,7 @@ bool rocprof_read_agents(struct ledger *ledger, const char *path)
 {
     struct csv_table *table = foreign_open(path, FOREIGN_AGENTS);
     int type = csv_table_column(table, "Agent_Type"), node = csv_table_column(table, "Node_Id");
-    int logical_node = foreign_column(table, "Logical_Node_Id", "Node_Id");
+    int logical_node = FOREIGN_COLUMN(table, "Logical_Node_Id", "Node_Id");
     int model = csv_table_column(table, "Model_Name");
     for (uint64_t gpus = 0; csv_table_next(table);) {
         if (!spelling_equal(csv_table_text(table, type), "GPU"))

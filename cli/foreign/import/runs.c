@@ -38,7 +38,18 @@ static const char *const endings[] = {
     "memory_allocation_trace.csv",
     "memory_allocation_stats.csv",
     "domain_stats.csv",
+
+    /* ROCm 7's converter. */
+    "counter_collection_trace.csv",
+    "region_trace.csv",
+    "regions_trace.csv",
 };
+
+/* rocprof v1 writes STEM.csv, and these after "STEM.". */
+static const char *const v1_endings[] = {"stats.csv", "hip_stats.csv", "hsa_stats.csv",
+                                         "copy_stats.csv", "roctx_stats.csv"};
+
+static const char *const agents_endings[] = {"agent_info.csv", "agent_info_trace.csv"};
 
 /* Where the name has that ending, or NULL. */
 static const char *ending_in(const char *path, const char *ending)
@@ -56,16 +67,53 @@ const char *foreign_name_ending(const char *path)
         if (at && (at == path || at[-1] == '_' || at[-1] == '/'))
             return at;
     }
+    for (size_t i = 0; i < COUNT_OF(v1_endings); i++) {
+        const char *at = ending_in(path, v1_endings[i]);
+        if (at && at > path && at[-1] == '.')
+            return at;
+    }
     return NULL;
+}
+
+/* The first file that has the path up to `end` and then one of the endings, or NULL. */
+static char *find_beside(const char *path, const char *end, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        char *other = must_format("%.*s%s", (int)(end - path), path, names[i]);
+        if (access(other, F_OK) == 0)
+            return other;
+        free(other);
+    }
+    return NULL;
+}
+
+static bool is_beside(const char *path, const char *end, const char *const *names, size_t count)
+{
+    char *other = find_beside(path, end, names, count);
+    bool is_there = other != NULL;
+    free(other);
+    return is_there;
 }
 
 char *foreign_agents_beside(const char *path)
 {
     const char *ending = foreign_name_ending(path);
-    char *agents = ending ? must_format("%.*sagent_info.csv", (int)(ending - path), path) : NULL;
-    if (agents && access(agents, F_OK) == 0)
-        return agents;
-    free(agents);
+    return ending ? find_beside(path, ending, agents_endings, COUNT_OF(agents_endings)) : NULL;
+}
+
+/* Where KIND begins, in a file that belongs to a run by the other files' names, or NULL. Those are
+ * rocprof v1's main file, and the trace of an API that is newer than the list above. */
+static const char *ending_by_neighbours(const char *path, enum foreign_kind kind)
+{
+    const char *at = ending_in(path, "csv");
+    if (kind == FOREIGN_DISPATCHES && is_beside(path, at, v1_endings, COUNT_OF(v1_endings)))
+        return at;
+    bool is_of_api = kind == FOREIGN_CALLS || kind == FOREIGN_OPERATIONS
+                         ? ending_in(path, "_trace.csv") != NULL
+                         : kind == FOREIGN_STATISTICS && ending_in(path, "_api_stats.csv");
+    for (const char *name = basename(path); is_of_api && at > name; at--)
+        if (at[-1] == '_' && is_beside(path, at, endings, COUNT_OF(endings)))
+            return at;
     return NULL;
 }
 
@@ -93,16 +141,19 @@ static void add_file(struct search *search, const char *run_name, const char *pa
 /* With `wanted`, only if it belongs to the run of that name. */
 static void offer_file(struct search *search, const char *path, const char *wanted)
 {
-    /* The name of a run ends with the _ or / before KIND, so that it is not that of a folder. */
+    /* Finding the kind takes long, so a file that cannot be wanted is spared it. */
     const char *ending = foreign_name_ending(path);
-    char *name = !ending             ? must_strdup(path)
-                 : ending[-1] == '_' ? must_format("%.*s", (int)(ending - path), path)
-                                     : must_format("%.*s_", (int)(ending - path), path);
-    if (!wanted || strcmp(name, wanted) == 0) {
-        enum foreign_kind kind = foreign_kind_of(path);
-        if (ending || foreign_holds_work(kind))
-            add_file(search, name, path, kind);
-    }
+    if (wanted && strncmp(path, wanted, strlen(wanted) - 1) != 0)
+        return;
+    enum foreign_kind kind = foreign_kind_of(path);
+    ending = ending ? ending : ending_by_neighbours(path, kind);
+
+    /* The name of a run ends with the _ or . before KIND, so that it is not that of a folder. */
+    char *name =
+        !ending ? must_strdup(path)
+                : must_format("%.*s%s", (int)(ending - path), path, ending[-1] == '/' ? "_" : "");
+    if ((!wanted || strcmp(name, wanted) == 0) && (ending || foreign_holds_work(kind)))
+        add_file(search, name, path, kind);
     free(name);
 }
 
@@ -126,10 +177,10 @@ static void search_folder(struct search *search, const char *folder, int levels,
     free(entries);
 }
 
-static void search_prefix(struct search *search, const char *prefix)
+static void search_prefix(struct search *search, const char *prefix, const char *separator)
 {
     char *wanted = must_format("%s%s%s", strchr(prefix, '/') ? "" : "./", prefix,
-                               ending_in(prefix, "_") ? "" : "_");
+                               ending_in(prefix, separator) ? "" : separator);
     char *folder = must(strndup(wanted, (size_t)(basename(wanted) - wanted)));
     search_folder(search, folder, 0, wanted);
     free(folder);
@@ -148,7 +199,9 @@ foreign_runs foreign_runs_find(const char *input)
     struct search search = {0};
     struct stat status;
     if (stat(input, &status) != 0) {
-        search_prefix(&search, input);
+        search_prefix(&search, input, "_");
+        if (search.runs.count == 0)
+            search_prefix(&search, input, ".");
     } else if (S_ISDIR(status.st_mode)) {
         char *folder = must_format("%s%s", input, ending_in(input, "/") ? "" : "/");
         search_folder(&search, folder, FOLDER_LEVELS, NULL);

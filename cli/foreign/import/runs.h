@@ -1,5 +1,5 @@
-/* Finds other profilers' runs. rocprofv3 writes a run as the files PREFIX_KIND.csv, and PREFIX
- * names it here. Any other file is a run of its own. */
+/* Finds other profilers' runs. rocprofv3 writes a run as the files PREFIX_KIND.csv, and rocprof v1
+ * as PREFIX.csv and PREFIX.KIND.csv. PREFIX names it here. Any other file is a run of its own. */
 #ifndef VKLAP_CLI_FOREIGN_IMPORT_RUNS_H
 #define VKLAP_CLI_FOREIGN_IMPORT_RUNS_H
 

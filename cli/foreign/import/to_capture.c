@@ -67,8 +67,8 @@ static struct timing entry_timing(const struct ledger_entry *entry)
 
 static uint64_t first_call_ns(const struct ledger_entry *entry)
 {
-    double later_items =
-        known_ratio(known_less(entry->work_items, entry->first.work_items), entry->count - 1);
+    double later_items = known_ratio(known_less(entry->timed_work.items, entry->first.work_items),
+                                     entry->times.count - 1);
     bool is_larger = known_real(entry->first.work_items) > LARGER_LAUNCH_RATIO * later_items;
     return entry->times.count == 0 || is_larger || known(entry->later_piece_ns)
                ? BLANK
@@ -79,6 +79,8 @@ static void fill_timer(struct timer *timer, const struct ledger *ledger,
                        const struct ledger_entry *entry)
 {
     timer->count = known_max(entry->count, entry->counted);
+    if (entry->untimed > 0 || (entry->times.count > 0 && entry->times.count < timer->count))
+        timer->notes = note_bit(NOTE_BAD_TIMESTAMP);
     if (entry->activity == ACTIVITY_CALL ||
         (entry->activity == ACTIVITY_MARKER && !ledger->is_from_vklap)) {
         timer->cpu = entry_timing(entry);
@@ -89,8 +91,10 @@ static void fill_timer(struct timer *timer, const struct ledger *ledger,
         return;
     timer->gpu_self_ns = timer->gpu.total_ns;
     timer->gpu_first_ns = first_call_ns(entry);
-    if (timer->count > 0 && entry->calls_with_work_items == timer->count)
-        timer->statistics[STATISTIC_CS_INVOCATIONS] = entry->work_items;
+    /* As in a capture, a call with no time has no statistics. Some files have no times at all. */
+    const struct ledger_work *work = timer->notes ? &entry->timed_work : &entry->work;
+    if (work->calls > 0 && work->calls == (timer->notes ? entry->times.count : timer->count))
+        timer->statistics[STATISTIC_CS_INVOCATIONS] = work->items;
     if (entry->activity == ACTIVITY_KERNEL && !ledger->is_from_vklap)
         timer->dispatches = timer->count;
 }
@@ -141,6 +145,7 @@ static void sum_timers(struct timer *timers, const struct ledger *ledger)
         const struct timer *timer = &timers[i];
         if (entry->kernel != NO_PARENT) {
             struct timer *kernel = &timers[entry->kernel];
+            kernel->notes |= timer->notes;
             kernel->gpu_self_ns = known_less(kernel->gpu_self_ns, timer->gpu.total_ns);
             if (kernel->gpu.count == 0 && known(timer->gpu.total_ns)) {
                 kernel->gpu.total_ns = known_sum(kernel->gpu.total_ns, timer->gpu.total_ns);
@@ -149,6 +154,7 @@ static void sum_timers(struct timer *timers, const struct ledger *ledger)
             continue;
         }
         struct timer *root = &timers[ledger->entries.count + entry->root];
+        root->notes |= timer->notes;
         root->count = known_sum(root->count, timer->count);
         root->dispatches = known_sum(root->dispatches, timer->dispatches);
         if (entry->activity == ACTIVITY_MARKER) /* which may lie inside one another */
@@ -330,11 +336,26 @@ static void add_facts(struct capture *capture, const struct ledger *ledger, cons
     }
 }
 
+static void add_losses(struct capture *capture, const struct ledger *ledger)
+{
+    uint64_t untimed = 0;
+    for (size_t i = 0; i < ledger->entries.count; i++) {
+        const struct timer *timer = &capture->timers.items[i];
+        if (timer->notes)
+            untimed += timer->count - ledger->entries.items[i].times.count;
+    }
+    if (untimed > 0)
+        capture_add_number(capture, "unmeasured_bad_timestamp", untimed);
+    if (ledger->lost_rows > 0)
+        capture_add_number(capture, "imported_rows_lost", ledger->lost_rows);
+}
+
 struct capture *ledger_to_capture(struct ledger *ledger, const char *name, const char *source)
 {
     struct capture *capture = capture_new();
     add_facts(capture, ledger, name, source);
     add_timers(capture, ledger);
+    add_losses(capture, ledger);
     sum_timers(capture->timers.items, ledger);
     for (size_t i = 0; i < ledger->entries.count; i++)
         take_counters(&capture->timers.items[i], &ledger->entries.items[i]);
