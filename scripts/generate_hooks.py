@@ -62,6 +62,8 @@ class Hook:
     name: str
     need: str
     takes_device: bool
+    slow_kind: str  # or ""
+    is_hand_written: bool
 
 
 def is_work(command: Command) -> bool:
@@ -90,7 +92,8 @@ def read_hooks(path: Path, commands: dict[str, Command]) -> list[Hook]:
         elif words:
             command = commands[words[0]]
             on_device = command.parameters[0].type != "VkCommandBuffer" or "untracked" in words
-            hooks.append(Hook(command, words[0], need, on_device))
+            kind = "".join(word[5:].upper() for word in words if word.startswith("slow="))
+            hooks.append(Hook(command, words[0], need, on_device, kind, "only" not in words))
     return hooks
 
 
@@ -145,20 +148,43 @@ __attribute__((noinline)) static void succeed_{name}(struct command_buffer *cb{d
 """
 
 
-def hook_entry(hook: Hook, name: str) -> str:
+def timed_call(hook: Hook, name: str, function: str) -> str:
+    """A function that stands in for the driver's, so that a hook's own work is not in the time."""
     command = hook.command
+    onward = f"owner->next.{name}({', '.join(arguments(command))})"
+    end = "host_call_end_if_slow(owner, &call, {})"
+    if command.result == "void":
+        timed = f"{onward}; {end.format('VK_SUCCESS')};"
+    else:
+        timed = f"return {end.format(onward)};"
+    return f"""
+{signature(command, function)}
+{{
+    struct device *owner = device_find({command.parameters[0].name});
+    if (!owner->active) {leave(command, onward)}
+    struct host_call call = host_call_begin(owner, HOST_{hook.slow_kind}, "vk{hook.name}", 0);
+    {timed}
+}}
+"""
+
+
+def hook_entry(hook: Hook, name: str) -> str:
+    if not hook.is_hand_written:
+        return timed_call(hook, name, f"enter_{name}")
+    command = hook.command
+    timer = timed_call(hook, name, f"time_{name}") if hook.slow_kind else ""
     handle = command.parameters[0].name
     passed = ", ".join(arguments(command))
     rest = arguments(command, 0 if keeps_handle(hook) else 1)
     if hook.takes_device:
         find = f"struct device *owner = device_find({handle});"
         absent, onward = "!owner->active", f"owner->next.{name}"
-        call = ", ".join(["owner", onward, *rest])
+        call = ", ".join(["owner", f"time_{name}" if timer else onward, *rest])
     else:
         find = f"struct command_buffer *cb = command_buffer_find({handle});"
         absent, onward = "!cb", f"device_find({handle})->next.{name}"
         call = ", ".join(["cb", f"cb->next->{name}", *rest])
-    return f"""
+    return f"""{timer}
 {signature(command, f"enter_{name}")}
 {{
     {find}
@@ -200,7 +226,7 @@ def commands_header(commands: dict[str, Command], works: list[Work]) -> str:
 
 def entry_points(commands: dict[str, Command], works: list[Work], hooks: list[Hook]) -> str:
     out = ['#include "layer/hooks/function_table.h"\n#include "layer/recording/work.h"\n']
-    out.append('#include "generated/hooks.h"\n')
+    out.append('#include "layer/submission/host_call.h"\n#include "generated/hooks.h"\n')
     needs = {}
     for work in works:
         for name in work.command.names:
@@ -253,7 +279,7 @@ def main() -> None:
     output.mkdir(parents=True, exist_ok=True)
     for name, content in {
         "commands.h": commands_header(commands, works),
-        "hooks.h": declarations + "".join(prototype(hook) for hook in hooks),
+        "hooks.h": declarations + "".join(prototype(h) for h in hooks if h.is_hand_written),
         "entry_points.c": entry_points(commands, works, hooks),
         "registry_facts.c": registry_facts(facts),
     }.items():

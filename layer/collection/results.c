@@ -74,7 +74,7 @@ static void attach_results(struct submission *submission, size_t index, enum not
     if (!recording)
         return;
     execution->newly_recorded = !recording->replayed;
-    execution->record_ns = recording->end_ns - recording->begin_ns;
+    execution->record_ns = recording->stopwatch.elapsed_ns;
     recording->replayed = true;
     /* Invocations that were counted from a launch need no query, but they too are void if the work
      * may not have run. */

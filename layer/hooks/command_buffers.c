@@ -79,8 +79,12 @@ VkResult on_BeginCommandBuffer(struct command_buffer *cb, PFN_vkBeginCommandBuff
 
 VkResult on_EndCommandBuffer(struct command_buffer *cb, PFN_vkEndCommandBuffer next)
 {
+    uint64_t call_ns = device_now_ns(cb->device);
     recorder_end(cb);
-    return next(cb->handle);
+    VkResult result = next(cb->handle);
+    if (cb->recording)
+        stopwatch_stop(&cb->recording->stopwatch, call_ns, device_now_ns(cb->device));
+    return result;
 }
 
 VkResult on_ResetCommandBuffer(struct command_buffer *cb, PFN_vkResetCommandBuffer next,

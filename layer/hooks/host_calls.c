@@ -5,19 +5,17 @@
 #include "layer/submission/host_call.h"
 #include "layer/submission/queue.h"
 
-/* A call that may not wait only asks. A program can spin on it, which would fill the trace and push
- * the calls that explain idle time out of memory. */
-static VkResult end_wait(struct device *device, struct host_call *call, uint64_t timeout_ns,
+static VkResult end_wait(struct device *device, struct host_call *call, bool may_wait,
                          VkResult result)
 {
-    return timeout_ns ? host_call_end(device, call, result) : device_check(device, result);
+    return (may_wait ? host_call_end : host_call_end_if_slow)(device, call, result);
 }
 
 VkResult on_WaitForFences(struct device *device, PFN_vkWaitForFences next, uint32_t count,
                           const VkFence *fences, VkBool32 all, uint64_t timeout_ns)
 {
     struct host_call call = host_call_begin(device, HOST_WAIT, "vkWaitForFences", count);
-    return end_wait(device, &call, timeout_ns,
+    return end_wait(device, &call, timeout_ns > 0,
                     next(device->handle, count, fences, all, timeout_ns));
 }
 
@@ -26,14 +24,14 @@ VkResult on_WaitSemaphores(struct device *device, PFN_vkWaitSemaphores next,
 {
     struct host_call call =
         host_call_begin(device, HOST_WAIT, "vkWaitSemaphores", info->semaphoreCount);
-    return end_wait(device, &call, timeout_ns, next(device->handle, info, timeout_ns));
+    return end_wait(device, &call, timeout_ns > 0, next(device->handle, info, timeout_ns));
 }
 
 VkResult on_WaitForPresentKHR(struct device *device, PFN_vkWaitForPresentKHR next,
                               VkSwapchainKHR swapchain, uint64_t id, uint64_t timeout_ns)
 {
     struct host_call call = host_call_begin(device, HOST_WAIT, "vkWaitForPresentKHR", 1);
-    return end_wait(device, &call, timeout_ns, next(device->handle, swapchain, id, timeout_ns));
+    return end_wait(device, &call, timeout_ns > 0, next(device->handle, swapchain, id, timeout_ns));
 }
 
 VkResult on_WaitForPresent2KHR(struct device *device, PFN_newerWaitForPresent2KHR next,
@@ -41,7 +39,7 @@ VkResult on_WaitForPresent2KHR(struct device *device, PFN_newerWaitForPresent2KH
 {
     const VkPresentWait2InfoKHR *info = wait_info;
     struct host_call call = host_call_begin(device, HOST_WAIT, "vkWaitForPresent2KHR", 1);
-    return end_wait(device, &call, info->timeout, next(device->handle, swapchain, info));
+    return end_wait(device, &call, info->timeout > 0, next(device->handle, swapchain, info));
 }
 
 VkResult on_QueueWaitIdle(struct device *device, PFN_vkQueueWaitIdle next, VkQueue handle)
@@ -67,11 +65,9 @@ VkResult on_GetQueryPoolResults(struct device *device, PFN_vkGetQueryPoolResults
                                 VkQueryPool pool, uint32_t first, uint32_t count, size_t bytes,
                                 void *results, VkDeviceSize stride, VkQueryResultFlags flags)
 {
-    if (!(flags & VK_QUERY_RESULT_WAIT_BIT))
-        return next(device->handle, pool, first, count, bytes, results, stride, flags);
     struct host_call call = host_call_begin(device, HOST_WAIT, "vkGetQueryPoolResults", 0);
-    return host_call_end(device, &call,
-                         next(device->handle, pool, first, count, bytes, results, stride, flags));
+    return end_wait(device, &call, flags & VK_QUERY_RESULT_WAIT_BIT,
+                    next(device->handle, pool, first, count, bytes, results, stride, flags));
 }
 
 VkResult on_AllocateMemory(struct device *device, PFN_vkAllocateMemory next,

@@ -45,8 +45,7 @@ void on_DestroySwapchainKHR(struct device *device, PFN_vkDestroySwapchainKHR nex
 static VkResult end_acquire(struct device *device, struct host_call *call, VkSemaphore semaphore,
                             VkResult result)
 {
-    if (result != VK_NOT_READY) /* else it only asked, and may do so without pause */
-        host_call_end(device, call, result);
+    (result == VK_NOT_READY ? host_call_end_if_slow : host_call_end)(device, call, result);
     if (semaphore && (result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR))
         semaphore_signal(device, (struct semaphore_use){.handle = semaphore},
                          (struct signaller){.kind = SIGNALLED_BY_SWAPCHAIN});

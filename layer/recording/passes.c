@@ -113,6 +113,10 @@ void pass_after_end(struct command_buffer *cb)
     state->suspended = state->pass.suspends;
     state->pass = (struct pass_state){.views = 1};
     state->in_stretch = false;
+    if (state->suspended && cb->recording) {
+        stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
+        cb->recording->stopwatch.in_pass = false;
+    }
     if (state->suspended)
         return;
     recorder_append_scope(cb, EVENT_PASS_ENDING, 0, NULL);

@@ -35,7 +35,7 @@ static void watch_window(struct command_buffer *cb, VkCommandBufferUsageFlags us
     struct timeline *timeline = &cb->device->timeline;
     bool over = timeline_is_over(timeline);
     cb->state.idle = over || ((usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) &&
-                              !timeline_is_near(timeline, cb->recording->begin_ns));
+                              !timeline_is_near(timeline, device_now_ns(cb->device)));
     cb->recording->broken = over; /* not even its labels matter */
 }
 
@@ -61,7 +61,6 @@ void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *i
     command_buffer_reset(cb);
     cb->state.simultaneous = info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
     if ((cb->recording = recording_create(cb->pool->family))) {
-        cb->recording->begin_ns = cb->recording->end_ns = device_now_ns(cb->device);
         watch_window(cb, info->flags);
         cb->state.no_queries = why_no_queries(cb);
     }
@@ -72,6 +71,9 @@ void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *i
     /* A primary's pointer may be garbage. */
     if (cb->secondary && info->pInheritanceInfo)
         inherit(cb, info);
+    /* Inheriting a pass is no command, and must not start the watch. */
+    if (cb->recording)
+        cb->recording->stopwatch = (struct stopwatch){.in_pass = cb->state.continues_pass};
 }
 
 /* A newer command may have ended the pass, whose timer must then not take in the work of later
@@ -92,10 +94,8 @@ void recorder_end(struct command_buffer *cb)
     recorder_cut(cb);
     if (cb->state.lost_scope && !cb->state.continues_pass)
         end_lost_scope(cb);
-    if (cb->recording) {
+    if (cb->recording)
         query_set_finish(&cb->recording->queries);
-        cb->recording->end_ns = device_now_ns(cb->device);
-    }
 }
 
 void recorder_give_up(struct command_buffer *cb)
@@ -130,7 +130,11 @@ struct event *recorder_append_scope(struct command_buffer *cb, enum event_type t
         recorder_give_up(cb);
         return NULL;
     }
-    event->scope.cpu_ns = device_now_ns(cb->device) - cb->recording->begin_ns;
+    struct stopwatch *watch = &cb->recording->stopwatch;
+    event->scope.cpu_ns = stopwatch_read(watch, device_now_ns(cb->device));
+    watch->in_pass = cb->state.pass.inside;
+    watch->open_labels += type == EVENT_LABEL_BEGIN;
+    watch->open_labels -= type == EVENT_LABEL_END && watch->open_labels > 0;
     return event;
 }
 

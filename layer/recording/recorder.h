@@ -3,6 +3,7 @@
 #ifndef VKLAP_LAYER_RECORDING_RECORDER_H
 #define VKLAP_LAYER_RECORDING_RECORDER_H
 
+#include "layer/recording/recording.h"
 #include "layer/recording/series.h"
 
 void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *info);
@@ -24,6 +25,8 @@ static inline void recorder_act(struct command_buffer *cb)
     if (cb->state.opening == OPENS_WITH_NOTHING)
         cb->state.opening = OPENS_AFRESH;
     cb->state.after_event = false;
+    if (!cb->state.idle && cb->recording && !stopwatch_runs_freely(&cb->recording->stopwatch))
+        stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
 }
 
 static inline void recorder_mark(struct command_buffer *cb, enum pending pending)

@@ -7,6 +7,7 @@
 
 #include "core/base/os/thread.h"
 #include "layer/recording/query_set.h"
+#include "layer/recording/stopwatch.h"
 
 struct recording_child {
     struct recording *recording; /* NULL if there is no record of it */
@@ -27,7 +28,7 @@ struct recording_use {
 struct recording {
     atomic_uint references;
     struct family *family;
-    uint64_t begin_ns, end_ns;
+    struct stopwatch stopwatch;
     bool broken;         /* memory ran out, so the events are not all there */
     bool hides_children; /* it executes secondaries that are not in `children` */
     atomic_bool stranded;

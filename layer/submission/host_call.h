@@ -17,4 +17,10 @@ void host_call_post(struct device *device, const struct host_call *call, VkResul
 /* Stops and posts it. Returns `result`. */
 VkResult host_call_end(struct device *device, struct host_call *call, VkResult result);
 
+/* For a call that usually returns at once. A program can spin on one, which would fill the trace
+ * and push the calls that explain idle time out of memory. So these post it only if it took long,
+ * and take no lock otherwise. */
+#define HOST_CALL_SLOW_NS 100000
+VkResult host_call_end_if_slow(struct device *device, struct host_call *call, VkResult result);
+
 #endif

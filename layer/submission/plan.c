@@ -353,10 +353,10 @@ static bool is_pending_after(bool before, const struct command_buffer *cb)
 
 static void add_record_times(struct batch *batch, const struct recording *recording)
 {
-    if (recording->begin_ns < batch->record_start_ns)
-        batch->record_start_ns = recording->begin_ns;
-    if (batch->record_end_ns == TIME_UNKNOWN || recording->end_ns > batch->record_end_ns)
-        batch->record_end_ns = recording->end_ns;
+    if (recording->stopwatch.first_ns < batch->record_start_ns)
+        batch->record_start_ns = recording->stopwatch.first_ns;
+    if (batch->record_end_ns == TIME_UNKNOWN || recording->stopwatch.last_ns > batch->record_end_ns)
+        batch->record_end_ns = recording->stopwatch.last_ns;
 }
 
 static bool add_command_buffers(struct plan *plan, const struct submit_call *call, uint32_t number,

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 #define PAUSE_MS 20
@@ -124,6 +125,47 @@ static void calls(void)
     gpu_close(&gpu);
 }
 
+static void *allocate_slowly(void *context, size_t bytes, size_t alignment,
+                             VkSystemAllocationScope scope)
+{
+    (void)context, (void)scope;
+    sleep_ms(PAUSE_MS);
+    return aligned_alloc(alignment, (bytes + alignment - 1) / alignment * alignment);
+}
+
+static void *refuse_to_grow(void *context, void *old, size_t bytes, size_t alignment,
+                            VkSystemAllocationScope scope)
+{
+    return old ? NULL : allocate_slowly(context, bytes, alignment, scope);
+}
+
+static void free_slowly(void *context, void *bytes)
+{
+    (void)context;
+    sleep_ms(PAUSE_MS);
+    free(bytes);
+}
+
+/* Two calls that the allocator holds up, and many that return at once. */
+static void blocking(void)
+{
+    struct gpu gpu;
+    gpu_open(&gpu, NULL);
+    VkAllocationCallbacks allocator = {.pfnAllocation = allocate_slowly,
+                                       .pfnReallocation = refuse_to_grow,
+                                       .pfnFree = free_slowly};
+    VkPipelineCacheCreateInfo info = {.sType = VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO};
+    VkPipelineCache cache;
+    VK_CHECK(vkCreatePipelineCache(gpu.device, &info, &allocator, &cache));
+    vkDestroyPipelineCache(gpu.device, cache, &allocator);
+
+    VkFence fence = fence_create(&gpu);
+    for (int i = 0; i < 1000; i++)
+        REQUIRE(vkGetFenceStatus(gpu.device, fence) == VK_NOT_READY);
+    submit_and_wait(&gpu, record_fill(&gpu));
+    gpu_close(&gpu);
+}
+
 /* The summaries must appear while the program runs. It ends when stdin does. */
 static void lingering(void)
 {
@@ -138,10 +180,8 @@ static void lingering(void)
 int main(int argc, char **argv)
 {
     static const struct scenario scenarios[] = {
-        {"recording", recording},
-        {"idling", idling},
-        {"calls", calls},
-        {"lingering", lingering},
+        {"recording", recording}, {"idling", idling},       {"calls", calls},
+        {"blocking", blocking},   {"lingering", lingering},
     };
     return run_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }

@@ -163,7 +163,7 @@ class Window(FramesTest):
             opened_by_ns = min(
                 row.start_ns
                 for row in capture.host
-                if row.kind == "wait" and row.start_ns > times_ns[0]
+                if "Wait" in row.call and row.start_ns > times_ns[0]
             )
             self.assertGreaterEqual(opened_by_ns, 500e6)
             self.assertLessEqual(max(times_ns) - opened_by_ns, 500e6)

@@ -9,6 +9,8 @@ from functools import partial
 from vklap_test import DETAILS, Capture, LayerTest, program
 
 PAUSE_NS = 20_000_000
+SLOW_NS = 100_000
+ALWAYS_TIMED = "AllocateMemory|Submit|Wait"
 
 
 def marks(run):
@@ -31,7 +33,10 @@ class Host(LayerTest):
         for run in self.runs("recording"):
             at, capture = marks(run), run.capture
             timers = {name: capture.timer(name=name) for name in ("inner", "main", "outer")}
-            for pauses, (name, timer) in enumerate((timers | {"queue": capture.queue}).items(), 1):
+            # The pause before the first command is no recording.
+            for pauses, (name, timer) in zip(
+                (1, 2, 3, 3), (timers | {"queue": capture.queue}).items()
+            ):
                 around_ns = at[f"after_{name}"][0] - at[f"before_{name}"][0]
                 self.assert_in_order(pauses * PAUSE_NS, timer.cpu_total_ns, around_ns)
                 self.assertEqual((timer.count, timer.cpu_count), (3, 1))
@@ -95,7 +100,10 @@ class Host(LayerTest):
     def test_host_calls_are_the_programs_and_not_the_layers(self):
         for run in self.runs("calls"):
             main, other = run.pid, marks(run)["thread"][0]
-            rows = sorted(run.capture.host, key=lambda row: row.start_ns)
+            rows = [row for row in run.capture.host if re.search(ALWAYS_TIMED, row.call)]
+            for row in run.capture.host:
+                self.assertTrue(row in rows or row.duration_ns >= SLOW_NS, row)
+            rows.sort(key=lambda row: row.start_ns)
             self.assertEqual(
                 [(row.kind, row.call, row.thread) for row in rows],
                 [("allocation", "vkAllocateMemory", main)] * 3
@@ -113,6 +121,15 @@ class Host(LayerTest):
             submits = [(row.submit, row.count) for row in rows if row.kind == "submit"]
             self.assertEqual(submits, [(1, 2), (3, 1)])
             self.assertGreaterEqual(rows[-2].duration_ns, PAUSE_NS)
+
+    def test_a_call_that_can_block_has_a_row_when_it_does(self):
+        for run in self.runs("blocking"):
+            rows = [row for row in run.capture.host if not re.search(ALWAYS_TIMED, row.call)]
+            self.assertGreaterEqual(min(row.duration_ns for row in rows), SLOW_NS)
+            held = {(row.kind, row.call) for row in rows if row.duration_ns >= PAUSE_NS}
+            self.assertLessEqual(
+                {("compile", "vkCreatePipelineCache"), ("compile", "vkDestroyPipelineCache")}, held
+            )
 
     def test_each_batch_has_a_row(self):
         columns = ("submit", "thread", "command_buffers", "wait_semaphores", "signal_semaphores")

@@ -52,7 +52,8 @@ class Names(LayerTest):
         for capture in self.profile(program("names", "batch")):
             rows = [(row.compiles, row.compile_ns, row.note) for row in capture.pipelines]
             self.assertEqual(rows, [(1, None, "shared_call")] * 2)
-            self.assertEqual([row.count for row in capture.host if row.kind == "compile"], [2])
+            calls = [row for row in capture.host if row.call == "vkCreateComputePipelines"]
+            self.assertEqual([(row.kind, row.count) for row in calls], [("compile", 2)])
             self.assertEqual(capture.timers, [])
 
 

@@ -61,6 +61,7 @@ static VkResult allocate_memory(VkDevice device, const VkMemoryAllocateInfo *inf
 static void free_memory(VkDevice device, VkDeviceMemory handle,
                         const VkAllocationCallbacks *allocator)
 {
+    sim_block("vkFreeMemory");
     struct sim_memory *memory = sim_destroy(SIM_OBJECT(sim_object, handle));
     if (memory)
         free(memory->bytes);
@@ -69,6 +70,7 @@ static void free_memory(VkDevice device, VkDeviceMemory handle,
 static VkResult map_memory(VkDevice device, VkDeviceMemory handle, VkDeviceSize offset,
                            VkDeviceSize size, VkMemoryMapFlags flags, void **out)
 {
+    sim_block("vkMapMemory");
     const struct sim_memory *memory = SIM_OBJECT(sim_memory, handle);
     if (sim_fails(memory->object.added, "vkMapMemory") || !memory->bytes)
         return VK_ERROR_MEMORY_MAP_FAILED;
@@ -78,6 +80,7 @@ static VkResult map_memory(VkDevice device, VkDeviceMemory handle, VkDeviceSize 
 
 static void unmap_memory(VkDevice device, VkDeviceMemory memory)
 {
+    sim_block("vkUnmapMemory");
 }
 
 static VkResult synchronize_ranges(VkDevice device, uint32_t count,

@@ -14,6 +14,7 @@ SIM_DEFINE_DESTROY(destroy_pipeline, VkPipeline)
 static VkResult create_module(VkDevice device, const VkShaderModuleCreateInfo *info,
                               const VkAllocationCallbacks *allocator, VkShaderModule *out)
 {
+    sim_block("vkCreateShaderModule");
     void *module = sim_create(device, "vkCreateShaderModule", sizeof(struct sim_object),
                               hash_bytes(info->pCode, info->codeSize, 0));
     *out = SIM_HANDLE(VkShaderModule, module);

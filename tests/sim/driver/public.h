@@ -19,6 +19,10 @@ SIM_EXPORT void sim_hold_time(bool hold);
 /* Sleeps, or moves scripted time on. */
 SIM_EXPORT void sim_spend_host_ns(uint64_t duration_ns);
 
+/* Makes this thread's next call of that function take so long, if the function is one that calls
+ * sim_block. `function` must stay valid. */
+SIM_EXPORT void sim_block_next(const char *function, uint64_t duration_ns);
+
 /* The commands that are only for looking up (see unused.c), from 0. NULL follows the last. */
 SIM_EXPORT const char *sim_unused_command(size_t index);
 

@@ -179,6 +179,7 @@ static VkResult read_on_host(VkDevice handle, VkQueryPool pool_handle, uint32_t 
                              uint32_t count, size_t size, void *out, VkDeviceSize stride,
                              VkQueryResultFlags flags)
 {
+    sim_block("vkGetQueryPoolResults");
     struct sim_device *device = sim_device(handle);
     const struct sim_query_pool *pool = SIM_OBJECT(sim_query_pool, pool_handle);
     bool waits = flags & VK_QUERY_RESULT_WAIT_BIT;

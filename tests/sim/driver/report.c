@@ -49,6 +49,25 @@ bool sim_is_added(const char *function)
     return program_announces && strncmp(announced, function, strlen(function)) != 0;
 }
 
+static _Thread_local struct {
+    const char *function;
+    uint64_t duration_ns;
+} blocked;
+
+void sim_block_next(const char *function, uint64_t duration_ns)
+{
+    blocked.function = function;
+    blocked.duration_ns = duration_ns;
+}
+
+void sim_block(const char *function)
+{
+    if (!blocked.function || strcmp(blocked.function, function) != 0 || sim_is_added(function))
+        return;
+    blocked.function = NULL;
+    sim_spend_host_ns(blocked.duration_ns);
+}
+
 bool sim_in_program_call(void)
 {
     return *announced && strcmp(announced, "vkDestroyDevice") != 0;

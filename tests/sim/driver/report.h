@@ -24,6 +24,9 @@ bool sim_is_added(const char *function);
 /* Whether this thread is inside a call of the program's, other than destroying the device. */
 bool sim_in_program_call(void);
 
+/* Spends the time that sim_block_next asked for, unless a layer added this call. */
+void sim_block(const char *function);
+
 /* Counts a call that may fail, if a layer added it. True if it is to fail. */
 bool sim_fails(bool added, const char *function);
 

@@ -80,6 +80,7 @@ static bool fences_signaled(const struct sim_device *device, const void *context
 static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *fences,
                                 VkBool32 all, uint64_t timeout_ns)
 {
+    sim_block("vkWaitForFences");
     for (uint32_t i = 0; i < count; i++)
         check_owner(fences[i], "vkWaitForFences");
     return sim_wait(sim_device(device), "vkWaitForFences", timeout_ns, fences_signaled,
@@ -88,6 +89,7 @@ static VkResult wait_for_fences(VkDevice device, uint32_t count, const VkFence *
 
 static VkResult get_fence_status(VkDevice device, VkFence fence)
 {
+    sim_block("vkGetFenceStatus");
     check_owner(fence, "vkGetFenceStatus");
     VkResult result = sim_wait(sim_device(device), "vkGetFenceStatus", 0, fences_signaled,
                                &(struct fence_wait){&fence, 1, 1});
@@ -140,6 +142,7 @@ static uint64_t read_signal(struct sim_device *device, const struct sim_signal *
 
 static VkResult get_semaphore_value(VkDevice device, VkSemaphore semaphore, uint64_t *out)
 {
+    sim_block("vkGetSemaphoreCounterValue");
     *out = read_signal(sim_device(device), SIM_OBJECT(sim_signal, semaphore));
     return VK_SUCCESS;
 }

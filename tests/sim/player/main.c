@@ -46,8 +46,9 @@ void forget_names(void)
 
 static void run_line(struct line *line)
 {
-    static const struct verb *const lists[] = {device_verbs, recording_verbs, work_verbs,
-                                               query_verbs,  queue_verbs,     swapchain_verbs};
+    static const struct verb *const lists[] = {device_verbs,  recording_verbs, work_verbs,
+                                               query_verbs,   queue_verbs,     swapchain_verbs,
+                                               blocking_verbs};
     plays_layer = *line->words[0] == '+';
     line->words[0] += plays_layer;
     for (size_t i = 0; i < COUNT_OF(lists); i++) {

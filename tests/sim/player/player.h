@@ -14,7 +14,7 @@ struct verb {
 };
 
 extern const struct verb device_verbs[], recording_verbs[], work_verbs[], query_verbs[],
-    queue_verbs[], swapchain_verbs[];
+    queue_verbs[], swapchain_verbs[], blocking_verbs[];
 
 extern struct player {
     struct gpu gpu; /* with the queue and family that the script last chose */
