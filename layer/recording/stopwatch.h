@@ -25,13 +25,16 @@ static inline bool stopwatch_runs_freely(const struct stopwatch *watch)
     return watch->has_started && (watch->in_pass || watch->open_labels > 0);
 }
 
-/* For a command. Returns the time so far. */
+/* For a command. Returns the time so far. A pause that is left out still adds a nanosecond, since
+ * the replay takes a label with no time at all for one that was not recorded. */
 static inline uint64_t stopwatch_read(struct stopwatch *watch, uint64_t now_ns)
 {
+    uint64_t pause_ns = now_ns - watch->last_ns;
+    bool counts =
+        stopwatch_runs_freely(watch) || (watch->has_started && pause_ns <= STOPWATCH_PAUSE_NS);
+    watch->elapsed_ns += counts ? pause_ns : 1;
     if (!watch->has_started)
         watch->first_ns = now_ns;
-    else if (stopwatch_runs_freely(watch) || now_ns - watch->last_ns <= STOPWATCH_PAUSE_NS)
-        watch->elapsed_ns += now_ns - watch->last_ns;
     watch->has_started = true;
     watch->last_ns = now_ns;
     return watch->elapsed_ns;

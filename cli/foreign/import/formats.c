@@ -84,10 +84,10 @@ static const struct {
                             rocprof_read_statistics,
                             {"Name", "Calls", "TotalDurationNs"},
                             "Name"},
-    [FOREIGN_RCP] = {"RCP counters", rcp_read_counters, {"Method"}},
-    [FOREIGN_AGENTS] = {"rocprofv3 agent information", NULL, {"Agent_Type", "Node_Id"}},
-    [FOREIGN_METRICS] = {"rocprofv3 metrics", NULL, {"Name", "Description"}},
-    [FOREIGN_OCCUPANCY] = {"RCP occupancy", NULL, {"Kernel Name"}},
+    [FOREIGN_RCP] = {"RCP counters", rcp_read_counters, {"Method"}, NULL},
+    [FOREIGN_AGENTS] = {"rocprofv3 agent information", NULL, {"Agent_Type", "Node_Id"}, NULL},
+    [FOREIGN_METRICS] = {"rocprofv3 metrics", NULL, {"Name", "Description"}, NULL},
+    [FOREIGN_OCCUPANCY] = {"RCP occupancy", NULL, {"Kernel Name"}, NULL},
 };
 
 static bool has_header(const char *path, const char *const *columns)
