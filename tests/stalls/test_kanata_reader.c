@@ -42,7 +42,8 @@ static void stages_end_at_the_next_at_retirement_or_with_the_log(void **state)
     for (size_t i = 0; i < COUNT_OF(forms); i++) {
         struct kanata_log log;
         assert_true(read_text(&log, forms[i]));
-        assert_int_equal(log.problem_count, 0);
+        assert_int_equal(log.problem_count, 1);
+        assert_string_equal(log.problems.items[0].text, "id 1 never retires");
         assert_int_equal(log.ops.count, 2);
         const struct kanata_op *first = log.ops.items, *second = first + 1;
         assert_string_equal(first->label, "add r1");
@@ -50,6 +51,8 @@ static void stages_end_at_the_next_at_retirement_or_with_the_log(void **state)
         expect_stage(first, 0, "F", 0, 2);
         expect_stage(first, 1, "X", 2, 5);
         expect_stage(second, 0, "stl", 2, 9);
+        assert_int_equal(first->stages.items[1].state, STAGE_ENDED);
+        assert_int_equal(second->stages.items[0].state, STAGE_UNFINISHED);
         assert_int_equal(second->producers.count, 1);
         assert_int_equal(second->producers.items[0], 0);
         kanata_free(&log);
@@ -62,6 +65,7 @@ static void problems_have_their_lines(void **state)
     static const struct kanata_problem expected[] = {
         {7, "overlapping stages"}, {8, "unknown stage"},         {9, "unknown id 5"},
         {10, "unknown id 6"},      {11, "the number of cycles"}, {12, "unknown command"},
+        {2, "id 0 never retires"},
     };
     struct kanata_log log;
     assert_true(read_text(&log, "Kanata\t0004\nI\t0\t0\t0\nS\t0\t0\tF\nC\t1\nS\t0\t0\tD\nC\t1\n"

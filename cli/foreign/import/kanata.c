@@ -120,8 +120,11 @@ static void create(struct reader *reader)
         *place = (struct op_place){.id = id, .index = log->ops.count};
         HASH_ADD(hh, reader->places, id, sizeof id, place);
         must(place->hh.tbl);
-        MUST_PUSH(log->ops, (struct kanata_op){
-                                .id = id, .label = must_strdup(""), .detail = must_strdup("")});
+        MUST_PUSH(log->ops, (struct kanata_op){.id = id,
+                                               .line = reader->line,
+                                               .start = reader->cycle,
+                                               .label = must_strdup(""),
+                                               .detail = must_strdup("")});
     }
 }
 
@@ -209,12 +212,14 @@ static void end_stage(struct reader *reader)
     stage->state = STAGE_ENDED;
 }
 
-static void close_stages(struct kanata_op *op, uint64_t cycle)
+static void close_op(struct kanata_op *op, uint64_t cycle)
 {
+    op->end = cycle;
     for (size_t i = 0; i < op->stages.count; i++) {
-        if (op->stages.items[i].state == STAGE_OPEN)
-            op->stages.items[i].end = cycle;
-        op->stages.items[i].state = STAGE_ENDED;
+        struct kanata_stage *stage = &op->stages.items[i];
+        bool is_open = stage->state == STAGE_OPEN;
+        stage->end = is_open ? cycle : stage->end;
+        stage->state = is_open && !op->retired ? STAGE_UNFINISHED : STAGE_ENDED;
     }
 }
 
@@ -223,8 +228,8 @@ static void retire(struct reader *reader)
     struct kanata_op *op = read_live_op(reader);
     if (!op)
         return;
-    close_stages(op, reader->cycle);
     op->retired = true;
+    close_op(op, reader->cycle);
     op->flushed = strcmp(reader->fields[3], "1") == 0;
 }
 
@@ -309,6 +314,20 @@ static void read_lines(struct reader *reader, FILE *file)
     free(line);
 }
 
+static void close_unretired(struct reader *reader)
+{
+    for (size_t i = 0; i < reader->log->ops.count; i++) {
+        struct kanata_op *op = &reader->log->ops.items[i];
+        if (op->retired)
+            continue;
+        close_op(op, reader->cycle);
+        reader->line = op->line;
+        /* In a log that was refused, the R line may be in the part that was not read. */
+        if (!reader->failed)
+            complain(reader, "id %" PRIu64 " never retires", op->id);
+    }
+}
+
 bool kanata_read(struct kanata_log *log, const char *path)
 {
     *log = (struct kanata_log){0};
@@ -329,8 +348,7 @@ bool kanata_read(struct kanata_log *log, const char *path)
     }
     fclose(file);
 
-    for (size_t i = 0; i < log->ops.count; i++)
-        close_stages(&log->ops.items[i], reader.cycle);
+    close_unretired(&reader);
     if (log->problem_count > PRINTED_PROBLEMS)
         log_line("%s: and %" PRIu64 " more problems", path, log->problem_count - PRINTED_PROBLEMS);
     struct op_place *place = reader.places;

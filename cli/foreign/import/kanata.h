@@ -19,12 +19,14 @@ struct kanata_stage {
     enum {
         STAGE_OPEN,
         STAGE_SUCCEEDED,
-        STAGE_ENDED
+        STAGE_ENDED,
+        STAGE_UNFINISHED /* still open where the log ends, which is then its `end` */
     } state;
 };
 
 struct kanata_op {
-    uint64_t id;
+    uint64_t id, line;   /* of its I command */
+    uint64_t start, end; /* from then until it retires, or the log ends */
     char *label, *detail;
     bool retired, flushed;
     ARRAY(struct kanata_stage) stages;
