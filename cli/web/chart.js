@@ -4,6 +4,8 @@ import { element } from "./dom.js";
 import { duration } from "./format.js";
 import { onThemeChange, themed } from "./theme.js";
 
+const MAX_LABEL_LETTERS = 70;
+
 /** @type {any} */
 const Chart = /** @type {any} */ (globalThis).Chart;
 
@@ -28,6 +30,19 @@ export function durationAxis(options = {}) {
     const callback = (ns) => duration(ns).replace(/\.0+ /, " ");
     const ticks = { callback, maxTicksLimit: 7, includeBounds: false };
     return axis({ beginAtZero: true, ...options }, ticks);
+}
+
+/**
+ * The axis of bars' names. Chart.js clips a label that takes over about half of the chart.
+ * @param {(index: number, letters: number) => string | string[]} labelAt no longer than that
+ * @param {object} options
+ */
+export function nameAxis(labelAt, options = {}) {
+    /** @type {(this: any, index: number) => string | string[]} */
+    const callback = function (index) {
+        return labelAt(index, Math.min(MAX_LABEL_LETTERS, Math.floor(this.chart.width / 16)));
+    };
+    return axis({ grid: { display: false }, ...options }, { autoSkip: false, callback });
 }
 
 /**

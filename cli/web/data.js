@@ -30,6 +30,8 @@
  * @property {string} path
  * @property {string} kind
  * @property {number} depth
+ * @property {number} timers how many of the capture's it gathers
+ * @property {Maybe} pipeline_id
  * @property {"frame" | "call"} cost_per
  * @property {Maybe} cost_ns
  * @property {Maybe} self_ns
@@ -39,14 +41,17 @@
  * @property {Maybe} warm_up_ns
  * @property {Maybe} share_pct
  * @property {Maybe} count
+ * @property {Maybe} timed_count
  * @property {Maybe} calls_per_frame
  * @property {Maybe} overlap_pct
  * @property {Maybe} gpu_total_ns
  * @property {Maybe} gpu_per_frame_ns
+ * @property {Maybe} gpu_p50_ns
  * @property {Maybe} gpu_last_ns
  * @property {Maybe} gpu_min_ns
  * @property {Maybe} gpu_max_ns
  * @property {Maybe} gpu_mean_ns
+ * @property {Maybe} cpu_total_ns
  * @property {Maybe} cpu_last_ns
  * @property {Maybe} cpu_min_ns
  * @property {Maybe} cpu_max_ns
@@ -60,8 +65,8 @@
 
 /**
  * The GPU time of some timers in some frames. A row is a frame's number and duration, then a time
- * for each of `timers`.
- * @typedef {{timers: number[], recent: Maybe[][], run: Maybe[][]}} History
+ * for each of `timers`: the queues, each followed by those that matter most in these frames.
+ * @typedef {{timers: number[], rows: Maybe[][]}} Lines
  */
 
 /**
@@ -72,8 +77,22 @@
 
 /** @typedef {{name: string, path: string, is_self: boolean, ns: number}} Leading */
 /** @typedef {Leading & {share_pct: Maybe}} Leader */
-/** @typedef {{queue: string, cause: string, idle_ns: number, share_pct: Maybe}} Stall */
 /** @typedef {{kind: string, name: string, is_self: boolean, extra_ns: number}} Cause */
+
+/**
+ * @typedef {object} Stall
+ * @property {string} queue
+ * @property {string} cause
+ * @property {number} idle_ns
+ * @property {Maybe} longest_ns
+ * @property {Maybe} share_pct
+ */
+
+/**
+ * One hardware counter of a kernel, from another profiler's files.
+ * @typedef {{name: string, path: string, counter: string} &
+ *     Record<"count" | "mean" | "min" | "max" | "total", Maybe>} Counter
+ */
 
 /**
  * @typedef {object} Hitch
@@ -83,6 +102,7 @@
  * @property {Maybe} gpu_busy_ns
  * @property {Maybe} typical_ns
  * @property {Cause[]} causes the largest first
+ * @property {Maybe} [unexplained_ns]
  * @property {string} caveat why those may not be all
  */
 
@@ -99,11 +119,23 @@
  * @typedef {object} Shader
  * @property {string} name
  * @property {string} stage
+ * @property {Maybe} pipeline_id
+ * @property {Maybe} count
  * @property {Maybe} gpu_total_ns
  * @property {Maybe} workgroup_size
  * @property {Maybe} shared_bytes
  * @property {Maybe} driver_shared_bytes
+ * @property {Maybe} subgroup_size
  * @property {Maybe} registers
+ * @property {Maybe} scalar_registers
+ * @property {Maybe} spills
+ * @property {Maybe} scalar_spills
+ * @property {Maybe} scratch_bytes
+ * @property {Maybe} instructions
+ * @property {string} chip what the occupancy model is of
+ * @property {string} unit
+ * @property {Maybe} subgroups that fit on each unit
+ * @property {Maybe} max_subgroups
  * @property {Maybe} occupancy_pct
  * @property {Maybe} occupancy_at_most_pct
  * @property {string} limiter
@@ -116,7 +148,7 @@
 /**
  * @typedef {object} Report
  * @property {Record<string, string | Maybe>} capture the rows of capture.csv
- * @property {Record<string, Maybe>} summary
+ * @property {Record<string, Maybe> & {hitch_caveat?: string}} summary
  * @property {Leader[]} costliest
  * @property {Leader[]} warm_up
  * @property {{reason: string, count: number, explanation: string}[]} unmeasured
@@ -128,6 +160,7 @@
  * @property {Stall[]} idle
  * @property {{text: string}[]} hints
  * @property {Hitch[]} hitches
+ * @property {Counter[]} [counters]
  * @property {TimerRow[]} timers
  */
 
@@ -137,10 +170,11 @@
  * @property {Report} report
  * @property {{text: string}[]} left_out
  * @property {Record<string, string>} causes what each cause of idle time means
+ * @property {Record<string, string>} losses what each reason for a blank costs
  * @property {ViewSettings[]} views
  * @property {number[]} charted for each queue, the timer whose children its charts show
  * @property {Overview} overview
- * @property {History} history
+ * @property {{recent: Lines, run: Lines}} history
  * @property {Shader[]} shaders
  */
 
@@ -150,6 +184,7 @@
  * @typedef {object} Detail
  * @property {boolean} by_frame whether whole frames were kept, and not whole batches
  * @property {boolean} is_whole
+ * @property {boolean} is_traced whether the capture has rows for all of the run or the range
  * @property {{text: string}[]} names
  * @property {number[][]} frames
  * @property {number[][]} batches
@@ -161,7 +196,7 @@
 /**
  * @typedef {object} DiffRow
  * @property {string} title
- * @property {string} per
+ * @property {"frame" | "call" | "run"} per
  * @property {Maybe} base_ns
  * @property {Maybe} new_ns
  * @property {Maybe} change_pct
@@ -169,18 +204,23 @@
  * @property {Maybe} high_pct
  * @property {string} name
  * @property {string} edited_from
- * @property {boolean} scaled
+ * @property {string} [unjudged] why it has no verdict
+ * @property {Maybe} base_count
+ * @property {Maybe} new_count
  * @property {string} verdict
  * @property {Maybe} base_total_ns
  * @property {Maybe} new_total_ns
  * @property {string} note
  */
 
-/** @typedef {{name: string, figure: string, base: Maybe, new: Maybe}} DiffDetail */
+/**
+ * @typedef {{name: string, figure: string, base: Maybe, new: Maybe, change_pct?: Maybe}} DiffDetail
+ */
 
 /**
  * @typedef {object} DiffSide
- * @property {string} input
+ * @property {string} [name]
+ * @property {string} [input]
  * @property {string} program
  * @property {string} device
  * @property {number} runs
@@ -193,7 +233,7 @@
  * @property {DiffSide} base
  * @property {DiffSide} new
  * @property {{text: string}[]} warnings
- * @property {{change_pct: Maybe, low_pct: Maybe, high_pct: Maybe}} frame_time
+ * @property {{change_pct: Maybe, low_pct: Maybe, high_pct: Maybe, verdict?: string}} frame_time
  * @property {Record<string, number>} verdicts how many timers have each
  * @property {DiffRow[]} timers
  * @property {DiffDetail[]} counts
@@ -203,12 +243,25 @@
 /** @typedef {{kind: "diff", diff: Diff, left_out: {text: string}[]}} DiffPage */
 
 /**
+ * @typedef {object} KanataStage
+ * @property {string} lane
+ * @property {string} name
+ * @property {number} start
+ * @property {number} end
+ * @property {boolean} unfinished if the log ended first
+ * @property {string} detail
+ */
+
+/**
  * @typedef {object} KanataOp
  * @property {number} id
  * @property {string} label
  * @property {string} detail
+ * @property {number} start
+ * @property {number} end where it retired, or else where the log ends
+ * @property {boolean} retired
  * @property {boolean} flushed
- * @property {{lane: string, name: string, start: number, end: number, detail: string}[]} stages
+ * @property {KanataStage[]} stages
  * @property {number[]} producers their ids
  */
 
@@ -216,6 +269,8 @@
  * @typedef {object} KanataPage
  * @property {"kanata"} kind
  * @property {string} file
+ * @property {number} op_count in the log, which may have more than the page
+ * @property {number} problem_count
  * @property {KanataOp[]} ops
  * @property {{line: number, text: string}[]} problems
  * @property {{text: string}[]} left_out

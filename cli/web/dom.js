@@ -56,6 +56,23 @@ export function menu(label, choices, value, change) {
     return element("label", {}, label, select);
 }
 
+/**
+ * Escape empties it, which not every browser does by itself.
+ * @param {string} label
+ * @param {(text: string) => void} find
+ */
+export function searchBox(label, find) {
+    const input = element("input", { type: "search", placeholder: "Search", "aria-label": label });
+    input.addEventListener("input", () => find(input.value));
+    input.addEventListener("keydown", (event) => {
+        if (event.key !== "Escape") return;
+        event.preventDefault();
+        input.value = "";
+        find("");
+    });
+    return input;
+}
+
 /** @param {string} colour */
 export function swatch(colour) {
     const made = element("span", { class: "swatch" });
@@ -107,19 +124,19 @@ export function remark(...children) {
  * A row of tabs, which the arrow keys walk.
  * @param {string} label
  * @param {string[][]} choices each a key and its text
- * @param {(key: string) => void} show
+ * @param {(key: string, isChosen: boolean) => void} show which `select` may ask not to remember
  */
 export function tabs(label, choices, show) {
     const buttons = choices.map(([key, text]) =>
         button({ role: "tab", "data-tab": key }, () => select(key), text),
     );
     /** @param {string} key */
-    function select(key) {
+    function select(key, isChosen = true) {
         for (const tab of buttons) {
             tab.setAttribute("aria-selected", String(tab.dataset.tab === key));
             tab.tabIndex = tab.dataset.tab === key ? 0 : -1;
         }
-        show(key);
+        show(key, isChosen);
     }
     const list = element("div", { role: "tablist", "aria-label": label }, buttons);
     list.addEventListener("keydown", (event) => {

@@ -7,20 +7,21 @@ export const BLANK = "-";
 /**
  * @param {number} value
  * @param {number} step
- * @param {string[]} units the first of which shows a whole number without decimals
+ * @param {string[]} units
+ * @param {number} exact the unit that shows a whole number without decimals
  */
-function scaled(value, step, units) {
+function scaled(value, step, units, exact = 0) {
     let unit = 0;
     for (; Math.abs(value) >= 999.5 && unit + 1 < units.length; unit++) value /= step;
     const size = Math.abs(value);
-    const isWhole = size >= 99.95 || (unit === 0 && Number.isInteger(value));
+    const isWhole = size >= 99.95 || (unit === exact && Number.isInteger(value));
     return value.toFixed(isWhole ? 0 : size >= 9.995 ? 1 : 2) + units[unit];
 }
 
 /** @param {Maybe | undefined} ns */
 export function duration(ns) {
     if (ns == null) return BLANK;
-    return ns === 0 ? "0" : scaled(ns, 1000, [" ns", " µs", " ms", " s"]);
+    return ns === 0 ? "0" : scaled(ns * 1000, 1000, [" ps", " ns", " us", " ms", " s"], 1);
 }
 
 /** @param {Maybe | undefined} value */
@@ -84,13 +85,4 @@ export function clock(ns) {
 /** @param {string} name such as shared_memory */
 export function inWords(name) {
     return name.replaceAll("_", " ");
-}
-
-/**
- * @param {string} text
- * @param {number} length
- */
-export function shortened(text, length) {
-    const letters = [...text];
-    return letters.length <= length ? text : `${letters.slice(0, length - 1).join("")}…`;
 }

@@ -1,8 +1,11 @@
 // Goes from a figure anywhere on the page to its place in the timeline.
 
+/** @import {Stall} from "./data.js" */
 /** @import {Model, Slice} from "./model.js" */
 /** @import {Timeline} from "./timeline.js" */
 /** @import {Timer} from "./tree.js" */
+import { element } from "./dom.js";
+import { duration } from "./format.js";
 
 /** @param {Slice} slice */
 const lengthOf = (slice) => slice.end - slice.start;
@@ -33,18 +36,17 @@ export function showTypicalWork(timeline) {
     else if (rows.length) {
         const ends = rows.map((row) => row.end);
         const starts = rows.map((row) => row.start);
-        timeline.frame({ start: Math.min(...starts), end: Math.max(...ends) });
+        // One long op must not bring so many others into view that they lose their labels.
+        const crowded = model.rows[model.labelledRows >> 1]?.start;
+        const [start, end] = [Math.min(...starts), Math.max(...ends)];
+        timeline.frame({ start, end: model.labelledRows && crowded < end ? crowded : end });
     }
 }
 
 export class Jump {
-    /**
-     * @param {() => Timeline} open shows the timeline
-     * @param {Timer[]} timers
-     */
-    constructor(open, timers) {
+    /** @param {() => Timeline} open shows the timeline */
+    constructor(open) {
         this.open = open;
-        this.timers = timers;
     }
 
     /**
@@ -56,17 +58,16 @@ export class Jump {
     go(test, choose, absence, show = (timeline, slice) => timeline.frame(slice, 1)) {
         const timeline = this.open();
         const slice = choose(slicesWhere(timeline.model, test));
-        timeline.search.value = "";
-        timeline.find("");
-        timeline.select(null);
+        timeline.clear();
         if (slice) {
             show(timeline, slice);
             timeline.reveal(slice);
         } else {
-            timeline.status.replaceChildren(absence);
+            timeline.status.replaceChildren(`${absence} ${timeline.model.whyPartial}`);
         }
         timeline.stage.focus({ preventScroll: true });
         timeline.stage.parentElement?.scrollIntoView({ block: "nearest" });
+        return timeline;
     }
 
     /** @param {number} frame */
@@ -79,25 +80,29 @@ export class Jump {
         );
     }
 
-    /** @param {number} index of the timer whose median call to show */
-    toTimer(index) {
-        const { name, above } = this.timers[index];
+    /** @param {Timer} timer whose median call to show */
+    toTimer(timer) {
+        const { name, above } = timer;
         /** @param {Slice} slice */
         const test = (slice) =>
-            above ? slice.timer === index : slice.queue === name && !slice.cause;
+            above ? slice.timer === timer : slice.queue === timer.stored_name && !slice.cause;
         const absence = `This page has no timed call of ${name}.`;
         this.go(test, (slices) => slices[slices.length >> 1], absence);
     }
 
     /**
      * Shows the longest gap that the cause explains most of.
-     * @param {string} queue
-     * @param {string} cause
+     * @param {Stall} stall
      */
-    toIdle(queue, cause) {
+    toIdle({ queue, cause, longest_ns: longestNs }) {
         /** @param {Slice} slice */
         const test = (slice) => slice.cause === cause && slice.queue === queue;
         const absence = "This cause is not the largest part of any gap in this page.";
-        this.go(test, (slices) => slices.at(-1), absence);
+        const { viewport, model, status } = this.go(test, (slices) => slices.at(-1), absence);
+        const { selected } = viewport;
+        if (model.whyPartial && selected && lengthOf(selected) < (longestNs ?? 0)) {
+            const longest = ` The longest, ${duration(longestNs)}, is not in this page.`;
+            status.append(element("span", { class: "warning" }, `${longest} ${model.whyPartial}`));
+        }
     }
 }

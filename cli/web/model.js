@@ -1,11 +1,13 @@
 // What the timeline draws, made from a capture's rows.
 
+/** @import {Batch} from "./arrows.js" */
 /** @import {CapturePage, Detail} from "./data.js" */
 /** @import {Child} from "./dom.js" */
 /** @import {Timer} from "./tree.js" */
+import { linkBatches } from "./arrows.js";
 import { BLANK, bytes, count, duration, inWords } from "./format.js";
 import { BLUE, GREEN, GREY, ORANGE, PINK, RED, SKY, YELLOW, tint } from "./theme.js";
-import { titleOf } from "./tree.js";
+import { queueOf, titleOf } from "./tree.js";
 import { describeHitch } from "./words.js";
 
 /**
@@ -17,7 +19,8 @@ import { describeHitch } from "./words.js";
  * @property {string} colour
  * @property {() => Child[]} details
  * @property {boolean} [isHatched]
- * @property {number} [timer] its index
+ * @property {boolean} [isOpen] if its end is unknown, and `end` only where it is drawn to
+ * @property {Timer} [timer]
  * @property {number} [frame] its number
  * @property {string} [cause] of idle time
  * @property {string} [queue]
@@ -51,6 +54,9 @@ import { describeHitch } from "./words.js";
  * @property {Map<string, string>} legend the colour of each stage
  * @property {Map<number, Interval>} frames each from its start until its GPU work ends
  * @property {Interval[]} leftOut
+ * @property {string} whyPartial a sentence, if there is more to the run than the page has
+ * @property {string[]} names that may have to be cut, and must then still differ
+ * @property {number} labelledRows up to this many rows in view scroll, and more shrink to fit
  */
 
 const STAGES = { record: SKY, queued: tint(GREY, 0.4), blocked: RED, execute: GREEN };
@@ -99,7 +105,7 @@ function frameSlices(page, detail, model) {
     /** @type {Map<number, (number | null)[]>} */
     const rows = new Map(page.overview.rows.map((row) => [row[0], row]));
     for (const hitch of page.report.hitches) {
-        rows.set(hitch.frame, [hitch.frame, hitch.start_ns, hitch.duration_ns]);
+        rows.set(hitch.frame, [hitch.frame, hitch.start_ns, hitch.duration_ns, hitch.gpu_busy_ns]);
     }
     for (const row of detail.frames) rows.set(row[0], row);
 
@@ -110,7 +116,7 @@ function frameSlices(page, detail, model) {
         model.frames.set(frame, { start, end });
         /** @returns {Child[]} */
         const details = () => [
-            `GPU busy ${duration(gpuNs)}`,
+            gpuNs != null && `GPU busy ${duration(gpuNs)}`,
             hitch ? `A hitch; a typical frame takes ${duration(hitch.typical_ns)}` : false,
             hitch && describeHitch(hitch),
             ...heaps.map((used, i) => {
@@ -158,9 +164,7 @@ function addSpans(detail, timers, trackOf) {
     for (const row of detail.spans) {
         const timer = timers[row[0]];
         if (!laneOf[timer.index]) {
-            let queue = timer;
-            while (queue.above) queue = queue.above;
-            const { lanes } = trackOf(queue.name);
+            const { lanes } = trackOf(queueOf(timer).stored_name);
             while (lanes.length <= timer.depth) lanes.push([]);
             laneOf[timer.index] = lanes[timer.depth];
         }
@@ -176,8 +180,7 @@ class Span {
      */
     constructor(row, source) {
         this.row = row;
-        this.source = source;
-        this.timer = source.index;
+        this.timer = source;
         this.name = source.name;
         this.colour = source.colour;
         this.start = row[1];
@@ -186,17 +189,23 @@ class Span {
 
     details() {
         const [, , , submit, continued, vertices, fragments, invocations, ...launch] = this.row;
-        const { kind, cost_ns: costNs, per_frame: perFrame } = this.source;
+        const { kind, gpu_p50_ns: medianNs, timed_count: calls } = this.timer;
+        const usual = `Usually ${duration(medianNs)}: the median of ${count(calls)} calls`;
         return [
-            `${kind} ${titleOf(this.source)}`,
+            `${kind} ${titleOf(this.timer)}`,
             `In batch ${submit}${continued ? ", continued from an earlier one" : ""}`,
-            `Usually ${duration(costNs)} per ${perFrame ? "frame" : "call"}`,
+            calls === 1 ? "Its only timed call" : medianNs !== null && usual,
             launch.length > 0 && `Launch ${launch.map(count).join(" × ")}`,
             vertices > 0 && `${count(vertices)} vertex invocations`,
             fragments > 0 && `${count(fragments)} fragment invocations`,
             invocations > 0 && `${count(invocations)} compute invocations`,
         ];
     }
+}
+
+/** @param {number[]} cells of a batch; one with no command buffers has no times and no note */
+function isEmpty(cells) {
+    return cells[6] == null && cells[8] == null && cells[13] == null;
 }
 
 /**
@@ -218,7 +227,8 @@ function batchRow(cells, { page, names, trackOf }, waitedOn) {
         gpuNs != null && `${duration(gpuNs)} in its timers`,
         waitedOn.length > 0 && `Waited on ${[...new Set(waitedOn)].join(", ")}`,
         idleNs > 0 && `After ${duration(idleNs)} idle: ${page.causes[cause] ?? cause}`,
-        note != null && `Not timed: ${names[note]}`,
+        note != null && `${start == null ? "Not timed" : "Note"}: ${names[note]}`,
+        isEmpty(cells) && "It has no work of its own, and only waits or signals",
     ];
     /** @type {(name: keyof STAGES, from: number, to: number) => Slice[]} */
     const stage = (name, from, to) => {
@@ -226,7 +236,10 @@ function batchRow(cells, { page, names, trackOf }, waitedOn) {
         return isKnown ? [{ start: from, end: to, name, colour: STAGES[name], details }] : [];
     };
     const [execution = null] = stage("execute", start, end);
-    const waiting = stage("queued", submitted, start ?? free ?? submitted + 1);
+    const open = { start: submitted, end: Math.max(submitted, free ?? 0), isOpen: true, details };
+    const waiting = start == null
+        ? [{ ...open, name: "queued", colour: STAGES.queued }]
+        : stage("queued", submitted, start);
     const lanes = [
         [...stage("record", recordStart, recordEnd), ...waiting, ...(execution ? [execution] : [])],
         stage("blocked", submitted, free).map((slice) => ({ ...slice, isHatched: true })),
@@ -280,6 +293,17 @@ function gapsBetween(kept, reached) {
 /**
  * @param {CapturePage} page
  * @param {Detail} detail
+ */
+function whyPartial({ report: { capture } }, detail) {
+    if (capture.imported_from) return "Another profiler's files have no timeline here.";
+    const limit = capture.trace_state === "trace_limit" ? ", at trace_limit_mb" : "";
+    if (!detail.is_traced) return `The trace stopped before the run did${limit}.`;
+    return detail.is_whole ? "" : "The page has part of the trace; --frames or --time shows more.";
+}
+
+/**
+ * @param {CapturePage} page
+ * @param {Detail} detail
  * @param {Timer[]} timers
  */
 export function captureModel(page, detail, timers) {
@@ -292,6 +316,9 @@ export function captureModel(page, detail, timers) {
         legend: new Map(Object.entries(STAGES)),
         frames: new Map(),
         leftOut: [],
+        whyPartial: whyPartial(page, detail),
+        names: timers.map((timer) => timer.name),
+        labelledRows: 0,
     };
     /** @type {Map<string, Track>} */
     const queues = new Map();
@@ -301,19 +328,22 @@ export function captureModel(page, detail, timers) {
         queues.set(name, track);
         return track;
     };
-    timers.filter((timer) => !timer.above).forEach((queue) => trackOf(queue.name));
+    timers.filter((timer) => !timer.above).forEach((queue) => trackOf(queue.stored_name));
     const names = detail.names.map(({ text }) => text);
     const frames = frameSlices(page, detail, model);
     addSpans(detail, timers, trackOf);
 
     /** @type {Map<number, string[]>} */
     const waitedOn = new Map();
+    /** @type {Map<number, number[]>} */
+    const producers = new Map();
     for (const [consumer, producer, other] of detail.waits) {
+        if (producer !== null) addTo(producers, consumer, producer);
         addTo(waitedOn, consumer, producer === null ? names[other] : `batch ${producer}`);
     }
     const context = { page, names, trackOf };
-    /** @type {Map<number, Row>} */
-    const batches = new Map();
+    /** @type {Batch[]} */
+    const batches = [];
     /** @type {Map<number, Interval>} */
     const kept = new Map();
     for (const [frame, start, length] of detail.frames) {
@@ -328,14 +358,12 @@ export function captureModel(page, detail, timers) {
         const row = batchRow(cells, context, waitedOn.get(cells[0]) ?? []);
         const frame = model.frames.get(cells[1]);
         if (frame) frame.end = Math.max(frame.end, row.end);
-        batches.set(cells[0], row);
+        const waits = producers.get(cells[0]) ?? [];
+        batches.push({ submit: cells[0], queue: cells[2], isEmpty: isEmpty(cells), waits, row });
         kept.set(cells[detail.by_frame ? 1 : 0], frame ?? row);
         model.rows.push(row);
     }
-    for (const [consumer, producer] of detail.waits) {
-        const source = batches.get(producer);
-        if (source) batches.get(consumer)?.producers.push(source);
-    }
+    linkBatches(batches);
 
     const threads = hostTracks(detail, names);
     const tracks = [{ name: "frames", lanes: [frames] }, ...queues.values(), ...threads];

@@ -3,8 +3,13 @@
 /** @import {Curve, Shader} from "./data.js" */
 import { addChart, axis, clear, ink } from "./chart.js";
 import { bullets, button, element, meter, remark, table } from "./dom.js";
-import { BLANK, asShare, count, duration, inWords } from "./format.js";
+import { BLANK, asShare, count, duration, inWords, several } from "./format.js";
 import { ORANGE, SKY } from "./theme.js";
+
+const FIGURES = /** @type {const} */ ([
+    "workgroup_size", "shared_bytes", "driver_shared_bytes", "subgroup_size", "registers",
+    "scalar_registers", "spills", "scalar_spills", "scratch_bytes", "instructions",
+]);
 
 /**
  * @param {HTMLElement} parent
@@ -19,12 +24,18 @@ function addCurve(parent, { varies, now, plateaus, binds, is_exact: isExact }) {
 
     /** @param {number} basisPoints */
     const share = (basisPoints) => `${isExact ? "" : "at most "}${basisPoints / 100}%`;
-    const steps = plateaus.flatMap(([from, to, y]) => [from, to].map((x) => ({ x, y })));
+    // Workgroup sizes were tried in whole subgroups. A size between two takes the larger's room.
+    const ranges = plateaus.map(([first, to, y, isCurrent], i) => {
+        const from = i > 0 ? plateaus[i - 1][1] + 1 : Math.min(first, 1);
+        const text = from === to ? count(to) : `${count(from)} to ${count(to)}`;
+        return { from, to, y, isCurrent, text };
+    });
+    const steps = ranges.flatMap(({ from, to, y }) => [from, to].map((x) => ({ x, y })));
     const here = plateaus.find((plateau) => plateau[3]);
     const current = here && now !== null ? [{ x: now, y: here[2] }] : [];
     const colour = binds ? ORANGE : SKY;
     /** @param {{raw: {x: number, y: number}}} item */
-    const label = ({ raw }) => `${count(raw.x)}: ${share(raw.y)}`;
+    const label = ({ raw }) => `${ranges.find(({ to }) => raw.x <= to)?.text}: ${share(raw.y)}`;
     /** @param {number} basisPoints */
     const callback = (basisPoints) => `${basisPoints / 100}%`;
     addChart(holder, `Occupancy by ${name}`, 190, {
@@ -55,19 +66,42 @@ function addCurve(parent, { varies, now, plateaus, binds, is_exact: isExact }) {
             },
         },
     });
-    const rows = plateaus.map(([from, to, points, isCurrent]) => [
-        from === to ? count(to) : `${count(from)} to ${count(to)}`,
-        share(points),
-        isCurrent ? "now" : "",
-    ]);
+    const rows = ranges.map(({ text, y, isCurrent }) => [text, share(y), isCurrent ? "now" : ""]);
     const values = table([`#${name}`, "#occupancy", ""], rows);
     holder.append(element("details", {}, element("summary", {}, "Values"), values));
 }
 
 /** @param {Shader} shader */
-function showPercentage({ occupancy_pct: pct, occupancy_at_most_pct: atMostPct, note }) {
+export function showOccupancyOf({ occupancy_pct: pct, occupancy_at_most_pct: atMostPct, note }) {
     if (pct !== null && !note.split(" ").includes("upper_bound")) return `${pct}%`;
     return (pct ?? atMostPct) === null ? BLANK : `<=${pct ?? atMostPct}%`;
+}
+
+/** @param {Shader} shader */
+function describeShader(shader) {
+    const { chip, unit, subgroups, max_subgroups: most, gpu_total_ns: ns, count: runs } = shader;
+    const fill = subgroups === null ? "" : `: ${subgroups} of ${most} subgroups on each ${unit}`;
+    const figures = FIGURES.filter((name) => shader[name] !== null);
+    const uses = figures.map((name) => `${inWords(name)} ${count(shader[name])}`).join(", ");
+    const texts = [
+        chip && `Occupancy ${showOccupancyOf(shader)} on ${chip}${fill}`,
+        shader.next_step && `Next step: ${shader.next_step}`,
+        ns !== null && `GPU time: ${duration(ns)} in ${several(runs ?? 0, "run")}`,
+        uses && `Uses: ${uses}`,
+    ];
+    return texts.flatMap((text) => (text ? [{ text }] : []));
+}
+
+/**
+ * The shader with the most GPU time at stake or, among equals, the lowest occupancy.
+ * @param {Shader[]} shaders
+ */
+function mostLimited(shaders) {
+    /** @param {Shader} shader */
+    const lack = (shader) => 100 - (shader.occupancy_pct ?? shader.occupancy_at_most_pct ?? 100);
+    /** @param {Shader} shader */
+    const stake = (shader) => (shader.gpu_total_ns ?? 0) * lack(shader);
+    return shaders.toSorted((a, b) => stake(b) - stake(a) || lack(b) - lack(a))[0];
 }
 
 /**
@@ -77,10 +111,9 @@ function showPercentage({ occupancy_pct: pct, occupancy_at_most_pct: atMostPct, 
 function showShader(parent, shader) {
     clear(parent);
     const graphs = element("div", { class: "curves" });
-    const advice = shader.next_step ? [{ text: `Next step: ${shader.next_step}` }] : [];
     parent.append(
         element("h2", {}, `${shader.name} (${shader.stage})`),
-        bullets([...advice, ...shader.remarks]),
+        bullets([...describeShader(shader), ...shader.remarks]),
         shader.curves.length ? graphs : remark("There are no graphs for this shader."),
     );
     for (const curve of shader.curves) addCurve(graphs, curve);
@@ -111,11 +144,15 @@ export function showOccupancy(parent, shaders) {
         count(shader.workgroup_size),
         count(shader.driver_shared_bytes ?? shader.shared_bytes),
         count(shader.registers),
-        meter(asShare(shader.occupancy_pct), SKY, showPercentage(shader)),
+        count(shader.scalar_spills ? (shader.spills ?? 0) + shader.scalar_spills : shader.spills),
+        meter(asShare(shader.occupancy_pct), SKY, showOccupancyOf(shader)),
         shader.limiter.split(" ").map(inWords).join(", ") || BLANK,
+        shader.next_step,
     ]);
     const titles = ["shader", "stage", "#GPU time", "#workgroup", "#shared bytes", "#registers"];
-    const list = table([...titles, "#occupancy", "limiter"], rows);
-    parent.append(chosen, element("div", { class: "panel shaders" }, list));
-    choose(shaders.find((shader) => shader.occupancy_pct !== null) ?? shaders[0]);
+    const list = table([...titles, "#spills", "#occupancy", "limiter", "next step"], rows);
+    const chips = [...new Set(shaders.map(({ chip }) => chip).filter(Boolean))].join(", ");
+    const heading = element("h2", {}, several(shaders.length, "shader"), chips && ` on ${chips}`);
+    parent.append(chosen, element("div", { class: "panel shaders" }, heading, list));
+    choose(mostLimited(shaders));
 }

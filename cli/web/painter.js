@@ -3,8 +3,9 @@
 /** @import {Interval, Slice} from "./model.js" */
 import { inkOn, themed } from "./theme.js";
 
-export const GUTTER_PX = 170;
+const GUTTER_PX = { least: 170, most: 400, margins: 26 };
 const LETTER_PX = 6.2;
+const LEAST_LETTERS = 7;
 const ARROW_HEAD = [[0, 0], [-6, 3], [-6, -3]];
 
 /** @typedef {{slice: Slice, x: number, y: number, width: number, height: number}} Box */
@@ -15,10 +16,19 @@ const ARROW_HEAD = [[0, 0], [-6, 3], [-6, -3]];
  * @typedef {object} Viewport
  * @property {number} start
  * @property {number} end
+ * @property {number} gutterPx for the names at the left
  * @property {Set<Slice> | null} matches of the search
  * @property {Slice | null} selected
  * @property {(length: number) => string} showLength
+ * @property {(text: string, length: number) => string} shortened
  */
+
+/** @param {{label: string}[]} rows */
+export function gutterFor(rows) {
+    const letters = rows.reduce((longest, { label }) => Math.max(longest, label.length), 0);
+    const wanted = Math.round(letters * LETTER_PX) + GUTTER_PX.margins;
+    return Math.max(GUTTER_PX.least, Math.min(wanted, GUTTER_PX.most, innerWidth >> 2));
+}
 
 function hatching() {
     const tile = new OffscreenCanvas(8, 8);
@@ -36,6 +46,7 @@ export class Painter {
     constructor(canvas, viewport) {
         this.canvas = canvas;
         this.viewport = viewport;
+        this.left = viewport.gutterPx;
         this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
         this.hatch = this.pen.createPattern(hatching(), "repeat") ?? "";
         /** @type {Box[]} */
@@ -53,7 +64,7 @@ export class Painter {
         this.height = height;
         this.canvas.width = Math.round(this.width * devicePixelRatio);
         this.canvas.height = Math.round(height * devicePixelRatio);
-        this.scale = (this.width - GUTTER_PX) / (this.viewport.end - this.viewport.start);
+        this.scale = (this.width - this.left) / (this.viewport.end - this.viewport.start);
         this.boxes = [];
         const [text, dim, line] = [themed("text"), themed("dim"), themed("line")];
         this.colours = { text, dim, line, stripe: themed("stripe"), panel: themed("panel") };
@@ -64,12 +75,12 @@ export class Painter {
 
     /** @param {number} time */
     xOf(time) {
-        return GUTTER_PX + (time - this.viewport.start) * this.scale;
+        return this.left + (time - this.viewport.start) * this.scale;
     }
 
     /** @param {number} x */
     timeAt(x) {
-        return this.viewport.start + (x - GUTTER_PX) / this.scale;
+        return this.viewport.start + (x - this.left) / this.scale;
     }
 
     /**
@@ -89,13 +100,10 @@ export class Painter {
      * @param {number} width
      */
     text(text, colour, { x, y }, width) {
-        let shown = text.slice(0, Math.ceil(width / 3));
-        const needed = this.pen.measureText(shown).width;
-        if (needed > width || shown !== text) {
-            const length = Math.floor(shown.length * Math.min(1, width / needed)) - 2;
-            if (length < 2) return;
-            shown = `${shown.slice(0, length)}…`;
-        }
+        const needed = this.pen.measureText(text).width;
+        const length = Math.floor((text.length * width) / needed) - 1;
+        if (needed > width && length < LEAST_LETTERS) return;
+        const shown = needed > width ? this.viewport.shortened(text, length) : text;
         this.pen.fillStyle = colour;
         this.pen.fillText(shown, x, y + 0.5, width);
     }
@@ -105,7 +113,7 @@ export class Painter {
      * @param {number} y
      */
     label(name, y) {
-        this.text(name, this.colours.text, { x: 6, y }, GUTTER_PX - 26);
+        this.text(name, this.colours.text, { x: 6, y }, this.left - GUTTER_PX.margins);
     }
 
     /**
@@ -121,7 +129,7 @@ export class Painter {
         for (const slice of slices) {
             if (slice.start > end) break;
             if (slice.end < start) continue;
-            const x = Math.max(GUTTER_PX, this.xOf(slice.start));
+            const x = Math.max(this.left, this.xOf(slice.start));
             const right = Math.min(this.width, this.xOf(slice.end));
             const isMatch = slice === selected || Boolean(matches?.has(slice));
             const covered = isMatch ? reachedByMatch : reached;
@@ -144,14 +152,14 @@ export class Painter {
         if (slice.isHatched) this.fill(this.hatch, x, y, painted, height);
         if (width < 26 || height < 11) return;
         const long = `${slice.name}  ${this.viewport.showLength(slice.end - slice.start)}`;
-        const text = long.length * LETTER_PX < width ? long : slice.name;
+        const text = !slice.isOpen && long.length * LETTER_PX < width ? long : slice.name;
         this.text(text, inkOn(slice.colour), { x: x + 4, y: y + height / 2 }, width - 7);
     }
 
     /** @param {Interval[]} intervals for which the page has no rows */
     shade(intervals) {
         for (const { start, end } of intervals) {
-            const x = Math.max(GUTTER_PX, this.xOf(start));
+            const x = Math.max(this.left, this.xOf(start));
             const width = Math.min(this.width, this.xOf(end)) - x;
             if (width <= 0) continue;
             this.fill(this.hatch, x, 0, width, this.height);
@@ -169,14 +177,14 @@ export class Painter {
     arrow(from, to, style, isFaint) {
         const { pen } = this;
         const isLeft = style === "left";
-        if (isLeft) [from, to] = [from, to].map(({ y }) => ({ x: GUTTER_PX - 2, y }));
+        if (isLeft) [from, to] = [from, to].map(({ y }) => ({ x: this.left - 2, y }));
         const distance = Math.abs(to.y - from.y);
         const reach = isLeft ? -Math.min(22, 8 + distance / 8) : Math.min(60, 20 + distance / 3);
         const bent = style !== "lines";
         const last = bent ? { x: to.x - Math.abs(reach), y: to.y } : from;
         pen.save();
         pen.beginPath();
-        pen.rect(isLeft ? 0 : GUTTER_PX, 0, this.width, this.height);
+        pen.rect(isLeft ? 0 : this.left, 0, this.width, this.height);
         pen.clip();
         pen.globalAlpha = isFaint ? 0.35 : 1;
         pen.beginPath();

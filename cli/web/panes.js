@@ -1,9 +1,8 @@
 // Lays out the timeline's three canvases: the axis, the tracks and the rows.
 
-/** @import {Interval, Model, Row, Slice} from "./model.js" */
+/** @import {Interval, Model, Row} from "./model.js" */
 /** @import {Painter} from "./painter.js" */
 import { count, instant } from "./format.js";
-import { GUTTER_PX } from "./painter.js";
 
 const AXIS_PX = 22;
 const LANE_PX = 19;
@@ -13,6 +12,16 @@ const MAX_BOLD_ARROWS = 30;
 const MAX_ARROWS = 200;
 
 /** @typedef {{lanes: string, arrows: string}} Style */
+
+/**
+ * The state of the rows' canvas.
+ * @typedef {object} Pane
+ * @property {number} heightPx
+ * @property {number} scrollPx
+ * @property {Row | null} selected the row of the selected box
+ * @property {number | null} selectedPx how far down that was last drawn, if it was in view
+ * @property {number | null} revealPx how far down to bring it, at the next draw
+ */
 
 /**
  * @param {Painter} painter
@@ -31,7 +40,7 @@ export function drawAxis(painter, model) {
         painter.text(text, painter.colours.dim, { x: x + 4, y: AXIS_PX / 2 }, 120);
     }
     const shown = `${painter.viewport.showLength(end - start)} in view`;
-    painter.text(shown, painter.colours.dim, { x: 6, y: AXIS_PX / 2 }, GUTTER_PX - 12);
+    painter.text(shown, painter.colours.dim, { x: 6, y: AXIS_PX / 2 }, painter.left - 12);
 }
 
 /**
@@ -101,11 +110,11 @@ export function drawTracks(painter, model, style) {
 
 /**
  * Draws the rows that reach into the viewport, with their producers. They shrink to fit, unless
- * most are under way at once: zooming would not thin those out, so they scroll.
+ * they are few, or most are under way at once: zooming would not thin those out, so they scroll.
  * @param {Painter} painter
  * @param {Model} model
  * @param {Style} style
- * @param {{heightPx: number, scrollPx: number, reveal: Slice | null}} pane whose scroll it limits
+ * @param {Pane} pane whose scroll it limits
  * @returns {{rows: number, arrows: number}} how many there are in view
  */
 export function drawRows(painter, model, style, pane) {
@@ -116,16 +125,20 @@ export function drawRows(painter, model, style, pane) {
     const laneCount = isSplit ? model.laneCount : 1;
     const middle = (painter.viewport.start + painter.viewport.end) / 2;
     const atOnce = inView.filter((row) => row.start <= middle && row.end >= middle).length;
-    const leastPx = 2 * atOnce > inView.length ? READABLE_ROW_PX : 0;
+    const scrolls = inView.length <= model.labelledRows || 2 * atOnce > inView.length;
+    const leastPx = scrolls ? READABLE_ROW_PX : 0;
     const rowPx = Math.max(leastPx, Math.min(laneCount * LANE_PX, pane.heightPx / rows.length));
     painter.begin(pane.heightPx);
     painter.shade(model.leftOut);
 
-    const { reveal } = pane;
-    const revealed = reveal ? rows.findIndex((row) => row.lanes.flat().includes(reveal)) : -1;
-    if (revealed >= 0) pane.scrollPx = revealed * rowPx - pane.heightPx / 2;
-    pane.reveal = null;
+    const selectedAt = pane.selected ? rows.indexOf(pane.selected) : -1;
+    const selectedTop = selectedAt * rowPx;
+    if (selectedAt >= 0 && pane.revealPx !== null) pane.scrollPx = selectedTop - pane.revealPx;
+    pane.revealPx = null;
     pane.scrollPx = Math.max(0, Math.min(pane.scrollPx, rows.length * rowPx - pane.heightPx));
+    const selectedPx = selectedTop - pane.scrollPx;
+    const isInView = selectedAt >= 0 && selectedPx > -rowPx && selectedPx < pane.heightPx;
+    pane.selectedPx = isInView ? selectedPx : null;
 
     const first = Math.floor(pane.scrollPx / rowPx);
     const shown = rows.slice(first, first + Math.ceil(pane.heightPx / rowPx) + 1);
@@ -133,10 +146,10 @@ export function drawRows(painter, model, style, pane) {
     const boxPx = lanePx > 6 ? lanePx - 1 : Math.max(1, lanePx);
     shown.forEach((row, i) => {
         const y = (first + i) * rowPx - pane.scrollPx;
-        if (i % Math.ceil(1 / rowPx)) return;
+        if (i % Math.ceil(1 / rowPx) && row !== pane.selected) return;
         const isStriped = rowPx > 6 && (first + i) % 2;
         if (isStriped) painter.fill(painter.colours.stripe, 0, y, painter.width, rowPx);
-        if (rowPx >= 11) painter.label(row.label, y + rowPx / 2);
+        if (rowPx >= 11 || row === pane.selected) painter.label(row.label, y + rowPx / 2);
         row.lanes.forEach((lane, at) => painter.lane(lane, isSplit ? y + at * lanePx : y, boxPx));
     });
     if (rowPx < 2) return { rows: rows.length, arrows: 0 };

@@ -38,13 +38,15 @@ export function listPanel(title, items) {
 /**
  * @param {HTMLElement} parent
  * @param {Record<string, [string, (parent: HTMLElement) => void]>} sections by key: title, builder
- * @returns {(key: string) => void} shows one
+ * @param {(key: string) => void} remember
+ * @returns {(key: string, isChosen?: boolean) => void} shows one
  */
-export function addSections(parent, sections) {
+export function addSections(parent, sections, remember) {
     /** @type {Map<string, HTMLElement>} */
     const built = new Map();
     const choices = Object.entries(sections).map(([key, [title]]) => [key, title]);
-    const { list, select } = tabs("Sections", choices, (key) => {
+    const { list, select } = tabs("Sections", choices, (key, isChosen) => {
+        if (isChosen) remember(key);
         for (const [other, section] of built) section.hidden = other !== key;
         if (built.has(key)) return;
         const section = element("div", { id: key, role: "tabpanel", class: "section" });

@@ -1,8 +1,10 @@
-// Settings that the browser remembers.
+// Choices that the browser remembers.
+
+/** @typedef {Record<string, [unknown, unknown]>} Changes for each setting, its default and value */
 
 /**
  * @param {string} key
- * @returns {Record<string, [unknown, unknown]>} for each changed setting, its default and its value
+ * @returns {Changes}
  */
 function load(key) {
     try {
@@ -13,16 +15,28 @@ function load(key) {
 }
 
 /**
+ * @param {string} key
+ * @param {Changes} changes
+ */
+function save(key, changes) {
+    try {
+        localStorage.setItem(key, JSON.stringify(changes));
+    } catch {
+        // A sandboxed attachment has no storage. The change lasts until the page is closed.
+    }
+}
+
+/**
  * A change lasts until the default that it replaced is itself changed, as in the INI file.
  * @template {object} Values
  */
 export class Remembered {
     /**
-     * @param {string} name
+     * @param {string[]} owner such as a program and one of its views
      * @param {Values} defaults
      */
-    constructor(name, defaults) {
-        this.key = `vklap:${name}`;
+    constructor(owner, defaults) {
+        this.key = `vklap:${JSON.stringify(owner)}`;
         this.defaults = defaults;
         this.changes = load(this.key);
     }
@@ -35,7 +49,8 @@ export class Remembered {
     get(name) {
         const fallback = this.defaults[name];
         const change = this.changes[name];
-        return change?.[0] === fallback ? /** @type {Values[Name]} */ (change[1]) : fallback;
+        const holds = change?.[0] === (fallback ?? null);
+        return holds ? /** @type {Values[Name]} */ (change[1]) : fallback;
     }
 
     /**
@@ -44,20 +59,13 @@ export class Remembered {
      * @param {Values[Name]} value
      */
     set(name, value) {
-        this.changes[name] = [this.defaults[name], value];
-        this.save();
+        this.changes[name] = [this.defaults[name] ?? null, value];
+        // Another open page may have stored other changes since this one was loaded.
+        save(this.key, { ...load(this.key), [name]: this.changes[name] });
     }
 
     reset() {
         this.changes = {};
-        this.save();
-    }
-
-    save() {
-        try {
-            localStorage.setItem(this.key, JSON.stringify(this.changes));
-        } catch {
-            // A sandboxed attachment has no storage. The change lasts until the page is closed.
-        }
+        save(this.key, {});
     }
 }

@@ -1,18 +1,23 @@
 // The top of a capture's page, which gives the answer. Each figure leads to the timeline.
 
-/** @import {CapturePage, Hitch, Report} from "./data.js" */
+/** @import {CapturePage, Hitch, Leading, Report} from "./data.js" */
 /** @import {Child} from "./dom.js" */
 /** @import {Jump} from "./jump.js" */
 /** @import {Timer} from "./tree.js" */
 import { addChart, axis, durationAxis, walkFrames } from "./chart.js";
 import { button, element, meter, remark, swatch } from "./dom.js";
-import { amount, asShare, clock, count, duration, inWords, percent } from "./format.js";
+import { amount, asShare, clock, count, duration, inWords, percent, several } from "./format.js";
 import { causeColour } from "./model.js";
+import { shortener, withShortFormats } from "./names.js";
 import { GREY, ORANGE, SKY } from "./theme.js";
 import { titleOf } from "./tree.js";
-import { describeBound, describeBusy, describeHitch, isRange, slowNs } from "./words.js";
+import {
+    describeBound, describeBusy, describeHitch, describeOwnTime, isRange, slowNs,
+} from "./words.js";
 
 const CARD_ROWS = 3;
+const HITCH_ROWS = 20;
+const CARD_LETTERS = 60;
 const REST = `${GREY}80`;
 
 /**
@@ -29,10 +34,11 @@ function card(title, ...children) {
  * @param {Child} figure
  * @param {string} text
  * @param {string} more
+ * @param {string} title all that there is to say
  */
-function finding(go, figure, text, more) {
+function finding(go, figure, text, more, title = `${text}\n${more}`) {
     const words = element("span", { class: "what" }, text, more && element("small", {}, more));
-    return button({ class: "finding", title: `${text}\n${more}` }, go, figure, words);
+    return button({ class: "finding", title }, go, figure, words);
 }
 
 /**
@@ -40,11 +46,12 @@ function finding(go, figure, text, more) {
  * @param {HTMLElement[]} findings
  * @param {string} otherwise
  */
-function folded(findings, otherwise) {
+function folded(findings, otherwise, shown = CARD_ROWS) {
     if (!findings.length) return [remark(otherwise)];
-    const rest = findings.slice(CARD_ROWS);
-    const fold = element("details", {}, element("summary", {}, `${rest.length} more`), rest);
-    return [...findings.slice(0, CARD_ROWS), rest.length > 0 && fold];
+    const rest = findings.slice(shown);
+    const more = element("summary", {}, `${count(rest.length)} more`);
+    const fold = element("details", {}, more, rest);
+    return [...findings.slice(0, shown), rest.length > 0 && fold];
 }
 
 /** @param {Report} report */
@@ -61,67 +68,117 @@ function timeCard(report) {
         element("b", {}, duration(hasFrames ? medianNs : summary.gpu_total_ns)),
         hasFrames && medianNs ? ` median, ${amount(1e9 / medianNs)} fps` : " in all",
     );
+    const first = summary.slowest_is_start_up ? " (the first)" : "";
     const tails = `p99 ${duration(summary.frame_p99_ns)}, max ${duration(summary.frame_max_ns)}`;
+    const meanNs = summary.frame_mean_ns;
+    const mean = `mean ${duration(meanNs)}${meanNs ? ` (${amount(1e9 / meanNs)} fps)` : ""}`;
     return card(hasFrames ? "Frame time" : "GPU time", [
         headline,
-        hasFrames && remark(`${tails}, mean ${duration(summary.frame_mean_ns)}`),
+        hasFrames && remark(`${tails}${first}; ${mean}`),
         bound && element("p", {}, verdict, extent && ` ${extent}`),
         report.advice && remark(report.advice),
         remark(`GPU busy: ${describeBusy(report)}`),
+        describeOwnTime(report) && remark(describeOwnTime(report)),
     ]);
 }
 
 /**
- * @param {CapturePage} page
- * @param {Timer[]} timers
+ * @param {Report} report
+ * @param {Map<string, Timer>} byPath
  * @param {Jump} jump
  */
-function findingCards(page, timers, jump) {
-    const { report } = page;
-    const byPath = new Map(timers.map((timer) => [timer.path, timer]));
-    const costs = report.costliest.map(({ name, path, is_self: isSelf, ns, share_pct: pct }) => {
+function costCard(report, byPath, jump) {
+    const leaders = [...report.costliest, ...report.warm_up];
+    const shown = leaders.flatMap(({ path }) => byPath.get(path) ?? []);
+    const shortName = shortener(shown.map((timer) => timer.name));
+    const shortPlace = shortener(shown.map(({ above }) => (above ? titleOf(above) : "")));
+    /** @type {(leader: Leading, share: number | null, figure: string) => HTMLElement} */
+    const leader = ({ name, path, is_self: isSelf, ns }, share, figure) => {
         const timer = byPath.get(path);
-        const more = percent(asShare(pct)) + (timer?.above ? `, in ${titleOf(timer.above)}` : "");
-        const go = () => timer && jump.toTimer(timer.index);
-        const figure = meter(asShare(pct), timer?.colour ?? GREY, duration(ns));
-        return finding(go, figure, isSelf ? `${name} (self)` : name, more);
-    });
-    const hasQueues = new Set(report.idle.map((stall) => stall.queue)).size > 1;
-    const stalls = report.idle.map(({ queue, cause, idle_ns: idleNs, share_pct: pct }) =>
-        finding(
-            () => jump.toIdle(queue, cause),
-            meter(asShare(pct), causeColour(cause), duration(idleNs)),
-            inWords(cause),
-            hasQueues ? `on ${queue}` : (page.causes[cause] ?? ""),
-        ),
-    );
-    /**
-     * A card has no room for more, nor for a timer's queue.
-     * @param {Hitch} hitch
-     */
-    const culpritOf = (hitch) => {
-        const [cause] = hitch.causes;
-        const timer = cause?.kind === "gpu" && byPath.get(cause.name);
-        if (!cause) return describeHitch(hitch);
-        return `+${duration(cause.extra_ns)} in ${timer ? titleOf(timer) : cause.name}`;
+        const text = shortName(timer?.name ?? withShortFormats(name), CARD_LETTERS);
+        const place = timer?.above && `in ${shortPlace(titleOf(timer.above), CARD_LETTERS)}`;
+        return finding(
+            () => timer && jump.toTimer(timer),
+            meter(share, timer?.colour ?? GREY, duration(ns)),
+            isSelf ? `${text} (self)` : text,
+            [figure, place].filter(Boolean).join(", "),
+            timer ? titleOf(timer) : name,
+        );
     };
-    const hitches = report.hitches.map((hitch) =>
-        finding(
-            () => jump.toFrame(hitch.frame),
-            meter(slowNs(hitch) / slowNs(report.hitches[0]), ORANGE, duration(slowNs(hitch))),
-            `frame ${hitch.frame} at ${clock(hitch.start_ns)}`,
-            culpritOf(hitch),
-        ),
+    const costs = report.costliest.map((each) =>
+        leader(each, asShare(each.share_pct), percent(asShare(each.share_pct))),
     );
-    const { frames, cost_per_frame_ns: frameNs } = report.summary;
-    const hasFrames = Boolean(frames);
-    const costTitle = frameNs === null ? "Costliest" : "Costliest per frame";
-    const idleTitle = `Why the GPU was idle${isRange(report) ? " in the whole run" : ""}`;
-    return [
-        card(costTitle, folded(costs, "Nothing was timed.")),
-        card(idleTitle, folded(stalls, "No idle time was measured.")),
-        hasFrames && card("Hitches", folded(hitches, "No frame stands out.")),
-    ];
+    const { cost_per_frame_ns: frameNs, warm_up_ns: warmUpNs } = report.summary;
+    const title = frameNs === null ? "Costliest" : "Costliest per frame";
+    const made = card(title, folded(costs, "Nothing was timed."));
+    if (warmUpNs) {
+        const extra = `Warm-up: ${duration(warmUpNs)} extra in first calls`;
+        const text = `${extra}, left out of the cost per ${frameNs === null ? "call" : "frame"}`;
+        const firsts = report.warm_up.map((each) => leader(each, each.ns / warmUpNs, ""));
+        made.append(element("details", { class: "warm-up" }, element("summary", {}, text), firsts));
+    }
+    return made;
+}
+
+/**
+ * @param {CapturePage} page
+ * @param {Jump} jump
+ */
+function idleCard({ report, causes }, jump) {
+    const { idle } = report;
+    const hasQueues = idle.some(({ queue }) => queue !== idle[0].queue);
+    const stalls = idle.map((stall) => {
+        const share = asShare(stall.share_pct);
+        const where = hasQueues ? ` on ${stall.queue}` : "";
+        return finding(
+            () => jump.toIdle(stall),
+            meter(share, causeColour(stall.cause), duration(stall.idle_ns)),
+            inWords(stall.cause),
+            `${percent(share)}${where}, ${causes[stall.cause] ?? stall.cause}`,
+        );
+    });
+    const main = idle.filter(({ queue }) => queue === idle[0].queue);
+    const idleNs = main.reduce((sum, stall) => sum + stall.idle_ns, 0);
+    return card(
+        `Why the GPU was idle${isRange(report) ? " in the whole run" : ""}`,
+        idleNs > 0 && remark(`${duration(idleNs)} between batches on ${idle[0].queue}`),
+        folded(stalls, "No idle time was measured."),
+    );
+}
+
+/**
+ * @param {Report} report
+ * @param {Map<string, Timer>} byPath
+ * @param {Jump} jump
+ */
+function hitchCard({ hitches, summary }, byPath, jump) {
+    const culprits = hitches.map(({ causes: [cause] }) => {
+        const timer = cause?.kind === "gpu" && byPath.get(cause.name);
+        return timer ? titleOf(timer) : withShortFormats(cause?.name ?? "");
+    });
+    const shortened = shortener(culprits);
+    /** @type {(hitch: Hitch, i: number) => HTMLElement} */
+    const findingOf = (hitch, i) => {
+        const [cause] = hitch.causes;
+        const where = slowNs(hitch) > hitch.duration_ns ? ", on the GPU" : "";
+        const culprit = shortened(culprits[i], CARD_LETTERS);
+        return finding(
+            () => jump.toFrame(hitch.frame),
+            meter(slowNs(hitch) / slowNs(hitches[0]), ORANGE, duration(slowNs(hitch))),
+            `frame ${hitch.frame} at ${clock(hitch.start_ns)}${where}`,
+            cause ? `+${duration(cause.extra_ns)} in ${culprit}` : describeHitch(hitch),
+            `Against ${duration(hitch.typical_ns)}: ${describeHitch(hitch)}`,
+        );
+    };
+    const all = summary.hitches ?? hitches.length;
+    const listed = all > hitches.length ? `, of which ${count(hitches.length)} are listed` : "";
+    const list = folded(hitches.map(findingOf), all ? "" : "No frame stands out.", HITCH_ROWS);
+    return card(
+        "Hitches",
+        all > 0 && remark(`${count(all)} in all${listed}`),
+        summary.hitch_caveat && remark(summary.hitch_caveat),
+        element("div", { class: "findings" }, list),
+    );
 }
 
 /**
@@ -175,6 +232,12 @@ function addOverview(parent, page, jump) {
     bar.append(element("span", { class: "controls dim" }, keys));
 }
 
+/** @param {CapturePage} page */
+export function isCompileOnly({ report, shaders }) {
+    const { frames, gpu_total_ns: totalNs } = report.summary;
+    return shaders.length > 0 && !frames && !totalNs && report.timers.every((it) => !it.depth);
+}
+
 /**
  * @param {HTMLElement} parent
  * @param {CapturePage} page
@@ -182,7 +245,18 @@ function addOverview(parent, page, jump) {
  * @param {Jump} jump
  */
 export function showSummary(parent, page, timers, jump) {
-    const cards = [timeCard(page.report), ...findingCards(page, timers, jump)];
+    const { report, shaders } = page;
+    const byPath = new Map(timers.map((timer) => [timer.path, timer]));
+    const hasFrames = Boolean(report.summary.frames);
+    const compiled = `${several(shaders.length, "shader")} compiled, and no GPU work measured.`;
+    const cards = isCompileOnly(page)
+        ? [card("Shaders", element("p", { class: "verdict" }, compiled))]
+        : [
+            timeCard(report),
+            costCard(report, byPath, jump),
+            idleCard(page, jump),
+            hasFrames && hitchCard(report, byPath, jump),
+        ];
     parent.append(element("div", { class: "cards" }, cards));
     if (page.overview.rows.length > 1) addOverview(parent, page, jump);
 }

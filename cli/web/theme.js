@@ -49,7 +49,7 @@ export function onThemeChange(repaint) {
 
 /** Applies the theme, and returns the menu that changes it. */
 export function themeMenu() {
-    const settings = new Remembered("page", { theme: "system" });
+    const settings = new Remembered([], { theme: "system" });
     const prefersDark = matchMedia("(prefers-color-scheme: dark)");
     function apply() {
         const theme = settings.get("theme");

@@ -2,15 +2,20 @@
 
 /** @import {Interval, Model, Slice} from "./model.js" */
 /** @import {Point, Viewport} from "./painter.js" */
-import { button, element, menu, remark, swatch } from "./dom.js";
+/** @import {Pane} from "./panes.js" */
+/** @import {Timer} from "./tree.js" */
+import { button, element, menu, remark, searchBox, swatch } from "./dom.js";
 import { count, duration, instant } from "./format.js";
-import { GUTTER_PX, Painter } from "./painter.js";
+import { shortener } from "./names.js";
+import { Painter, gutterFor } from "./painter.js";
 import { drawAxis, drawRows, drawTracks } from "./panes.js";
 import { Remembered } from "./storage.js";
 import { onThemeChange } from "./theme.js";
+import { timerMatcher } from "./tree.js";
 
 const ZOOM_STEP = 1.5;
 const DRAG_MIN_PX = 4;
+const STYLE = { lanes: "overlaid", arrows: "curves" };
 const HELP =
     "Drag or ← → to pan, ↑ ↓ to scroll. Wheel or + − to zoom, 0 for all. " +
     "J K select the next or previous box, and Enter or a double click zooms to it. / searches.";
@@ -36,21 +41,25 @@ export class Timeline {
     /**
      * @param {HTMLElement} parent in the document
      * @param {Model} model
+     * @param {string} program for which the reader's choices are kept
      */
-    constructor(parent, model) {
+    constructor(parent, model, program) {
         this.model = model;
         this.extent = extentOf(model);
-        this.settings = new Remembered("timeline", { lanes: "overlaid", arrows: "curves" });
+        this.settings = new Remembered([program, "timeline"], STYLE);
         /** @param {number} length */
         const cycles = (length) => `${count(Math.round(length))} cycle${length === 1 ? "" : "s"}`;
         const showLength = model.inCycles ? cycles : duration;
+        const shortened = shortener([...model.names, ...model.tracks.map(({ name }) => name)]);
+        const gutterPx = gutterFor(model.inCycles ? model.rows : []);
+        const style = { showLength, shortened, gutterPx };
         /** @type {Viewport} */
-        this.viewport = { ...this.extent, matches: null, selected: null, showLength };
+        this.viewport = { ...this.extent, matches: null, selected: null, ...style };
         /** @type {Slice[]} */
         this.found = [];
         const heightPx = model.tracks.length ? 180 : Math.max(300, innerHeight - 290);
-        /** @type {Parameters<typeof drawRows>[3]} */
-        this.pane = { heightPx, scrollPx: 0, reveal: null };
+        /** @type {Pane} */
+        this.pane = { heightPx, scrollPx: 0, selected: null, selectedPx: null, revealPx: null };
         this.isDue = false;
 
         this.axis = new Painter(element("canvas", { class: "axis" }), this.viewport);
@@ -65,8 +74,7 @@ export class Timeline {
         this.tooltip = element("div", { class: "tooltip", role: "tooltip", hidden: "" });
         this.status = element("p", { class: "status", "aria-live": "polite" });
         this.tally = element("span", { class: "dim tally", "aria-live": "polite" });
-        this.search = element("input", { type: "search", placeholder: "Search" });
-        this.search.ariaLabel = "Search the timeline";
+        this.search = searchBox("Search the timeline", (text) => this.find(text));
         const parts = [this.controls(), this.stage, this.status, remark(HELP), this.tooltip];
         parent.append(element("div", { class: "panel timeline" }, parts));
 
@@ -93,7 +101,6 @@ export class Timeline {
             });
         /** @param {string[]} words */
         const plain = (...words) => words.map((word) => [word, word]);
-        this.search.addEventListener("input", () => this.find(this.search.value));
         this.search.addEventListener("keydown", (event) => {
             if (event.key === "Enter") this.nextMatch(event.shiftKey ? -1 : 1);
             if (event.key === "Escape") this.stage.focus();
@@ -125,7 +132,7 @@ export class Timeline {
     }
 
     draw() {
-        if (this.stage.clientWidth <= GUTTER_PX) return;
+        if (this.stage.clientWidth <= this.viewport.gutterPx) return;
         const style = { lanes: this.settings.get("lanes"), arrows: this.settings.get("arrows") };
         drawTracks(this.tracks, this.model, style);
         // The tracks may have a scroll bar, and all three must share one scale.
@@ -133,10 +140,9 @@ export class Timeline {
         this.axis.canvas.style.width = this.rows.canvas.style.width = width;
         drawAxis(this.axis, this.model);
         const counts = drawRows(this.rows, this.model, style, this.pane);
-        this.rows.finish();
-        this.tracks.finish();
+        const selected = [this.rows, this.tracks].filter((painter) => painter.finish()).length;
         const { start, end } = this.viewport;
-        Object.assign(this.stage.dataset, { start, end, ...counts });
+        Object.assign(this.stage.dataset, { start, end, selected, ...counts });
     }
 
     /**
@@ -150,6 +156,8 @@ export class Timeline {
             Math.min(start, extent.end - length / 2),
         );
         this.viewport.end = this.viewport.start + length;
+        // Which rows there are changes with the view, so the selected one is held where it is.
+        this.pane.revealPx ??= this.pane.selectedPx;
         this.tooltip.hidden = true;
         this.redraw();
     }
@@ -175,11 +183,19 @@ export class Timeline {
         this.show(this.viewport.start + share * length, length);
     }
 
+    /** How far across the selected box comes nearest to the middle, if it is in view. */
+    shareOfSelected() {
+        const { start, end, selected } = this.viewport;
+        if (!selected || selected.end < start || selected.start > end) return null;
+        const nearest = Math.max(selected.start, Math.min((start + end) / 2, selected.end));
+        return (nearest - start) / (end - start);
+    }
+
     /**
      * @param {number} factor
      * @param {number} share how far across the point lies that stays where it is
      */
-    zoom(factor, share = 0.5) {
+    zoom(factor, share = this.shareOfSelected() ?? 0.5) {
         const { start, end } = this.viewport;
         const length = this.limited((end - start) * factor);
         this.show(start + share * (end - start - length), length);
@@ -190,8 +206,9 @@ export class Timeline {
      * @param {number} px
      */
     scroll(painter, px) {
-        if (painter === this.rows) this.pane.scrollPx += px;
-        else this.trackPane.scrollTop += px;
+        if (painter !== this.rows) this.trackPane.scrollTop += px;
+        else if (this.pane.revealPx === null) this.pane.scrollPx += px;
+        else this.pane.revealPx -= px;
         this.redraw();
     }
 
@@ -200,15 +217,18 @@ export class Timeline {
         const length = slice.end - slice.start;
         const start = this.model.inCycles
             ? `cycle ${count(slice.start)}`
-            : instant(slice.start, Math.min(1e6, Math.max(1, length / 10)));
-        const title = element("b", {}, `${slice.name}: ${this.viewport.showLength(length)}`);
+            : instant(slice.start, Math.min(1e6, length ? Math.max(1, length / 10) : 1e3));
+        const shown = slice.isOpen ? "length unknown" : this.viewport.showLength(length);
+        const title = element("b", {}, `${slice.name}: ${shown}`);
         const lines = [...slice.details(), `Starts at ${start}`].filter(Boolean);
-        return [title, ...lines.map((line) => element("span", {}, line))];
+        return [title, ...lines.map((line) => element("span", {}, " ", line))];
     }
 
     /** @param {Slice | null} slice */
     select(slice) {
-        this.viewport.selected = this.pane.reveal = slice;
+        this.viewport.selected = slice;
+        const row = slice && this.model.rows.find(({ lanes }) => lanes.flat().includes(slice));
+        Object.assign(this.pane, { selected: row ?? null, selectedPx: null, revealPx: null });
         this.status.replaceChildren(...(slice ? this.describe(slice) : []));
         this.redraw();
     }
@@ -219,6 +239,7 @@ export class Timeline {
      */
     reveal(slice) {
         this.select(slice);
+        this.pane.revealPx = this.pane.heightPx / 2;
         this.draw();
         const box = this.tracks.boxes.find((each) => each.slice === slice);
         if (box) this.trackPane.scrollTop = box.y - this.trackPane.clientHeight / 2;
@@ -232,13 +253,29 @@ export class Timeline {
         if (next) this.reveal(next);
     }
 
-    /** @param {string} text which a slice's name or its row's label has, in any letter case */
+    /** Ends the search and the selection. */
+    clear() {
+        this.search.value = "";
+        this.find("");
+        this.select(null);
+    }
+
+    /** @param {string} text which a slice's name, its timer's path or its row's label has */
     find(text) {
         const wanted = text.trim().toLowerCase();
         /** @param {string} name */
         const has = (name) => name.toLowerCase().includes(wanted);
+        const matches = timerMatcher(text);
+        /** @type {Map<Timer, boolean>} */
+        const judged = new Map();
+        /** @param {Slice} slice */
+        const isMatch = ({ name, timer }) => {
+            if (!timer) return has(name);
+            if (!judged.has(timer)) judged.set(timer, matches(timer));
+            return judged.get(timer);
+        };
         const inTracks = () =>
-            this.model.tracks.flatMap(({ lanes }) => lanes.flat().filter(({ name }) => has(name)));
+            this.model.tracks.flatMap(({ lanes }) => lanes.flat().filter(isMatch));
         const inRows = () =>
             this.model.rows.flatMap((row) => {
                 const slices = row.lanes.flat();
@@ -286,7 +323,7 @@ export class Timeline {
             ["j", () => this.selectNext(1)],
             ["k", () => this.selectNext(-1)],
             ["enter", () => selected && this.frame(selected, 0.1)],
-            ["escape", () => this.select(null)],
+            ["escape", () => this.clear()],
             ["/", () => this.search.focus()],
         ];
         const binding = keys.find(([names]) => names.split(" ").includes(event.key.toLowerCase()));
@@ -316,7 +353,7 @@ export class Timeline {
         const { canvas } = painter;
         /** @param {MouseEvent} event */
         const sliceAt = (event) => painter.sliceAt({ x: event.offsetX, y: event.offsetY });
-        const plotPx = () => painter.width - GUTTER_PX;
+        const plotPx = () => painter.width - painter.left;
         /** @type {Point | null} */
         let held = null;
         let isDrag = false;
@@ -340,7 +377,6 @@ export class Timeline {
         canvas.addEventListener("pointerleave", () => (this.tooltip.hidden = true));
         canvas.addEventListener("click", (event) => {
             if (!isDrag) this.select(sliceAt(event));
-            this.pane.reveal = null;
             this.stage.focus({ preventScroll: true });
         });
         canvas.addEventListener("dblclick", (event) => {
@@ -350,10 +386,10 @@ export class Timeline {
         /** @param {WheelEvent} event */
         const turn = (event) => {
             // Over the names, the wheel scrolls as it does anywhere else.
-            if (event.offsetX < GUTTER_PX) return;
+            if (event.offsetX < painter.left) return;
             event.preventDefault();
             const unitPx = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 33;
-            const share = (event.offsetX - GUTTER_PX) / plotPx();
+            const share = (event.offsetX - painter.left) / plotPx();
             this.pan((event.deltaX * unitPx) / plotPx());
             this.zoom(ZOOM_STEP ** ((event.deltaY * unitPx) / 200), share);
         };

@@ -1,7 +1,10 @@
 // The timers as a tree, each with the colour that it has in every view.
 
 /** @import {CapturePage, Maybe, TimerRow} from "./data.js" */
+import { withShortFormats } from "./names.js";
 import { GREY, PALETTE, tint } from "./theme.js";
+
+const SHADES = [0, 0.2, 0.4];
 
 /**
  * @typedef {object} Links
@@ -11,6 +14,9 @@ import { GREY, PALETTE, tint } from "./theme.js";
  * @property {Maybe} weight_ns what it adds to a frame or, with no frames, to the run
  * @property {Timer | null} above
  * @property {Timer[]} children
+ * @property {string} stored_name as the capture has it; `name` is as it is shown
+ * @property {string} hue which it shares with all below it
+ * @property {number} shade of the hue
  * @property {string} colour
  * @typedef {TimerRow & Links} Timer
  */
@@ -21,14 +27,25 @@ import { GREY, PALETTE, tint } from "./theme.js";
  */
 
 /**
- * The colour of the next child of a timer.
+ * The colour of the next child of a timer. Its shade differs from its parent's and its neighbours'.
  * @param {Timer | null} above
  */
 function colourOf(above) {
-    if (!above) return GREY;
-    if (above.is_charted) return PALETTE[above.children.length % PALETTE.length];
-    if (above.colour === GREY) return GREY;
-    return tint(above.colour, above.children.length % 2 ? 0.4 : 0.2);
+    const place = above?.children.length ?? 0;
+    const hue = above?.is_charted ? PALETTE[place % PALETTE.length] : (above?.hue ?? GREY);
+    const isFirst = !above || above.is_charted || hue === GREY;
+    const shade = isFirst ? 0 : (above.shade + 1 + (place % 2)) % SHADES.length;
+    return { hue, shade, colour: tint(hue, SHADES[shade]) };
+}
+
+/**
+ * Siblings with one name have a hash or a number after it in their paths.
+ * @param {TimerRow} row
+ * @param {Timer | null} above
+ */
+function shownName({ name, path }, above) {
+    const last = path.slice(above ? above.path.length + 1 : 0).replace(/\\(.)/g, "$1");
+    return withShortFormats(last.startsWith(`${name} `) ? last : name);
 }
 
 /** @param {CapturePage} page */
@@ -43,13 +60,15 @@ export function linkTimers({ report, charted }) {
         const perFrame = row.cost_per === "frame";
         const timer = {
             ...row,
+            name: shownName(row, above),
+            stored_name: row.name,
             index: timers.length,
             per_frame: perFrame,
             is_charted: charted.includes(timers.length),
             weight_ns: !byFrame ? row.gpu_total_ns : perFrame ? row.cost_ns : 0,
             above,
             children: [],
-            colour: colourOf(above),
+            ...colourOf(above),
         };
         latestAtDepth[row.depth] = timer;
         above?.children.push(timer);
@@ -65,6 +84,36 @@ export function linkTimers({ report, charted }) {
  */
 export function titleOf(timer) {
     return timer.above?.above ? `${titleOf(timer.above)} > ${timer.name}` : timer.name;
+}
+
+/**
+ * @param {Timer} timer
+ * @returns {Timer}
+ */
+export function queueOf(timer) {
+    return timer.above ? queueOf(timer.above) : timer;
+}
+
+/**
+ * A test of whether a timer has the text, in any letter case: in its name, or in a path that ends
+ * in its name. The path may be as the page prints it, `a > b`, or as it is stored, `a/b`.
+ * @param {string} text
+ */
+export function timerMatcher(text) {
+    /** @param {string} words */
+    const plain = (words) => withShortFormats(words).toLowerCase().replace(/\s*>\s*/g, ">");
+    const wanted = plain(text.trim().replace(/ \(self\)$/, ""));
+    const typed = text.trim().toLowerCase();
+    /** @type {(path: string, parents: string) => boolean} */
+    const endsInName = (path, parents) =>
+        plain(path).includes(wanted, plain(parents).length - wanted.length + 1);
+    /** @param {Timer} timer */
+    return ({ name, stored_name: stored, path, above }) => {
+        if (stored.toLowerCase().includes(typed) || plain(name).includes(wanted)) return true;
+        if (!above || !/[>/]/.test(wanted)) return false;
+        const parents = `${above.above ? `${queueOf(above).name} > ` : ""}${titleOf(above)} > `;
+        return endsInName(parents + name, parents) || endsInName(path, `${above.path}/`);
+    };
 }
 
 /**

@@ -1,26 +1,35 @@
 // Named views of the timers, side by side. Each has four tabs and their switches.
 
-/** @import {CapturePage, History, Maybe, ViewSettings} from "./data.js" */
+/** @import {CapturePage, Maybe, ViewSettings} from "./data.js" */
 /** @import {Jump} from "./jump.js" */
 /** @import {Timer} from "./tree.js" */
 import { clear } from "./chart.js";
 import { button, checkbox, element, menu, remark, tabs } from "./dom.js";
 import { Remembered } from "./storage.js";
-import { drawBars, drawLines, drawPie } from "./timer_charts.js";
+import { drawBars, drawPie } from "./timer_charts.js";
+import { drawLines } from "./timer_lines.js";
 import { drawTable } from "./timer_table.js";
 import { levelsBelow } from "./tree.js";
+import { programOf } from "./words.js";
+
+/**
+ * A view's choices that the settings file has no key for. An order is a column's title after
+ * + or -. Lines are over the last frames, unless over the whole run.
+ */
+const PAGE_CHOICES = { whole_run: false, frame_order: "", call_order: "" };
 
 /**
  * What a tab is drawn from.
  * @typedef {object} Scene
  * @property {Timer[]} timers
- * @property {History} history
+ * @property {CapturePage} page
  * @property {boolean} hasFrames
  * @property {boolean} perFrame whether the charts are per frame, which takes work that recurs
  * @property {Maybe} hostNs a mean frame if they are, or else the span of all work
- * @property {boolean} wholeRun whether lines are over the whole run, and not the last frames
+ * @property {string} search of the table
  * @property {Jump} jump
- * @property {Remembered<ViewSettings>} settings
+ * @property {Remembered<ViewSettings & typeof PAGE_CHOICES>} settings
+ * @property {Remembered<Record<string, boolean | undefined>>} folds by path, whether it is open
  */
 
 /** @type {Record<string, [string, (parent: HTMLElement, scene: Scene) => void]>} */
@@ -41,7 +50,7 @@ function switchesFor(tab, scene, redraw) {
     /**
      * @param {string} label
      * @param {"detailed" | "stacked" | "cpu_line" | "gpu_lines" | "gpu_fills" |
-     *     "shared_max_y"} name
+     *     "shared_max_y" | "whole_run"} name
      */
     const flag = (label, name) =>
         checkbox(label, settings.get(name), (checked) => {
@@ -58,6 +67,7 @@ function switchesFor(tab, scene, redraw) {
         const choices = values.map((value) => [String(value), String(value || "all")]);
         return menu(label, choices, String(settings.get(name)), (value) => {
             settings.set(name, Number(value));
+            if (name === "levels") scene.folds.reset();
             redraw();
         });
     };
@@ -78,17 +88,14 @@ function switchesFor(tab, scene, redraw) {
         });
         return [number("Levels", "pie_levels", levels), total, height];
     }
-    const { recent, run } = scene.history;
-    const wholeRun = checkbox("Whole run", scene.wholeRun, (checked) => {
-        scene.wholeRun = checked;
-        redraw();
-    });
+    const [recent, run] = [scene.page.history.recent.rows, scene.page.history.run.rows];
+    const hasBoth = recent.length && run.length && run[0][0] !== recent[0][0];
     return [
         flag("CPU line", "cpu_line"),
         flag("GPU lines", "gpu_lines"),
         flag("Fills", "gpu_fills"),
         ...(queues.length > 1 ? [flag("Shared axis", "shared_max_y")] : []),
-        ...(recent.length && run.length && run[0][0] !== recent[0][0] ? [wholeRun] : []),
+        ...(hasBoth ? [flag("Whole run", "whole_run")] : []),
         number("Headroom", "scale_max_y", [1, 1.2, 2, 5, 20]),
         height,
     ];
@@ -102,8 +109,11 @@ function addView(parent, scene) {
     const name = scene.settings.get("name");
     const switches = element("div", { class: "controls" });
     const body = element("div", { role: "tabpanel" });
-    const choices = Object.entries(TABS).map(([key, [title]]) => [key, title]);
-    const { list, select } = tabs(`Tabs of ${name}`, choices, (tab) => {
+    const { recent, run } = scene.page.history;
+    const choices = Object.entries(TABS)
+        .filter(([key]) => key !== "lines" || recent.rows.length || run.rows.length)
+        .map(([key, [title]]) => [key, title]);
+    const { list, select } = tabs(`Tabs of ${name}`, choices, (tab, isChosen) => {
         const redraw = () => {
             // The page must not scroll while the view is empty.
             body.style.minHeight = `${body.offsetHeight}px`;
@@ -111,13 +121,14 @@ function addView(parent, scene) {
             TABS[tab][1](body, scene);
             body.style.minHeight = "";
         };
-        if (tab !== scene.settings.get("tab")) scene.settings.set("tab", tab);
+        if (isChosen) scene.settings.set("tab", tab);
         switches.replaceChildren(...switchesFor(tab, scene, redraw));
         redraw();
     });
     const bar = element("div", { class: "bar" }, element("h2", {}, name), list, switches);
     parent.append(element("section", { class: "panel view", "aria-label": name }, bar, body));
-    select(scene.settings.get("tab"));
+    const wanted = scene.settings.get("tab");
+    select(choices.some(([key]) => key === wanted) ? wanted : "table", false);
 }
 
 /**
@@ -135,20 +146,22 @@ export function showViews(parent, page, timers, jump) {
     const hasFrames = Boolean(summary.frames);
     const perFrame = summary.cost_per_frame_ns !== null;
     const hostNs = perFrame ? summary.frame_mean_ns : summary.gpu_span_ns;
-    const { history } = page;
-    const common = { timers, history, hasFrames, perFrame, hostNs, wholeRun: false, jump };
-    const views = page.views.map((view) => new Remembered(`view:${view.name}`, view));
+    const program = programOf(page.report);
+    /** @type {Scene[]} */
+    const scenes = page.views.map((view) => ({
+        ...{ page, timers, hasFrames, perFrame, hostNs, jump, search: "" },
+        settings: new Remembered([program, "view", view.name], { ...view, ...PAGE_CHOICES }),
+        folds: new Remembered([program, "folds", view.name], {}),
+    }));
     const toggles = element("span", { class: "controls" });
     const grid = element("div", { class: "views" });
 
     function drawViews() {
         clear(grid);
-        for (const settings of views) {
-            if (settings.get("show")) addView(grid, { ...common, settings });
-        }
+        for (const scene of scenes) if (scene.settings.get("show")) addView(grid, scene);
     }
     function drawAll() {
-        const boxes = views.map((settings) =>
+        const boxes = scenes.map(({ settings }) =>
             checkbox(settings.get("name"), settings.get("show"), (checked) => {
                 settings.set("show", checked);
                 drawViews();
@@ -158,7 +171,11 @@ export function showViews(parent, page, timers, jump) {
         drawViews();
     }
     function reset() {
-        views.forEach((settings) => settings.reset());
+        for (const scene of scenes) {
+            scene.settings.reset();
+            scene.folds.reset();
+            scene.search = "";
+        }
         drawAll();
     }
     const resetButton = button({}, reset, "Reset views");

@@ -2,6 +2,7 @@
 
 /** @import {Cause, Hitch, Report} from "./data.js" */
 import { asShare, duration, percent, several } from "./format.js";
+import { withShortFormats } from "./names.js";
 
 const BOUND_WORTH_NAMING = 0.1;
 
@@ -11,6 +12,14 @@ const BOUNDS = { gpu: "the GPU", cpu: "the CPU", display: "the display", unclear
 /** @param {Report} report */
 export function isRange({ summary }) {
     return summary.first_frame !== null || summary.first_submit !== null;
+}
+
+/**
+ * The name under which the reader's choices are kept.
+ * @param {Report} report
+ */
+export function programOf({ capture }) {
+    return String(capture.program ?? "");
 }
 
 /** @param {Report} report */
@@ -34,13 +43,14 @@ export function describeScope({ capture, summary }) {
     } else if (summary.first_submit !== null) {
         text += ` (submits ${summary.first_submit} to ${summary.last_submit})`;
     } else if (typeof capture.duration_ns === "number") {
-        text += ` of a run of ${duration(capture.duration_ns)}`;
+        text += `${text && " of "}a run of ${duration(capture.duration_ns)}`;
     }
     const detail = capture.setting_detail;
     if (detail && detail !== "pipeline") text += `, at detail = ${detail}`;
     if (capture.setting_isolate === "on") text += ", with isolate = on";
     if (capture.state === "running") text += "; the program is still running, or was killed";
-    return text || String(capture.imported_from ?? "");
+    const source = capture.imported_from && `read from ${capture.imported_from}`;
+    return [text, source].filter(Boolean).join("; ");
 }
 
 /** @param {Report} report */
@@ -64,15 +74,27 @@ export function describeBusy({ summary }) {
  * What held the run back, or "" if nothing is known; and in which share of its frames.
  * @param {Report} report
  */
-export function describeBound({ bound, bound_frames: frames }) {
+export function describeBound({ bound, bound_frames: frames, capture }) {
+    // These modes never wait for the display, so the time went on presenting itself.
+    const isUnpaced = capture.present_mode === "immediate" || capture.present_mode === "mailbox";
+    const presenting = `presenting (${capture.present_mode} mode)`;
+    /** @param {string} key */
+    const named = (key) => (key === "display" && isUnpaced ? presenting : BOUNDS[key]);
     const judged = Object.values(frames).reduce((sum, each) => sum + each, 0);
-    if (!judged) return { what: bound === "unclear" ? "" : BOUNDS[bound], extent: "" };
+    if (!judged) return { what: bound === "unclear" ? "" : named(bound), extent: "" };
     const others = Object.keys(frames)
         .filter((key) => key !== bound && key !== "unclear")
         .filter((key) => frames[key] / judged >= BOUND_WORTH_NAMING)
-        .map((key) => `; ${BOUNDS[key]} in ${percent(frames[key] / judged)}`);
+        .map((key) => `; ${named(key)} in ${percent(frames[key] / judged)}`);
     const extent = `in ${percent(frames[bound] / judged)} of frames${others.join("")}`;
-    return { what: BOUNDS[bound], extent };
+    return { what: named(bound), extent };
+}
+
+/** @param {Report} report */
+export function describeOwnTime(report) {
+    const ns = report.summary.layer_gpu_ns;
+    const more = `${duration(ns)} more${isRange(report) ? " of the whole run" : ""}`;
+    return ns ? `${more} went on vklap's own resets and copies, which are in no timer` : "";
 }
 
 /**
@@ -86,10 +108,11 @@ export function slowNs(hitch) {
 /** @param {Cause} cause */
 function describeCause({ kind, name, is_self: isSelf, extra_ns: extraNs }) {
     const place = kind === "gpu" ? "on the GPU in" : "in";
-    return `+${duration(extraNs)} ${place} ${name}${isSelf ? " (self)" : ""}`;
+    return `+${duration(extraNs)} ${place} ${withShortFormats(name)}${isSelf ? " (self)" : ""}`;
 }
 
 /** @param {Hitch} hitch */
-export function describeHitch({ causes, caveat }) {
-    return [...causes.map(describeCause), caveat].filter(Boolean).join("; ");
+export function describeHitch({ causes, unexplained_ns: unexplainedNs, caveat }) {
+    const rest = unexplainedNs && `${duration(unexplainedNs)} unexplained`;
+    return [...causes.map(describeCause), rest, caveat].filter(Boolean).join("; ");
 }

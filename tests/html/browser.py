@@ -1,6 +1,7 @@
 """Drives headless Chromium through the DevTools protocol, over a pipe."""
 
 import base64
+import contextlib
 import json
 import os
 import select
@@ -28,9 +29,10 @@ TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFr
 
 # all("button", "Next") gives the visible buttons with that text.
 HELPERS = """
-const all = (selector, text) => [...document.querySelectorAll(selector)].filter(each =>
-    each.checkVisibility() && (text == null || each.textContent.includes(text)));
-const one = (selector, text) => all(selector, text)[0] ??
+const shows = text => each =>
+    (text == null || each.textContent.includes(text)) && each.checkVisibility();
+const all = (selector, text) => [...document.querySelectorAll(selector)].filter(shows(text));
+const one = (selector, text) => [...document.querySelectorAll(selector)].find(shows(text)) ??
     (() => { throw Error(`no ${selector} with ${text}`) })();
 """
 
@@ -53,11 +55,26 @@ class Browser:
         )
         self.received, self.calls, self.session, self.url = b"", 0, {}, None
         self.complaints, self.is_loaded = [], False
+        self.begin_tab()
+
+    def begin_tab(self):
+        self.session = {}
         target = self.call("Target.createTarget", url="about:blank")
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
         self.resize(1400, 900)
+
+    @contextlib.contextmanager
+    def other_tab(self):
+        first = self.session
+        self.begin_tab()
+        try:
+            yield
+        finally:
+            self.call("Page.close")
+            self.session = first
+            self.call("Page.bringToFront")
 
     def close(self):
         self.session = {}
@@ -177,6 +194,12 @@ class Browser:
             details = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
             self.call("Input.dispatchKeyEvent", type="keyDown", text=typed, **details)
             self.call("Input.dispatchKeyEvent", type="keyUp", **details)
+        self.settle()
+
+    def search(self, text):
+        """Replaces what is in the search box."""
+        self.run("(box => (box.focus(), box.select()))(one('[type=search]'))")
+        self.call("Input.insertText", text=text)
         self.settle()
 
     def choose(self, label, value):

@@ -4,11 +4,21 @@ Most tests show game(): frames of 10 ms with 5 ms of work, of which the last tak
 runs shadows (depth 1, blur 0.2), scene (lit 3, and 0.5 of its own) and post (blur 0.3).
 """
 
+import json
+import re
+
 from browser import Browser
-from page_case import US, PageTest
+from page_case import DATA, US, PageTest, data
 
 GUTTER_PX = 170
+HOSTILE = "</script><img src=x onerror=alert(1)><!--&amp;\"'"
 CHART = "Chart.getChart(one(a[0]))"
+
+# Gathers in `drawn` all text that is then put on a canvas.
+RECORD_TEXT = """((pens, fill) => {
+    globalThis.drawn = [];
+    pens.fillText = function (...all) { drawn.push(all[0]); fill.apply(this, all); };
+})(CanvasRenderingContext2D.prototype, CanvasRenderingContext2D.prototype.fillText)"""
 
 # The first height at which the pointer gets a tooltip with that beginning.
 FIND_BOX = """(canvas => {
@@ -35,6 +45,16 @@ class BrowserTest(PageTest):
     def open_capture(self, capture, *options):
         self.open(capture.write(self.root), *options)
 
+    def open_edited(self, edit, *arguments):
+        """Opens the page after `edit` has changed its data, for inputs that are hard to capture."""
+        self.page = self.write_page(*arguments)
+        edit(edited := data(self.page))
+        text = json.dumps(edited).replace("<", r"\u003c")
+        whole = re.sub(DATA.format("page"), lambda _: text, self.page.read_text(), flags=re.S)
+        self.page.write_text(whole)
+        self.browser.open(self.page)
+        self.addCleanup(self.browser.run, "localStorage.clear()")
+
     def tearDown(self):
         complaints, self.browser.complaints = self.browser.complaints, []
         self.assertEqual(complaints, [], "console messages or requests")
@@ -51,6 +71,9 @@ class BrowserTest(PageTest):
 
     def datasets(self, member="data", canvas=".view canvas"):
         return self.browser.run(f"{CHART}.data.datasets.map(set => set[a[1]])", canvas, member)
+
+    def bar_labels(self, canvas=".view canvas"):
+        return self.browser.run(f"{CHART}.scales.y.ticks.map(tick => tick.label)", canvas)
 
     def view(self):
         """The timeline's start, end, rows and arrows."""

@@ -1,5 +1,7 @@
 """What the tests of the page share."""
 
+import json
+import re
 import sys
 
 from vklap_test import SOURCE
@@ -11,6 +13,12 @@ from occupancy_case import kernel
 from simulation import SimulationTest, busy, gpu_variables
 
 __all__ = ["MS", "RTX_4090", "US", "PageTest", "busy", "game", "gpu_variables", "kernel", "nvidia"]
+
+DATA = '(?<=id="{}">).*?(?=</script>)'
+
+
+def data(path, name="page"):
+    return json.loads(re.search(DATA.format(name), path.read_text(), re.S)[0])
 
 
 class PageTest(SimulationTest, CommandTest):

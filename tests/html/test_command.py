@@ -3,13 +3,9 @@
 import json
 import re
 
-from page_case import MS, PageTest, game
+from page_case import MS, PageTest, data, game
 from synthetic import Synthetic, label, pipeline
 from vklap_test import SOURCE
-
-
-def data(path, name="page"):
-    return json.loads(re.search(f'id="{name}">(.*?)</script>', path.read_text(), re.S)[1])
 
 
 class Files(PageTest):

@@ -1,11 +1,9 @@
-"""The other tabs, and pages of unusual captures, diffs and logs, in a browser."""
+"""The other tabs, and pages of unusual captures, in a browser."""
 
-from browser_case import BrowserTest
-from page_case import MS, RTX_4090, US, game, gpu_variables, kernel, nvidia
-from synthetic import Synthetic, label, pipeline
-from vklap_test import program
+from browser_case import HOSTILE, RECORD_TEXT, BrowserTest
+from page_case import MS, US, game
+from synthetic import QUEUE, Synthetic, label, pipeline, render_pass
 
-HOSTILE = "</script><img src=x onerror=alert(1)><!--&amp;\"'"
 TABS = ("table", "bars", "pie", "lines", "timeline", "occupancy", "unmeasured", "facts")
 
 
@@ -47,16 +45,17 @@ class OtherPages(BrowserTest):
         untimed.end_frame(MS)
         cases = {
             "No work was measured": Synthetic().write(self.root, "empty"),
-            "There are no frames to draw": frameless.write(self.root, "frameless"),
+            "Table Bars Pie Detailed": frameless.write(self.root, "frameless"),
             "tiler 1 a tiling GPU interleaves draws": untimed.write(self.root, "untimed"),
             "stopped at trace_limit_mb": game(5).write(self.root, "summaries", growing=False),
         }
         for expected, folder in cases.items():
             with self.subTest(expected):
                 self.open(folder)
+                self.tab("timers")
                 text = self.visit_everything()
                 self.assertIn(expected, text)
-                self.assertNotRegex(text, "NaN|undefined|null|Infinity")
+                self.assertNotRegex(text, "NaN|undefined|null|Infinity|µ")
 
     def test_the_strip_says_where_the_frames_stop(self):
         self.open_capture(game(10))
@@ -102,7 +101,7 @@ class OtherPages(BrowserTest):
                 self.tab(tab)
                 names = "[...document.querySelectorAll('.legend .name, .legend .link')]"
                 self.assertFalse(
-                    self.browser.run(f"{names}.some(n => n.scrollWidth > n.clientWidth)")
+                    self.browser.run(f"{names}.some(n => n.scrollWidth > n.clientWidth + 1)")
                 )
 
     def test_totals_are_not_called_per_frame_when_no_work_recurs(self):
@@ -131,59 +130,81 @@ class OtherPages(BrowserTest):
         self.browser.click("label", "Whole run")
         self.assertEqual(self.browser.run(shape), [[200, 4.8], [200, 4.8]])
 
-    def test_occupancy(self):
-        """80 registers allow 6 warps in each quarter, so 3 workgroups of 8, out of 48 warps."""
-        run = self.launch(
-            program("compile", f"{kernel(256, 2048)} name=first", f"{kernel(32)} name=second"),
-            files={"executables": nvidia(80, shared_bytes=2048)},
-            env=gpu_variables(executables="executables", **RTX_4090),
-        )
-        self.open(run.capture.folder)
-        self.tab("occupancy")
-        row = self.rows(".shaders")["first"]
-        self.assertEqual((row["occupancy"], row["limiter"]), ("50%", "registers"))
-        titles = ["registers: 80limits it", "shared memory (bytes): 2,048", "workgroup size: 256"]
-        self.assertEqual(self.browser.texts(".curves h3"), titles)
-        here, steps = self.datasets(canvas=".curves canvas")
-        self.assertEqual(here, [{"x": 80, "y": 5000}])
-        self.assertIn({"x": 64, "y": 6667}, steps)
-        self.browser.click(".curves summary")
-        self.assertIn("65 to 80 50% now", self.browser.text(".curves"))
-        self.browser.click(".shaders button", "second")
-        self.assertIn("workgroup size: 32", self.browser.text(".curves"))
+    def test_shares_are_of_all_queues_as_in_the_table(self):
+        capture = Synthetic()
+        for _ in range(5):
+            capture.submit(pipeline("large", 6 * MS), pipeline("medium", 2 * MS))
+            capture.submit(pipeline("small", 2 * MS), queue="compute")
+            capture.end_frame()
+        self.open_capture(capture)
+        shares = {"large": "60.0%", "medium": "20.0%"}
+        for tab, holder in (("table", ".grid"), ("bars", ".legend"), ("lines", ".legend")):
+            self.tab(tab)
+            rows = self.rows(holder)
+            self.assertEqual({name: rows[name]["share"] for name in shares}, shares, tab)
+        self.tab("pie")
+        self.assertNotIn("share", self.rows(".legend")["large"])
 
-    def test_diff(self):
-        for side, blur_ns in (("base", 2 * MS), ("new", 3 * MS)):
-            for run in range(3):
-                capture = Synthetic()
-                for _ in range(5):
-                    steady = pipeline("steady", MS + run * 10 * US)
-                    capture.submit(pipeline(HOSTILE, blur_ns + (run - 1) * US), steady)
-                    capture.end_frame()
-                capture.write(self.root / side, f"{side}-{run}")
-        self.open("base", "new")
-        self.assertIn("from 3.01 ms to 4.01 ms, +33.2%", self.browser.text(".cards"))
-        rows = self.rows("main")
-        cells = [rows[HOSTILE][title] for title in ("base", "new", "change", "verdict")]
-        self.assertEqual(cells, ["2.00 ms", "3.00 ms", "+50.0%", "slower"])
-        totals = [rows[HOSTILE][title] for title in ("base total", "new total")]
-        self.assertEqual(totals, ["10.0 ms", "15.0 ms"])
-        self.assertEqual(rows["steady"]["verdict"], "noise")
-        self.assertIn(MS, self.datasets(canvas="canvas")[0])
-        self.browser.click("label", "noise")
-        self.assertNotIn("steady", self.rows("main"))
+    def test_lines_follow_a_change_of_scene(self):
+        """The level has over 98% of the time, in more timers than there are lines."""
+        capture = Synthetic()
+        level = label("level", *(pipeline(name, 10 * MS) for name in "abcdefgh"))
+        for work in [level] * 40 + [
+            label("menu", pipeline("text", 90), pipeline("icon", 10))
+        ] * 128:
+            capture.submit(work)
+            capture.end_frame()
+        self.open_capture(capture)
+        self.tab("lines")
+        self.assertIn("> menu", self.browser.text(".view h3"))
+        self.assertEqual(self.datasets("label"), ["text", "icon", "CPU"])
+        self.assertEqual(self.datasets()[:2], [[90] * 128, [10] * 128])
 
-    def test_kanata_log(self):
-        lines = [
-            *("Kanata 0004", "I 0 0 0", "L 0 0 <img>", "S 0 0 F", "C 2", "S 0 0 X", "L 0 2 adder"),
-            *("I 1 1 0", "S 1 0 F", "W 1 0 0", "C 3", "R 0 0 0", "S 1 0 X", "E 1 0 D", "S 9 0 F"),
-            "C 4",
-        ]
-        (self.root / "a.log").write_text("".join(f"{line}\n" for line in lines).replace(" ", "\t"))
-        self.open("a.log")
-        self.assertRegex(self.tooltip(".rows", 3, "X"), "^X: 3 cycles Op 0: <img> .*adder")
-        self.assertRegex(self.tooltip(".rows", 7, "X"), "^X: 4 cycles Op 1")  # it was left open
-        self.assertEqual(self.view()["arrows"], 1)
-        problems = self.rows("[aria-label=Problems]")
-        self.assertIn("unknown stage 'D'", problems["14"]["problem"])
-        self.assertIn("unknown id 9", problems["15"]["problem"])
+        capture = Synthetic()
+        for work in [level.children] * 40 + [[pipeline("menu", 100)]] * 128:
+            capture.submit(*work)
+            capture.end_frame()
+        self.open_capture(capture)
+        self.browser.click("label", "Whole run")
+        lines = dict(zip(self.datasets("label"), self.datasets()))
+        self.assertEqual((lines["a"][0], lines["menu"][-1]), (10 * MS, 100))
+        self.assertEqual(len(set(self.datasets("borderColor")[:7])), 7)
+
+    def test_long_names_keep_what_tells_them_apart(self):
+        filler = "float_" * 15
+        names = [f"gemm<{filler}{a}_{filler}{b}_{filler}>" for a in "NT" for b in ("32", "64")]
+        capture = Synthetic()
+        for _ in range(3):
+            capture.submit(*(pipeline(name, MS) for name in names))
+            capture.end_frame()
+        self.open_capture(capture)
+        self.assertLessEqual(set(names), set(self.rows(".grid")))
+        self.assertEqual(len(set(self.browser.texts("[aria-label^=Costliest] .what"))), 3)
+        for tab in ("pie", "lines", "bars"):
+            self.tab(tab)
+            self.assertEqual(len({row[0] for row in self.legend() if "gemm" in row[0]}), 4, tab)
+        labels = self.bar_labels()
+        self.assertEqual((len(set(labels)), max(map(len, labels)) <= 70), (4, True))
+
+        self.browser.run(RECORD_TEXT)
+        self.tab("timeline")
+        drawn = {text for text in self.browser.run("drawn") if text.startswith("g") and "…" in text}
+        self.assertEqual(len(drawn), 4)
+
+    def test_formats_are_shown_short_and_found_either_way(self):
+        short = {
+            "B8G8R8A8_UNORM+D24_UNORM_S8_UINT": "BGRA8+D24S8",
+            "B8G8R8A8_SRGB+D32_SFLOAT": "BGRA8_SRGB+D32F",
+            "2*R16G16B16A16_SFLOAT+D32_SFLOAT_S8_UINT": "2*RGBA16F+D32FS8",
+            "A2B10G10R10_UNORM_PACK32+R32_UINT+X8_D24_UNORM_PACK32": "A2BGR10+R32UI+X8D24",
+        }
+        capture = Synthetic()
+        capture.submit(*(render_pass(f"pass 1280x720 {formats}", ns=MS) for formats in short))
+        capture.submit(label("copy R8G8_UNORM", ns=US))
+        self.open_capture(capture)
+        names = {f"pass 1280x720 {formats}" for formats in short.values()}
+        self.assertEqual(set(self.rows(".grid")), {QUEUE, "copy R8G8_UNORM", *names})
+        self.assertNotRegex(self.browser.text(".cards"), "UNORM|SFLOAT")
+        for text in ("d24s8", "D24_UNORM_S8"):
+            self.browser.search(text)
+            self.assertEqual(self.browser.texts(".found .link"), ["pass 1280x720 BGRA8+D24S8"])

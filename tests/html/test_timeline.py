@@ -2,6 +2,10 @@
 
 from browser_case import FIND_BOX, BrowserTest
 from page_case import MS, US, busy, game
+from synthetic import COLUMNS, QUEUE, Synthetic, label, pipeline, write_csv
+
+PIXEL = """(pen => (pen.drawImage(one(a[0]), -Math.round(a[1]), -Math.round(a[2])),
+    [...pen.getImageData(0, 0, 1, 1).data]))(new OffscreenCanvas(1, 1).getContext('2d'))"""
 
 
 class Timeline(BrowserTest):
@@ -40,7 +44,7 @@ class Timeline(BrowserTest):
         for _ in range(2):
             self.browser.click("[aria-label='Next match']")
         self.assertEqual(self.browser.text(".tally"), "102 of 200")
-        self.assertRegex(self.browser.text(".status"), "^blur: 300 µs")
+        self.assertRegex(self.browser.text(".status"), "^blur: 300 us")
 
     def test_stages_arrows_and_idle_time_across_queues(self):
         """Batch 1 takes 30 ms. On the other queue 2 takes 10 ms, and 3 then waits for 1."""
@@ -78,6 +82,115 @@ class Timeline(BrowserTest):
             self.assertEqual((self.view()["rows"], self.view()["arrows"]), (3, arrows))
             pictures.add(self.browser.run("one('.rows').toDataURL()"))
         self.assertEqual(len(pictures), 4)
+
+    def test_search_takes_paths_and_escape_ends_it(self):
+        self.open_capture(game(10))
+        self.tab("timeline")
+        for text, found in (
+            ("blur", 20),
+            ("post > blur", 10),
+            ("POST>bl", 10),
+            ("queue 0.0 > shadows", 10),
+            ("shadows/blur", 10),
+            ("scene (self)", 10),
+            ("scene > blur", 0),
+        ):
+            self.browser.search(text)
+            self.assertEqual(self.browser.text(".tally"), f"{found} found", text)
+        picture = "one('.tracks').toDataURL()"
+        dimmed = self.browser.run(picture)
+        self.browser.press("Escape")
+        plain = self.browser.run(picture)
+        self.assertNotEqual(plain, dimmed)
+        self.browser.search("blur")
+        self.browser.run("one('.stage').focus()")
+        self.browser.press("Escape")
+        self.assertEqual(self.browser.run(picture), plain)
+        self.assertEqual(self.browser.run("one('.timeline [type=search]').value"), "")
+
+    def test_usually_is_the_median_call(self):
+        capture = Synthetic()
+        for frame in range(30):
+            rare = [pipeline("rare", 90 * MS)] * (frame in (10, 20))
+            once = [pipeline("once", 20 * MS)] * (frame == 5)
+            capture.submit(pipeline("spiky", 301 * MS if frame == 7 else MS), *rare, *once)
+            capture.end_frame()
+        self.open_capture(capture)
+        for name, words in (
+            ("rare", "Usually 90.0 ms: the median of 2 calls"),
+            ("spiky", "Usually 1.00 ms: the median of 30 calls"),
+            ("once", "Its only timed call"),
+        ):
+            self.tab("timers")
+            self.browser.click(".grid td .link", name)
+            self.assertIn(words, self.browser.text(".status"))
+
+    def test_arrows_go_through_submits_that_only_signal_or_wait(self):
+        cases = {
+            "signals": "submit a; submit signal=done:1; queue 0 1; submit b wait=done:1",
+            "waits": "submit a signal=done:1; queue 0 1; submit wait=done:1; submit b",
+            "both": "submit a; submit signal=done:1; queue 0 1; submit wait=done:1; submit b",
+        }
+        for case, submits in cases.items():
+            with self.subTest(case):
+                capture = self.measure(
+                    f"""device queues=0:2
+                    begin a; dispatch produce {3 * MS}; end; begin b; dispatch consume {MS}; end
+                    queue 0 0; {submits}; idle""",
+                    validate=False,
+                )
+                self.open(capture.folder)
+                self.tab("timeline")
+                self.browser.click("button", "All")
+                self.assertEqual(self.view()["arrows"], 1)
+                self.browser.search("queued")
+                texts = []
+                for _ in range(len(capture.submits)):
+                    self.browser.press("Enter")
+                    texts.append(self.browser.text(".status"))
+                (empty,) = {text for text in texts if "Batch 2 " in text}
+                self.assertRegex(empty, "^queued: length unknown .* only waits or signals")
+
+    def test_idle_time_past_the_trace_limit_says_so(self):
+        capture = Synthetic(trace_state="trace_limit")
+        for idle_ns in (None, MS):
+            capture.idle(idle_ns or 0)
+            capture.submit(pipeline("p", MS))
+            capture.rows["submits"][-1] |= {"idle_ns": idle_ns, "idle_cause": "not_submitted"}
+        capture.submit(pipeline("p", MS))
+        folder = capture.write(self.root)
+        stalls = [
+            {"queue": QUEUE, "cause": cause, "idle_ns": ns, "gaps": 2, "longest_ns": ns - MS}
+            for cause, ns in (("not_submitted", 51 * MS), ("host_compiling", 9 * MS))
+        ]
+        write_csv(folder / "stalls.csv", COLUMNS["stalls"], stalls)
+        self.open(folder)
+        why = "The trace stopped before the run did, at trace_limit_mb."
+        self.browser.click("[aria-label^=Why] .finding", "host compiling")
+        self.assertIn(why, self.browser.text(".status"))
+        self.browser.click("[aria-label^=Why] .finding", "not submitted")
+        self.assertRegex(
+            self.browser.text(".status"),
+            f"^idle: not submitted: 1.00 ms .*The longest, 50.0 ms, is not in this page. {why}",
+        )
+
+    def test_deep_timers_keep_their_colour(self):
+        work = pipeline("leaf", MS)
+        for depth in range(16):
+            work = label(f"in {chr(ord('a') + depth)}", work)
+        capture = Synthetic()
+        capture.submit(work, pipeline("other", MS))
+        self.open_capture(capture)
+        self.tab("timeline")
+        colours = []
+        for name in ("in b", "in a", "leaf"):
+            _, y = self.point_at(".tracks", 0.9 * MS, name)
+            box = self.browser.box(".tracks")
+            at = self.x_of(0.9 * MS, ".tracks") - box["x"], y - box["y"]
+            colours.append(self.browser.run(PIXEL, ".tracks", *at)[:3])
+        # The sky blue's red is 86, and its palest shade goes 40% of the way from there to 255.
+        self.assertLessEqual(max(red for red, _, _ in colours), 154)
+        self.assertEqual(len(set(map(tuple, colours))), 3)
 
     def test_a_hitch_past_the_trace_limit(self):
         frame = "submit work; idle; present 0;"

@@ -31,9 +31,10 @@ class Timers(BrowserTest):
     def test_table(self):
         rows = self.rows(".frame-timers")
         self.assertEqual(list(rows), [QUEUE, "scene", "lit", "shadows", "depth", "blur", "post"])
-        figures = ["3.50 ms", "70.0%", "500 µs", "3.50 ms", "-", "1"]
+        figures = ["3.50 ms", "70.0%", "500 us", "3.50 ms", "3.50 ms", "-", "1", "350 ms"]
+        figures += ["14 ns/frag", "2.50"]  # of 250,000 fragments on 100,000 pixels
         self.assertEqual(list(rows["scene"].values())[1:], figures)
-        self.assertEqual(rows["shadows"]["CPU/frame"], "40.0 µs")
+        self.assertEqual(rows["shadows"]["CPU/frame"], "40.0 us")
         once = self.rows(".once-timers")
         self.assertEqual(list(once), ["upload", "vkCmdCopyBuffer"])
         self.assertEqual(once["upload"]["total"], "4.00 ms")
@@ -42,8 +43,8 @@ class Timers(BrowserTest):
         rows = self.rows(".frame-timers")
         runs = [rows[QUEUE][f"GPU {figure}"] for figure in ("last", "min", "max", "mean")]
         self.assertEqual(runs, ["5.00 ms", "4.00 ms", "5.00 ms", "4.99 ms"])
-        self.assertEqual(rows["shadows"]["CPU max"], "40.0 µs")
-        self.assertEqual(rows["lit"]["rate"], "12 ns/fragment")
+        self.assertEqual(rows["shadows"]["CPU max"], "40.0 us")
+        self.assertEqual(rows["lit"]["rate"], "12 ns/frag")
 
         self.browser.choose("Levels", 1)
         self.assertEqual(list(self.rows(".frame-timers")), [QUEUE, "scene", "shadows", "post"])
@@ -86,7 +87,7 @@ class Timers(BrowserTest):
 
     def test_lines(self):
         self.tab("lines")
-        self.assertEqual(self.datasets("label"), ["scene", "shadows", "post", "(rest)", "CPU"])
+        self.assertEqual(self.datasets("label"), ["scene", "shadows", "post", "upload", "CPU"])
         self.assertEqual([times[0] / US for times in self.datasets()], [3500, 1200, 300, 4000, 1e4])
         self.assertEqual(self.legend()[0][1], "30.0 ms")
         for scale, top in ((1.2, 12 * MS), (5, 50 * MS)):

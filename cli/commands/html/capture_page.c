@@ -1,13 +1,11 @@
 /* A capture's page holds the report's JSON, and beside it what only the page has: the timeline, the
  * charts over frames and the views' settings. */
+#include "cli/commands/html/history.h"
 #include "cli/commands/html/pages.h"
 #include "cli/commands/html/shaders.h"
 #include "cli/commands/html/timeline.h"
 #include "cli/model/report/json.h"
-#include "cli/support/units.h"
 #include "core/format/idle_causes.h"
-
-#define MAX_HITCHES 100
 
 struct contents {
     struct report report;
@@ -24,6 +22,14 @@ static void write_idle_causes(struct records *object)
     IDLE_CAUSES(X)
 #undef X
     records_end(&causes);
+}
+
+static void write_losses(struct records *object, const struct report *report)
+{
+    struct records losses = records_begin_member(object, "losses");
+    for (size_t i = 0; i < report->gaps.count; i++)
+        records_text(&losses, report->gaps.items[i].reason, report->gaps.items[i].cost);
+    records_end(&losses);
 }
 
 static void write_report(struct records *object, const struct contents *contents)
@@ -44,6 +50,7 @@ static void write_contents(struct page *page, const struct contents *contents,
     records_text(&object, "kind", "capture");
     write_report(&object, contents);
     write_idle_causes(&object);
+    write_losses(&object, &contents->report);
     layout_write_json(layout, &object);
     page_timers_write_charted(&contents->timers, &object);
     page_shaders_write(page, &contents->report.shaders, &object);
@@ -51,16 +58,6 @@ static void write_contents(struct page *page, const struct contents *contents,
     history_write(contents->history, &object);
     records_texts(&object, "left_out", &page->left_out);
     page_end_data(page, &object);
-}
-
-static bool keep_slowest_hitches(struct page *page, struct report *report)
-{
-    if (report->hitches.count > MAX_HITCHES) {
-        page_leave_out(page, "The page has the slowest %d of %s hitches.", MAX_HITCHES,
-                       show_count(report->hitches.count).text);
-        report->hitches.count = MAX_HITCHES;
-    }
-    return report_explain_hitches(report, MAX_HITCHES);
 }
 
 /* One scan serves the lines over frames, and weighs the timeline's rows. */
@@ -80,7 +77,7 @@ bool page_of_capture(struct page *page, const struct capture *capture,
 {
     struct contents contents = {0};
     bool succeeded = report_by_timer(&contents.report, capture, options) &&
-                     keep_slowest_hitches(page, &contents.report) &&
+                     report_explain_hitches(&contents.report, contents.report.hitches.count) &&
                      overview_read(&contents.overview, &contents.report.scope) &&
                      read_trace(page, &contents) &&
                      timeline_write(contents.timeline, page, &contents.overview);

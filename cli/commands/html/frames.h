@@ -1,4 +1,4 @@
-/* What a page charts over frames, in a size that does not grow with the run. */
+/* The frames that a page charts, in a size that does not grow with the run. */
 #ifndef VKLAP_CLI_COMMANDS_HTML_FRAMES_H
 #define VKLAP_CLI_COMMANDS_HTML_FRAMES_H
 
@@ -25,16 +25,7 @@ void overview_free(struct overview *overview);
 /* Adds the field "overview". */
 void overview_write(const struct overview *overview, struct records *object);
 
-/* The times of a few timers in the last frames, and in the overview's. It borrows both arguments.
- * Read the recent frames, give the consumer to a scan, and then write the field "history". */
-struct history;
-
-struct history *history_new(const struct page_timers *timers, const struct overview *overview);
-bool history_read_recent(struct history *history);
-struct consumer history_consumer(struct history *history);
-void history_write(struct history *history, struct records *object);
-
-/* Accepts NULL. */
-void history_free(struct history *history);
+/* Of samples in order of frame. NULL if it is not there. */
+const struct frame_sample *frame_samples_find(const frame_samples *samples, uint64_t frame);
 
 #endif

@@ -11,6 +11,9 @@ static void write_op(struct records *list, const struct kanata_op *op)
     records_number(list, "id", op->id);
     records_text(list, "label", op->label);
     records_text(list, "detail", op->detail);
+    records_number(list, "start", op->start);
+    records_number(list, "end", op->end);
+    records_flag(list, "retired", op->retired);
     records_flag(list, "flushed", op->flushed);
     records_numbers(list, "producers", op->producers.items, op->producers.count);
     struct records stages = records_begin_list(list, "stages");
@@ -20,6 +23,7 @@ static void write_op(struct records *list, const struct kanata_op *op)
         records_text(&stages, "name", stage->name);
         records_number(&stages, "start", stage->start);
         records_number(&stages, "end", stage->end);
+        records_flag(&stages, "unfinished", stage->state == STAGE_UNFINISHED);
         records_text(&stages, "detail", stage->detail);
         records_end_row(&stages);
     }
@@ -61,6 +65,8 @@ bool page_of_kanata(struct page *page, const char *path)
         struct records object = page_begin_data(page, "page");
         records_text(&object, "kind", "kanata");
         records_text(&object, "file", basename(path));
+        records_number(&object, "op_count", log.ops.count);
+        records_number(&object, "problem_count", log.problem_count);
         write_problems(page, &object, &log);
         write_ops(page, &object, &log);
         records_texts(&object, "left_out", &page->left_out);

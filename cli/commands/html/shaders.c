@@ -48,22 +48,30 @@ static void write_shader(struct records *list, const struct shader_row *row)
     shader_write_fields(list, row, false);
     write_remarks(list, row);
 
-    struct records curves = records_begin_list(list, "curves");
     struct assessment best = shader_row_best_case(row);
+    bool is_exact = best.known && known(row->occupancy_bp);
+    records_text(list, "chip", row->gpu ? row->gpu->title : "");
+    records_number(list, "subgroups", number_if(is_exact, best.result.subgroups));
+    records_number(list, "max_subgroups", number_if(is_exact, best.result.max_subgroups));
+
+    struct records curves = records_begin_list(list, "curves");
     for (enum limiter varied = 0; best.known && varied < LIMITER_COUNT; varied++)
         write_curve(&curves, row, &best.input, varied);
     records_end(&curves);
     records_end_row(list);
 }
 
-static int compare_times(const void *a, const void *b)
+/* The costliest first; and then, as in a capture that only compiles, the lowest occupancy. */
+static int compare_shaders(const void *a, const void *b)
 {
     const struct shader_row *left = *(const struct shader_row *const *)a;
     const struct shader_row *right = *(const struct shader_row *const *)b;
     uint64_t left_ns = or_zero(left->gpu_total_ns), right_ns = or_zero(right->gpu_total_ns);
     if (left_ns != right_ns)
         return left_ns > right_ns ? -1 : 1;
-    return (left > right) - (left < right);
+    int order = compare_numbers(known_min(left->occupancy_bp, left->at_most_bp),
+                                known_min(right->occupancy_bp, right->at_most_bp));
+    return order ? order : (left > right) - (left < right);
 }
 
 void page_shaders_write(struct page *page, const shader_rows *rows, struct records *object)
@@ -71,7 +79,7 @@ void page_shaders_write(struct page *page, const shader_rows *rows, struct recor
     const struct shader_row **sorted = must_calloc(rows->count, sizeof *sorted);
     for (size_t i = 0; i < rows->count; i++)
         sorted[i] = &rows->items[i];
-    qsort(sorted, rows->count, sizeof *sorted, compare_times);
+    qsort(sorted, rows->count, sizeof *sorted, compare_shaders);
     struct records list = records_begin_list(object, "shaders");
     for (size_t i = 0; i < rows->count && i < MAX_SHADERS; i++)
         write_shader(&list, sorted[i]);

@@ -324,6 +324,15 @@ static bool say_what_is_left_out(struct page *page, const struct timeline *timel
     return scope_is_traced(timeline->scope) && units->kept_count == units->list.count;
 }
 
+/* Many hitches may be in one folder, which is scanned only once. */
+static void add_folder(struct timeline *timeline, const struct trace_folder *folder)
+{
+    for (size_t i = 0; i < timeline->folders.count; i++)
+        if (timeline->folders.items[i] == folder)
+            return;
+    MUST_PUSH(timeline->folders, folder);
+}
+
 struct timeline *timeline_new(const struct page_timers *timers, const hitch_list *hitches)
 {
     const struct scope *scope = &timers->view->scope;
@@ -337,7 +346,7 @@ struct timeline *timeline_new(const struct page_timers *timers, const hitch_list
     MUST_PUSH(timeline->folders, scope->trace);
     for (size_t i = 0; !scope->trace->is_whole && i < hitches->count; i++)
         if (hitches->items[i].trace)
-            MUST_PUSH(timeline->folders, hitches->items[i].trace);
+            add_folder(timeline, hitches->items[i].trace);
     return timeline;
 }
 
@@ -361,6 +370,7 @@ bool timeline_write(struct timeline *timeline, struct page *page, const struct o
     struct records object = page_begin_data(page, "detail");
     records_flag(&object, "by_frame", timeline->by_frame);
     records_flag(&object, "is_whole", say_what_is_left_out(page, timeline));
+    records_flag(&object, "is_traced", scope_is_traced(timeline->scope));
     for (enum part part = 0; part < PART_COUNT; part++)
         write_part(&object, part_names[part], &timeline->parts[part]);
     records_texts(&object, "names", &timeline->names);

@@ -4,9 +4,6 @@
 
 #define MAX_TIMERS 5000
 
-/* Charts look inside a timer that has this much of its parent's time, such as a frame's label. */
-#define WRAPPER_SHARE 0.98
-
 static uint64_t weight_of(const struct view *view, const struct view_row *row)
 {
     if (!known(view->frame_ns))

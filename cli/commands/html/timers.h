@@ -5,6 +5,9 @@
 #include "cli/commands/html/page.h"
 #include "cli/model/view/view.h"
 
+/* Charts look inside a timer that has this much of its parent's time, such as a frame's label. */
+#define WRAPPER_SHARE 0.98
+
 struct page_timer {
     const struct view_row *row;
     uint64_t parent;    /* a place, or BLANK */
