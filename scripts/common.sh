@@ -11,7 +11,7 @@ demo_packages=(
 )
 test_packages=(
     "${demo_packages[@]}" binutils vulkan-validationlayers vulkan-tools xvfb xauth ffmpeg
-    glmark2-x11 libgl1 libgl1-mesa-dri vkd3d-demos tmux chromium libxcb1-dev locales
+    glmark2-x11 libgl1 libgl1-mesa-dri vkd3d-demos tmux chromium firefox-esr libxcb1-dev locales
     man-db mandoc bash-completion zsh
     mangohud dpkg-dev file
 )
