@@ -36,7 +36,8 @@ export class Grid {
         const columns = this.heads.length - 1;
         const shown = Math.min(columns, Math.max(1, Math.floor((width - wanted) / COLUMN_PX)));
         const hidden = columns - shown;
-        this.more.textContent = hidden ? `Scroll right for ${several(hidden, "more column")}` : "";
+        const more = several(hidden, "more column");
+        this.more.textContent = hidden ? `Scroll sideways for ${more}` : "";
         const rest = width - shown * COLUMN_PX;
         const namePx = hidden ? rest : Math.min(rest, Math.max(wanted, this.namePx));
         const sizes = { name: namePx, column: COLUMN_PX, spare: rest - namePx };

@@ -152,7 +152,8 @@ export class Painter {
         if (slice.isHatched) this.fill(this.hatch, x, y, painted, height);
         if (width < 26 || height < 11) return;
         const long = `${slice.name}  ${this.viewport.showLength(slice.end - slice.start)}`;
-        const text = !slice.isOpen && long.length * LETTER_PX < width ? long : slice.name;
+        const fits = this.pen.measureText(long).width <= width - 7;
+        const text = fits && !slice.isOpen ? long : slice.name;
         this.text(text, inkOn(slice.colour), { x: x + 4, y: y + height / 2 }, width - 7);
     }
 

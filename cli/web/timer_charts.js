@@ -25,7 +25,9 @@ export function forEachQueue(parent, scene, draw, chartedOf = chartedTimer) {
     const queues = scene.timers.filter((timer) => !timer.above && timer.weight_ns);
     for (const queue of queues) {
         const charted = chartedOf(queue);
-        const cost = `${duration(queue.weight_ns)} ${scene.perFrame ? "per frame" : "in all"}`;
+        const per = scene.perFrame ? "per frame" : "in all";
+        const where = charted === queue ? "" : " on the queue";
+        const cost = `${duration(queue.weight_ns)} ${per}${where}`;
         const title = charted === queue ? queue.name : `${queue.name} > ${titleOf(charted)}`;
         const figure = element("div", { class: "figure" });
         parent.append(element("h3", {}, title, element("span", { class: "dim" }, cost)), figure);

@@ -142,7 +142,9 @@ export function partsOf(parent, wholeNs, limit) {
     const others = weighty.length - parts.length;
     // Each cost was rounded, which can leave a nanosecond over.
     if (ns > parts.length) {
-        const name = others ? `(${others} more, and self)` : "(self)";
+        // Where a chart looks inside a label, the whole also holds what ran beside that label.
+        const rest = wholeNs > (parent.weight_ns ?? 0) ? "the rest" : "self";
+        const name = others ? `(${others} more, and ${rest})` : `(${rest})`;
         parts.push({ name, ns, colour: GREY, timer: null });
     }
     return parts;

@@ -145,8 +145,17 @@ class OtherPages(BrowserTest):
         self.tab("pie")
         self.assertNotIn("share", self.rows(".legend")["large"])
 
+    def test_charts_look_inside_a_pass_with_nearly_all_the_time(self):
+        capture = Synthetic()
+        main = render_pass("main", pipeline("a", 60 * MS), pipeline("b", 36 * MS))
+        capture.submit(main, pipeline("blit", 4 * MS))
+        self.open_capture(capture)
+        self.tab("bars")
+        shares = [(name, share) for name, _, share in self.legend()]
+        self.assertEqual(shares, [("a", "60.0%"), ("b", "36.0%"), ("(the rest)", "4.0%")])
+
     def test_lines_follow_a_change_of_scene(self):
-        """The level has over 98% of the time, in more timers than there are lines."""
+        """The level has over 95% of the time, in more timers than there are lines."""
         capture = Synthetic()
         level = label("level", *(pipeline(name, 10 * MS) for name in "abcdefgh"))
         for work in [level] * 40 + [

@@ -4,7 +4,7 @@ from browser_case import BrowserTest
 from page_case import MS, game
 from synthetic import QUEUE, Synthetic, label, pipeline
 
-# The edges of what the table's box shows, and of the cells of its first row.
+# The edges of what the table's box shows, and of the titles of its columns.
 EDGES = """(box => ({
     left: box.getBoundingClientRect().left,
     right: box.getBoundingClientRect().left + box.clientWidth,
@@ -59,6 +59,12 @@ class Table(BrowserTest):
         self.assertEqual(self.browser.run("one('.grid table').rows.length"), 1 + 1000)
         self.assertTrue(self.browser.run("find(a[0])", names[-1]), "the browser's own search")
 
+        self.assert_names_and_titles_stay_and_no_number_is_cut()
+        self.browser.search(names[876])
+        self.assertEqual(self.rows(".grid")[names[876]]["total"], "8.12 us")
+        self.assert_names_and_titles_stay_and_no_number_is_cut()
+
+    def assert_names_and_titles_stay_and_no_number_is_cut(self):
         for left in (0, 130, 9999):
             self.browser.run("one('.grid').scrollTo(a[0], 10_000)", left)
             self.browser.settle()
@@ -69,9 +75,6 @@ class Table(BrowserTest):
             for edge in (name["right"], box["right"]):
                 cut = [cell for cell in numbers if cell["left"] + 1 < edge < cell["right"] - 1]
                 self.assertEqual(cut, [])
-
-        self.browser.search(names[876])
-        self.assertEqual(self.rows(".grid")[names[876]]["total"], "8.12 us")
 
     def fold(self, name):
         self.browser.click(f".twisty[aria-label={name}]")

@@ -22,15 +22,14 @@ static void thin_out(struct overview *overview, const frame_samples *all)
 {
     uint64_t first = all->items[0].frame, last = all->items[all->count - 1].frame;
     overview->stride = (last - first) / MAX_SAMPLES + 1;
+    frame_samples *slowest = &overview->slowest;
     for (size_t i = 0; i < all->count; i++) {
         struct frame_sample sample = all->items[i];
-        struct frame_sample *slowest =
-            i > 0 ? &overview->slowest.items[overview->slowest.count - 1] : NULL;
-        if (!slowest || (slowest->frame - first) / overview->stride !=
-                            (sample.frame - first) / overview->stride)
-            MUST_PUSH(overview->slowest, sample);
-        else if (sample.duration_ns > slowest->duration_ns)
-            *slowest = sample;
+        if (i == 0 || (all->items[i - 1].frame - first) / overview->stride !=
+                          (sample.frame - first) / overview->stride)
+            MUST_PUSH(*slowest, sample);
+        else if (sample.duration_ns > slowest->items[slowest->count - 1].duration_ns)
+            slowest->items[slowest->count - 1] = sample;
         if (all->count - i <= RECENT_FRAMES)
             MUST_PUSH(overview->last, sample);
     }

@@ -6,7 +6,7 @@
 #include "cli/model/view/view.h"
 
 /* Charts look inside a timer that has this much of its parent's time, such as a frame's label. */
-#define WRAPPER_SHARE 0.98
+#define WRAPPER_SHARE 0.95
 
 struct page_timer {
     const struct view_row *row;
