@@ -1,5 +1,6 @@
 #!/usr/bin/env python3
 """Measures the page of captures at the default size limit: its size, and how soon it shows.
+Then it measures the table with as many timers as a page can have.
 
     tests/bench/page_speed.py [BUILD_DIR]
 
@@ -21,6 +22,8 @@ from browser import Browser  # noqa: E402
 
 MOST_BYTES = 20_000_000
 MOST_OPEN_S = 3
+MOST_ANSWER_S = 1
+TABLE_TIMERS = 5000
 ATTEMPTS = 3
 BLOCK_FRAMES = 10
 FRAME_NS = 2_000_000
@@ -67,14 +70,16 @@ def measure(vklap, browser, name, folder):
     after = os.times()
     write_s = after.children_user + after.children_system
     write_s -= before.children_user + before.children_system
-    attempts = [
-        (
-            seconds(browser, browser.open, page),
-            seconds(browser, browser.click, "[data-tab=timeline]"),
-            seconds(browser, browser.click, "button", "All"),
+    attempts = []
+    for _ in range(ATTEMPTS):
+        attempts.append(
+            (
+                seconds(browser, browser.open, page),
+                seconds(browser, browser.click, "[data-tab=timeline]"),
+                seconds(browser, browser.click, "button", "All"),
+            )
         )
-        for _ in range(ATTEMPTS)
-    ]
+        browser.run("localStorage.clear()")  # or the page would next open on its timeline
     open_s, timeline_s, all_s = map(min, zip(*attempts))
     sizes = sum(file.stat().st_size for file in folder.glob("*.csv")), page.stat().st_size
     times = (f"{each:.2f}" for each in (write_s, open_s, timeline_s, all_s))
@@ -87,6 +92,41 @@ def measure(vklap, browser, name, folder):
         "has errors": not browser.complaints,
     }
     return [f"the page of {name} {miss}" for miss, is_met in targets.items() if not is_met]
+
+
+def measure_table(vklap, browser, parent):
+    """Prints a line for each thing that a reader does, and returns the targets that were missed."""
+    capture = synthetic.Synthetic()
+    for _ in range(3):
+        kernels = [
+            synthetic.pipeline(f"kernel {i}", 1000 + i, cs_invocations=64) for i in range(49)
+        ]
+        layers = (synthetic.label(f"layer {i}", *kernels) for i in range(TABLE_TIMERS // 50))
+        capture.submit(*layers)
+        capture.end_frame()
+    page = Path(parent) / "page.html"
+    command = [vklap, "html", capture.write(parent), "-o", page]
+    subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+    actions = {
+        "open": (browser.open, page),
+        "sort": (browser.click, "th button", "p95"),
+        "scroll": (browser.wheel, 600, 800, 40_000),
+        "search": (browser.search, "layer 42 > kernel 7"),
+        "end the search": (browser.press, "Escape"),
+        "fold": (browser.click, ".twisty[aria-label^=layer]"),
+        "add details": (browser.click, "label", "Detailed"),
+    }
+    attempts = []
+    for _ in range(ATTEMPTS):
+        browser.run("localStorage.clear()")
+        attempts.append([seconds(browser, *action) for action in actions.values()])
+    misses = []
+    print(f"\nA table of {TABLE_TIMERS:,} timers")
+    for name, least_s in zip(actions, map(min, zip(*attempts))):
+        print(f"{name:14}{least_s:12.2f} s")
+        if least_s > (MOST_OPEN_S if name == "open" else MOST_ANSWER_S):
+            misses.append(f"the table takes too long to {name}")
+    return misses
 
 
 def main():
@@ -103,6 +143,8 @@ def main():
         for name, write in writers.items():
             with tempfile.TemporaryDirectory(prefix="vklap-bench-") as parent:
                 misses += measure(vklap, browser, name, write(parent))
+        with tempfile.TemporaryDirectory(prefix="vklap-bench-") as parent:
+            misses += measure_table(vklap, browser, parent)
     finally:
         browser.close()
     for miss in misses:
