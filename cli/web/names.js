@@ -2,17 +2,19 @@
 
 const PASS = /\b(pass \d+x\d+ )([A-Z0-9_*+]+)/g;
 
-/** @type {Record<string, string>} */
-const NUMBER_KINDS = { UNORM: "", SFLOAT: "F", UFLOAT: "F", UINT: "UI", SINT: "I" };
-
-/** @param {string} format such as R16G16B16A16_SFLOAT, which becomes RGBA16F */
+/**
+ * By the rules of cli/support/short_formats.c, so that the page and the terminal agree.
+ * @param {string} format such as R16G16B16A16_SFLOAT, which becomes RGBA16F
+ */
 function shortFormat(format) {
+    const evenChannels = /^[RGBA](\d+)(?:[RGBA]\1)+(?=_)/;
     return format
-        .replace(/_PACK\d+$/, "")
-        .replace(/_?S8_UINT$/, "_S8")
-        .replace(/_(UNORM|[SU]FLOAT|[SU]INT)(?=_|$)/, (_, kind) => NUMBER_KINDS[kind])
-        .replace(/_(S8|D24)/, "$1")
-        .replace(/[RGBA](\d+)(?:[RGBA]\1(?!\d))+/g, (run, bits) => run.replace(/\d/g, "") + bits);
+        .replace(/^X8_D24/, "D24")
+        .replace(evenChannels, (channels, bits) => channels.replace(/\d/g, "") + bits)
+        .replace(/_UNORM|_PACK(8|16|32)/g, "")
+        .replace("_SFLOAT", "F")
+        .replace("_UFLOAT", "UF")
+        .replace("_S8_UINT", "S8");
 }
 
 /**

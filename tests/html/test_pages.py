@@ -205,7 +205,8 @@ class OtherPages(BrowserTest):
             "B8G8R8A8_UNORM+D24_UNORM_S8_UINT": "BGRA8+D24S8",
             "B8G8R8A8_SRGB+D32_SFLOAT": "BGRA8_SRGB+D32F",
             "2*R16G16B16A16_SFLOAT+D32_SFLOAT_S8_UINT": "2*RGBA16F+D32FS8",
-            "A2B10G10R10_UNORM_PACK32+R32_UINT+X8_D24_UNORM_PACK32": "A2BGR10+R32UI+X8D24",
+            "A2B10G10R10_UNORM_PACK32+R32_UINT+X8_D24_UNORM_PACK32": "A2B10G10R10+R32_UINT+D24",
+            "B10G11R11_UFLOAT_PACK32+S8_UINT": "B10G11R11UF+S8_UINT",
         }
         capture = Synthetic()
         capture.submit(*(render_pass(f"pass 1280x720 {formats}", ns=MS) for formats in short))
