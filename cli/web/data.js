@@ -77,7 +77,16 @@
 
 /** @typedef {{name: string, path: string, is_self: boolean, ns: number}} Leading */
 /** @typedef {Leading & {share_pct: Maybe}} Leader */
-/** @typedef {{kind: string, name: string, is_self: boolean, extra_ns: number}} Cause */
+
+/**
+ * @typedef {object} Cause
+ * @property {string} kind
+ * @property {string} name a timer's path, or a call
+ * @property {string} title
+ * @property {boolean} is_self
+ * @property {number} extra_ns
+ * @property {number} frames_before
+ */
 
 /**
  * @typedef {object} Stall

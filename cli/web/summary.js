@@ -148,14 +148,10 @@ function idleCard({ report, causes }, jump) {
 
 /**
  * @param {Report} report
- * @param {Map<string, Timer>} byPath
  * @param {Jump} jump
  */
-function hitchCard({ hitches, summary }, byPath, jump) {
-    const culprits = hitches.map(({ causes: [cause] }) => {
-        const timer = cause?.kind === "gpu" && byPath.get(cause.name);
-        return timer ? titleOf(timer) : withShortFormats(cause?.name ?? "");
-    });
+function hitchCard({ hitches, summary }, jump) {
+    const culprits = hitches.map(({ causes: [cause] }) => cause?.title ?? "");
     const shortened = shortener(culprits);
     /** @type {(hitch: Hitch, i: number) => HTMLElement} */
     const findingOf = (hitch, i) => {
@@ -170,7 +166,7 @@ function hitchCard({ hitches, summary }, byPath, jump) {
             `Against ${duration(hitch.typical_ns)}: ${describeHitch(hitch)}`,
         );
     };
-    const all = summary.hitches ?? hitches.length;
+    const all = summary.hitches ?? 0;
     const listed = all > hitches.length ? `, of which ${count(hitches.length)} are listed` : "";
     const list = folded(hitches.map(findingOf), all ? "" : "No frame stands out.", HITCH_ROWS);
     return card(
@@ -255,7 +251,7 @@ export function showSummary(parent, page, timers, jump) {
             timeCard(report),
             costCard(report, byPath, jump),
             idleCard(page, jump),
-            hasFrames && hitchCard(report, byPath, jump),
+            hasFrames && hitchCard(report, jump),
         ];
     parent.append(element("div", { class: "cards" }, cards));
     if (page.overview.rows.length > 1) addOverview(parent, page, jump);

@@ -2,7 +2,6 @@
 
 /** @import {Cause, Hitch, Report} from "./data.js" */
 import { asShare, duration, percent, several } from "./format.js";
-import { withShortFormats } from "./names.js";
 
 const BOUND_WORTH_NAMING = 0.1;
 
@@ -106,9 +105,10 @@ export function slowNs(hitch) {
 }
 
 /** @param {Cause} cause */
-function describeCause({ kind, name, is_self: isSelf, extra_ns: extraNs }) {
+function describeCause({ kind, title, is_self: isSelf, extra_ns: extraNs, frames_before: before }) {
     const place = kind === "gpu" ? "on the GPU in" : "in";
-    return `+${duration(extraNs)} ${place} ${withShortFormats(name)}${isSelf ? " (self)" : ""}`;
+    const when = before > 1 ? `, ${before} frames before` : before ? " in the frame before" : "";
+    return `+${duration(extraNs)} ${place} ${title}${isSelf ? " (self)" : ""}${when}`;
 }
 
 /** @param {Hitch} hitch */

@@ -3,9 +3,7 @@
 
 #include "core/base/order.h"
 
-#include "core/base/order.h"
 #include <stdbool.h>
-
 #include <stdint.h>
 
 static inline uint64_t divide_up(uint64_t value, uint64_t divisor)

@@ -226,11 +226,10 @@ class Rocprof(ExchangeTest):
         capture.submit(pipeline(unnamed, 700, code="code"), pipeline("named", 300))
         folder = capture.write(self.root, "pair")
         out, _ = self.to_rocprof(folder)
-        # The total is for one call of the base: a batch, or a kernel.
-        for *sides, base_calls in ((folder, out, 1), (out, folder, 2)):
+        for sides in ((folder, out), (out, folder)):
             rows = self.table("diff", *sides, "--by", "pipeline")
             found = {r["name"]: (r["base_ns"], r["new_ns"], r["edited_from"]) for r in rows}
-            times = {unnamed: "700", "named": "300", "all queues": str(1000 // base_calls)}
+            times = {unnamed: "700", "named": "300", "all queues": "1000"}
             self.assertEqual(found, {name: (ns, ns, "") for name, ns in times.items()})
 
     def test_a_label_over_several_batches_is_one_run(self):

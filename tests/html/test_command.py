@@ -31,6 +31,7 @@ class Files(PageTest):
 
     def test_the_page_holds_the_json_of_report_and_diff(self):
         report = self.json(self.folder)
+        report["hitches"] = self.json(self.folder, "--by", "frame")["hitches"]
         self.assertEqual(data(self.write_page(self.folder))["report"] | {"budgets": []}, report)
         diff = json.loads(self.vklap("diff", self.folder, self.folder, "--format", "json").stdout)
         self.assertEqual(
@@ -123,6 +124,7 @@ class Limits(PageTest):
     def test_the_cheapest_timers_are_left_out(self):
         capture = Synthetic()
         capture.submit(*(label(f"l{i}", pipeline(f"p{i}", 1 + i)) for i in range(3000)))
+        capture.end_frame()
         names = {
             timer["name"]
             for timer in data(self.write_page(capture.write(self.root)))["report"]["timers"]

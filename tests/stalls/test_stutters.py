@@ -23,12 +23,14 @@ def stutter(kind, frame, ms):
         return work, f"vkCreateComputePipelines (water{frame})", GPU["compile_ms"]
     if kind == "allocate":
         return "allocate 4096;", "vkAllocateMemory", GPU["allocate_ms"]
+    if kind == "poll":
+        return f"block vkGetQueryPoolResults {ms};", "vkGetQueryPoolResults", ms
     if kind == "wait":
         return f"await_for never:1 {ms};", "vkWaitSemaphores", ms
     return f"sleep {ms};", "the program's own code", ms
 
 
-KINDS = ("gpu", "compile", "allocate", "wait", "sleep")
+KINDS = ("gpu", "compile", "allocate", "wait", "poll", "sleep")
 
 
 class Stutters(StallsTest):
@@ -56,12 +58,12 @@ class Stutters(StallsTest):
     def test_alone_and_in_bursts(self):
         for seed in range(4):
             generator, stutters = random.Random(seed), {}
-            for start, kind in zip(range(10, 310, 20), KINDS * 3):
-                first, is_mixed = start + generator.randint(0, 8), start > 200
-                for frame in range(first, first + (1 if start < 100 else generator.randint(2, 5))):
+            for start, kind in zip(range(10, 370, 20), KINDS * 3):
+                first, is_mixed = start + generator.randint(0, 8), start > 240
+                for frame in range(first, first + (1 if start < 120 else generator.randint(2, 5))):
                     kind = generator.choice(KINDS) if is_mixed else kind
                     stutters[frame] = stutter(kind, frame, generator.randint(8, 90))
-            folder = self.capture(stutters, 320).folder
+            folder = self.capture(stutters, 380).folder
             with self.subTest(seed=seed):
                 self.assert_listed(folder, stutters)
                 self.assertIn(f"Hitches {len(stutters)};", flowed(self.report(folder)))

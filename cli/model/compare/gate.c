@@ -133,7 +133,8 @@ static void find_hiding(struct gate *gate, const struct comparison *comparison)
 struct gate gate_of(const struct comparison *comparison)
 {
     struct gate gate = {0};
-    if (least_runs(comparison) < 2 && !diff_is_of_count(comparison->options))
+    if (least_runs(comparison) < 2 && !find_lost_timers(comparison) &&
+        !diff_is_of_count(comparison->options))
         return (struct gate){OUTCOME_UNJUDGED,
                              must_strdup("--fail-above needs two runs or more on each side; use "
                                          "'vklap run --repeat 5'"),

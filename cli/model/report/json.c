@@ -196,7 +196,8 @@ static void write_hitch(struct records *records, const struct hitch *hitch, bool
     records_number(records, "culprit_extra_ns", culprit ? culprit->extra_ns : BLANK);
     write_causes(records, hitch);
     records_number(records, "unexplained_ns", hitch->unexplained_ns);
-    records_text(records, "caveat", is_explained ? hitch_caveat(hitch) : "");
+    records_text(records, "caveat",
+                 is_explained ? hitch_caveat(hitch) : "--by frame gives its causes");
     records_end_row(records);
 }
 

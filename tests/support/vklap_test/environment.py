@@ -44,8 +44,10 @@ def sanitizer_variables(foreign):
     """A foreign program needs the runtime preloaded, and its leaks are not ours to judge."""
     if not SANITIZE:
         return {}
+    # Naming the frames of the drivers' suppressed leaks would double the time of each program.
+    own = f"detect_leaks=1:symbolize={os.environ.get('VKLAP_TEST_SYMBOLS', '0')}"
     env = {
-        "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0" if foreign else "detect_leaks=1",
+        "ASAN_OPTIONS": "detect_leaks=0:alloc_dealloc_mismatch=0" if foreign else own,
         "LSAN_OPTIONS": f"suppressions='{SUPPRESSIONS}/leak.txt':print_suppressions=0",
         "UBSAN_OPTIONS": "print_stacktrace=1",
         "TSAN_OPTIONS": f"suppressions='{SUPPRESSIONS}/thread.txt':ignore_noninstrumented_modules=1"

@@ -25,6 +25,7 @@ TEXT_COLUMNS = {"key", "value", "capture_id", "queue", "kind", "name", "path", "
 TEXT_COLUMNS |= {"call", "hash", "stages", "waited_on", "idle_cause", "bound", "cause", "detail"}
 
 CELL = re.compile(r'(?:"((?:[^"]|"")*)"|([^",\r\n]*))([,\n])')
+PLAIN_LINE = re.compile(r'([^"\r\n]*)\n')  # most rows, which can be split at once
 NUMBER = re.compile(r"-?\d+")
 
 
@@ -55,6 +56,10 @@ def split_records(text, where):
     """RFC 4180 with LF line ends. Python's csv module would forgive stray quotes."""
     records, record, position = [], [], 0
     while position < len(text):
+        if not record and (plain := PLAIN_LINE.match(text, position)):
+            records.append(plain[1].split(","))
+            position = plain.end()
+            continue
         cell = CELL.match(text, position)
         assert cell, f"{where}: not RFC 4180, or a torn row, at {text[position:][:80]!r}"
         record.append(cell[2] if cell[1] is None else cell[1].replace('""', '"'))
@@ -92,7 +97,13 @@ def read_table(path, typed=True, growing=False):
     assert all(re.fullmatch(r"[a-z][a-z0-9_]*", c) for c in header), f"{path}: header {header}"
     for record in records:
         assert len(record) == len(header), f"{path}: {len(header)} columns, but {record}"
-    return header, [
-        Row((column, convert(column, cell, path, typed)) for column, cell in zip(header, record))
-        for record in records
-    ]
+    texts = [column for column in header if column in TEXT_COLUMNS or not typed]
+    rows = []
+    for record in records:
+        # Whole numbers and blanks are nearly all of the cells, so they skip convert().
+        row = Row(zip(header, [int(c) if c.isdecimal() else c or None for c in record]))
+        cells = dict(zip(header, record))
+        for column in texts + [c for c in header if type(row[c]) is str]:
+            row[column] = convert(column, cells[column], path, typed)
+        rows.append(row)
+    return header, rows
