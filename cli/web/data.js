@@ -27,6 +27,7 @@
  * A row of the tree. Parents come first, and siblings costliest first.
  * @typedef {object} TimerRow
  * @property {string} name
+ * @property {string} title
  * @property {string} path
  * @property {string} kind
  * @property {number} depth
@@ -127,6 +128,7 @@
 /**
  * @typedef {object} Shader
  * @property {string} name
+ * @property {string} title
  * @property {string} stage
  * @property {Maybe} pipeline_id
  * @property {Maybe} count

@@ -89,7 +89,8 @@ function addBars(parent, rows) {
     if (!bars.length) return;
     // The timer's own name has a line to itself, so that no path crowds it out.
     const lines = bars.map(({ title, name }) => {
-        const at = title.lastIndexOf(` > ${name}`);
+        const named = title.lastIndexOf(` > ${name}`);
+        const at = named < 0 && !title.endsWith(name) ? title.lastIndexOf(" > ") : named;
         const parts = at < 0 ? [title] : [title.slice(at + 3), `in ${title.slice(0, at)}`];
         return parts.map(withShortFormats);
     });

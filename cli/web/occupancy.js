@@ -112,7 +112,7 @@ function showShader(parent, shader) {
     clear(parent);
     const graphs = element("div", { class: "curves" });
     parent.append(
-        element("h2", {}, `${shader.name} (${shader.stage})`),
+        element("h2", {}, `${shader.title} (${shader.stage})`),
         bullets([...describeShader(shader), ...shader.remarks]),
         shader.curves.length ? graphs : remark("There are no graphs for this shader."),
     );
@@ -135,7 +135,7 @@ export function showOccupancy(parent, shaders) {
         showShader(chosen, shader);
     }
     const names = shaders.map((shader) =>
-        button({ class: "link", title: shader.name }, () => choose(shader), shader.name),
+        button({ class: "link", title: shader.title }, () => choose(shader), shader.title),
     );
     const rows = shaders.map((shader, i) => [
         element("div", { class: "name" }, names[i]),

@@ -43,7 +43,8 @@ function colourOf(above) {
  * @param {TimerRow} row
  * @param {Timer | null} above
  */
-function shownName({ name, path }, above) {
+function shownName({ name, title, path }, above) {
+    if (title !== name) return title;
     const last = path.slice(above ? above.path.length + 1 : 0).replace(/\\(.)/g, "$1");
     return withShortFormats(last.startsWith(`${name} `) ? last : name);
 }

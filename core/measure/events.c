@@ -23,6 +23,14 @@ size_t name_shorten(char shortened[NAME_BYTES], const char *name)
                                    (unsigned)hash_bytes(name, length, 0));
 }
 
+const char *name_keep(struct text_pool *pool, const char *name)
+{
+    char shortened[NAME_BYTES] = "";
+    if (name && name[0])
+        name_shorten(shortened, name);
+    return text_pool_keep(pool, shortened);
+}
+
 bool event_list_name(struct event_list *list, struct event *event, const char *name)
 {
     if (list->names.count > UINT32_MAX - NAME_BYTES || !ARRAY_RESERVE(list->names, NAME_BYTES))
@@ -31,6 +39,27 @@ bool event_list_name(struct event_list *list, struct event *event, const char *n
     event->name_bytes = (uint16_t)name_shorten(list->names.items + list->names.count, name);
     list->names.count += event->name_bytes;
     return true;
+}
+
+bool event_list_attach(struct event_list *list, struct event *event,
+                       const struct attachment_list *attachments)
+{
+    size_t bytes = attachments->count * sizeof *attachments->items;
+    if (list->names.count > UINT32_MAX - bytes || !ARRAY_RESERVE(list->names, bytes))
+        return false;
+    event->scope.attachments_offset = (uint32_t)list->names.count;
+    event->scope.attachment_count = (uint8_t)attachments->count;
+    memcpy(list->names.items + list->names.count, attachments->items, bytes);
+    list->names.count += bytes;
+    return true;
+}
+
+void event_list_attachments(const struct event_list *list, const struct event *event,
+                            struct attachment_list *attachments)
+{
+    attachments->count = event->scope.attachment_count;
+    memcpy(attachments->items, list->names.items + event->scope.attachments_offset,
+           attachments->count * sizeof *attachments->items);
 }
 
 void event_list_free(struct event_list *list)

@@ -4,8 +4,10 @@
 #define VKLAP_CORE_MEASURE_EVENTS_H
 
 #include "core/base/array.h"
+#include "core/base/text_pool.h"
 #include "core/format/notes.h"
 #include "core/format/timer_kinds.h"
+#include "core/measure/attachments.h"
 #include "core/measure/query_kinds.h"
 
 static inline bool kind_uses_pipeline(enum timer_kind kind)
@@ -83,6 +85,9 @@ struct event {
         struct {
             uint64_t cpu_ns; /* since the recording began */
             uint64_t area_pixels;
+            uint32_t attachments_offset; /* in the list's names */
+            uint8_t attachment_count;
+            bool has_debug_name;
         } scope;
     };
 };
@@ -99,8 +104,17 @@ struct event_list {
  * length of the copy, which is terminated. */
 size_t name_shorten(char shortened[NAME_BYTES], const char *name);
 
+/* The pool's copy of such a name, shortened likewise. "" for none, and NULL if there is no room. */
+const char *name_keep(struct text_pool *pool, const char *name);
+
 /* Stores the name for that event. False if there was no memory. */
 bool event_list_name(struct event_list *list, struct event *event, const char *name);
+
+/* The same for the attachments of a pass that begins, and a copy of those that were stored. */
+bool event_list_attach(struct event_list *list, struct event *event,
+                       const struct attachment_list *attachments);
+void event_list_attachments(const struct event_list *list, const struct event *event,
+                            struct attachment_list *attachments);
 
 void event_list_free(struct event_list *list);
 

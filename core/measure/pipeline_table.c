@@ -10,6 +10,7 @@
 #include <string.h>
 
 #define MAX_ALIASES (1U << 20)
+#define TEXTS_LIMIT_BYTES ((size_t)32 << 20)
 
 /* A retired row is in the list of its hash and, if it has a name, in that of its hash and name. */
 enum listing {
@@ -23,6 +24,7 @@ struct pipeline_record {
     uint64_t compiles;
     uint64_t earlier_compile_ns; /* the part of facts.compile_ns from before it was taken over */
     char *name;
+    struct makeup *makeup;
     bool taken_over; /* and not named since */
     struct link {
         uint32_t previous, next;
@@ -40,12 +42,16 @@ struct retired_pipelines {
 void pipeline_table_init(struct pipeline_table *table)
 {
     *table = (struct pipeline_table){.lock = OS_LOCK_FREE};
+    text_pool_init(&table->texts, TEXTS_LIMIT_BYTES);
 }
 
 void pipeline_table_free(struct pipeline_table *table)
 {
-    for (size_t i = 0; i < table->records.count; i++)
+    for (size_t i = 0; i < table->records.count; i++) {
         free(table->records.items[i].name);
+        makeup_release(table->records.items[i].makeup);
+    }
+    text_pool_free(&table->texts);
     ARRAY_FREE(table->records);
     ARRAY_FREE(table->aliases);
     struct retired_pipelines *retired = table->retired;
@@ -169,6 +175,41 @@ uint32_t pipeline_table_add(struct pipeline_table *table, const struct pipeline_
     return id;
 }
 
+static void set_makeup(struct pipeline_table *table, uint32_t id, struct makeup *makeup)
+{
+    struct pipeline_record *record = makeup ? record_of(table, id) : NULL;
+    makeup_release(record ? record->makeup : makeup);
+    if (record)
+        record->makeup = makeup;
+    table->changes++;
+}
+
+void pipeline_table_set_makeup(struct pipeline_table *table, uint32_t id, struct makeup *makeup)
+{
+    os_lock_take(&table->lock);
+    set_makeup(table, id, makeup);
+    os_lock_release(&table->lock);
+}
+
+struct makeup *pipeline_table_makeup(struct pipeline_table *table, uint32_t id)
+{
+    os_lock_take(&table->lock);
+    const struct pipeline_record *record = record_of(table, id);
+    struct makeup *makeup = record ? makeup_hold(record->makeup) : NULL;
+    os_lock_release(&table->lock);
+    return makeup;
+}
+
+void pipeline_table_rename_module(struct pipeline_table *table, struct module *module,
+                                  const char *name)
+{
+    const char *kept = name_keep(&table->texts, name);
+    os_lock_take(&table->lock);
+    module->name = kept ? kept : "";
+    table->changes += module->holders > 1;
+    os_lock_release(&table->lock);
+}
+
 uint32_t pipeline_table_alias(struct pipeline_table *table, uint32_t id)
 {
     os_lock_take(&table->lock);
@@ -220,6 +261,7 @@ static uint32_t move_out(struct pipeline_table *table, uint32_t id, const char *
     facts.compile_ns -= table->records.items[id - 1].earlier_compile_ns;
     uint32_t moved = add_compile(table, &facts, name);
     if (moved) {
+        set_makeup(table, moved, makeup_hold(table->records.items[id - 1].makeup));
         table->records.items[id - 1].compiles--;
         table->records.items[id - 1].facts.compile_ns -= facts.compile_ns;
         retire(table, id);
@@ -287,8 +329,26 @@ static void generated_name(char name[NAME_BYTES], const struct pipeline_facts *f
              (unsigned)(facts->hash >> 32));
 }
 
-/* Joins the members' names, if any has one. */
-static bool set_name(struct pipeline_table *table, const struct pipeline_record *set,
+/* From what its shaders are called, if they are called anything. */
+static void generated_title(struct pipeline_table *table, const struct pipeline_record *record,
+                            char title[NAME_BYTES])
+{
+    title[0] = '\0';
+    makeup_add_titles(record->makeup, title);
+    for (size_t i = 0; i < SHADER_SET_MAX_MEMBERS; i++) {
+        const struct pipeline_record *member = record_of(table, record->members[i]);
+        makeup_add_titles(member ? member->makeup : NULL, title);
+    }
+    size_t length = strlen(title);
+    if (length > 0)
+        snprintf(title + length, NAME_BYTES - length, " %08x",
+                 (unsigned)(record->facts.hash >> 32));
+    else
+        generated_name(title, &record->facts);
+}
+
+/* Joins the members' names, or their titles, if any has a name. */
+static bool set_name(struct pipeline_table *table, const struct pipeline_record *set, bool as_title,
                      char name[NAME_BYTES])
 {
     char joined[SHADER_SET_MAX_MEMBERS * NAME_BYTES], *out = joined;
@@ -297,7 +357,9 @@ static bool set_name(struct pipeline_table *table, const struct pipeline_record 
         const struct pipeline_record *member = record_of(table, set->members[i]);
         if (!member)
             continue;
-        if (!member->name)
+        if (!member->name && as_title)
+            generated_title(table, member, name);
+        else if (!member->name)
             generated_name(name, &member->facts);
         out = stpcpy(stpcpy(out, out == joined ? "" : "+"), member->name ? member->name : name);
         named |= member->name != NULL;
@@ -314,10 +376,15 @@ bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct known_
     if (record) {
         row->facts = record->facts;
         row->compiles = record->compiles;
-        if (record->name)
-            memcpy(row->name, record->name, strlen(record->name) + 1);
-        else if (!set_name(table, record, row->name))
+        if (record->name) {
+            stpcpy(row->name, record->name);
+            stpcpy(row->title, record->name);
+        } else if (set_name(table, record, false, row->name)) {
+            set_name(table, record, true, row->title);
+        } else {
             generated_name(row->name, &record->facts);
+            generated_title(table, record, row->title);
+        }
     }
     os_lock_release(&table->lock);
     return record != NULL;

@@ -4,7 +4,7 @@
 #define VKLAP_CORE_MEASURE_PIPELINE_TABLE_H
 
 #include "core/base/os/thread.h"
-#include "core/measure/events.h"
+#include "core/measure/makeup.h"
 
 #define PIPELINE_TABLE_MAX_ROWS 262144
 #define PIPELINE_ALIAS (UINT32_C(1) << 31)
@@ -51,6 +51,7 @@ struct known_pipeline {
     struct pipeline_facts facts; /* with the time of all its compiles */
     uint64_t compiles;
     char name[NAME_BYTES];
+    char title[NAME_BYTES]; /* the best name to show */
 };
 
 struct pipeline_record;
@@ -62,6 +63,7 @@ struct pipeline_table {
     struct retired_pipelines *retired;
     ARRAY(uint32_t) aliases; /* the id that each stands for */
     uint64_t changes;
+    struct text_pool texts; /* of the makeups */
 };
 
 void pipeline_table_init(struct pipeline_table *table);
@@ -70,6 +72,17 @@ void pipeline_table_free(struct pipeline_table *table);
 /* Returns the id, which is that of a destroyed pipeline with the same hash if there is one. An id
  * of 0 means that the table is full or there is no memory; the other functions accept it. */
 uint32_t pipeline_table_add(struct pipeline_table *table, const struct pipeline_facts *facts);
+
+/* The row takes over the caller's hold. It has the makeup of its latest pipeline, and NULL leaves
+ * that as it is. */
+void pipeline_table_set_makeup(struct pipeline_table *table, uint32_t id, struct makeup *makeup);
+
+/* The caller releases it. NULL for a set, or if there was no room for it. */
+struct makeup *pipeline_table_makeup(struct pipeline_table *table, uint32_t id);
+
+/* This changes the titles of the pipelines that were made from it. */
+void pipeline_table_rename_module(struct pipeline_table *table, struct module *module,
+                                  const char *name);
 
 /* A pipeline that took over a row may yet get another name, and so move. An alias moves with
  * it, so that work recorded before then does too. Returns one, or else the id. The functions here

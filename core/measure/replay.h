@@ -32,6 +32,8 @@ struct replay {
     size_t labels_under_pass;
     uint64_t pass_area_pixels;
     struct open_label pass;
+    bool pass_has_debug_name;
+    struct attachment_list pass_attachments;
     struct label_stack queue_labels, labels;
 
     size_t scope_depth; /* the calls above this are pipelines and commands */

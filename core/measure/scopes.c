@@ -33,8 +33,11 @@ static void open_next(struct replay *replay)
     size_t position = calls->depth;
     if (replay->in_pass && position == pass_position(replay)) {
         calls_open_named(calls, TIMER_PASS, replay->pass.name, replay->pass.name_bytes);
-        if (!calls_top(calls)->stands_in)
-            calls_top(calls)->timer->area_pixels += replay->pass_area_pixels;
+        if (calls_top(calls)->stands_in)
+            return;
+        struct measured_timer *timer = calls_top(calls)->timer;
+        timer->area_pixels += replay->pass_area_pixels;
+        pass_history_add(&timer->pass, &replay->pass_attachments, replay->pass_has_debug_name);
         return;
     }
     if (replay->in_pass && position > pass_position(replay))
@@ -159,6 +162,8 @@ void scopes_begin_pass(struct replay *replay, const struct event_list *list,
     replay->labels_under_pass = kept(lasting_labels);
     replay->pass_area_pixels = event->scope.area_pixels;
     copy_name(&replay->pass, list, event);
+    replay->pass_has_debug_name = event->scope.has_debug_name;
+    event_list_attachments(list, event, &replay->pass_attachments);
 
     /* Labels that end inside the pass are closed here, and reopened as its children. The pass is
      * opened first, so that its load operations are charged to the pass and not to them. */

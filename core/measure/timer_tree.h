@@ -29,6 +29,7 @@ struct measured_timer {
     uint64_t gpu_total_ns, gpu_self_ns, gpu_overlap_ns;
     struct distribution gpu, cpu;
     uint64_t area_pixels, draws, dispatches; /* totals */
+    struct pass_history pass;
     bool counts_partial;
     note_set short_notes; /* for a queue: why any timer under it may miss some calls */
     statistic_set statistics_valid;

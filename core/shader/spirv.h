@@ -1,4 +1,4 @@
-/* What a SPIR-V module states about its workgroups.
+/* What a SPIR-V module states about its workgroups and its source.
  *
  * Reading keeps only the few definitions that the facts depend on, so the code may be freed at
  * once. A module is immutable: any number of threads may ask it for facts. Any bytes are safe to
@@ -29,6 +29,9 @@ struct spirv_facts {
 
 /* NULL if the module has no compute, task or mesh entry point, is malformed, or memory ran out. */
 struct spirv_module *spirv_read(const uint32_t *code, size_t code_bytes);
+
+/* The name of its main source file, without the folders. It points into the code, or is "". */
+const char *spirv_source_file(const uint32_t *code, size_t code_bytes);
 
 /* Accepts NULL. */
 void spirv_free(struct spirv_module *module);

@@ -30,6 +30,7 @@ bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *p
             .compile_ns =
                 number_if(compiled && facts->compile_gap == COMPILE_TIMED, facts->compile_ns),
             .note = gaps[facts->compile_gap],
+            .title = pipeline.title,
         };
         csv_row(&summary.csv, &pipelines_schema, &row);
         summary_end_row(&summary);

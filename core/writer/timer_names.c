@@ -9,7 +9,7 @@
 #define SUFFIX_BYTES 32
 
 struct timer_name {
-    size_t name_offset; /* a pipeline's */
+    size_t name_offset, title_offset; /* a pipeline's */
     size_t path_bytes;
     uint64_t pipeline_hash;
     char suffix[SUFFIX_BYTES]; /* tells it from siblings of the same name */
@@ -29,19 +29,30 @@ const char *timer_names_name(const struct timer_names *names, const struct measu
     return names->pipeline_names.items + names->by_id[timer->id].name_offset;
 }
 
+const char *timer_names_title(const struct timer_names *names, const struct listed_timer *listed)
+{
+    const struct measured_timer *timer = listed->timer;
+    if (timer->key.kind != TIMER_PIPELINE)
+        return listed->pass_title ? listed->pass_title : timer->name;
+    return names->pipeline_names.items + names->by_id[timer->id].title_offset;
+}
+
 static bool take_pipeline_name(struct timer_names *names, const struct measured_timer *timer,
                                struct pipeline_table *pipelines)
 {
     struct known_pipeline row;
     if (!pipeline_table_get(pipelines, timer->key.number, &row))
-        row = (struct known_pipeline){.name = "(unknown pipeline)"};
-    if (!ARRAY_RESERVE(names->pipeline_names, 3 * NAME_BYTES + 1))
+        row = (struct known_pipeline){.name = "(unknown pipeline)", .title = "(unknown pipeline)"};
+    if (!ARRAY_RESERVE(names->pipeline_names, 6 * NAME_BYTES + 2))
         return false;
     struct timer_name *name = &names->by_id[timer->id];
     name->name_offset = names->pipeline_names.count;
     name->pipeline_hash = row.facts.hash;
     char *copy = names->pipeline_names.items + name->name_offset;
     names->pipeline_names.count += utf8_repair(copy, row.name, strlen(row.name)) + 1;
+    name->title_offset = names->pipeline_names.count;
+    copy = names->pipeline_names.items + name->title_offset;
+    names->pipeline_names.count += utf8_repair(copy, row.title, strlen(row.title)) + 1;
     return true;
 }
 

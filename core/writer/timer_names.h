@@ -8,10 +8,11 @@
 
 struct listed_timer {
     const struct measured_timer *timer;
-    size_t cells_end; /* in the text of all rows */
+    const char *pass_title; /* or NULL */
+    size_t cells_end;       /* in the text of all rows */
 };
 
-/* timers.csv without its names and paths, which can be far longer than the rest. */
+/* timers.csv without its names, paths and titles, which can be far longer than the rest. */
 struct timer_rows {
     ARRAY(struct listed_timer) all; /* in tree order */
     struct csv_writer cells;
@@ -30,6 +31,8 @@ bool timer_names_take(struct timer_names *names, const struct timer_rows *rows,
                       struct pipeline_table *pipelines);
 
 const char *timer_names_name(const struct timer_names *names, const struct measured_timer *timer);
+
+const char *timer_names_title(const struct timer_names *names, const struct listed_timer *listed);
 
 /* Call it for each timer in tree order. The text lasts until the next call. NULL if there was no
  * memory. */

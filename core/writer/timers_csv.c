@@ -3,8 +3,10 @@
 
 #define RECENT_LEAST_BYTES ((size_t)128 << 10)
 
-/* The columns before this one hold names, which the writer's thread adds. */
+/* The columns before the first figure hold names, which the writer's thread adds, as it does the
+ * title. */
 #define FIRST_FIGURE_COLUMN 7
+#define TITLE_COLUMN (TIMERS_COLUMN_COUNT - 1)
 
 static uint64_t percentile_ns(const struct distribution *values, unsigned percent)
 {
@@ -95,8 +97,7 @@ void format_timers(struct timer_rows *rows, const struct measurements *measureme
     note_set time_notes = notes_costing(COSTS_TIME);
     const struct measured_timer *queue = &measurements->tree.root;
     bool overlap_known = false;
-    struct file_schema figures =
-        schema_part(&timers_schema, FIRST_FIGURE_COLUMN, TIMERS_COLUMN_COUNT);
+    struct file_schema figures = schema_part(&timers_schema, FIRST_FIGURE_COLUMN, TITLE_COLUMN);
     for (const struct measured_timer *timer = queue; !csv->failed && (timer = timer_next(timer));) {
         if (timer->key.kind == TIMER_QUEUE) {
             queue = timer;
@@ -114,7 +115,8 @@ void format_timers(struct timer_rows *rows, const struct measurements *measureme
         fill_overlap(&row, timer, timed && overlap_known);
         fill_counts(&row, timer, measurements->detail);
         csv_row(csv, &figures, &row);
-        rows->all.items[rows->all.count++] = (struct listed_timer){timer, csv->text.count};
+        rows->all.items[rows->all.count++] =
+            (struct listed_timer){timer, timer->pass.title, csv->text.count};
     }
 }
 
@@ -125,6 +127,8 @@ bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *ro
     summary_begin_table(&summary, folder, &timers_schema);
     struct csv_writer *csv = &summary.csv;
     struct file_schema name_columns = schema_part(&timers_schema, 0, FIRST_FIGURE_COLUMN);
+    struct file_schema title_column =
+        schema_part(&timers_schema, TITLE_COLUMN, TIMERS_COLUMN_COUNT);
 
     struct timer_names names;
     bool whole = timer_names_take(&names, rows, pipelines) && !rows->cells.failed;
@@ -144,9 +148,11 @@ bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *ro
             .kind = timer_kind_name(timer->key.kind),
             .name = timer_names_name(&names, timer),
             .path = path,
+            .title = timer_names_title(&names, &rows->all.items[i]),
         };
         csv_row(csv, &name_columns, &row);
         csv_append(csv, rows->cells.text.items + start, rows->all.items[i].cells_end - start);
+        csv_row(csv, &title_column, &row);
         start = rows->all.items[i].cells_end;
         summary_end_row(&summary);
     }

@@ -5,6 +5,7 @@
 #include "layer/device/announce.h"
 #include "layer/device/process.h"
 #include "layer/hooks/function_table.h"
+#include "layer/objects/attachments.h"
 #include "layer/submission/queue.h"
 #include "layer/support/chain.h"
 #include "layer/support/extension_list.h"
@@ -148,6 +149,7 @@ static void free_other_parts(struct device *device)
     collector_free(&device->collector);
     free(device->queues);
     free(device->families);
+    text_pool_free(&device->attachment_names);
     pipeline_table_free(&device->pipelines);
     occupancy_free(&device->occupancy);
     timeline_destroy(&device->timeline);
@@ -204,6 +206,7 @@ static bool activate(struct creation *creation, const VkDeviceCreateInfo *info)
     memcpy(device->hidden, creation->request.hidden, sizeof device->hidden);
 
     device->origin_ns = monotonic_ns();
+    text_pool_init(&device->attachment_names, ATTACHMENT_NAMES_LIMIT_BYTES);
     pipeline_table_init(&device->pipelines);
     occupancy_init(device, &creation->physical, abilities->compiler_statistics);
     timeline_init(&device->timeline, &device->settings);

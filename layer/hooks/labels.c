@@ -1,7 +1,8 @@
 /* Hooks for labels and object names, of both debug utils and debug marker. */
 #include "generated/hooks.h"
 
-#include "layer/objects/render_pass.h"
+#include "layer/objects/attachments.h"
+#include "layer/objects/modules.h"
 #include "layer/recording/recorder.h"
 #include "layer/submission/queue.h"
 
@@ -82,6 +83,12 @@ static void rename_object(struct device *device, VkObjectType type, uint64_t key
         pipelines_rename(device, &device->objects.pipelines, key, name);
     } else if (type == VK_OBJECT_TYPE_SHADER_EXT) {
         pipelines_rename(device, &device->objects.shaders, key, name);
+    } else if (type == VK_OBJECT_TYPE_SHADER_MODULE) {
+        module_rename(device, key, name);
+    } else if (type == VK_OBJECT_TYPE_IMAGE_VIEW) {
+        attachment_rename(device, &device->objects.view_names, key, name);
+    } else if (type == VK_OBJECT_TYPE_IMAGE) {
+        attachment_rename(device, &device->objects.image_names, key, name);
     } else if (type == VK_OBJECT_TYPE_RENDER_PASS) {
         render_pass_rename(&device->objects, key, name);
     } else if (type == VK_OBJECT_TYPE_QUEUE) {

@@ -1,7 +1,7 @@
 /* Hooks for render passes, dynamic rendering, and the objects that name them. */
 #include "generated/hooks.h"
 
-#include "layer/objects/render_pass.h"
+#include "layer/objects/attachments.h"
 #include "layer/recording/passes.h"
 #include "layer/recording/recorder.h"
 
@@ -32,20 +32,28 @@ void on_DestroyRenderPass(struct device *device, PFN_vkDestroyRenderPass next, V
     next(device->handle, handle, allocator);
 }
 
+void on_DestroyImage(struct device *device, PFN_vkDestroyImage next, VkImage handle,
+                     const VkAllocationCallbacks *allocator)
+{
+    if (device->objects.names_attachments)
+        handle_map_remove(&device->objects.image_names, HANDLE_KEY(handle));
+    next(device->handle, handle, allocator);
+}
+
 VkResult on_CreateImageView(struct device *device, PFN_vkCreateImageView next,
                             const VkImageViewCreateInfo *info,
                             const VkAllocationCallbacks *allocator, VkImageView *handle)
 {
     VkResult result = next(device->handle, info, allocator, handle);
-    if (result == VK_SUCCESS && info->format)
-        handle_map_add(&device->objects.image_views, HANDLE_KEY(*handle), info->format);
+    if (result == VK_SUCCESS)
+        view_add(&device->objects, *handle, info);
     return result;
 }
 
 void on_DestroyImageView(struct device *device, PFN_vkDestroyImageView next, VkImageView handle,
                          const VkAllocationCallbacks *allocator)
 {
-    handle_map_remove(&device->objects.image_views, HANDLE_KEY(handle));
+    view_remove(&device->objects, handle);
     next(device->handle, handle, allocator);
 }
 
@@ -55,15 +63,14 @@ VkResult on_CreateFramebuffer(struct device *device, PFN_vkCreateFramebuffer nex
 {
     VkResult result = next(device->handle, info, allocator, handle);
     if (result == VK_SUCCESS)
-        handle_map_add(&device->objects.framebuffers, HANDLE_KEY(*handle),
-                       info->layers ? info->layers : 1);
+        framebuffer_add(&device->objects, *handle, info);
     return result;
 }
 
 void on_DestroyFramebuffer(struct device *device, PFN_vkDestroyFramebuffer next,
                            VkFramebuffer handle, const VkAllocationCallbacks *allocator)
 {
-    handle_map_remove(&device->objects.framebuffers, HANDLE_KEY(handle));
+    framebuffer_remove(&device->objects, handle);
     next(device->handle, handle, allocator);
 }
 

@@ -1,6 +1,7 @@
 /* Hooks for shader modules, pipelines and shader objects. */
 #include "generated/hooks.h"
 
+#include "layer/objects/modules.h"
 #include "layer/occupancy/declared.h"
 #include "layer/recording/work.h"
 #include "layer/submission/host_call.h"
@@ -12,6 +13,7 @@ VkResult on_CreateShaderModule(struct device *device, PFN_vkCreateShaderModule n
     VkResult result = next(device->handle, info, allocator, handle);
     if (result != VK_SUCCESS)
         return result;
+    module_created(device, *handle, info);
     occupancy_module_created(device, *handle, info);
     handle_map_add(&device->objects.shader_modules, HANDLE_KEY(*handle), module_hash(device, info));
     return result;
@@ -20,6 +22,7 @@ VkResult on_CreateShaderModule(struct device *device, PFN_vkCreateShaderModule n
 void on_DestroyShaderModule(struct device *device, PFN_vkDestroyShaderModule next,
                             VkShaderModule handle, const VkAllocationCallbacks *allocator)
 {
+    module_destroyed(device, handle);
     occupancy_module_destroyed(device, handle);
     handle_map_remove(&device->objects.shader_modules, HANDLE_KEY(handle));
     next(device->handle, handle, allocator);

@@ -13,6 +13,11 @@ static void free_spirv(void *module)
     spirv_free(module);
 }
 
+static void release_module(void *module)
+{
+    module_release(module);
+}
+
 static const struct {
     size_t offset;
     unsigned bucket_bits;
@@ -24,8 +29,13 @@ static const struct {
     {offsetof(struct objects, render_passes), FEW_BITS + 2, free},
     {offsetof(struct objects, framebuffers), FEW_BITS + 2, NULL},
     {offsetof(struct objects, image_views), MANY_BITS, NULL},
+    {offsetof(struct objects, framebuffer_views), FEW_BITS + 2, free},
+    {offsetof(struct objects, view_images), MANY_BITS, NULL},
+    {offsetof(struct objects, view_names), MANY_BITS - 2, NULL},
+    {offsetof(struct objects, image_names), MANY_BITS - 2, NULL},
     {offsetof(struct objects, other_query_pools), FEW_BITS, NULL},
     {offsetof(struct objects, shader_modules), MANY_BITS, NULL},
+    {offsetof(struct objects, modules), MANY_BITS, release_module},
     {offsetof(struct objects, spirv_modules), MANY_BITS - 2, free_spirv},
     {offsetof(struct objects, pipelines), MANY_BITS, NULL},
     {offsetof(struct objects, shaders), MANY_BITS, NULL},

@@ -1,12 +1,14 @@
 #include "layer/objects/pipelines.h"
 
 #include "layer/device/device.h"
+#include "layer/objects/modules.h"
 #include "layer/occupancy/executables.h"
 #include "layer/submission/host_call.h"
 
 struct description {
     struct pipeline_facts facts;
     struct declared_shaders shaders;
+    struct makeup *makeup; /* held until the pipeline is added */
 };
 
 /* The program keeps the array of handles alive until it has learnt that the operation is done. */
@@ -45,16 +47,19 @@ static struct description describe_at(struct device *device, const struct compil
     const char *info = (const char *)compile->infos + offset;
     return (struct description){
         compile->describe(device, info),
-        occupancy_declare(device, info, (const char *)compile->passed_infos + offset)};
+        occupancy_declare(device, info, (const char *)compile->passed_infos + offset),
+        makeup_describe(device, info)};
 }
 
 static uint32_t add(struct device *device, struct handle_map *map, uint64_t key,
-                    const struct description *description)
+                    struct description *description)
 {
     const struct pipeline_facts *facts = &description->facts;
     const struct shader_record *shaders =
         occupancy_complete(device, (VkPipeline)key, description->shaders);
     uint32_t id = pipeline_table_add(&device->pipelines, facts);
+    pipeline_table_set_makeup(&device->pipelines, id, description->makeup);
+    description->makeup = NULL;
     shader_table_assign(&device->occupancy.shaders, id, shaders);
     /* Sets of shader objects are found by their members' ids, which aliases would multiply. */
     struct binding binding = {
@@ -65,10 +70,19 @@ static uint32_t add(struct device *device, struct handle_map *map, uint64_t key,
     return id;
 }
 
+static void release_makeups(struct deferred_compile *deferred)
+{
+    for (uint32_t i = 0; i < deferred->count; i++)
+        makeup_release(deferred->descriptions[i].makeup);
+}
+
 void deferred_compile_free(void *deferred)
 {
-    if (deferred)
-        arena_reset(&((struct deferred_compile *)deferred)->arena);
+    struct deferred_compile *compile = deferred;
+    if (!compile)
+        return;
+    arena_reset(&compile->arena);
+    release_makeups(compile);
     free(deferred);
 }
 
@@ -89,8 +103,10 @@ static void defer(struct device *device, const struct compile *compile)
     }
     pipelines_settle_deferred(device, compile->operation, false);
     if (!handle_map_add(&device->objects.deferred_compiles, HANDLE_KEY(compile->operation),
-                        (uintptr_t)deferred))
+                        (uintptr_t)deferred)) {
+        release_makeups(deferred);
         free(deferred);
+    }
 }
 
 VkResult pipelines_compiled(struct device *device, struct compile *compile, VkResult result)

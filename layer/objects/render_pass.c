@@ -72,6 +72,40 @@ static void publish(struct objects *objects, VkRenderPass handle, struct render_
             (description).pDepthStencilAttachment->attachment != VK_ATTACHMENT_UNUSED;             \
     } while (0)
 
+static void give_role(uint8_t roles[PASS_MAX_ATTACHMENTS], uint32_t index,
+                      enum attachment_role role)
+{
+    if (index < PASS_MAX_ATTACHMENTS && role < roles[index])
+        roles[index] = role;
+}
+
+/* `attachment` is for its colour or depth. A stencil aspect has operations of its own. */
+static void describe_attachment(struct attachment_list *list, struct attachment attachment)
+{
+    if (list->count < PASS_MAX_ATTACHMENTS)
+        list->items[list->count++] = attachment;
+}
+
+/* Likewise for the two versions of a create info. */
+#define DESCRIBE_ATTACHMENTS(list, info)                                                           \
+    do {                                                                                           \
+        uint8_t roles[PASS_MAX_ATTACHMENTS];                                                       \
+        memset(roles, ATTACHMENT_OTHER, sizeof roles);                                             \
+        for (uint32_t at = 0; at < (info)->subpassCount; at++) {                                   \
+            __typeof__((info)->pSubpasses) used = &(info)->pSubpasses[at];                         \
+            for (uint32_t color = 0; color < used->colorAttachmentCount; color++) {                \
+                give_role(roles, used->pColorAttachments[color].attachment, ATTACHMENT_COLOR);     \
+                if (used->pResolveAttachments)                                                     \
+                    give_role(roles, used->pResolveAttachments[color].attachment,                  \
+                              ATTACHMENT_RESOLVE);                                                 \
+            }                                                                                      \
+            if (used->pDepthStencilAttachment)                                                     \
+                give_role(roles, used->pDepthStencilAttachment->attachment, ATTACHMENT_DEPTH);     \
+        }                                                                                          \
+        for (uint32_t at = 0; at < (info)->attachmentCount && at < PASS_MAX_ATTACHMENTS; at++)     \
+            describe_attachment(list, (struct attachment){.role = roles[at], .index = at});        \
+    } while (0)
+
 void render_pass_add(struct objects *objects, VkRenderPass handle,
                      const VkRenderPassCreateInfo *info)
 {
@@ -88,6 +122,7 @@ void render_pass_add(struct objects *objects, VkRenderPass handle,
     }
     for (uint32_t i = 0; i < info->attachmentCount; i++)
         add_attachment(&text, info->pAttachments[i].format);
+    DESCRIBE_ATTACHMENTS(&pass->described, info);
     publish(objects, handle, pass, &text);
 }
 
@@ -104,6 +139,7 @@ void render_pass_add2(struct objects *objects, VkRenderPass handle,
     }
     for (uint32_t i = 0; i < info->attachmentCount; i++)
         add_attachment(&text, info->pAttachments[i].format);
+    DESCRIBE_ATTACHMENTS(&pass->described, info);
     publish(objects, handle, pass, &text);
 }
 
@@ -125,7 +161,7 @@ static char *put_area(char *out, VkExtent2D area)
     return format_decimal(stpcpy(out, "x"), area.height);
 }
 
-void render_pass_name(char name[NAME_BYTES], struct render_pass *render_pass, VkExtent2D area)
+bool render_pass_name(char name[NAME_BYTES], struct render_pass *render_pass, VkExtent2D area)
 {
     name[0] = '\0';
     if (render_pass) {
@@ -133,8 +169,10 @@ void render_pass_name(char name[NAME_BYTES], struct render_pass *render_pass, Vk
         stpcpy(name, render_pass->debug_name);
         os_lock_release(&render_pass->name_lock);
     }
-    if (!name[0])
-        stpcpy(put_area(name, area), render_pass ? render_pass->attachments : "");
+    if (name[0])
+        return true;
+    stpcpy(put_area(name, area), render_pass ? render_pass->attachments : "");
+    return false;
 }
 
 static VkImageView view_of(const VkRenderingAttachmentInfo *attachment)

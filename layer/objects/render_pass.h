@@ -19,6 +19,7 @@ struct render_pass {
     struct os_lock name_lock;
     char debug_name[NAME_BYTES];
     char attachments[ATTACHMENTS_TEXT_BYTES];
+    struct attachment_list described; /* with no names */
     uint32_t subpass_count;
     struct subpass subpasses[];
 };
@@ -30,8 +31,8 @@ void render_pass_add2(struct objects *objects, VkRenderPass handle,
 
 void render_pass_rename(struct objects *objects, uint64_t key, const char *name);
 
-/* `render_pass` may be NULL. */
-void render_pass_name(char name[NAME_BYTES], struct render_pass *render_pass, VkExtent2D area);
+/* `render_pass` may be NULL. True if the name is its debug name. */
+bool render_pass_name(char name[NAME_BYTES], struct render_pass *render_pass, VkExtent2D area);
 void rendering_name(char name[NAME_BYTES], const struct objects *objects,
                     const VkRenderingInfo *info);
 

@@ -1,5 +1,6 @@
 #include "layer/objects/swapchains.h"
 
+#include "layer/objects/attachments.h"
 #include "layer/support/chain.h"
 
 #define MODE_INFO_TYPE VK_STRUCTURE_TYPE_SWAPCHAIN_PRESENT_MODE_INFO_EXT
@@ -41,6 +42,7 @@ void swapchain_add(struct device *device, VkSwapchainKHR handle,
 
 void swapchain_remove(struct device *device, VkSwapchainKHR handle)
 {
+    swapchain_forget_names(device, handle);
     free((void *)(uintptr_t)handle_map_remove(&device->objects.swapchains, HANDLE_KEY(handle)));
 }
 

@@ -2,6 +2,7 @@
 
 #include "core/shader/spirv.h"
 #include "layer/device/device.h"
+#include "layer/objects/create_info.h"
 #include "layer/support/chain.h"
 
 #define FLAGS_2 VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR
@@ -10,70 +11,6 @@
 /* Of VK_KHR_pipeline_binary, which is newer than the oldest headers that we build with. */
 #define BINARY_INFO_TYPE ((VkStructureType)1000483002)
 #define CAPTURE_BINARY_FLAG UINT64_C(0x80000000)
-
-/* How each pipeline create info starts, with its flags, and a binary info, with its count. */
-struct info_start {
-    VkStructureType type;
-    const void *chain;
-    uint32_t number;
-};
-#define INFO_START_BYTES (offsetof(struct info_start, number) + sizeof(uint32_t))
-
-static struct info_start start_of(const void *info)
-{
-    struct info_start start;
-    memcpy(&start, info, INFO_START_BYTES);
-    return start;
-}
-
-/* Any kind of create info. */
-struct source {
-    const void *chain;
-    uint64_t flags;
-    bool is_compute;
-    const VkPipelineShaderStageCreateInfo *stages;
-    uint32_t stage_count;
-    const VkPipelineLibraryCreateInfoKHR *libraries;
-    const VkShaderCreateInfoEXT *object; /* if set, nothing else is */
-};
-
-static struct source source_of(const void *info)
-{
-    struct info_start start = start_of(info);
-    struct source source = {.chain = start.chain,
-                            .flags = pipeline_flags(start.chain, start.number)};
-    if (start.type == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO) {
-        source.is_compute = true;
-        source.stages = &((const VkComputePipelineCreateInfo *)info)->stage;
-        source.stage_count = 1;
-    } else if (start.type == VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO) {
-        const VkGraphicsPipelineCreateInfo *graphics = info;
-        if (graphics_parts(graphics) &
-            (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
-             VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT))
-            source.stage_count = graphics->stageCount;
-        source.stages = graphics->pStages;
-        source.libraries =
-            chain_find(start.chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
-    } else if (start.type == VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR) {
-        const VkRayTracingPipelineCreateInfoKHR *rays = info;
-        source.stages = rays->pStages;
-        source.stage_count = rays->stageCount;
-        source.libraries = rays->pLibraryInfo;
-    } else if (start.type == VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_NV) {
-        const VkRayTracingPipelineCreateInfoNV *rays = info;
-        source.stages = rays->pStages;
-        source.stage_count = rays->stageCount;
-    } else if (start.type == VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT) {
-        source = (struct source){.object = info};
-    }
-    return source;
-}
-
-static uint32_t library_count(const struct source *source)
-{
-    return source->libraries ? source->libraries->libraryCount : 0;
-}
 
 static const struct shader_record *library_record(struct device *device,
                                                   const struct source *source, uint32_t index)
@@ -195,17 +132,6 @@ static bool find_constant(const void *context, uint32_t constant_id, uint64_t *b
     return false;
 }
 
-/* One stage of a pipeline, or a shader object. */
-struct stage_source {
-    VkShaderStageFlagBits stage;
-    const void *chain;
-    VkShaderModule module;
-    const uint32_t *code; /* in place of a module */
-    size_t code_bytes;
-    const char *entry;
-    const VkSpecializationInfo *constants;
-};
-
 static void take_facts(struct shader *shader, struct device *device,
                        const struct stage_source *stage)
 {
@@ -259,30 +185,6 @@ static void add_stage(struct declaration *declaration, const struct stage_source
     add_shader(declaration, shader);
 }
 
-static struct stage_source pipeline_stage(const VkPipelineShaderStageCreateInfo *info)
-{
-    const VkShaderModuleCreateInfo *code =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
-    return (struct stage_source){.stage = info->stage,
-                                 .chain = info->pNext,
-                                 .module = info->module,
-                                 .code = code ? code->pCode : NULL,
-                                 .code_bytes = code ? code->codeSize : 0,
-                                 .entry = info->pName,
-                                 .constants = info->pSpecializationInfo};
-}
-
-static struct stage_source object_stage(const VkShaderCreateInfoEXT *info)
-{
-    return (struct stage_source){
-        .stage = info->stage,
-        .chain = info->pNext,
-        .code = info->codeType == VK_SHADER_CODE_TYPE_SPIRV_EXT ? info->pCode : NULL,
-        .code_bytes = info->codeSize,
-        .entry = info->pName,
-        .constants = info->pSpecializationInfo};
-}
-
 struct declared_shaders occupancy_declare(struct device *device, const void *info,
                                           const void *passed_info)
 {
@@ -304,9 +206,8 @@ struct declared_shaders occupancy_declare(struct device *device, const void *inf
         for (size_t at = 0; library && at < library->count; at++)
             add_shader(&declaration, library->entries[at].shader);
     }
-    for (uint32_t i = 0; i < source.stage_count + (source.object != NULL); i++) {
-        struct stage_source stage =
-            source.object ? object_stage(source.object) : pipeline_stage(&source.stages[i]);
+    for (uint32_t i = 0; i < source_stage_count(&source); i++) {
+        struct stage_source stage = source_stage(&source, i);
         add_stage(&declaration, &stage);
     }
     return (struct declared_shaders){

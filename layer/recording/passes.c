@@ -1,6 +1,6 @@
 #include "layer/recording/passes.h"
 
-#include "layer/objects/render_pass.h"
+#include "layer/objects/attachments.h"
 #include "layer/recording/recorder.h"
 #include "layer/recording/statistics_query.h"
 #include "layer/support/chain.h"
@@ -26,11 +26,16 @@ static void enter_subpass(struct command_buffer *cb, const struct render_pass *r
 }
 
 static void append_begin(struct command_buffer *cb, unsigned flags, const char *name,
+                         bool is_debug_name, const struct attachment_list *attachments,
                          VkExtent2D extent, uint32_t layers)
 {
     struct event *event = recorder_append_scope(cb, EVENT_PASS_BEGIN, flags, name);
-    if (event)
-        event->scope.area_pixels = (uint64_t)extent.width * extent.height * layers;
+    if (!event)
+        return;
+    event->scope.area_pixels = (uint64_t)extent.width * extent.height * layers;
+    event->scope.has_debug_name = is_debug_name;
+    if (!event_list_attach(&cb->recording->list, event, attachments))
+        recorder_give_up(cb);
 }
 
 void pass_begin(struct command_buffer *cb, const VkRenderPassBeginInfo *info,
@@ -51,8 +56,11 @@ void pass_begin(struct command_buffer *cb, const VkRenderPassBeginInfo *info,
     for (uint32_t i = 0; render_pass && i < render_pass->subpass_count; i++)
         all_views |= render_pass->subpasses[i].view_mask;
     char name[NAME_BYTES];
-    render_pass_name(name, render_pass, info->renderArea.extent);
-    append_begin(cb, 0, name, info->renderArea.extent, all_views ? count_views(all_views) : layers);
+    bool is_debug_name = render_pass_name(name, render_pass, info->renderArea.extent);
+    struct attachment_list attachments;
+    render_pass_attachments(&attachments, objects, render_pass, info);
+    append_begin(cb, 0, name, is_debug_name, &attachments, info->renderArea.extent,
+                 all_views ? count_views(all_views) : layers);
 }
 
 void pass_begin_rendering(struct command_buffer *cb, const VkRenderingInfo *info)
@@ -78,8 +86,10 @@ void pass_begin_rendering(struct command_buffer *cb, const VkRenderingInfo *info
 
     char name[NAME_BYTES];
     rendering_name(name, &cb->device->objects, info);
-    append_begin(cb, resumes ? EVENT_RESUMES : 0, name, info->renderArea.extent,
-                 info->viewMask ? state->pass.views : info->layerCount);
+    struct attachment_list attachments;
+    rendering_attachments(&attachments, &cb->device->objects, info);
+    append_begin(cb, resumes ? EVENT_RESUMES : 0, name, false, &attachments,
+                 info->renderArea.extent, info->viewMask ? state->pass.views : info->layerCount);
 }
 
 void pass_break(struct command_buffer *cb)

@@ -34,6 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check(spirv_facts(module, entry->stage, entry->name, specialize, code));
     }
     spirv_free(module);
+    if (strpbrk(spirv_source_file(code, size), "/\\"))
+        abort();
     free(code);
     return 0;
 }

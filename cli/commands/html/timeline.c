@@ -191,7 +191,7 @@ static void take_host_call(void *context, const struct host_row *row)
         row->thread,
         place_of_name(timeline, row->kind),
         place_of_name(timeline, row->call),
-        place_of_name(timeline, pipeline ? pipeline->name : ""),
+        place_of_name(timeline, pipeline ? pipeline_title(pipeline) : ""),
         row->submit,
         row->bytes,
     };

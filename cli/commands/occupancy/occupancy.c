@@ -38,13 +38,15 @@ static shader_rows keep_rows(shader_rows rows, row_test *passes,
 
 static bool passes_filters(const struct shader_row *row, const struct occupancy_options *options)
 {
-    return view_filter_accepts(&options->view, row->name) &&
+    return (view_filter_accepts(&options->view, row->name) ||
+            view_filter_accepts(&options->view, shader_row_title(row))) &&
            (!known(options->thread) || row->thread == options->thread);
 }
 
 static bool has_name(const struct shader_row *row, const struct occupancy_options *options)
 {
-    return strcmp(row->name, options->kernel) == 0;
+    return strcmp(row->name, options->kernel) == 0 ||
+           strcmp(shader_row_title(row), options->kernel) == 0;
 }
 
 static bool has_id(const struct shader_row *row, const struct occupancy_options *options)
@@ -56,7 +58,8 @@ static bool has_id(const struct shader_row *row, const struct occupancy_options 
 
 static bool has_name_part(const struct shader_row *row, const struct occupancy_options *options)
 {
-    return strcasestr(row->name, options->kernel) != NULL;
+    return strcasestr(row->name, options->kernel) ||
+           strcasestr(shader_row_title(row), options->kernel);
 }
 
 /* Empty after a printed fault. */
@@ -69,14 +72,15 @@ static shader_rows find_kernel(shader_rows rows, const struct occupancy_options 
     for (size_t i = 1; i < found.count; i++) {
         if (strcmp(found.items[i].name, found.items[0].name) != 0) {
             log_line("--kernel: '%s' is part of both '%s' and '%s'; give the whole name",
-                     options->kernel, found.items[0].name, found.items[i].name);
+                     options->kernel, shader_row_title(&found.items[0]),
+                     shader_row_title(&found.items[i]));
             return (shader_rows){0};
         }
     }
 
     struct spelling spelling = {.typed = options->kernel};
     for (size_t i = 0; i < rows.count && found.count == 0; i++)
-        spelling_offer(&spelling, rows.items[i].name);
+        spelling_offer(&spelling, shader_row_title(&rows.items[i]));
     if (found.count == 0 && spelling.nearest && spelling_is_close(&spelling))
         log_line("--kernel: there is no '%s'; did you mean '%s'?", options->kernel,
                  spelling.nearest);

@@ -61,7 +61,7 @@ void show_table(const shader_rows *rows)
     for (size_t i = 0; i < rows->count; i++) {
         const struct shader_row *row = &rows->items[i];
         add_and_free(&table, id_text(row));
-        table_add(&table, row->name);
+        table_add(&table, shader_row_title(row));
         table_add(&table, by_thread ? "" : row->stage);
         table_add(&table, show_duration(row->gpu_total_ns).text);
         table_add(&table, show_count(row->count).text);
@@ -82,8 +82,8 @@ void show_table(const shader_rows *rows)
         if (!*row->next_step)
             continue;
         fputs(*heading ? "\n" : "", stdout);
-        print_paragraph(stdout, STYLE_BOLD, heading, HEADING_WIDTH, "%s (%s): %s", row->name,
-                        row->stage, row->next_step);
+        print_paragraph(stdout, STYLE_BOLD, heading, HEADING_WIDTH, "%s (%s): %s",
+                        shader_row_title(row), row->stage, row->next_step);
         heading = "";
     }
     table_free(&table);
@@ -99,8 +99,8 @@ void show_remarks(const shader_rows *rows)
             if (!text)
                 continue;
             fputs(gap, stdout);
-            print_paragraph(stdout, STYLE_WARNING, heading, HEADING_WIDTH, "%s (%s): %s", row->name,
-                            row->stage, text);
+            print_paragraph(stdout, STYLE_WARNING, heading, HEADING_WIDTH, "%s (%s): %s",
+                            shader_row_title(row), row->stage, text);
             gap = heading = "";
             free(text);
         }
@@ -170,9 +170,9 @@ static void show_figures(const struct shader_row *row)
 void show_shader(const struct shader_row *row)
 {
     char *id = id_text(row), *limiters = limiters_text(row);
-    print_paragraph(stdout, STYLE_BOLD, "Shader", HEADING_WIDTH, "%s (%s, %s %s)%s%s", row->name,
-                    row->stage, known(row->thread) ? "thread:index" : "id", id,
-                    *row->executable ? ": " : "", row->executable);
+    print_paragraph(stdout, STYLE_BOLD, "Shader", HEADING_WIDTH, "%s (%s, %s %s)%s%s",
+                    shader_row_title(row), row->stage, known(row->thread) ? "thread:index" : "id",
+                    id, *row->executable ? ": " : "", row->executable);
     if (known(row->gpu_total_ns))
         print_paragraph(stdout, STYLE_BOLD, "GPU time", HEADING_WIDTH, "%s in %s run%s",
                         show_duration(row->gpu_total_ns).text, show_count(row->count).text,

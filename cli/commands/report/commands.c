@@ -19,6 +19,7 @@ static void write_command(struct records *records, const struct listed_command *
     records_text(records, "name", timer->name);
     records_text(records, "path", timer->path);
     records_cells(records, &trace_schema, &command->row);
+    records_text(records, "title", timer_title(timer));
     records_end_row(records);
 }
 
@@ -39,7 +40,7 @@ static char *describe_place(const struct capture *capture, const struct listed_c
     if (!is_stretch(command))
         timer = &capture->timers.items[timer->parent];
     for (; timer->parent != NO_PARENT; timer = &capture->timers.items[timer->parent]) {
-        char *longer = with_short_formats(timer->name);
+        char *longer = with_short_formats(timer_title(timer));
         if (place)
             must_append(&longer, " > ", "%s", place);
         free(place);

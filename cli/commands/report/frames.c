@@ -184,7 +184,7 @@ static bool sum_matches(const struct report *report, struct frame_times *times)
         const struct timer *timer = &capture->timers.items[i];
         if (timer->parent != NO_PARENT && places[timer->parent] != OUTSIDE)
             places[i] = INSIDE;
-        else if (view_filter_accepts_group(&report->options, timer->name))
+        else if (view_filter_accepts_group(&report->options, timer))
             places[i] = OUTERMOST;
         any |= places[i] != OUTSIDE;
     }

@@ -192,7 +192,7 @@ static struct table make_table(const struct browser *browser, const struct page 
     for (size_t i = 0; i < page->lines.count; i++) {
         const struct line *line = &page->lines.items[i];
         const struct timer *timer = &line->row->timer;
-        char *shown = with_short_formats(timer->name);
+        char *shown = with_short_formats(timer_title(timer));
         char *name = must_format("%s%s%s", line->has_children && line->is_folded ? "+ " : "", shown,
                                  timer->notes & notes_costing(COSTS_TIME) ? " *" : "");
         table_add_indented(&table, STYLE_PLAIN, timer->depth, name);

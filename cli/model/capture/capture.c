@@ -38,11 +38,13 @@ void capture_free(const struct capture *loaded)
         free(timer->kind);
         free(timer->name);
         free(timer->path);
+        free(timer->title);
         counters_free(&timer->counters);
     }
     for (size_t i = 0; i < capture->pipelines.count; i++) {
         struct pipeline *pipeline = &capture->pipelines.items[i];
         free(pipeline->name);
+        free(pipeline->title);
         free(pipeline->hash);
         free(pipeline->kind);
         free(pipeline->stages);

@@ -26,8 +26,14 @@ typedef ARRAY(struct fact) fact_list;
 struct pipeline {
     uint64_t id;
     char *name, *hash, *kind, *stages;
+    char *title; /* as a timer's */
     uint64_t compiles, compile_ns;
 };
+
+static inline const char *pipeline_title(const struct pipeline *pipeline)
+{
+    return pipeline->title ? pipeline->title : pipeline->name;
+}
 
 struct timer_place {
     uint64_t id;

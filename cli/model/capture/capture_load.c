@@ -2,6 +2,7 @@
 #include "cli/model/capture/building.h"
 #include "cli/model/capture/renames.h"
 #include "cli/model/capture/streams.h"
+#include "cli/model/capture/titles.h"
 #include "cli/support/csv_table.h"
 #include "cli/support/memory.h"
 #include "core/base/log.h"
@@ -97,6 +98,7 @@ static bool read_timers(struct capture *capture)
     if (fault && culprit < lines.count)
         csv_table_fail_at(table, lines.items[culprit], "%s", fault);
     ARRAY_FREE(lines);
+    titles_tell_apart(capture);
     return stream_close(stream);
 }
 
@@ -118,6 +120,7 @@ static bool read_pipelines(struct capture *capture)
                                           .hash = must_copy_as_utf8(row.hash),
                                           .kind = must_copy_as_utf8(row.kind),
                                           .stages = must_copy_as_utf8(row.stages),
+                                          .title = title_copy(row.title, row.name),
                                           .compiles = row.compiles,
                                           .compile_ns = row.compile_ns,
                                       });

@@ -33,6 +33,8 @@ void renames_apply(const struct renames *renames, struct capture *capture)
         if (new) {
             replace_digits(timer->name, pipeline->hash, new);
             replace_digits(timer->path, pipeline->hash, new);
+            if (timer->title)
+                replace_digits(timer->title, pipeline->hash, new);
         }
     }
     for (size_t i = 0; renames && i < capture->pipelines.count; i++) {
@@ -40,6 +42,8 @@ void renames_apply(const struct renames *renames, struct capture *capture)
         const char *new = new_hash_of(renames, pipeline);
         if (new && !renames->keeps_names)
             replace_digits(pipeline->name, pipeline->hash, new);
+        if (new && !renames->keeps_names && pipeline->title)
+            replace_digits(pipeline->title, pipeline->hash, new);
         if (new)
             replace_digits(pipeline->hash, pipeline->hash, new);
     }

@@ -57,4 +57,5 @@ void shader_write_fields(struct records *records, const struct shader_row *row, 
     records_number(records, "min_launch_workgroups", row->min_launch_workgroups);
     records_number(records, "max_launch_workgroups", row->max_launch_workgroups);
     write_remarks(records, row);
+    records_text(records, "title", shader_row_title(row));
 }

@@ -16,6 +16,7 @@ struct shader_row {
     uint64_t pipeline_id;
     uint64_t thread, index; /* of a kernel in an .occupancy file */
     char *name, *stage, *executable;
+    const char *title; /* borrowed from its capture; NULL if it is the name */
     struct shader shader;
     uint64_t count, gpu_total_ns; /* of its whole pipeline, or the file's rows that are like it */
     uint64_t min_launch_workgroups, max_launch_workgroups;
@@ -29,6 +30,11 @@ struct shader_row {
     limiter_set limiters;  /* of either */
     char *next_step;
 };
+
+static inline const char *shader_row_title(const struct shader_row *row)
+{
+    return row->title ? row->title : row->name;
+}
 
 typedef ARRAY(struct shader_row) shader_rows;
 

@@ -137,6 +137,8 @@ bool shader_rows_from_capture(shader_rows *rows, const struct capture *capture)
         if (rows->count == SHADER_ROWS_MAX)
             csv_table_fail(table, "more than the limit of %d shaders", SHADER_ROWS_MAX);
         struct shader_row row = read_row(table, &cells);
+        const struct pipeline *pipeline = capture_pipeline(capture, row.pipeline_id);
+        row.title = pipeline ? pipeline->title : NULL;
         row.index = rows->count; /* keeps a pipeline's stages in order */
         MUST_PUSH(*rows, row);
     }

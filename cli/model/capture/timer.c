@@ -1,5 +1,6 @@
 #include "cli/model/capture/timer.h"
 
+#include "cli/model/capture/titles.h"
 #include "cli/support/memory.h"
 #include "core/base/spelling.h"
 
@@ -28,6 +29,7 @@ struct timer timer_from_row(const struct timer_row *row)
         .kind = must_copy_as_utf8(row->kind),
         .name = must_copy_as_utf8(row->name),
         .path = must_copy_as_utf8(row->path),
+        .title = title_copy(row->title, row->name),
         .id = row->id,
         .parent_id = row->parent_id,
         .once = spelling_equal(row->scope, "once"),
@@ -49,6 +51,7 @@ struct timer_row timer_to_row(const struct timer *timer, const char *capture_id)
         .kind = timer->kind,
         .name = timer->name,
         .path = timer->path,
+        .title = timer_title(timer),
         .scope = timer->once ? "once" : "frame",
         .overlap_tenths =
             known_round(1000 * known_ratio(timer->gpu_overlap_ns, timer->gpu.total_ns)),

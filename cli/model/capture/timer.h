@@ -18,11 +18,12 @@ struct timer {
     size_t parent; /* an index, or NO_PARENT */
     size_t depth;  /* 0 for a queue */
 
-    /* Valid UTF-8, and never NULL. */
+    /* Valid UTF-8, and but for the title never NULL. */
     char *queue;
     char *kind;
     char *name;
     char *path;
+    char *title; /* NULL if it is the name. Read it with timer_title */
 
     uint64_t id, parent_id;
     bool once; /* its scope */
@@ -58,6 +59,12 @@ struct timer timer_from_row(const struct timer_row *row);
 
 /* The row borrows the timer's text. */
 struct timer_row timer_to_row(const struct timer *timer, const char *capture_id);
+
+/* The best name to show. */
+static inline const char *timer_title(const struct timer *timer)
+{
+    return timer->title ? timer->title : timer->name;
+}
 
 /* False for a kind that only a newer layer, an import or a gathered row has. */
 bool timer_is(const struct timer *timer, enum timer_kind kind);

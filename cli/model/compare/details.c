@@ -84,7 +84,8 @@ static char *shader_key(const struct comparison *comparison, const struct captur
     if (!pipeline || (run->timers.count > 0 && !known(row->count)))
         return NULL;
     if (!names_have(comparison->pipelines, pipeline->hash) &&
-        !view_filter_accepts(&comparison->options->view, pipeline->name))
+        !view_filter_accepts(&comparison->options->view, pipeline->name) &&
+        !view_filter_accepts(&comparison->options->view, pipeline_title(pipeline)))
         return NULL;
     return must_format("%s\n%s\n%s", pipeline->hash, row->stage, row->executable);
 }
@@ -93,8 +94,8 @@ static void add_figure(struct comparison *comparison, const struct shader_row *r
                        const char *name, double base, double new)
 {
     if (base < new || base > new)
-        add_detail(&comparison->shaders, row->name, must_format("%s %s", row->stage, name), base,
-                   new);
+        add_detail(&comparison->shaders, shader_row_title(row),
+                   must_format("%s %s", row->stage, name), base, new);
 }
 
 static void add_shader(struct comparison *comparison, const struct shader_row *base,

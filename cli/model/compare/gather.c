@@ -173,7 +173,7 @@ static bool *find_parts_of_total(const struct view_options *options, const view_
         bool is_inside = timer->parent != NO_PARENT && is_counted[timer->parent];
         bool could_match = options->by != BY_PIPELINE || options->filters.count == 0 ||
                            timer_is(timer, TIMER_PIPELINE);
-        in_total[i] = !is_inside && could_match && view_filter_accepts(options, timer->name);
+        in_total[i] = !is_inside && could_match && view_filter_accepts_timer(options, timer);
         is_counted[i] = is_inside || in_total[i];
     }
     free(is_counted);
@@ -282,7 +282,7 @@ void comparison_add_timers(struct comparison *comparison, enum side side, const 
         const struct view_row *row = &view->all->items[i];
         const struct timer *timer = &row->timer;
         is_wanted[i] = (timer->parent != NO_PARENT && is_wanted[timer->parent]) ||
-                       view_filter_accepts(options, timer->name);
+                       view_filter_accepts_timer(options, timer);
         bool ran = row->members > 0 && (timer->count > 0 || or_zero(timer->gpu.total_ns) > 0);
         if (is_wanted[i] && ran && range_holds(options->depth, timer->depth))
             add_timer(&intake, row, edits);

@@ -35,7 +35,7 @@ static struct ruling rule_on_absent(const struct budget *budget, const struct vi
     struct spelling spelling = {.typed = budget->name};
     for (size_t i = 0; i < view->tree.count; i++)
         if (view->tree.items[i].members > 0)
-            spelling_offer(&spelling, view->tree.items[i].timer.name);
+            spelling_offer(&spelling, timer_title(&view->tree.items[i].timer));
     if (view->scope.frame_count > 0)
         spelling_offer(&spelling, FRAME_TIME);
     char *finding = must_format("no timer has that name%s",

@@ -157,7 +157,7 @@ bool report_list_commands(struct report *report)
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
         listing.is_wanted[i] = (timer->parent != NO_PARENT && listing.is_wanted[timer->parent]) ||
-                               view_filter_accepts_group(&report->options, timer->name);
+                               view_filter_accepts_group(&report->options, timer);
     }
     struct consumer consumer = {&listing, .take_timer_call = take_command};
     bool succeeded = scan_trace(report->scope.trace, &consumer, 1, NULL);

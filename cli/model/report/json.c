@@ -1,6 +1,7 @@
 #include "cli/model/report/json.h"
 
 #include "cli/model/view/metric.h"
+#include "core/format/row_text.h"
 
 static void write_pipeline(struct records *records, const struct pipeline *pipeline)
 {
@@ -48,13 +49,16 @@ void report_write_timer(struct records *records, const struct report *report,
     row = row ? row : &header;
     struct timer_row cells =
         timer_to_row(&row->timer, capture_text(report->capture, FACT_CAPTURE_ID));
-    records_cells(records, &timers_schema, &cells);
+    /* The title goes last here too, so that no released column moves. */
+    struct file_schema before_title = schema_part(&timers_schema, 0, TIMERS_COLUMN_COUNT - 1);
+    records_cells(records, &before_title, &cells);
     if (view->options->by == BY_PIPELINE)
         write_pipeline(records, row->pipeline);
     if (view->options->by == BY_PIPELINE || records->format == FORMAT_JSON)
         write_occupancy(records, shader_rows_lowest(&report->shaders, row->pipeline));
     if (records->format == FORMAT_JSON)
         write_derived(records, view, row);
+    records_text(records, "title", cells.title);
     records_end_row(records);
 }
 

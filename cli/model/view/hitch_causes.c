@@ -231,13 +231,14 @@ static struct hitch_cause host_cause(const char *kind, char *name, uint64_t extr
     return (struct hitch_cause){kind, name, must_strdup(name), extra_ns, false, 0};
 }
 
-static char *name_call(const struct inquiry *inquiry, const struct host_column *column)
+static char *name_call(const struct inquiry *inquiry, const struct host_column *column,
+                       bool as_title)
 {
     char *name = must_strdup(column->call);
     const struct pipeline *pipeline =
         capture_pipeline(inquiry->details->view->capture, inquiry->frame->pipeline_id);
     if (column->is_compile && pipeline)
-        must_append(&name, " ", "(%s)", pipeline->name);
+        must_append(&name, " ", "(%s)", as_title ? pipeline_title(pipeline) : pipeline->name);
     return name;
 }
 
@@ -257,8 +258,12 @@ static suspects suspect_calls(const struct inquiry *inquiry, enum call_class cla
         uint64_t taken_ns = explained_ns ? lesser(extra_ns, *explained_ns) : 0;
         if (explained_ns)
             *explained_ns -= taken_ns;
-        if (extra_ns > taken_ns)
-            MUST_PUSH(found, host_cause("host", name_call(inquiry, column), extra_ns - taken_ns));
+        if (extra_ns <= taken_ns)
+            continue;
+        MUST_PUSH(found,
+                  host_cause("host", name_call(inquiry, column, false), extra_ns - taken_ns));
+        free(found.items[found.count - 1].title);
+        found.items[found.count - 1].title = name_call(inquiry, column, true);
     }
     return found;
 }

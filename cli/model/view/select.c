@@ -68,7 +68,7 @@ static int compare_keys(const struct order *order, const struct view_row *a,
 {
     int direction = order->reverse ? -1 : 1;
     if (order->kind == ORDER_NAME)
-        return direction * strverscmp(a->timer.name, b->timer.name);
+        return direction * strverscmp(timer_title(&a->timer), timer_title(&b->timer));
     if (order->kind == ORDER_CAPTURE)
         return direction * ((a > b) - (a < b));
     if ((order->kind == ORDER_COST || order->metric.is_per_frame_or_call) &&
@@ -109,6 +109,12 @@ bool view_filter_accepts(const struct view_options *options, const char *name)
     return is_accepted;
 }
 
+bool view_filter_accepts_timer(const struct view_options *options, const struct timer *timer)
+{
+    return view_filter_accepts(options, timer->name) ||
+           (timer->title && view_filter_accepts(options, timer->title));
+}
+
 /* The rows that match, with all above and below them. */
 static bool *find_wanted(const view_rows *rows, const struct view_options *options)
 {
@@ -117,7 +123,7 @@ static bool *find_wanted(const view_rows *rows, const struct view_options *optio
         const struct timer *timer = &rows->items[i].timer;
         wanted[i] =
             rows->items[i].members > 0 && ((timer->parent != NO_PARENT && wanted[timer->parent]) ||
-                                           view_filter_accepts(options, timer->name));
+                                           view_filter_accepts_timer(options, timer));
     }
     for (size_t i = rows->count; i-- > 0;)
         if (wanted[i] && rows->items[i].timer.parent != NO_PARENT)

@@ -6,6 +6,7 @@
  *     4. gathering.c sums each row's timers, and costs.c sets warm-up apart. */
 #include "cli/model/view/view.h"
 
+#include "cli/model/capture/titles.h"
 #include "cli/model/view/gathering.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
@@ -35,18 +36,22 @@ static size_t find_or_add_row(view_rows *rows, struct names **index, char *name,
     return rows->count - 1;
 }
 
-static char *group_name(const struct view_options *options, const char *name)
+static char *group_name(const struct view_options *options, const struct timer *timer)
 {
     char *group = NULL;
-    for (size_t i = 0; !group && i < options->groups.count; i++)
-        group = pattern_group_name(options->groups.items[i], name);
+    for (size_t i = 0; !group && i < options->groups.count; i++) {
+        group = pattern_group_name(options->groups.items[i], timer->name);
+        if (!group && timer->title)
+            group = pattern_group_name(options->groups.items[i], timer->title);
+    }
     return group;
 }
 
-bool view_filter_accepts_group(const struct view_options *options, const char *name)
+bool view_filter_accepts_group(const struct view_options *options, const struct timer *timer)
 {
-    char *group = group_name(options, name);
-    bool is_accepted = view_filter_accepts(options, group ? group : name);
+    char *group = group_name(options, timer);
+    bool is_accepted =
+        group ? view_filter_accepts(options, group) : view_filter_accepts_timer(options, timer);
     free(group);
     return is_accepted;
 }
@@ -177,8 +182,22 @@ static bool read_trace(struct view *view, struct gathering *tree, struct gatheri
     return succeeded;
 }
 
+/* A row has a title only if it is no group, and all of its timers have that one. */
+static void keep_agreed_title(struct view_row *row, const struct view_source *source)
+{
+    const char *title = source->group ? NULL : source->timer.title;
+    if (row->timer.title && (!title || strcmp(title, row->timer.title) != 0))
+        row->timer.title = NULL;
+}
+
 static void finish_rows(struct view *view)
 {
+    for (size_t i = 0; i < view->capture->timers.count; i++) {
+        const struct view_source *source = &view->sources[i];
+        keep_agreed_title(&view->tree.items[source->tree_row], source);
+        if (view->all == &view->flat && source->shown_row != NO_ROW)
+            keep_agreed_title(&view->flat.items[source->shown_row], source);
+    }
     view->total_ns = view->frame_ns = BLANK;
     bool is_short = false;
     for (size_t i = 0; i < view->tree.count; i++) {
@@ -213,8 +232,7 @@ bool view_build(struct view *view, const struct capture *capture,
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
         view->sources[i].timer = *timer;
-        view->sources[i].group =
-            timer_is(timer, TIMER_QUEUE) ? NULL : group_name(options, timer->name);
+        view->sources[i].group = timer_is(timer, TIMER_QUEUE) ? NULL : group_name(options, timer);
     }
 
     if (!options->keeps_numbers)
@@ -271,12 +289,12 @@ const struct view_row *view_tree_row(const struct view *view, size_t timer_index
 
 char *view_row_title(const struct view *view, const struct view_row *row, size_t levels)
 {
-    char *title = with_short_formats(row->timer.name);
+    char *title = with_short_formats(timer_title(&row->timer));
     for (size_t parent = row->timer.parent; parent != NO_PARENT && levels > 1; levels--) {
         const struct timer *above = &view->tree.items[parent].timer;
         if (timer_is(above, TIMER_QUEUE))
             break;
-        char *longer = with_short_formats(above->name);
+        char *longer = with_short_formats(timer_title(above));
         must_append(&longer, " > ", "%s", title);
         free(title);
         title = longer;
@@ -319,7 +337,8 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
                                               : NULL;
         if (strcmp(own->name, name) == 0 || strcmp(grouped->name, name) == 0 ||
             (pipeline && strcmp(pipeline->name, name) == 0) || path_ends_with(own->path, name) ||
-            path_ends_with(grouped->path, name) || is_shown_as(own, name))
+            path_ends_with(grouped->path, name) || is_shown_as(own, name) ||
+            title_is(own->title, name))
             gathering.row_of[i] = 0;
     }
 

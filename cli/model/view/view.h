@@ -80,15 +80,18 @@ struct term view_sort_word_at(size_t index);
 /* Whether the name passes --filter. */
 bool view_filter_accepts(const struct view_options *options, const char *name);
 
-/* The same for a name that --group has not been applied to yet. */
-bool view_filter_accepts_group(const struct view_options *options, const char *name);
+/* Whether its name or its title does. */
+bool view_filter_accepts_timer(const struct view_options *options, const struct timer *timer);
 
-/* One row for the timers with this name or group, or whose path is or ends with it. `members` is 0
- * if there are none. Its strings last as long as the view, and the caller frees the array of its
- * `counters`. False after a printed fault. */
+/* The same for a timer that --group has not been applied to yet. */
+bool view_filter_accepts_group(const struct view_options *options, const struct timer *timer);
+
+/* One row for the timers with this name, title or group, or whose path is or ends with it.
+ * `members` is 0 if there are none. Its strings last as long as the view, and the caller frees the
+ * array of its `counters`. False after a printed fault. */
 bool view_find(const struct view *view, const char *name, struct view_row *row);
 
-/* The names from below the queue down to the row, at most the last `levels`, for people to read.
+/* The titles from below the queue down to the row, at most the last `levels`, for people to read.
  * The caller frees it. */
 char *view_row_title(const struct view *view, const struct view_row *row, size_t levels);
 

@@ -23,6 +23,7 @@ STATISTICS = (
 )
 TEXT_COLUMNS = {"key", "value", "capture_id", "queue", "kind", "name", "path", "scope", "note"}
 TEXT_COLUMNS |= {"call", "hash", "stages", "waited_on", "idle_cause", "bound", "cause", "detail"}
+TEXT_COLUMNS |= {"title"}
 
 CELL = re.compile(r'(?:"((?:[^"]|"")*)"|([^",\r\n]*))([,\n])')
 PLAIN_LINE = re.compile(r'([^"\r\n]*)\n')  # most rows, which can be split at once

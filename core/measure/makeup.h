@@ -1,0 +1,47 @@
+/* What a pipeline or shader object was made of, kept after the program destroys its modules.
+ *
+ * Makeups and modules count their holders, and any thread may hold or release one. Once a makeup is
+ * in the pipeline table, only its modules' names change. Texts are in that table's pool. */
+#ifndef VKLAP_CORE_MEASURE_MAKEUP_H
+#define VKLAP_CORE_MEASURE_MAKEUP_H
+
+#include "core/measure/events.h"
+
+#include <stdatomic.h>
+
+/* A VkShaderModule, or code that was given in place of one. */
+struct module {
+    atomic_uint holders;
+    _Atomic(const char *) name;
+    const char *source_file; /* a base name, or "" */
+};
+
+struct makeup_stage {
+    uint32_t stage; /* a VkShaderStageFlagBits */
+    struct module *module;
+    const char *entry_point;
+};
+
+struct makeup {
+    atomic_uint holders;
+    ARRAY(struct makeup_stage) stages; /* in the order in which they run */
+};
+
+/* The caller is the one holder. NULL if there is no memory. */
+struct module *module_new(void);
+struct makeup *makeup_new(void);
+
+/* These accept NULL, and the first two return their argument. */
+struct module *module_hold(struct module *module);
+struct makeup *makeup_hold(struct makeup *makeup);
+void module_release(struct module *module);
+void makeup_release(struct makeup *makeup);
+
+/* Holds the stage's module. False if there is no memory. */
+bool makeup_add_stage(struct makeup *makeup, struct makeup_stage stage);
+
+/* Adds what its stages are called to `title`, joined by "+", and leaves room for a short hash.
+ * Accepts NULL. */
+void makeup_add_titles(const struct makeup *makeup, char title[NAME_BYTES]);
+
+#endif

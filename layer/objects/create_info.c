@@ -1,0 +1,76 @@
+#include "layer/objects/create_info.h"
+
+#include "layer/objects/pipeline_facts.h"
+#include "layer/support/chain.h"
+
+#include <string.h>
+
+struct info_start start_of(const void *info)
+{
+    struct info_start start;
+    memcpy(&start, info, INFO_START_BYTES);
+    return start;
+}
+
+struct source source_of(const void *info)
+{
+    struct info_start start = start_of(info);
+    struct source source = {.chain = start.chain,
+                            .flags = pipeline_flags(start.chain, start.number)};
+    if (start.type == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO) {
+        source.is_compute = true;
+        source.stages = &((const VkComputePipelineCreateInfo *)info)->stage;
+        source.stage_count = 1;
+    } else if (start.type == VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO) {
+        const VkGraphicsPipelineCreateInfo *graphics = info;
+        if (graphics_parts(graphics) &
+            (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+             VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT))
+            source.stage_count = graphics->stageCount;
+        source.stages = graphics->pStages;
+        source.libraries =
+            chain_find(start.chain, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    } else if (start.type == VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR) {
+        const VkRayTracingPipelineCreateInfoKHR *rays = info;
+        source.stages = rays->pStages;
+        source.stage_count = rays->stageCount;
+        source.libraries = rays->pLibraryInfo;
+    } else if (start.type == VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_NV) {
+        const VkRayTracingPipelineCreateInfoNV *rays = info;
+        source.stages = rays->pStages;
+        source.stage_count = rays->stageCount;
+    } else if (start.type == VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT) {
+        source = (struct source){.object = info};
+    }
+    return source;
+}
+
+static struct stage_source pipeline_stage(const VkPipelineShaderStageCreateInfo *info)
+{
+    const VkShaderModuleCreateInfo *code =
+        chain_find(info->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO);
+    return (struct stage_source){.stage = info->stage,
+                                 .chain = info->pNext,
+                                 .module = info->module,
+                                 .code = code ? code->pCode : NULL,
+                                 .code_bytes = code ? code->codeSize : 0,
+                                 .entry = info->pName,
+                                 .constants = info->pSpecializationInfo};
+}
+
+static struct stage_source object_stage(const VkShaderCreateInfoEXT *info)
+{
+    if (info->codeType != VK_SHADER_CODE_TYPE_SPIRV_EXT)
+        return (struct stage_source){.stage = info->stage, .chain = info->pNext};
+    return (struct stage_source){.stage = info->stage,
+                                 .chain = info->pNext,
+                                 .code = info->pCode,
+                                 .code_bytes = info->codeSize,
+                                 .entry = info->pName,
+                                 .constants = info->pSpecializationInfo};
+}
+
+struct stage_source source_stage(const struct source *source, uint32_t index)
+{
+    return source->object ? object_stage(source->object) : pipeline_stage(&source->stages[index]);
+}

@@ -1,0 +1,58 @@
+/* One way to read the create info of any pipeline or shader object. The results borrow from it. Any
+ * thread may call these functions. */
+#ifndef VKLAP_LAYER_OBJECTS_CREATE_INFO_H
+#define VKLAP_LAYER_OBJECTS_CREATE_INFO_H
+
+#include "layer/support/vulkan.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* How each pipeline create info starts, with its flags, and a binary info, with its count. */
+struct info_start {
+    VkStructureType type;
+    const void *chain;
+    uint32_t number;
+};
+#define INFO_START_BYTES (offsetof(struct info_start, number) + sizeof(uint32_t))
+
+struct info_start start_of(const void *info);
+
+/* Any kind of create info. */
+struct source {
+    const void *chain;
+    uint64_t flags;
+    bool is_compute;
+    const VkPipelineShaderStageCreateInfo *stages;
+    uint32_t stage_count;
+    const VkPipelineLibraryCreateInfoKHR *libraries;
+    const VkShaderCreateInfoEXT *object; /* if set, nothing else is */
+};
+
+struct source source_of(const void *info);
+
+static inline uint32_t library_count(const struct source *source)
+{
+    return source->libraries ? source->libraries->libraryCount : 0;
+}
+
+/* One stage of a pipeline, or a shader object. */
+struct stage_source {
+    VkShaderStageFlagBits stage;
+    const void *chain;
+    VkShaderModule module;
+    const uint32_t *code; /* in place of a module */
+    size_t code_bytes;
+    const char *entry;
+    const VkSpecializationInfo *constants;
+};
+
+/* Its own stages, without those of its libraries. */
+static inline uint32_t source_stage_count(const struct source *source)
+{
+    return source->object ? 1 : source->stage_count;
+}
+
+struct stage_source source_stage(const struct source *source, uint32_t index);
+
+#endif

@@ -1,0 +1,90 @@
+#include "layer/objects/modules.h"
+
+#include "core/shader/spirv.h"
+#include "layer/device/device.h"
+#include "layer/objects/create_info.h"
+#include "layer/support/chain.h"
+
+/* `code` is NULL for an identifier or a binary. */
+static struct module *read_module(struct device *device, const uint32_t *code, size_t code_bytes)
+{
+    const char *source_file =
+        code ? name_keep(&device->pipelines.texts, spirv_source_file(code, code_bytes)) : "";
+    struct module *module = source_file ? module_new() : NULL;
+    if (!module)
+        return NULL;
+    module->source_file = source_file;
+    return module;
+}
+
+void module_created(struct device *device, VkShaderModule handle,
+                    const VkShaderModuleCreateInfo *info)
+{
+    struct module *module = read_module(device, info->pCode, info->codeSize);
+    if (module && !handle_map_add(&device->objects.modules, HANDLE_KEY(handle), (uintptr_t)module))
+        module_release(module);
+}
+
+void module_destroyed(struct device *device, VkShaderModule handle)
+{
+    module_release((struct module *)(uintptr_t)handle_map_remove(&device->objects.modules,
+                                                                 HANDLE_KEY(handle)));
+}
+
+void module_rename(struct device *device, uint64_t key, const char *name)
+{
+    struct module *module = handle_map_pointer(&device->objects.modules, key);
+    if (module)
+        pipeline_table_rename_module(&device->pipelines, module, name);
+}
+
+/* The caller releases it. */
+static struct module *module_of(struct device *device, const struct stage_source *stage)
+{
+    if (stage->module)
+        return module_hold(handle_map_pointer(&device->objects.modules, HANDLE_KEY(stage->module)));
+    struct module *module = read_module(device, stage->code, stage->code_bytes);
+    const VkDebugUtilsObjectNameInfoEXT *named =
+        chain_find(stage->chain, VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT);
+    if (module && named)
+        pipeline_table_rename_module(&device->pipelines, module, named->pObjectName);
+    return module;
+}
+
+static bool add_stage(struct device *device, struct makeup *makeup, struct stage_source source)
+{
+    struct text_pool *texts = &device->pipelines.texts;
+    struct makeup_stage stage = {
+        .stage = source.stage,
+        .module = module_of(device, &source),
+        .entry_point = name_keep(texts, source.entry),
+    };
+    bool added = stage.module && stage.entry_point && makeup_add_stage(makeup, stage);
+    module_release(stage.module);
+    return added;
+}
+
+static bool add_library(struct device *device, struct makeup *makeup, VkPipeline handle)
+{
+    struct makeup *library = pipeline_table_makeup(
+        &device->pipelines, binding_find(&device->objects.pipelines, HANDLE_KEY(handle)).id);
+    bool added = library != NULL;
+    for (size_t i = 0; added && i < library->stages.count; i++)
+        added = makeup_add_stage(makeup, library->stages.items[i]);
+    makeup_release(library);
+    return added;
+}
+
+struct makeup *makeup_describe(struct device *device, const void *info)
+{
+    struct source source = source_of(info);
+    struct makeup *makeup = makeup_new();
+    bool whole = makeup != NULL;
+    for (uint32_t i = 0; whole && i < source_stage_count(&source); i++)
+        whole = add_stage(device, makeup, source_stage(&source, i));
+    for (uint32_t i = 0; whole && i < library_count(&source); i++)
+        whole = add_library(device, makeup, source.libraries->pLibraries[i]);
+    if (!whole)
+        makeup_release(makeup);
+    return whole ? makeup : NULL;
+}

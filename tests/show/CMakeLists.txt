@@ -1,0 +1,4 @@
+vklap_test_program(titles titles.c)
+
+file(GLOB tests CONFIGURE_DEPENDS test_*.py)
+vklap_python_tests(FILES ${tests})
