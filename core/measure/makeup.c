@@ -40,6 +40,7 @@ void module_release(struct module *module)
 {
     if (!module || --module->holders > 0)
         return;
+    code_release(module->spirv);
     free(module);
 }
 
@@ -50,6 +51,7 @@ void makeup_release(struct makeup *makeup)
     for (size_t i = 0; i < makeup->stages.count; i++)
         module_release(makeup->stages.items[i].module);
     ARRAY_FREE(makeup->stages);
+    code_release(makeup->disassembly);
     free(makeup);
 }
 
@@ -72,6 +74,14 @@ bool makeup_add_stage(struct makeup *makeup, struct makeup_stage stage)
     return true;
 }
 
+bool makeup_add_stages(struct makeup *makeup, const struct makeup *from)
+{
+    bool added = from != NULL;
+    for (size_t i = 0; added && i < from->stages.count; i++)
+        added = makeup_add_stage(makeup, from->stages.items[i]);
+    return added;
+}
+
 static const char *title_of(const struct makeup_stage *stage)
 {
     const char *name = stage->module->name;
@@ -90,9 +100,10 @@ static bool has_part(const char *title, const char *part)
     return false;
 }
 
-void makeup_add_titles(const struct makeup *makeup, char title[NAME_BYTES])
+void makeup_title(const struct makeup *makeup, char title[NAME_BYTES])
 {
-    size_t length = strlen(title);
+    size_t length = 0;
+    title[0] = '\0';
     for (size_t i = 0; makeup && i < makeup->stages.count && length < TITLE_MAX_BYTES; i++) {
         const char *part = title_of(&makeup->stages.items[i]);
         if (!part[0] || has_part(title, part))

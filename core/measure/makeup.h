@@ -5,6 +5,7 @@
 #ifndef VKLAP_CORE_MEASURE_MAKEUP_H
 #define VKLAP_CORE_MEASURE_MAKEUP_H
 
+#include "core/measure/code_store.h"
 #include "core/measure/events.h"
 
 #include <stdatomic.h>
@@ -14,6 +15,7 @@ struct module {
     atomic_uint holders;
     _Atomic(const char *) name;
     const char *source_file; /* a base name, or "" */
+    struct code spirv;
 };
 
 struct makeup_stage {
@@ -25,6 +27,7 @@ struct makeup_stage {
 struct makeup {
     atomic_uint holders;
     ARRAY(struct makeup_stage) stages; /* in the order in which they run */
+    struct code disassembly;           /* of all of them */
 };
 
 /* The caller is the one holder. NULL if there is no memory. */
@@ -40,8 +43,11 @@ void makeup_release(struct makeup *makeup);
 /* Holds the stage's module. False if there is no memory. */
 bool makeup_add_stage(struct makeup *makeup, struct makeup_stage stage);
 
-/* Adds what its stages are called to `title`, joined by "+", and leaves room for a short hash.
+/* Adds all those of a library or a shader object. False too if `from` is NULL. */
+bool makeup_add_stages(struct makeup *makeup, const struct makeup *from);
+
+/* What its stages are called, joined by "+", with room left for a short hash.
  * Accepts NULL. */
-void makeup_add_titles(const struct makeup *makeup, char title[NAME_BYTES]);
+void makeup_title(const struct makeup *makeup, char title[NAME_BYTES]);
 
 #endif

@@ -233,16 +233,22 @@ uint32_t pipeline_table_add_set(struct pipeline_table *table,
                                 const uint32_t members[SHADER_SET_MAX_MEMBERS])
 {
     struct pipeline_record set = {.facts.kind = PIPELINE_SHADER_SET};
+    struct makeup *makeup = makeup_new();
+    bool whole = makeup != NULL;
     memcpy(set.members, members, sizeof set.members);
     os_lock_take(&table->lock);
     for (size_t i = 0; i < SHADER_SET_MAX_MEMBERS; i++) {
         const struct pipeline_record *member = record_of(table, members[i]);
         if (member) {
+            whole = whole && makeup_add_stages(makeup, member->makeup);
             set.facts.stages |= member->facts.stages;
             set.facts.hash = hash_bytes(&member->facts.hash, sizeof(uint64_t), set.facts.hash);
         }
     }
     uint32_t id = append(table, set);
+    if (whole)
+        makeup->disassembly.note = CODE_NOT_OFFERED;
+    set_makeup(table, whole ? id : 0, makeup);
     os_lock_release(&table->lock);
     return id;
 }
@@ -330,15 +336,9 @@ static void generated_name(char name[NAME_BYTES], const struct pipeline_facts *f
 }
 
 /* From what its shaders are called, if they are called anything. */
-static void generated_title(struct pipeline_table *table, const struct pipeline_record *record,
-                            char title[NAME_BYTES])
+static void generated_title(const struct pipeline_record *record, char title[NAME_BYTES])
 {
-    title[0] = '\0';
-    makeup_add_titles(record->makeup, title);
-    for (size_t i = 0; i < SHADER_SET_MAX_MEMBERS; i++) {
-        const struct pipeline_record *member = record_of(table, record->members[i]);
-        makeup_add_titles(member ? member->makeup : NULL, title);
-    }
+    makeup_title(record->makeup, title);
     size_t length = strlen(title);
     if (length > 0)
         snprintf(title + length, NAME_BYTES - length, " %08x",
@@ -358,7 +358,7 @@ static bool set_name(struct pipeline_table *table, const struct pipeline_record 
         if (!member)
             continue;
         if (!member->name && as_title)
-            generated_title(table, member, name);
+            generated_title(member, name);
         else if (!member->name)
             generated_name(name, &member->facts);
         out = stpcpy(stpcpy(out, out == joined ? "" : "+"), member->name ? member->name : name);
@@ -383,7 +383,7 @@ bool pipeline_table_get(struct pipeline_table *table, uint32_t id, struct known_
             set_name(table, record, true, row->title);
         } else {
             generated_name(row->name, &record->facts);
-            generated_title(table, record, row->title);
+            generated_title(record, row->title);
         }
     }
     os_lock_release(&table->lock);

@@ -77,7 +77,7 @@ uint32_t pipeline_table_add(struct pipeline_table *table, const struct pipeline_
  * that as it is. */
 void pipeline_table_set_makeup(struct pipeline_table *table, uint32_t id, struct makeup *makeup);
 
-/* The caller releases it. NULL for a set, or if there was no room for it. */
+/* The caller releases it. NULL if there was no room for it. */
 struct makeup *pipeline_table_makeup(struct pipeline_table *table, uint32_t id);
 
 /* This changes the titles of the pipelines that were made from it. */

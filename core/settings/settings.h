@@ -32,6 +32,11 @@ enum occupancy_mode {
     OCCUPANCY_ON,
 };
 
+enum shaders_mode {
+    SHADERS_OFF,
+    SHADERS_SAVE,
+};
+
 enum vsync {
     VSYNC_APP,
     VSYNC_ON,

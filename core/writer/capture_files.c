@@ -1,18 +1,20 @@
 #include "core/writer/capture_files.h"
 
 #include "core/base/os/clock.h"
+#include "core/writer/shader_files.h"
 
 #include <string.h>
 
-/* A game's occupancy files can take long to write. They get at most this fraction of the time. */
+/* A game's occupancy files can take long to write, and so can its shaders. Each get at most this
+ * fraction of the time. */
 #define REST_PER_WRITING_TIME 20
 #define NEGLIGIBLE_NS (100 * MILLISECOND_NS)
 #define MANY_TIMERS 1000
 #define LAST_ROWS_NS (600 * MILLISECOND_NS) /* at the end, before the summaries get their turn */
 
 static const char *const names[SUMMARY_COUNT] = {
-    "pipelines.csv",           "timers.csv",        "stalls.csv",  "occupancy.csv",
-    "compiler_statistics.csv", "kernels.occupancy", "hitches.csv", "recent.csv"};
+    "pipelines.csv",     "timers.csv",  "stalls.csv",  "occupancy.csv", "compiler_statistics.csv",
+    "kernels.occupancy", "hitches.csv", "shaders.csv", "recent.csv"};
 
 /* One pass over the summaries. */
 struct round {
@@ -26,19 +28,23 @@ static struct round begin_round(struct capture_files *files, struct snapshot *sn
     uint64_t pipelines = 1 + pipeline_table_changes(files->sources.pipelines);
     uint64_t shaders = pipelines + shader_table_changes(files->sources.shaders);
     uint64_t moment = 1 + snapshot->status.now_ns;
-    struct round round = {files, snapshot,
-                          .versions = {
-                              [SUMMARY_PIPELINES] = pipelines,
-                              [SUMMARY_TIMERS] = moment,
-                              [SUMMARY_STALLS] = moment,
-                              [SUMMARY_OCCUPANCY] = shaders + snapshot->launches.range_changes,
-                              [SUMMARY_COMPILER_STATISTICS] = shaders,
-                              [SUMMARY_KERNELS] = snapshot->launches.failed
-                                                      ? UINT64_MAX
-                                                      : shaders + snapshot->launches.keys.count,
-                              [SUMMARY_HITCHES] = 1 + snapshot->hitches.version,
-                              [SUMMARY_RECENT] = moment,
-                          }};
+    bool saves = files->sources.settings->shaders == SHADERS_SAVE;
+    uint64_t ran = saves ? count_pipeline_timers(&snapshot->timers) : 0;
+    struct round round = {
+        files, snapshot,
+        .versions = {
+            [SUMMARY_PIPELINES] = pipelines,
+            [SUMMARY_TIMERS] = moment,
+            [SUMMARY_STALLS] = moment,
+            [SUMMARY_OCCUPANCY] = shaders + snapshot->launches.range_changes,
+            [SUMMARY_COMPILER_STATISTICS] = shaders,
+            [SUMMARY_KERNELS] =
+                snapshot->launches.failed ? UINT64_MAX : shaders + snapshot->launches.keys.count,
+            [SUMMARY_HITCHES] = 1 + snapshot->hitches.version,
+            [SUMMARY_SHADERS] =
+                saves && snapshot->timers.cells.failed ? UINT64_MAX : pipelines + ran,
+            [SUMMARY_RECENT] = moment,
+        }};
     for (enum summary_id id = 0; id < SUMMARY_COUNT; id++)
         if (files->summaries[id].version == round.versions[id])
             files->summaries[id].current_ns = snapshot->status.now_ns;
@@ -74,6 +80,9 @@ static bool write_summary(struct capture_files *files, struct snapshot *snapshot
         return write_kernels_occupancy(folder, &occupancy);
     case SUMMARY_HITCHES:
         return hitch_files_write(&files->hitches, folder, &snapshot->hitches, sources->headers);
+    case SUMMARY_SHADERS:
+        return write_shader_files(folder, sources->pipelines, &snapshot->timers,
+                                  sources->settings->shaders == SHADERS_SAVE);
     default:
         return write_recent_csv(folder, &snapshot->recent);
     }
@@ -124,16 +133,17 @@ static bool write_facts(struct round *round, bool complete)
     return written && end == stale_names;
 }
 
-static void update_occupancy(struct round *round)
+static void update_and_rest(struct round *round, enum summary_id first, enum summary_id last,
+                            uint64_t *rest_until_ns)
 {
     uint64_t start_ns = monotonic_ns();
-    if (start_ns < round->files->occupancy_rest_until_ns)
+    if (start_ns < *rest_until_ns)
         return;
-    for (enum summary_id id = SUMMARY_OCCUPANCY; id <= SUMMARY_KERNELS; id++)
+    for (enum summary_id id = first; id <= last; id++)
         update_summary(round, id);
     uint64_t spent_ns = monotonic_ns() - start_ns;
     if (spent_ns > NEGLIGIBLE_NS)
-        round->files->occupancy_rest_until_ns = start_ns + REST_PER_WRITING_TIME * spent_ns;
+        *rest_until_ns = start_ns + REST_PER_WRITING_TIME * spent_ns;
 }
 
 /* capture.csv goes last, so that it never says more than the other files hold. */
@@ -147,7 +157,9 @@ bool capture_files_update(struct capture_files *files, struct snapshot *snapshot
             files->growing.states[STREAM_TRACE] == STREAM_WHOLE)
             break; /* the trace is worth more */
         if (id == SUMMARY_OCCUPANCY)
-            update_occupancy(&round);
+            update_and_rest(&round, id, SUMMARY_KERNELS, &files->occupancy_rest_until_ns);
+        else if (id == SUMMARY_SHADERS)
+            update_and_rest(&round, id, id, &files->shaders_rest_until_ns);
         else if (id < SUMMARY_OCCUPANCY || id > SUMMARY_KERNELS)
             update_summary(&round, id);
     }
@@ -181,7 +193,8 @@ void capture_files_complete(struct capture_files *files, struct snapshot *snapsh
     }
     for (const struct parcel *parcel = parcels; parcel; parcel = parcel->next)
         growing_files_write(&files->growing, &files->folder, parcel);
-    update_summary(&round, SUMMARY_RECENT);
+    for (enum summary_id id = SUMMARY_SHADERS; id <= SUMMARY_RECENT; id++)
+        update_summary(&round, id);
     if (!write_facts(&round, true))
         write_facts(&round, true);
 }

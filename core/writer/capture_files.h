@@ -16,6 +16,7 @@ enum summary_id {
     SUMMARY_COMPILER_STATISTICS,
     SUMMARY_KERNELS,
     SUMMARY_HITCHES,
+    SUMMARY_SHADERS,
     SUMMARY_RECENT,
     SUMMARY_COUNT,
 };
@@ -43,7 +44,7 @@ struct capture_files {
         uint64_t rows;       /* on disk, for those that capture.csv counts */
     } summaries[SUMMARY_COUNT];
     struct extent timers_extent;
-    uint64_t occupancy_rest_until_ns; /* on the monotonic clock */
+    uint64_t occupancy_rest_until_ns, shaders_rest_until_ns; /* on the monotonic clock */
 };
 
 /* For a running capture, after its parcels. It gives up once the folder is late. False if a file

@@ -151,6 +151,7 @@ static void free_other_parts(struct device *device)
     free(device->families);
     text_pool_free(&device->attachment_names);
     pipeline_table_free(&device->pipelines);
+    code_store_free(&device->code);
     occupancy_free(&device->occupancy);
     timeline_destroy(&device->timeline);
 }
@@ -207,6 +208,7 @@ static bool activate(struct creation *creation, const VkDeviceCreateInfo *info)
 
     device->origin_ns = monotonic_ns();
     text_pool_init(&device->attachment_names, ATTACHMENT_NAMES_LIMIT_BYTES);
+    code_store_init(&device->code, device->settings.shaders_limit_bytes);
     pipeline_table_init(&device->pipelines);
     occupancy_init(device, &creation->physical, abilities->compiler_statistics);
     timeline_init(&device->timeline, &device->settings);

@@ -54,6 +54,7 @@ struct device {
     struct thunk_target thunk_targets[THUNK_COUNT];
     struct objects objects;
     struct text_pool attachment_names; /* which the writer reads, as it does the pipelines */
+    struct code_store code;
     struct pipeline_table pipelines;
     struct occupancy_state occupancy;
     struct timeline timeline;

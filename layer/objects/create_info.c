@@ -12,11 +12,11 @@ struct info_start start_of(const void *info)
     return start;
 }
 
-struct source source_of(const void *info)
+struct pipeline_source source_of(const void *info)
 {
     struct info_start start = start_of(info);
-    struct source source = {.chain = start.chain,
-                            .flags = pipeline_flags(start.chain, start.number)};
+    struct pipeline_source source = {.chain = start.chain,
+                                     .flags = pipeline_flags(start.chain, start.number)};
     if (start.type == VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO) {
         source.is_compute = true;
         source.stages = &((const VkComputePipelineCreateInfo *)info)->stage;
@@ -40,7 +40,7 @@ struct source source_of(const void *info)
         source.stages = rays->pStages;
         source.stage_count = rays->stageCount;
     } else if (start.type == VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT) {
-        source = (struct source){.object = info};
+        source = (struct pipeline_source){.object = info};
     }
     return source;
 }
@@ -70,7 +70,7 @@ static struct stage_source object_stage(const VkShaderCreateInfoEXT *info)
                                  .constants = info->pSpecializationInfo};
 }
 
-struct stage_source source_stage(const struct source *source, uint32_t index)
+struct stage_source source_stage(const struct pipeline_source *source, uint32_t index)
 {
     return source->object ? object_stage(source->object) : pipeline_stage(&source->stages[index]);
 }

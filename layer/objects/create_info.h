@@ -19,7 +19,7 @@ struct info_start {
 struct info_start start_of(const void *info);
 
 /* Any kind of create info. */
-struct source {
+struct pipeline_source {
     const void *chain;
     uint64_t flags;
     bool is_compute;
@@ -29,9 +29,9 @@ struct source {
     const VkShaderCreateInfoEXT *object; /* if set, nothing else is */
 };
 
-struct source source_of(const void *info);
+struct pipeline_source source_of(const void *info);
 
-static inline uint32_t library_count(const struct source *source)
+static inline uint32_t library_count(const struct pipeline_source *source)
 {
     return source->libraries ? source->libraries->libraryCount : 0;
 }
@@ -48,11 +48,11 @@ struct stage_source {
 };
 
 /* Its own stages, without those of its libraries. */
-static inline uint32_t source_stage_count(const struct source *source)
+static inline uint32_t source_stage_count(const struct pipeline_source *source)
 {
     return source->object ? 1 : source->stage_count;
 }
 
-struct stage_source source_stage(const struct source *source, uint32_t index);
+struct stage_source source_stage(const struct pipeline_source *source, uint32_t index);
 
 #endif

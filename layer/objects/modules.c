@@ -14,6 +14,12 @@ static struct module *read_module(struct device *device, const uint32_t *code, s
     if (!module)
         return NULL;
     module->source_file = source_file;
+    if (device->settings.shaders == SHADERS_OFF)
+        module->spirv.note = CODE_OFF;
+    else if (!code || !code_bytes)
+        module->spirv.note = CODE_NO_SPIRV;
+    else
+        module->spirv = code_keep(&device->code, CODE_SPIRV, code, code_bytes);
     return module;
 }
 
@@ -68,16 +74,14 @@ static bool add_library(struct device *device, struct makeup *makeup, VkPipeline
 {
     struct makeup *library = pipeline_table_makeup(
         &device->pipelines, binding_find(&device->objects.pipelines, HANDLE_KEY(handle)).id);
-    bool added = library != NULL;
-    for (size_t i = 0; added && i < library->stages.count; i++)
-        added = makeup_add_stage(makeup, library->stages.items[i]);
+    bool added = makeup_add_stages(makeup, library);
     makeup_release(library);
     return added;
 }
 
 struct makeup *makeup_describe(struct device *device, const void *info)
 {
-    struct source source = source_of(info);
+    struct pipeline_source source = source_of(info);
     struct makeup *makeup = makeup_new();
     bool whole = makeup != NULL;
     for (uint32_t i = 0; whole && i < source_stage_count(&source); i++)

@@ -2,6 +2,7 @@
 
 #include "layer/device/device.h"
 #include "layer/objects/modules.h"
+#include "layer/occupancy/disassembly.h"
 #include "layer/occupancy/executables.h"
 #include "layer/submission/host_call.h"
 
@@ -57,6 +58,10 @@ static uint32_t add(struct device *device, struct handle_map *map, uint64_t key,
     const struct pipeline_facts *facts = &description->facts;
     const struct shader_record *shaders =
         occupancy_complete(device, (VkPipeline)key, description->shaders);
+    enum code_note why_not = description->shaders.no_disassembly;
+    if (description->makeup)
+        description->makeup->disassembly =
+            why_not ? (struct code){.note = why_not} : disassembly_take(device, (VkPipeline)key);
     uint32_t id = pipeline_table_add(&device->pipelines, facts);
     pipeline_table_set_makeup(&device->pipelines, id, description->makeup);
     description->makeup = NULL;

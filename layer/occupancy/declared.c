@@ -7,13 +7,14 @@
 
 #define FLAGS_2 VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR
 #define STATISTICS_FLAG VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR
+#define DISASSEMBLY_FLAG VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR
 
 /* Of VK_KHR_pipeline_binary, which is newer than the oldest headers that we build with. */
 #define BINARY_INFO_TYPE ((VkStructureType)1000483002)
 #define CAPTURE_BINARY_FLAG UINT64_C(0x80000000)
 
-static const struct shader_record *library_record(struct device *device,
-                                                  const struct source *source, uint32_t index)
+static const struct shader_record *
+library_record(struct device *device, const struct pipeline_source *source, uint32_t index)
 {
     uint64_t key = HANDLE_KEY(source->libraries->pLibraries[index]);
     uint32_t id =
@@ -23,7 +24,7 @@ static const struct shader_record *library_record(struct device *device,
 
 /* Whether the flag, being part of the cache key, could turn the program's hit into a failure. A
  * module identifier needs the first of these flags. */
-static bool relies_on_cache(struct device *device, const struct source *source)
+static bool relies_on_cache(struct device *device, const struct pipeline_source *source)
 {
     const void *binaries = chain_find(source->chain, BINARY_INFO_TYPE);
     if (source->flags &
@@ -40,7 +41,8 @@ static bool relies_on_cache(struct device *device, const struct source *source)
 }
 
 /* Why the flag is not to be added, or 0. */
-static shader_note_set reason_not_to_ask(struct device *device, const struct source *source)
+static shader_note_set reason_not_to_ask(struct device *device,
+                                         const struct pipeline_source *source)
 {
     const struct occupancy_state *state = &device->occupancy;
     if (!state->is_offered)
@@ -54,15 +56,24 @@ static shader_note_set reason_not_to_ask(struct device *device, const struct sou
     return chain_is_editable(source->chain, FLAGS_2) ? 0 : SHADER_NOTE(UNKNOWN_STRUCTURE);
 }
 
-static void add_flag(struct arena *arena, void *info)
+/* Vulkan requires a pipeline and its libraries to agree on the flag for disassembly, and a later
+ * link may be one that we cannot change. So neither gets it. */
+static uint32_t wanted_flags(const struct device *device, const struct pipeline_source *source)
+{
+    bool is_whole = !(source->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !library_count(source);
+    bool saves = device->settings.shaders == SHADERS_SAVE && is_whole;
+    return STATISTICS_FLAG | (saves ? DISASSEMBLY_FLAG : 0);
+}
+
+static void add_flags(struct arena *arena, void *info, uint32_t flags)
 {
     struct info_start start = start_of(info);
     if (chain_find(start.chain, FLAGS_2)) {
         VkPipelineCreateFlags2CreateInfoKHR *wide = chain_edit(arena, &start.chain, FLAGS_2);
         if (wide)
-            wide->flags |= STATISTICS_FLAG;
+            wide->flags |= flags;
     } else {
-        start.number |= STATISTICS_FLAG;
+        start.number |= flags;
     }
     memcpy(info, &start, INFO_START_BYTES);
 }
@@ -72,15 +83,16 @@ const void *occupancy_ask(struct device *device, struct arena *arena, const void
 {
     char *copies = NULL;
     for (uint32_t i = 0; i < count && device->occupancy.asking != ASK_NONE; i++) {
-        struct source source = source_of((const char *)infos + i * info_bytes);
-        if (source.flags & STATISTICS_FLAG || reason_not_to_ask(device, &source))
+        struct pipeline_source source = source_of((const char *)infos + i * info_bytes);
+        uint32_t missing = wanted_flags(device, &source) & ~source.flags;
+        if (!missing || reason_not_to_ask(device, &source))
             continue;
         if (!copies) {
             if (!(copies = arena_take(arena, count, info_bytes)))
                 break;
             memcpy(copies, infos, count * info_bytes);
         }
-        add_flag(arena, copies + i * info_bytes);
+        add_flags(arena, copies + i * info_bytes, missing);
     }
     return copies ? copies : infos;
 }
@@ -185,11 +197,24 @@ static void add_stage(struct declaration *declaration, const struct stage_source
     add_shader(declaration, shader);
 }
 
+static enum code_note why_no_disassembly(const struct device *device, shader_note_set notes,
+                                         uint64_t passed_flags)
+{
+    if (device->settings.shaders == SHADERS_OFF)
+        return CODE_OFF;
+    if (notes & (SHADER_NOTE(NOT_OFFERED) | SHADER_NOTE(SHADER_OBJECT)))
+        return CODE_NOT_OFFERED;
+    if (notes & SHADER_NOTE(NO_ROOM))
+        return CODE_NO_ROOM;
+    return notes || !(passed_flags & DISASSEMBLY_FLAG) ? CODE_NOT_ASKED : CODE_NONE;
+}
+
 struct declared_shaders occupancy_declare(struct device *device, const void *info,
                                           const void *passed_info)
 {
-    struct source source = source_of(info);
-    bool has_flag = source_of(passed_info).flags & STATISTICS_FLAG;
+    struct pipeline_source source = source_of(info);
+    uint64_t passed_flags = source_of(passed_info).flags;
+    bool has_flag = passed_flags & STATISTICS_FLAG;
     struct declaration declaration = {.device = device,
                                       .flag_added = has_flag && !(source.flags & STATISTICS_FLAG)};
     if (!has_flag || !device->occupancy.may_query) {
@@ -211,5 +236,6 @@ struct declared_shaders occupancy_declare(struct device *device, const void *inf
         add_stage(&declaration, &stage);
     }
     return (struct declared_shaders){
-        shader_table_keep(&device->occupancy.shaders, &declaration.draft), !declaration.notes};
+        shader_table_keep(&device->occupancy.shaders, &declaration.draft), !declaration.notes,
+        why_no_disassembly(device, declaration.notes, passed_flags)};
 }

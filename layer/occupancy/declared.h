@@ -3,6 +3,7 @@
 #ifndef VKLAP_LAYER_OCCUPANCY_DECLARED_H
 #define VKLAP_LAYER_OCCUPANCY_DECLARED_H
 
+#include "core/format/code_notes.h"
 #include "core/shader/shader_table.h"
 #include "layer/support/arena.h"
 #include "layer/support/vulkan.h"
@@ -20,6 +21,7 @@ const void *occupancy_ask(struct device *device, struct arena *arena, const void
 struct declared_shaders {
     const struct shader_record *record; /* a shader for each stage; NULL if there is no room */
     bool has_statistics;                /* the pipeline may be queried */
+    enum code_note no_disassembly;      /* why it may not be asked for that, or CODE_NONE */
 };
 
 /* Takes the program's create info of a pipeline or shader object, and the one passed down

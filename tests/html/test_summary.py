@@ -63,6 +63,7 @@ class Summary(BrowserTest):
     def test_many_hitches(self):
         def edit(page):
             cause = {"kind": "host", "name": "vkWait", "is_self": False, "extra_ns": 15 * MS}
+            cause["title"] = cause["name"]
             hitch = {
                 "start_ns": 0,
                 "duration_ns": 30 * MS,

@@ -5,10 +5,22 @@ import sys
 from vklap_test import SOURCE, program
 
 sys.path.append(str(SOURCE / "tests" / "occupancy"))
+from drivers import RTX_4090, nvidia
 from occupancy_case import OccupancyTest, graphics, kernel, logged, table
 from shaders import assembled, glsl, tool
 
-__all__ = ["ShowTest", "assembled", "compile_file", "glsl", "graphics", "kernel", "logged", "table"]
+__all__ = [
+    "RTX_4090",
+    "ShowTest",
+    "nvidia",
+    "assembled",
+    "compile_file",
+    "glsl",
+    "graphics",
+    "kernel",
+    "logged",
+    "table",
+]
 
 # Older validation asks a library with no output part for blend state, with or without the layer.
 LIBRARY_MISREADINGS = ("VUID-VkGraphicsPipelineCreateInfo-renderPass-06054",)

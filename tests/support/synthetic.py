@@ -50,6 +50,7 @@ class Work:
     note: str = ""
     continued: bool = False  # the rest of a run that began in an earlier batch
     code: str = ""  # pipelines with one name and different code have different hashes
+    title: str = ""
     stages: str = "comp"
     launch: tuple[int, int, int] | None = None
     counts: dict[str, int] = field(default_factory=dict)
@@ -184,6 +185,7 @@ class Synthetic:
         row = {"pipeline_id": len(self.pipelines) + 1, "name": work.name, "hash": "h" + digest[:16]}
         row |= {"kind": "compute" if work.stages == "comp" else "graphics", "stages": work.stages}
         row |= {"compiles": 1, "compile_ns": 1_000_000}
+        row["title"] = work.title or work.name
         return self.pipelines.setdefault((work.name, work.code), row)
 
     def _timer(self, parent: _Timer, work: Work) -> _Timer:
@@ -194,6 +196,7 @@ class Synthetic:
             if any(name == work.name for _, name, _ in parent.children):
                 segment += f" #{self._timer_count}"
             row: Row = {"id": self._timer_count, "kind": work.kind, "name": work.name}
+            row["title"] = work.title or work.name
             row["parent_id"] = parent.row.get("id")
             row["queue"] = parent.row.get("queue", work.name)
             row["path"] = f"{parent.row['path']}/{segment}" if parent.row else segment

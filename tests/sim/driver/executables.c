@@ -166,9 +166,42 @@ static VkResult list_statistics(VkDevice device, const VkPipelineExecutableInfoK
     return result;
 }
 
+/* Each executable has a form that is text, and one that is not. */
+static VkResult list_representations(VkDevice device, const VkPipelineExecutableInfoKHR *info,
+                                     uint32_t *count,
+                                     VkPipelineExecutableInternalRepresentationKHR *out)
+{
+    const char *function = "vkGetPipelineExecutableInternalRepresentationsKHR";
+    if (sim_fails(sim_is_added(function), function))
+        return VK_ERROR_OUT_OF_HOST_MEMORY;
+    sim_check(SIM_OBJECT(sim_pipeline, info->pipeline)->flags &
+                  VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR,
+              "representations_not_captured", function);
+    uint32_t found = 0;
+    struct executable *executables = read_executables(device, info->pipeline, &found);
+    char text[2 * VK_MAX_DESCRIPTION_SIZE] = "";
+    if (sim_check(info->executableIndex < found, "no_such_executable", function))
+        snprintf(text, sizeof text, "code of %s",
+                 executables[info->executableIndex].properties.name);
+    free(executables);
+    if (!out || *count > 2)
+        *count = 2;
+    for (uint32_t i = 0; out && i < *count; i++) {
+        out[i].isText = i == 1;
+        stpcpy(out[i].name, out[i].isText ? "Assembly" : "Binary");
+        if (out[i].pData)
+            snprintf(out[i].pData, out[i].dataSize, "%s", text);
+        else
+            out[i].dataSize = strlen(text) + 1;
+    }
+    return *count < 2 ? VK_INCOMPLETE : VK_SUCCESS;
+}
+
 const struct sim_entry sim_executable_entries[] = {
     SIM_EXTENSION(SIM_EXECUTABLES_EXTENSION, vkGetPipelineExecutablePropertiesKHR,
                   list_executables),
     SIM_EXTENSION(SIM_EXECUTABLES_EXTENSION, vkGetPipelineExecutableStatisticsKHR, list_statistics),
+    SIM_EXTENSION(SIM_EXECUTABLES_EXTENSION, vkGetPipelineExecutableInternalRepresentationsKHR,
+                  list_representations),
     {0},
 };
