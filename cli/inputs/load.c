@@ -1,6 +1,7 @@
 #include "cli/inputs/load.h"
 
 #include "cli/foreign/import/import.h"
+#include "cli/foreign/import/runs.h"
 #include "core/base/log.h"
 
 static const struct capture *load_latest(const struct input_runs *runs,
@@ -32,6 +33,15 @@ bool input_is_foreign(const char *input)
     bool is_ours = !input || around || is_capture(input) || holds_captures(input);
     free(around);
     return !is_ours && import_claims(input);
+}
+
+bool input_list_foreign(text_list *names, const char *input)
+{
+    foreign_runs foreign = foreign_runs_find(input);
+    for (size_t i = 0; i < foreign.count; i++)
+        MUST_PUSH(*names, must_strdup(foreign.items[i].name));
+    foreign_runs_free(&foreign);
+    return names->count > 0;
 }
 
 const struct capture *input_load(const char *input)

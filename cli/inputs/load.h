@@ -5,9 +5,13 @@
 
 #include "cli/model/capture/renames.h"
 #include "cli/model/capture/runs.h"
+#include "cli/support/memory.h"
 
 /* Whether INPUT is no capture and holds none, and is for cli/foreign/import to read or refuse. */
 bool input_is_foreign(const char *input);
+
+/* Adds a name for input_load for each run of such an INPUT. False if it has none. */
+bool input_list_foreign(text_list *names, const char *input);
 
 /* The capture that INPUT stands for, or NULL. Of a folder it takes the latest run, and says so on
  * stderr. The caller frees it. */

@@ -1,6 +1,5 @@
 #include "cli/inputs/repeats.h"
 
-#include "cli/foreign/import/runs.h"
 #include "cli/inputs/load.h"
 #include "core/base/log.h"
 #include "core/format/run_link.h"
@@ -44,13 +43,8 @@ static bool take_repeats(text_list *paths, const struct input_runs *runs, bool w
 
 bool repeats_find(text_list *paths, const char *input)
 {
-    if (input_is_foreign(input)) {
-        foreign_runs foreign = foreign_runs_find(input);
-        for (size_t i = 0; i < foreign.count; i++)
-            MUST_PUSH(*paths, must_strdup(foreign.items[i].name));
-        foreign_runs_free(&foreign);
-        return paths->count > 0;
-    }
+    if (input_is_foreign(input))
+        return input_list_foreign(paths, input);
     struct input_runs runs;
     bool succeeded = input_find_runs(&runs, input) && take_repeats(paths, &runs, input != NULL);
     input_runs_free(&runs);

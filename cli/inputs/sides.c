@@ -1,6 +1,5 @@
 #include "cli/inputs/sides.h"
 
-#include "cli/foreign/import/runs.h"
 #include "cli/inputs/load.h"
 #include "cli/support/memory.h"
 #include "cli/support/progress.h"
@@ -57,13 +56,8 @@ static void warn_of_other_captures(struct comparison *comparison, enum side side
 static bool list_runs(struct comparison *comparison, enum side side, text_list *paths)
 {
     const char *input = comparison->options->inputs[side];
-    if (input_is_foreign(input)) {
-        foreign_runs foreign = foreign_runs_find(input);
-        for (size_t i = 0; i < foreign.count; i++)
-            MUST_PUSH(*paths, must_strdup(foreign.items[i].name));
-        foreign_runs_free(&foreign);
-        return paths->count > 0;
-    }
+    if (input_is_foreign(input))
+        return input_list_foreign(paths, input);
     struct input_runs runs = {0};
     struct stat status;
     bool listed = stat(input, &status) != 0 || !S_ISDIR(status.st_mode) ||

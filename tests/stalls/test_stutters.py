@@ -3,7 +3,7 @@
 import random
 
 from stalls_case import MS, StallsTest, busy, flowed
-from synthetic import QUEUE, Synthetic, label, pipeline
+from synthetic import COLUMNS, QUEUE, Synthetic, label, pipeline, write_csv
 
 GPU = {"compile_ms": 60, "allocate_ms": 45}
 TICKS = 100_000  # the clock moves by 100 ns each time that it is read
@@ -156,3 +156,18 @@ class Scenes(StallsTest):
             [(cause["name"], cause["extra_ns"], cause["is_self"]) for cause in hitch["causes"]],
             [(f"{QUEUE}/Frame #", 60 * MS, False)],
         )
+
+    def test_a_wait_is_not_blamed_where_the_gpu_was_not_timed(self):
+        for busy_ns, culprit in ((MS, "vkQueueSubmit"), ("", "")):
+            capture = Synthetic()
+            for frame in range(20):
+                capture.submit(pipeline("lit", MS))
+                capture.end_frame(50 * MS if frame == 9 else 10 * MS)
+            capture.rows["host"][9]["duration_ns"] = 40 * MS
+            folder = capture.write(self.root)
+            capture.rows["frames"][9]["gpu_busy_ns"] = busy_ns
+            write_csv(folder / "frames.csv", COLUMNS["frames"], capture.rows["frames"])
+            [hitch] = self.json(folder, "--by", "frame")["hitches"]
+            self.assertEqual(
+                (hitch["culprit"], "not timed" in hitch["caveat"]), (culprit, not culprit)
+            )

@@ -208,15 +208,13 @@ static uint64_t distance_ns(const struct hitch *hitch, uint64_t ns)
  * is exact, one that is twice as slow and hardly further off comes first. The list is not empty. */
 static size_t choose_hitch(const hitch_list *hitches, struct moment at)
 {
-    static const uint64_t reaches_ns[] = {SECOND_NS, 5 * SECOND_NS, NUMBER_MAX};
     size_t nearest = 0;
     for (size_t i = 1; i < hitches->count; i++)
         if (distance_ns(&hitches->items[i], at.ns) < distance_ns(&hitches->items[nearest], at.ns))
             nearest = i;
-    size_t step = 0, worst = 0;
-    while (distance_ns(&hitches->items[nearest], at.ns) > reaches_ns[step])
-        step++;
-    while (distance_ns(&hitches->items[worst], at.ns) > reaches_ns[step])
+    uint64_t reach_ns = known_sum(2 * distance_ns(&hitches->items[nearest], at.ns), SECOND_NS / 2);
+    size_t worst = 0;
+    while (worst < nearest && distance_ns(&hitches->items[worst], at.ns) > reach_ns)
         worst++;
     bool is_clearly_worse = hitches->items[worst].slow_ns / 2 > hitches->items[nearest].slow_ns;
     return is_clearly_worse && !at.is_exact ? worst : nearest;

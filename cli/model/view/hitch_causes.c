@@ -202,6 +202,7 @@ static uint64_t blame_gpu(struct inquiry *inquiry)
     uint64_t blamed_ns = 0, last = inquiry->hitch->frame;
     for (uint64_t frame = known_less(last, HITCH_FRAMES_IN_FLIGHT); frame <= last; frame++) {
         const struct detailed_frame *work = frame_details_find(inquiry->details, frame);
+        inquiry->hitch->has_untimed_work |= work && !known(work->paced.gpu_busy_ns);
         uint64_t most_ns = work ? overlap_ns(work, &inquiry->frame->paced) : 0;
         if (most_ns < least_named_ns(inquiry))
             continue;
@@ -303,7 +304,7 @@ static void blame_all(struct inquiry *inquiry)
     if (inquiry->typical_count == 0) /* so any wait may be as long in every frame */
         gpu_ns += hitch->typical_ns;
     found = suspect_calls(inquiry, OWN_WAITS, &gpu_ns);
-    blame(inquiry, &found, NUMBER_MAX);
+    blame(inquiry, &found, hitch->has_untimed_work ? 0 : NUMBER_MAX);
     blame_own_code(inquiry, known_less(gpu_ns, inquiry->typical_count ? 0 : hitch->typical_ns));
 }
 

@@ -160,5 +160,7 @@ const char *hitch_caveat(const struct hitch *hitch)
         return "its detail was not kept; see trace_limit_mb";
     if (hitch->detail == DETAIL_PARTIAL)
         return "part of its detail was not kept";
+    if (hitch->has_untimed_work)
+        return "some GPU work around it was not timed";
     return hitch->cause_count > 0 ? NULL : "no one cause is known";
 }

@@ -25,6 +25,7 @@ struct hitch {
 
     /* Set by hitches_explain. The causes and what is unexplained add up to the excess. */
     enum kept_detail detail;
+    bool has_untimed_work; /* which may be what it waited for, so no wait is blamed */
     struct hitch_cause causes[HITCH_MAX_CAUSES]; /* the largest first */
     size_t cause_count;
     uint64_t unexplained_ns;
