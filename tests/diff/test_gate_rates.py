@@ -14,6 +14,7 @@ FRAMES = 100
 HEADER = "id,parent_id,kind,name,path,scope,count,gpu_total_ns,gpu_self_ns,gpu_per_frame_ns\n"
 IN_TURNS = "abbaabbaab"  # as `vklap run --alternate` takes them
 IN_BLOCKS = "aaaaabbbbb"
+ORDERS = (IN_TURNS, IN_BLOCKS) if "VKLAP_TEST_TRIALS" in os.environ else (IN_TURNS,)
 
 
 def timers_text(costs):
@@ -65,19 +66,24 @@ class GateRatesTest(LayerTest):
         return stopped / TRIALS
 
     def test_false_alarms_among_20_timers(self):
-        self.assertLess(self.stops(20), 0.02)
+        for order in ORDERS:
+            self.assertLess(self.stops(20, order=order), 0.02)
 
     def test_false_alarms_among_500_timers(self):
-        self.assertLess(self.stops(500), 0.02)
+        for order in ORDERS:
+            self.assertLess(self.stops(500, order=order), 0.02)
 
     def test_false_alarms_on_a_noisy_machine(self):
-        self.assertLess(self.stops(100, own=0.15), 0.04)
+        for order in ORDERS:
+            self.assertLess(self.stops(100, own=0.15, order=order), 0.04)
 
     def test_false_alarms_when_all_timers_share_the_noise(self):
-        self.assertLess(self.stops(20, shared=0.15), 0.05)
+        for order in ORDERS:
+            self.assertLess(self.stops(20, shared=0.15, order=order), 0.05)
 
     def test_finds_a_change_in_a_timer_no_larger_than_the_rest(self):
-        self.assertGreater(self.stops(20, order=IN_BLOCKS, growth=0.15), 0.9)
+        for order in (IN_TURNS, IN_BLOCKS):
+            self.assertGreater(self.stops(20, order=order, growth=0.15), 0.9)
 
     def test_finds_it_while_the_machine_drifts(self):
         self.assertGreater(self.stops(20, growth=0.15, drift=0.1), 0.9)

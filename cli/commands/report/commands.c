@@ -74,7 +74,7 @@ void commands_print(struct sheet *sheet, const struct report *report)
 {
     static const struct table_column columns[] = {
         {.title = "#"},
-        {"in", .left = true, .shrinks = true},
+        {"timer", .left = true, .shrinks = true},
         {"command", .left = true, .optional = true, .drop = 2},
         {.title = "GPU"},
         {"share", .drop = 3},

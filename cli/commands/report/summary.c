@@ -93,7 +93,8 @@ static char *describe_busy(const struct report *report)
     if (view && known(view->total_ns))
         must_append(&text, known(view->frame_ns) ? ", " : "; ", "%s in all",
                     show_duration(view->total_ns).text);
-    return text ? text : must_strdup("unknown");
+    /* A range of batches has no such figure, and nothing is wrong with the capture. */
+    return text || scope->submits.is_set ? text : must_strdup("unknown");
 }
 
 static char *describe_own_time(const struct report *report)

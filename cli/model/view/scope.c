@@ -200,8 +200,13 @@ bool scope_find(struct scope *scope, const struct capture *capture,
         .shed_frames = capture->coverage.shed_frames,
     };
     if (scope->frame_count == 0 && (options->frames.is_set || options->by == BY_FRAME)) {
-        log_line("this capture has no frames; --time picks a part of it, and the setting 'frame' "
-                 "can define frames for the next run");
+        const char *label = spelling_after(capture_keyed_text(capture, "setting_frame"), "label:");
+        if (label)
+            log_line("this capture has no frames, as no label '%s' ended", label);
+        else
+            log_line(
+                "this capture has no frames; --time picks a part of it, and the setting 'frame' "
+                "can define frames for the next run");
         return false;
     }
 
