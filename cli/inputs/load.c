@@ -35,6 +35,17 @@ bool input_is_foreign(const char *input)
     return !is_ours && import_claims(input);
 }
 
+bool input_has_every_run(const struct input_runs *runs, const struct capture *first)
+{
+    if (runs->is_capture || !input_has_missed_run(runs->folder, first))
+        return true;
+    log_line(
+        "%s: cannot judge, as a 'vklap run' left no capture there; run again into a new folder, "
+        "or name one capture",
+        runs->folder);
+    return false;
+}
+
 bool input_list_foreign(text_list *names, const char *input)
 {
     foreign_runs foreign = foreign_runs_find(input);

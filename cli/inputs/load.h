@@ -10,6 +10,9 @@
 /* Whether INPUT is no capture and holds none, and is for cli/foreign/import to read or refuse. */
 bool input_is_foreign(const char *input);
 
+/* For a gate. False, with a message, if a run in the folder left no capture after `first` began. */
+bool input_has_every_run(const struct input_runs *runs, const struct capture *first);
+
 /* Adds a name for input_load for each run of such an INPUT. False if it has none. */
 bool input_list_foreign(text_list *names, const char *input);
 

@@ -32,13 +32,7 @@ static bool take_repeats(text_list *paths, const struct input_runs *runs, bool w
         first = first ? first : run;
         MUST_PUSH(*paths, must_strdup(run->folder));
     }
-    if (runs->is_capture || !first ||
-        !input_has_missed_run(runs->folder, was_named ? latest : first))
-        return true;
-    log_line("%s: the latest 'vklap run' left no capture, so no budget can be judged; to judge an "
-             "earlier one, name its capture",
-             runs->folder);
-    return false;
+    return !first || input_has_every_run(runs, first);
 }
 
 bool repeats_find(text_list *paths, const char *input)

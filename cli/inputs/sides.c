@@ -62,6 +62,8 @@ static bool list_runs(struct comparison *comparison, enum side side, text_list *
     struct stat status;
     bool listed = stat(input, &status) != 0 || !S_ISDIR(status.st_mode) ||
                   (input_find_runs(&runs, input) && take_runs(&runs, paths));
+    if (listed && runs.runs.count > 0 && !isnan(comparison->options->threshold))
+        listed = input_has_every_run(&runs, runs.runs.items[0].busiest);
     warn_of_other_captures(comparison, side, &runs);
     input_runs_free(&runs);
     if (paths->count == 0)
@@ -74,6 +76,7 @@ struct reading {
     const struct capture
         *as_written[SIDE_COUNT]; /* each side's first run, in which edits are found */
     struct edits edits;
+    struct view_options view; /* a copy, with the labels that stay apart on both sides */
 };
 
 /* NULL after a printed fault. */
@@ -85,8 +88,7 @@ static const struct capture *add_run(struct comparison *comparison, const struct
     if (!run)
         return NULL;
     struct view view;
-    if (view_build(&view, run, &comparison->options->view) &&
-        comparison_begin_run(comparison, side, &view)) {
+    if (view_build(&view, run, &reading->view) && comparison_begin_run(comparison, side, &view)) {
         comparison_check_facts(comparison, side, run, reading->as_written);
         comparison_add_timers(comparison, side, &view, &reading->edits);
         view_free(&view);
@@ -128,18 +130,23 @@ static bool add_runs(struct comparison *comparison, const struct reading *readin
 bool comparison_read(struct comparison *comparison)
 {
     const struct diff_options *options = comparison->options;
-    struct reading reading = {0};
+    struct reading reading = {.view = options->view};
+    struct names *fixed = NULL;
     bool succeeded = true;
     for (enum side side = BASE; succeeded && side < SIDE_COUNT; side++) {
         if (list_runs(comparison, side, &reading.paths[side]))
             reading.as_written[side] = input_load(reading.paths[side].items[0]);
         succeeded = reading.as_written[side] != NULL;
+        if (succeeded)
+            labels_note_fixed(&fixed, reading.as_written[side]);
         comparison->sides[side].planned_runs = reading.paths[side].count;
     }
-    succeeded = succeeded && edits_find(&reading.edits, reading.as_written, &options->view) &&
+    reading.view.fixed_labels = fixed;
+    succeeded = succeeded && edits_find(&reading.edits, reading.as_written, &reading.view) &&
                 add_runs(comparison, &reading);
 
     edits_free(&reading.edits);
+    names_free(&fixed);
     for (enum side side = BASE; side < SIDE_COUNT; side++) {
         capture_free(reading.as_written[side]);
         text_list_free(&reading.paths[side]);

@@ -47,13 +47,18 @@ static void forget_oldest(struct hitch_finder *finder)
 
 static bool is_start_up(struct hitch_finder *finder, const struct paced_frame *frame)
 {
-    if (frame->frame > finder->start_up_through)
-        return false;
-    bool is_slow = time_limit_is_passed(start_up_limit, paced_frame_ns(frame), frame->typical_ns);
-    bool is_gpu_slow = time_limit_is_passed(start_up_limit, frame->gpu_busy_ns, frame->typical_ns);
-    uint64_t through = frame->frame + (is_gpu_slow ? HITCH_FRAMES_IN_FLIGHT : is_slow);
-    if (through > finder->start_up_through)
-        finder->start_up_through = through;
+    uint64_t ns = paced_frame_ns(frame);
+    bool is_slow = time_limit_is_passed(start_up_limit, ns, frame->typical_ns);
+    if (frame->frame != finder->start_up_frames) {
+        /* With frames in flight, one of the next frames waits for start-up's GPU work. */
+        bool waits = is_slow && frame->frame < finder->start_up_frames + HITCH_FRAMES_IN_FLIGHT &&
+                     ns <= finder->start_up_gpu_ns + frame->typical_ns;
+        finder->start_up_gpu_ns = waits ? 0 : finder->start_up_gpu_ns;
+        return waits;
+    }
+    finder->start_up_frames += is_slow;
+    if (is_slow && frame->gpu_busy_ns != BLANK)
+        finder->start_up_gpu_ns += frame->gpu_busy_ns;
     return is_slow || frame->frame == 0;
 }
 

@@ -28,7 +28,7 @@ struct hitch_finder {
     struct paced_frame frames[HITCH_WINDOW_FRAMES]; /* a ring */
     uint64_t sorted_ns[HITCH_WINDOW_FRAMES];        /* of those from `oldest` to `added` */
     uint64_t oldest, judged, added;                 /* counts of frames */
-    uint64_t start_up_through;                      /* the last frame that may still be start-up */
+    uint64_t start_up_frames, start_up_gpu_ns;
 };
 
 /* The longer of a frame's duration and its GPU time. */

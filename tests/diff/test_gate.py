@@ -55,6 +55,15 @@ class FrameTime(GateTest):
                 (found["frame_time"]["fails"], found["frame_mean"]["fails"]), (False, True)
             )
 
+    def test_stutters_that_differ_from_run_to_run_do_not_pass(self):
+        new = self.temporary_folder()
+        for i, ms in enumerate((4, 8, 12, 16, 24)):
+            one = self.side(
+                frame_ms=lambda frame, ms=ms: 8 + ms * (frame % 4 == 3), scatter=[1], run_id=i
+            )
+            (one / "run-0").rename(new / f"run-{i}")
+        self.assertIn("frame time (mean)", self.gate(self.side(), new, status=2))
+
     def test_start_up_is_not_frame_time(self):
         self.gate(self.side(), self.side(frame_ms=lambda frame: 8 if frame else 900), status=0)
 
@@ -77,6 +86,63 @@ class FrameTime(GateTest):
             "frame time is slower",
             self.gate(self.side(), self.side(frame_ms=lambda _: 8.56), status=2),
         )
+
+
+class Lengths(GateTest):
+    @staticmethod
+    def work(ms_at):
+        return lambda k, frame: [pipeline("lit", round(ms_at(frame) * MS * k))]
+
+    def test_spikes_that_recur_are_no_start_up(self):
+        even = self.side(self.work(lambda frame: 1), frames=300)
+        spiky = self.side(self.work(lambda frame: 2 if frame % 4 == 3 else 1), frames=40)
+        self.assertAlmostEqual(
+            self.result(even, spiky, status=1)["timers"]["lit"]["change_pct"], 25
+        )
+        worse = self.side(self.work(lambda frame: 5 if frame % 4 == 3 else 1), frames=12)
+        self.gate(worse, spiky, status=0)
+
+    def test_a_start_up_of_several_frames_cannot_be_told_from_a_change(self):
+        loading = self.work(lambda frame: 7 if frame < 4 else 1)
+        long, short = self.side(loading, frames=120), self.side(loading)
+        self.assertIn("differ in length", self.gate(long, short, status=2))
+        self.gate(long, short, "--frames", "4:", status=0)
+        self.gate(short, long, status=0)
+
+    def test_one_off_work_that_grows_or_is_added_fails(self):
+        def with_mips(calls):
+            return self.side(
+                lambda k, frame: (
+                    [pipeline("mips", round(5 * MS * k))] * (calls * (frame == 0))
+                    + steady(k, frame)
+                )
+            )
+
+        for base in (with_mips(1), with_mips(0)):
+            for options in ([], ["--figure", "dispatches"]):
+                self.gate(base, with_mips(20), *options, status=1)
+                self.gate(with_mips(20), base, *options, status=0)
+
+    def test_a_fixed_set_that_recurs_on_one_side_stays_apart_on_both(self):
+        def inferences(count):
+            folder = self.temporary_folder()
+            for i, k in enumerate(SCATTER):
+                capture = Synthetic()
+                capture.submit(
+                    *[label(f"layer {n}", pipeline("gemm", round(MS * k))) for n in range(4)]
+                    * count
+                )
+                capture.write(folder, f"run-{i}")
+            return folder
+
+        self.assertIn(
+            "layer 3", self.result(inferences(1), inferences(3), "--per=call", status=0)["timers"]
+        )
+
+    def test_a_run_that_left_no_capture(self):
+        base, new = self.side(), self.side()
+        self.vklap("run", "-o", new, "--", "/bin/true")
+        self.assertIn("left no capture", self.refusal("diff", base, new, "--fail-above", 5))
 
 
 class Counts(GateTest):
@@ -105,6 +171,20 @@ class Counts(GateTest):
             self.drawing(), self.drawing(frames=5), "--figure=fs_invocations", status=0
         )
         self.assertEqual(found["timers"][QUEUE]["new_value"], 1000)
+
+    def test_the_open_frame_of_a_killed_run_is_no_regression(self):
+        killed = Synthetic(state="running")
+        for frame in range(31):
+            killed.submit(*steady(1, frame))
+            if frame < 30:
+                killed.end_frame()
+        self.gate(
+            self.side(scatter=[1]),
+            killed.write(self.root),
+            "--figure=cs_invocations",
+            "--fail-above=1",
+            status=0,
+        )
 
     def test_work_of_a_new_kind_fails(self):
         self.gate(self.side(scatter=[1]), self.drawing(), "--figure", "fs_invocations", status=1)

@@ -142,7 +142,7 @@ TEST(too_little_gives_no_interval)
     assert_true(isnan(change_between(&none, &two, 0).estimate));
     assert_true(isnan(change_between(&zeros, &two, 0).estimate));
     assert_near(change_between(&two, &zeros, 0).estimate, -1, 0);
-    assert_true(isnan(change_in_count(&two, &one).low));
+    assert_true(isnan(change_in_count(&two, &one, 0).low));
 }
 
 TEST(levels_add_up_to_one_in_twenty)

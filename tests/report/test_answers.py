@@ -42,6 +42,11 @@ class NumberedLabels(CommandTest):
         [_, row] = self.rows(capture.write(self.root))
         self.assertEqual((row["name"], row["count"]), ("Frame #", "20"))
 
+    def test_addresses_are_numbers_too(self):
+        names = [f"cmd {0x55D0A000 + 0xA31 * n:#x}" for n in range(18)] + ["cmd #x#d#a#"] * 2
+        [_, row] = self.rows(frames_of(lambda n: [label(names[n], ns=MS)]).write(self.root))
+        self.assertEqual((row["name"], row["count"]), ("cmd #", "20"))
+
     def test_the_first_is_warm_up(self):
         capture = frames_of(
             lambda n: [label(f"Submit {n}", pipeline("gemm", MS if n else 90 * MS))]

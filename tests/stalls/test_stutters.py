@@ -171,3 +171,11 @@ class Scenes(StallsTest):
             self.assertEqual(
                 (hitch["culprit"], "not timed" in hitch["caveat"]), (culprit, not culprit)
             )
+
+    def test_gpu_work_that_fits_in_the_frame_is_not_blamed_for_a_stall(self):
+        capture = Synthetic()
+        for frame in range(40):
+            capture.submit(pipeline("lit", MS), *[pipeline("probe", 12 * MS)] * (frame == 20))
+            capture.end_frame(28 * MS if frame == 20 else 16 * MS)
+        [hitch] = self.json(capture.write(self.root), "--by", "frame")["hitches"]
+        self.assertEqual((hitch["culprit_kind"], hitch["culprit_extra_ns"]), ("program", 12 * MS))

@@ -116,9 +116,9 @@ static void print_summary(struct sheet *sheet, const struct comparison *comparis
         sheet_line(sheet, STYLE_WARNING, "Warning", "%s", comparison->warnings.items[i]);
     const struct diff_row *mean = &comparison->frame_time[FRAME_MEAN];
     print_frame_time(sheet, "Frame time", &comparison->frame_time[FRAME_PERCENTILE]);
-    if (mean->verdict < VERDICT_NOISE &&
-        (mean->verdict != comparison->frame_time[FRAME_PERCENTILE].verdict ||
-         mean->outcome > comparison->frame_time[FRAME_PERCENTILE].outcome))
+    const struct diff_row *percentile = &comparison->frame_time[FRAME_PERCENTILE];
+    if (mean->outcome > percentile->outcome ||
+        (mean->verdict < VERDICT_NOISE && mean->verdict != percentile->verdict))
         print_frame_time(sheet, "", mean);
     char *verdicts = describe_verdicts(comparison);
     sheet_line(sheet, STYLE_BOLD, "Timers", "%s", verdicts);

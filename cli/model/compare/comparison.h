@@ -15,19 +15,28 @@
 
 /* The total's key in `by_path`. No timer has it, since a path's backslashes escape something. */
 #define TOTAL_KEY "\\"
+#define RUN_TOTAL_KEY "\\run"
 
 #define CALLS_DIFFER                                                                               \
     "the runs have no frames, and their calls differ; --per run compares whole runs, and --per "   \
     "call single calls"
+
+/* How much of a run's time is taken for start-up. */
+enum start_up {
+    START_UP_NONE,
+    START_UP_SLOWEST, /* what its slowest frame cost beyond the median */
+    START_UP_ALL,     /* what all of its frames did */
+    START_UP_COUNT,
+};
 
 /* One timer in one run. NaN is unknown. */
 struct run_figures {
     bool ran;
     double value[BASIS_COUNT];     /* of --figure, without warm-up */
     double unchecked[BASIS_COUNT]; /* the warm-up that may instead have been work */
-    double usual_frame;            /* its value per frame, if each frame had cost the median */
+    double start_up[START_UP_COUNT];
+    double warm_up; /* left out of all those */
     double total_ns, calls;
-    double frames; /* those in which it ran */
 };
 
 enum verdict {
@@ -77,6 +86,7 @@ struct diff_row {
     /* Once judged. */
     enum basis basis;
     bool is_whole;         /* it is frame time, or all of the work that is compared */
+    bool is_run_total;     /* the total of a run with frames, one-off work included */
     bool is_at_one_length; /* the shorter runs' start-up is spread as in the longer ones */
     size_t run_counts[SIDE_COUNT];
     double value[SIDE_COUNT], total_ns[SIDE_COUNT], calls[SIDE_COUNT]; /* means over the runs */

@@ -101,8 +101,10 @@ bool edits_find(struct edits *edits, const struct capture *const runs[SIDE_COUNT
                 const struct view_options *options)
 {
     /* Groups stay, since they may be what makes the parents match. */
-    struct view_options whole = {
-        .groups = options->groups, .keeps_numbers = options->keeps_numbers, .totals_only = true};
+    struct view_options whole = {.groups = options->groups,
+                                 .keeps_numbers = options->keeps_numbers,
+                                 .fixed_labels = options->fixed_labels,
+                                 .totals_only = true};
     /* Another tool's file has names and no code, so there a pair is no edit. */
     edits->renames.keeps_names = capture_is_imported(runs[BASE]) || capture_is_imported(runs[NEW]);
     struct search search = {.by_name = edits->renames.keeps_names};

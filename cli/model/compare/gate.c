@@ -112,6 +112,9 @@ static bool could_hide(const struct diff_row *row)
 static void find_hiding(struct gate *gate, const struct comparison *comparison)
 {
     const struct diff_row *widest = NULL, *frames = &comparison->frame_time[FRAME_PERCENTILE];
+    if (!diff_is_of_percentile(comparison->options) &&
+        comparison->frame_time[FRAME_MEAN].change.high > frames->change.high)
+        frames = &comparison->frame_time[FRAME_MEAN];
     if (comparison->gates_frame_time && could_hide(frames))
         MUST_PUSH(gate->hiding, frames);
     for (size_t i = 0; i < comparison->rows.count; i++) {

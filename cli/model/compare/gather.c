@@ -62,6 +62,16 @@ static void take_count(struct run_figures *figures, const struct intake *intake,
         known_ratio(known_less(count, one_off), scope_frames_of(&intake->view->scope, &row->timer));
     figures->value[PER_CALL] = known_ratio(count, row->timer.count);
     figures->value[PER_RUN] = known_real(count);
+    /* No count is kept by frame, so any of it may be start-up. */
+    figures->start_up[START_UP_ALL] = (double)or_zero(known_less(count, one_off));
+}
+
+static void take_start_up(struct run_figures *figures, uint64_t frames, double usual_frame,
+                          double slowest_excess)
+{
+    double all = fmax(0, (figures->value[PER_FRAME] - usual_frame) * (double)frames);
+    figures->start_up[START_UP_ALL] = all;
+    figures->start_up[START_UP_SLOWEST] = fmin(all, fmax(0, slowest_excess));
 }
 
 /* All bases are kept, since a timer may recur in one run and be one-off in another. */
@@ -83,27 +93,29 @@ static void take_time(struct run_figures *figures, const struct intake *intake,
         known_real(diff_is_of_cpu(intake->options) ? timer->cpu.total_ns : run_ns);
     if (diff_is_of_cpu(intake->options)) {
         figures->total_ns = known_real(timer->cpu.total_ns);
-        /* A capture has no median of a frame's CPU time, so a usual frame is one of usual calls. */
-        figures->usual_frame =
-            known_real(timer->cpu.p50_ns) * known_ratio(timer->cpu.count, frames);
+        /* A capture has no median of a frame's CPU time, so this goes by calls. */
+        take_start_up(figures, frames,
+                      known_real(timer->cpu.p50_ns) * known_ratio(timer->cpu.count, frames),
+                      known_real(timer->cpu.max_ns) - known_real(timer->cpu.p50_ns));
         return;
     }
+    figures->warm_up = (double)row->warm_up_ns;
     figures->unchecked[PER_RUN] = (double)row->unchecked_warm_up_ns;
     if (diff_is_of_percentile(intake->options))
         return;
     figures->unchecked[PER_FRAME] = known_ratio(row->unchecked_warm_up_ns, frames);
     figures->unchecked[PER_CALL] = known_ratio(row->unchecked_warm_up_ns, timer->count);
-    figures->usual_frame = known_real(timer->gpu_frame_p50_ns) * known_ratio(timer->frames, frames);
+    /* What runs in few frames has no usual frame, and may be all start-up. */
+    double usual = timer->frames > frames / 2 ? known_real(timer->gpu_frame_p50_ns) : 0;
+    take_start_up(figures, frames, usual, known_real(timer->gpu_frame_max_ns) - usual);
 }
 
 static struct run_figures figures_of(const struct intake *intake, const struct view_row *row,
                                      uint64_t one_off)
 {
     struct run_figures figures = {.ran = true,
-                                  .usual_frame = NAN,
                                   .total_ns = known_real(row->timer.gpu.total_ns),
-                                  .calls = known_real(row->timer.count),
-                                  .frames = known_real(row->timer.frames)};
+                                  .calls = known_real(row->timer.count)};
     if (diff_is_of_count(intake->options))
         take_count(&figures, intake, row, one_off);
     else
@@ -194,8 +206,10 @@ static void add_part(struct run_figures *sum, const struct run_figures *part, bo
     if (!recurs)
         return;
     add_known(&sum->value[PER_FRAME], part->value[PER_FRAME]);
+    sum->warm_up += part->warm_up;
     sum->unchecked[PER_FRAME] += part->unchecked[PER_FRAME];
-    sum->usual_frame += part->usual_frame;
+    for (size_t i = 0; i < START_UP_COUNT; i++)
+        sum->start_up[i] += part->start_up[i];
 }
 
 /* Of the rows that `is_part` marks. Per call, it is one call of each childless timer under them.
@@ -204,7 +218,7 @@ static struct run_figures sum_parts(const struct intake *intake, const bool *is_
                                     const char **lacks)
 {
     const view_rows *tree = &intake->view->tree;
-    struct run_figures sum = {true, {NAN, NAN, NAN}, .total_ns = NAN, .frames = NAN};
+    struct run_figures sum = {true, {NAN, NAN, NAN}, .total_ns = NAN};
     bool *is_inside = must_calloc(tree->count, sizeof *is_inside);
     bool *has_children = must_calloc(tree->count, sizeof *has_children);
     for (size_t i = 0; i < tree->count; i++) {
@@ -233,6 +247,35 @@ static struct run_figures sum_parts(const struct intake *intake, const bool *is_
     return sum;
 }
 
+/* One-off work is in no cost per frame, so one that is added would fail nowhere. This row has it,
+ * beside as many frames as the base's first run had. */
+static void add_run_total(const struct intake *intake, const bool *in_total,
+                          const struct run_figures *total, const char *lacks)
+{
+    const view_rows *tree = &intake->view->tree;
+    struct run_figures sum = {
+        true, {NAN, NAN, NAN}, .total_ns = total->total_ns, .calls = total->calls};
+    sum.value[PER_RUN] = total->value[PER_FRAME] * intake->comparison->sides[BASE].facts[0].frames;
+    bool *is_recurring_part = must_calloc(tree->count, sizeof *is_recurring_part);
+    for (size_t i = 0; i < tree->count; i++) {
+        const struct view_row *row = &tree->items[i];
+        bool is_inside =
+            in_total[i] || (row->timer.parent != NO_PARENT && is_recurring_part[row->timer.parent]);
+        is_recurring_part[i] = is_inside && row->per_frame;
+        if (is_inside && !row->per_frame)
+            add_known(&sum.value[PER_RUN], figures_of(intake, row, 0).value[PER_RUN]);
+    }
+    free(is_recurring_part);
+    struct diff_row *row =
+        find_row(intake->comparison, RUN_TOTAL_KEY,
+                 &(struct timer){.path = "", .name = "with one-off work", .kind = "total"});
+    if (!row->title)
+        row->title = must_strdup("(all, with one-off work)");
+    row->is_run_total = true;
+    row->runs[intake->side][intake->run] = sum;
+    row->lacks[intake->side] = row->lacks[intake->side] ? row->lacks[intake->side] : lacks;
+}
+
 /* Work that is new, or has moved to another queue, may show nowhere else. */
 static void add_total(const struct intake *intake, const bool *in_total)
 {
@@ -257,6 +300,8 @@ static void add_total(const struct intake *intake, const bool *in_total)
     row->runs[intake->side][intake->run] = sum;
     if (!row->lacks[intake->side])
         row->lacks[intake->side] = lacks;
+    if (facts->frames > 0)
+        add_run_total(intake, in_total, &sum, lacks);
 }
 
 void comparison_add_timers(struct comparison *comparison, enum side side, const struct view *view,

@@ -66,13 +66,17 @@ static bool says_nothing(const struct comparison *comparison, const struct diff_
 static void drop_needless_rows(struct comparison *comparison)
 {
     struct diff_row *rows = comparison->rows.items;
+    bool needs_run_total = false;
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        needs_run_total |= !rows[i].recurs && !rows[i].run_counts[BASE] &&
+                           comparison_has_frames(comparison) && comparison->options->per != PER_RUN;
     size_t kept = 0, total = NOT_NAMED;
     for (size_t i = 0; i < comparison->rows.count; i++) {
-        if (says_nothing(comparison, &rows[i])) {
+        if (says_nothing(comparison, &rows[i]) || (rows[i].is_run_total && !needs_run_total)) {
             diff_row_free(&rows[i]);
             continue;
         }
-        total = diff_row_is_total(&rows[i]) ? kept : total;
+        total = rows[i].is_whole ? kept : total;
         rows[kept++] = rows[i];
     }
     comparison->rows.count = kept;
@@ -163,18 +167,17 @@ static void judge_frame_time(struct comparison *comparison)
     const struct diff_options *options = comparison->options;
     bool has_any_frames =
         comparison->sides[BASE].frames.max + comparison->sides[NEW].frames.max > 0;
-    comparison->gates_frame_time =
-        has_any_frames && !diff_is_of_count(options) &&
-        view_filter_accepts(&options->view, FRAME_TIME) &&
-        (comparison_has_frames(comparison) || options->per == BASIS_COUNT);
+    comparison->gates_frame_time = has_any_frames && !diff_is_of_count(options) &&
+                                   view_filter_accepts(&options->view, FRAME_TIME);
     for (size_t i = 0; i < FRAME_FIGURE_COUNT; i++) {
         struct diff_row *row = &comparison->frame_time[i];
         row_sum_up(comparison, row);
-        row->level = (1 - CONFIDENCE) / FRAME_FIGURE_COUNT;
+        row->level = 1 - CONFIDENCE;
         row_judge(comparison, row);
         /* A percentile was asked for because the mean is too noisy, or says too little. */
         if (!comparison->gates_frame_time ||
-            (i == FRAME_MEAN && (row->outcome != OUTCOME_FAILS || diff_is_of_percentile(options))))
+            (i == FRAME_MEAN &&
+             (diff_is_of_percentile(options) || isnan(row->value[BASE]) || isnan(row->value[NEW]))))
             row->outcome = OUTCOME_PASSES;
     }
 }

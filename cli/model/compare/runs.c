@@ -35,11 +35,13 @@ static void add_frame_times(struct comparison *comparison, enum side side,
     };
     for (size_t i = 0; i < FRAME_FIGURE_COUNT; i++) {
         struct diff_row *row = &comparison->frame_time[i];
+        /* The slowest frame is gone already, and a loading screen has several. */
+        double beyond_median =
+            i == FRAME_MEAN ? (values[i] - known_real(scope->frame_p50_ns)) * frames : 0;
         row->runs[side][comparison->sides[side].runs - 1] = (struct run_figures){
             .ran = true,
             .value = {frames > (double)i ? values[i] : NAN, NAN, NAN},
-            .usual_frame = i == FRAME_MEAN ? known_real(scope->frame_p50_ns) : NAN,
-            .frames = frames,
+            .start_up = {0, beyond_median, beyond_median},
         };
         if (scope->is_cut)
             row->lacks[side] = "frames.csv stops before the range does";

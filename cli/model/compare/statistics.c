@@ -120,14 +120,15 @@ struct change change_between(const struct sample *base, const struct sample *new
     return change;
 }
 
-struct change change_in_count(const struct sample *base, const struct sample *new)
+struct change change_in_count(const struct sample *base, const struct sample *new, double bias)
 {
     bool is_steady = base->min == base->max && new->min == new->max;
     bool is_from_or_to_zero = base->max == 0 ? new->min > 0 : new->max == 0;
     if (!base->count || !new->count || !(is_steady || is_from_or_to_zero))
-        return change_between(base, new, 0);
-    double exact = new->mean == base->mean ? 0 : new->mean / base->mean - 1;
-    return (struct change){exact, exact, exact, .freedom = 1};
+        return change_between(base, new, bias);
+    double ratio = new->mean == base->mean ? 1 : new->mean / base->mean;
+    return (struct change){ratio - 1, ratio * exp(-bias) - 1, ratio * exp(bias) - 1, .freedom = 1,
+                           .bias = bias};
 }
 
 bool change_is_real(const struct change *change, double level)

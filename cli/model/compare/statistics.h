@@ -39,7 +39,7 @@ struct change {
 struct change change_between(const struct sample *base, const struct sample *new, double bias);
 
 /* The same for counts. If no side varies, the change is exact, even from one run or from zero. */
-struct change change_in_count(const struct sample *base, const struct sample *new);
+struct change change_in_count(const struct sample *base, const struct sample *new, double bias);
 
 /* Whether zero is outside the interval, and the change is significant at that level. */
 bool change_is_real(const struct change *change, double level);

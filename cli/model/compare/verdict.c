@@ -7,7 +7,7 @@
 /* One way to take a row's value from each run. */
 struct reading {
     enum basis basis;
-    bool at_one_length; /* what a run has beyond its usual frames is start-up */
+    enum start_up start_up; /* as far as both sides have it, it is spread over the longer one */
     bool with_unchecked_warm_up;
 };
 
@@ -23,13 +23,17 @@ static bool is_percentile(const struct comparison *comparison, const struct diff
                               : diff_is_of_percentile(comparison->options) && basis != PER_RUN;
 }
 
-static double mean_frames_of(const struct comparison *comparison, const struct diff_row *row,
-                             enum side side)
+/* A first call may stand out as warm-up in a long run and not in a short one. */
+static double shared_start_up(const struct comparison *comparison, const struct diff_row *row,
+                              enum start_up start_up)
 {
-    struct sample frames = {0};
-    for (size_t i = 0; i < comparison->sides[side].runs; i++)
-        sample_add(&frames, row->runs[side][i].frames);
-    return sample_mean(&frames);
+    struct sample sides[SIDE_COUNT] = {{0}};
+    for (enum side side = BASE; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < comparison->sides[side].runs; i++)
+            sample_add(&sides[side],
+                       row->runs[side][i].start_up[start_up] +
+                           (start_up == START_UP_ALL ? row->runs[side][i].warm_up : 0));
+    return fmax(0, fmin(sides[BASE].mean, sides[NEW].mean));
 }
 
 /* A run in which a timer did not occur spent nothing on it. */
@@ -38,22 +42,31 @@ static struct sample sample_of(const struct comparison *comparison, const struct
 {
     const struct side_summary *sides = comparison->sides;
     double longest = fmax(sides[BASE].frames.mean, sides[NEW].frames.mean);
-    /* What runs in as many frames of a longer run is all start-up. */
-    bool is_start_up = reading.at_one_length && mean_frames_of(comparison, row, BASE) ==
-                                                    mean_frames_of(comparison, row, NEW);
+    double shared = shared_start_up(comparison, row, reading.start_up);
     bool absence_is_zero = row->run_counts[side] > 0 && reading.basis != PER_CALL &&
                            !is_percentile(comparison, row, reading.basis);
     struct sample sample = {0};
     for (size_t i = 0; i < sides[side].runs; i++) {
         const struct run_figures *run = &row->runs[side][i];
         double value = run->ran ? run->value[reading.basis] : absence_is_zero ? 0 : NAN;
-        double usual = is_start_up ? 0 : run->usual_frame;
-        if (reading.at_one_length && !isnan(usual))
-            value = usual + (value - usual) * sides[side].facts[i].frames / longest;
+        double start_up = fmin(shared, run->start_up[reading.start_up]);
+        if (start_up > 0)
+            value -= start_up / sides[side].facts[i].frames - start_up / longest;
         value += reading.with_unchecked_warm_up ? run->unchecked[reading.basis] : 0;
         sample_add_at(&sample, value, sides[side].facts[i].place);
     }
     return sample;
+}
+
+/* A killed run's counts take in the frame that it did not finish. */
+static double open_frame_share(const struct comparison *comparison, enum basis basis)
+{
+    double share = 0;
+    for (enum side side = BASE; basis == PER_FRAME && side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < comparison->sides[side].runs; i++)
+            if (comparison->sides[side].facts[i].is_open_ended)
+                share = fmax(share, 1 / comparison->sides[side].facts[i].frames);
+    return share;
 }
 
 struct finding {
@@ -67,10 +80,11 @@ static struct finding find_change(const struct comparison *comparison, const str
     struct sample base = sample_of(comparison, row, BASE, reading);
     struct sample new = sample_of(comparison, row, NEW, reading);
     double bias = is_percentile(comparison, row, reading.basis) ? PERCENTILE_STEP : 0;
-    return (struct finding){{sample_mean(&base), sample_mean(&new)},
-                            diff_is_of_count(comparison->options) && !is_frame_time(row)
-                                ? change_in_count(&base, &new)
-                                : change_between(&base, &new, bias)};
+    struct finding finding = {{sample_mean(&base), sample_mean(&new)},
+                              change_between(&base, &new, bias)};
+    if (diff_is_of_count(comparison->options) && !is_frame_time(row))
+        finding.change = change_in_count(&base, &new, open_frame_share(comparison, reading.basis));
+    return finding;
 }
 
 static enum basis basis_of(const struct comparison *comparison, const struct diff_row *row)
@@ -79,8 +93,13 @@ static enum basis basis_of(const struct comparison *comparison, const struct dif
     enum basis basis = options->per;
     if (is_frame_time(row))
         return PER_FRAME;
+    if (row->is_run_total)
+        return PER_RUN;
+    /* One-off work does not grow with the run, so more calls of it are more work. */
     if (basis == PER_FRAME || (basis == BASIS_COUNT && comparison_has_frames(comparison)))
-        basis = row->recurs || diff_row_is_total(row) ? PER_FRAME : PER_CALL;
+        basis = row->recurs || diff_row_is_total(row) ? PER_FRAME
+                : row->calls_differ                   ? PER_RUN
+                                                      : PER_CALL;
     else if (basis == BASIS_COUNT)
         basis = row->has_children ? PER_RUN : PER_CALL;
     return basis == PER_CALL && strcmp(options->metric.name, "calls") == 0 ? PER_RUN : basis;
@@ -146,19 +165,24 @@ static bool would_fail(const struct comparison *comparison, const struct diff_ro
     return fails_on(comparison, row, reading.basis, &finding);
 }
 
-/* A longer run spreads its start-up over more frames. Where that may be some of the change, the
- * runs are compared as if they were equally long. */
+static bool differs_in_length(const struct comparison *comparison, const struct diff_row *row)
+{
+    return row->basis == PER_FRAME &&
+           comparison->sides[NEW].frames.mean != comparison->sides[BASE].frames.mean;
+}
+
+/* A longer run spreads its slowest frame, which is usually the first, over more frames. Where that
+ * explains some of the change, the runs are compared as if they were equally long. */
 static struct finding find_fair_change(const struct comparison *comparison, struct diff_row *row)
 {
     struct finding measured = find_change(comparison, row, (struct reading){.basis = row->basis});
-    double length_ratio = comparison->sides[NEW].frames.mean / comparison->sides[BASE].frames.mean;
-    if (row->basis != PER_FRAME || fabs(length_ratio - 1) <= SAME_MARGIN ||
-        is_percentile(comparison, row, PER_FRAME))
+    if (!differs_in_length(comparison, row))
         return measured;
     struct finding levelled =
-        find_change(comparison, row, (struct reading){PER_FRAME, .at_one_length = true});
+        find_change(comparison, row, (struct reading){PER_FRAME, START_UP_SLOWEST, false});
     row->is_at_one_length =
-        fabs(levelled.change.estimate) < fabs(measured.change.estimate) - SAME_MARGIN;
+        fabs(levelled.change.estimate) < fabs(measured.change.estimate) - SAME_MARGIN &&
+        levelled.change.estimate < fmax(measured.change.estimate, SAME_MARGIN);
     return row->is_at_one_length ? levelled : measured;
 }
 
@@ -176,7 +200,8 @@ static const char *find_lack(const struct comparison *comparison, const struct d
         else if (isnan(run->value[row->basis]) &&
                  !(isnan(row->value[BASE]) && isnan(row->value[NEW])))
             why = "some runs do not have the figure";
-        if (!why && facts->is_open_ended && row->basis == PER_RUN)
+        if (!why && facts->is_open_ended && row->basis == PER_RUN &&
+            (facts->frames == 0 || comparison->options->per == PER_RUN))
             why = "a run was killed, or is still running";
     }
     return why;
@@ -219,7 +244,9 @@ static bool depends_on_warm_up(const struct comparison *comparison, const struct
     bool in_new = has_unchecked_warm_up(comparison, row, NEW);
     return (fails ? in_base && !in_new : in_new) &&
            fails != would_fail(comparison, row,
-                               (struct reading){row->basis, row->is_at_one_length, true});
+                               (struct reading){
+                                   row->basis,
+                                   row->is_at_one_length ? START_UP_SLOWEST : START_UP_NONE, true});
 }
 
 static enum verdict verdict_of(const struct diff_row *row)
@@ -250,7 +277,7 @@ static enum outcome outcome_short_of_failing(const struct comparison *comparison
     double threshold = comparison->options->threshold;
     if (!row->matters || !(change->estimate > threshold))
         return OUTCOME_PASSES;
-    if (row->is_whole && change->low > 0 && row != &comparison->frame_time[FRAME_MEAN])
+    if (row->is_whole && change->low > 0)
         return OUTCOME_UNSETTLED;
     return (1 + change->estimate) * exp(-change->bias) - 1 > threshold ? OUTCOME_UNPROVEN
                                                                        : OUTCOME_PASSES;
@@ -279,6 +306,11 @@ void row_judge(const struct comparison *comparison, struct diff_row *row)
     row->outcome = fails ? OUTCOME_FAILS : outcome_short_of_failing(comparison, row);
     if (row->verdict < VERDICT_UNMEASURED && depends_on_per(comparison, row, fails))
         withhold_verdict(row, VERDICT_UNTESTED, CALLS_DIFFER);
+    else if (fails && differs_in_length(comparison, row) &&
+             !would_fail(comparison, row, (struct reading){PER_FRAME, START_UP_ALL, false}))
+        withhold_verdict(row, VERDICT_UNTESTED,
+                         "the runs differ in length, and start-up could explain the change; run as "
+                         "many frames on each side, or leave start-up out with skip_frames");
     else if (depends_on_warm_up(comparison, row, fails))
         withhold_verdict(row, VERDICT_UNTESTED,
                          "the trace is needed to tell whether a slow first call was warm-up");

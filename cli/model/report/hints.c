@@ -196,7 +196,8 @@ static char *hint_at_frames(const struct view *view, const struct namesakes *nam
     const struct timer *label = find_recurring_label(view->capture);
     size_t stem = namesakes->names > 1 ? strcspn(namesakes->first->name, DIGITS) : 0;
     char *advice = NULL;
-    if (stem > 0 && (!label || namesakes->first->depth < label->depth))
+    if (stem > 0 && (!label || namesakes->first->depth < label->depth ||
+                     (namesakes->first->depth == label->depth && namesakes->names > label->count)))
         advice = suggest_frame_label(namesakes->first->name, stem, "*");
     else if (label)
         advice = suggest_frame_label(label->name, strlen(label->name), "");

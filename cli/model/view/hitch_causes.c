@@ -196,14 +196,17 @@ static uint64_t overlap_ns(const struct detailed_frame *work, const struct paced
                       greater(work->gpu_ns.first, frame->start_ns));
 }
 
-/* The oldest work ran first. Returns the time that was blamed. */
-static uint64_t blame_gpu(struct inquiry *inquiry)
+/* The oldest work ran first. Work that fits in a typical frame is blamed only as far as the host
+ * was seen to wait longer. Returns the time that was blamed. */
+static uint64_t blame_gpu(struct inquiry *inquiry, uint64_t waited_ns)
 {
     uint64_t blamed_ns = 0, last = inquiry->hitch->frame;
     for (uint64_t frame = known_less(last, HITCH_FRAMES_IN_FLIGHT); frame <= last; frame++) {
         const struct detailed_frame *work = frame_details_find(inquiry->details, frame);
         inquiry->hitch->has_untimed_work |= work && !known(work->paced.gpu_busy_ns);
         uint64_t most_ns = work ? overlap_ns(work, &inquiry->frame->paced) : 0;
+        most_ns = lesser(most_ns, greater(known_less(waited_ns, blamed_ns),
+                                          known_less(most_ns, inquiry->hitch->typical_ns)));
         if (most_ns < least_named_ns(inquiry))
             continue;
         suspects found = suspect_timers(inquiry, frame);
@@ -264,6 +267,18 @@ static suspects suspect_calls(const struct inquiry *inquiry, enum call_class cla
     return found;
 }
 
+static uint64_t extra_wait_ns(const struct inquiry *inquiry)
+{
+    suspects waits = suspect_calls(inquiry, OWN_WAITS, NULL);
+    uint64_t ns = 0;
+    for (size_t i = 0; i < waits.count; i++) {
+        ns += waits.items[i].extra_ns;
+        hitch_cause_free(&waits.items[i]);
+    }
+    ARRAY_FREE(waits);
+    return ns;
+}
+
 static uint64_t outside_calls_ns(const struct inquiry *inquiry, const struct detailed_frame *frame)
 {
     struct sums sums = sums_of(&inquiry->details->host, frame->paced.frame);
@@ -300,7 +315,7 @@ static void blame_all(struct inquiry *inquiry)
     }
     suspects found = suspect_calls(inquiry, OWN_WORK, NULL);
     blame(inquiry, &found, NUMBER_MAX);
-    uint64_t gpu_ns = blame_gpu(inquiry);
+    uint64_t gpu_ns = blame_gpu(inquiry, extra_wait_ns(inquiry));
     if (inquiry->typical_count == 0) /* so any wait may be as long in every frame */
         gpu_ns += hitch->typical_ns;
     found = suspect_calls(inquiry, OWN_WAITS, &gpu_ns);

@@ -59,6 +59,8 @@ const char *lacks_of_absent(const struct view *view, bool is_queue)
 
 const char *lacks_of_sums(const struct view *view)
 {
+    if (view->scope.ends_early)
+        return "the run was killed, or is still running, before the range's end";
     bool is_open_ended = view->scope.frame_count == 0 && !scope_is_range(&view->scope);
     return is_open_ended && !view->capture->coverage.is_complete
                ? "the program is still running or was killed, and it has no frames"

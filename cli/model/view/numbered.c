@@ -18,7 +18,8 @@
 struct namesakes {
     uint64_t calls, frames;
     bool recurs_elsewhere;
-    size_t family; /* NO_ROW if the name has no number */
+    bool is_folded; /* by the layer, to one of several names: it takes in many that do not recur */
+    size_t family;  /* NO_ROW if the name has no number */
 };
 
 /* The labels under one gathered parent whose names differ only in their numbers. */
@@ -40,7 +41,10 @@ static char *without_numbers(const char *name)
 {
     char *pattern = must_strdup(name), *out = pattern;
     while (*name) {
-        size_t digits = strspn(name, DIGITS);
+        /* The layer folds 0x5d0a to #x#d#a. */
+        bool is_hex = (*name == '0' || *name == '#') && name[1] == 'x';
+        size_t digits =
+            is_hex ? 2 + strspn(name + 2, DIGITS "abcdefABCDEF#") : strspn(name, DIGITS);
         *out++ = (char)(digits ? '#' : *name);
         name += digits ? digits : 1;
     }
@@ -66,9 +70,14 @@ static size_t add_label(struct level *level, size_t parent, const struct timer *
             MUST_PUSH(level->families, (struct family){0});
         bool has_number = strcmp(pattern, timer->name) != 0;
         level->families.items[family].was_folded |= !has_number;
-        MUST_PUSH(level->namesakes,
-                  (struct namesakes){.recurs_elsewhere = names_have(level->fixed, timer->name),
-                                     .family = has_number ? family : NO_ROW});
+        bool is_folded = has_number && !strpbrk(timer->name, DIGITS);
+        MUST_PUSH(
+            level->namesakes,
+            (struct namesakes){.is_folded = is_folded,
+                               .recurs_elsewhere =
+                                   names_have(level->fixed, timer->name) ||
+                                   names_have(level->view->options->fixed_labels, timer->name),
+                               .family = has_number ? family : NO_ROW});
         free(pattern);
     }
     struct namesakes *namesakes = &level->namesakes.items[index];
@@ -78,16 +87,17 @@ static size_t add_label(struct level *level, size_t parent, const struct timer *
 }
 
 /* In a capture of one frame nothing can recur, and so nothing can be told from a fixed set. */
-static bool calls_recur(const struct view *view, uint64_t calls, uint64_t in_frames)
+static bool calls_recur(const struct capture *capture, uint64_t calls, uint64_t in_frames)
 {
-    uint64_t frames = or_zero(capture_number(view->capture, FACT_FRAMES));
+    uint64_t frames = or_zero(capture_number(capture, FACT_FRAMES));
     return frames == 1 || (calls > 1 && (frames == 0 || in_frames > 1));
 }
 
 static bool recurs(const struct level *level, const struct namesakes *namesakes)
 {
-    return namesakes->recurs_elsewhere ||
-           calls_recur(level->view, namesakes->calls, namesakes->frames);
+    return !namesakes->is_folded &&
+           (namesakes->recurs_elsewhere ||
+            calls_recur(level->view->capture, namesakes->calls, namesakes->frames));
 }
 
 static bool is_gathered(const struct level *level, const struct namesakes *namesakes)
@@ -157,19 +167,25 @@ static void gather_level(struct view *view, const struct names *fixed, size_t de
     ARRAY_FREE(level.families);
 }
 
+void labels_note_fixed(struct names **fixed, const struct capture *capture)
+{
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        const struct timer *timer = &capture->timers.items[i];
+        if (calls_recur(capture, timer->count, timer->frames) && strpbrk(timer->name, DIGITS))
+            names_add(fixed, timer->name, i);
+    }
+}
+
 void sources_gather_numbered(struct view *view)
 {
     size_t count = view->capture->timers.count, deepest = 0;
     size_t *places = must_calloc(count, sizeof *places);
     struct names *fixed = NULL;
+    labels_note_fixed(&fixed, view->capture);
     for (size_t i = 0; i < count; i++) {
         const struct timer *timer = &view->sources[i].timer;
         places[i] = i;
-        if (!may_be_numbered(&view->sources[i]))
-            continue;
-        if (calls_recur(view, timer->count, timer->frames))
-            names_add(&fixed, timer->name, i);
-        else
+        if (may_be_numbered(&view->sources[i]) && !names_have(fixed, timer->name))
             deepest = greater(deepest, timer->depth);
     }
     for (size_t depth = 1; depth <= deepest; depth++)

@@ -3,6 +3,7 @@
 #define VKLAP_CLI_MODEL_VIEW_OPTIONS_H
 
 #include "cli/model/view/pattern.h"
+#include "cli/support/names.h"
 #include "cli/support/range.h"
 #include "cli/support/values.h"
 #include "core/base/array.h"
@@ -28,7 +29,8 @@ struct view_options {
     uint64_t top;       /* 0: all */
     char *sort;         /* NULL, or as typed: see view_sort_problem */
     bool reverse;
-    bool keeps_numbers; /* numbered labels stay apart, even if they do not recur */
+    bool keeps_numbers;               /* numbered labels stay apart, even if they do not recur */
+    const struct names *fixed_labels; /* borrowed: those that recur in another run, or NULL */
     bool totals_only; /* for a caller with no use for gathered rows' percentiles, which are slow */
     bool percentiles_are_optional; /* so a short file blanks them, and is no fault */
 };

@@ -107,6 +107,8 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
     wants_more |= !trace->frames_are_whole && scope->frames.last == usable.last &&
                   options->frames.last != usable.last &&
                   (!options->time_ns.is_set || options->time_ns.last >= end_ns);
+    scope->ends_early = !capture->coverage.is_complete && options->frames.is_set &&
+                        options->frames.last < NUMBER_MAX && options->frames.last > usable.last;
     /* A run that was killed is taken for the frames that it holds. */
     scope->is_cut = wants_more && !(trace->frames_are_whole && (trace->is_whole || !needs_trace));
     if (!usable.is_set)

@@ -14,6 +14,7 @@ struct scope {
      * frames that begin in it or, with no frames, the batches that were submitted in it. */
     struct range frames, submits;
     bool is_cut;         /* the run had more of the range than the files hold */
+    bool ends_early;     /* the run was killed before the end that was asked for */
     bool is_all_counted; /* a range of frames, in which the layer is known to have seen all work */
 
     uint64_t frame_count, submit_count;

@@ -67,6 +67,9 @@ bool view_build(struct view *view, const struct capture *capture,
                 const struct view_options *options);
 void view_free(struct view *view);
 
+/* Adds the names of the numbered labels that recur in the capture. */
+void labels_note_fixed(struct names **fixed, const struct capture *capture);
+
 /* Applies the filters, depth, order and top N. The options may differ from those of view_build in
  * just these. */
 void view_select(struct view *view, const struct view_options *options);
