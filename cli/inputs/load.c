@@ -1,6 +1,7 @@
 #include "cli/inputs/load.h"
 
 #include "cli/foreign/import/import.h"
+#include "cli/foreign/import/runs.h"
 #include "core/base/log.h"
 
 static const struct capture *load_latest(const struct input_runs *runs,
@@ -32,6 +33,26 @@ bool input_is_foreign(const char *input)
     bool is_ours = !input || around || is_capture(input) || holds_captures(input);
     free(around);
     return !is_ours && import_claims(input);
+}
+
+bool input_has_every_run(const struct input_runs *runs, const struct capture *first)
+{
+    if (runs->is_capture || !input_has_missed_run(runs->folder, first))
+        return true;
+    log_line(
+        "%s: cannot judge, as a 'vklap run' left no capture there; run again into a new folder, "
+        "or name one capture",
+        runs->folder);
+    return false;
+}
+
+bool input_list_foreign(text_list *names, const char *input)
+{
+    foreign_runs foreign = foreign_runs_find(input);
+    for (size_t i = 0; i < foreign.count; i++)
+        MUST_PUSH(*names, must_strdup(foreign.items[i].name));
+    foreign_runs_free(&foreign);
+    return names->count > 0;
 }
 
 const struct capture *input_load(const char *input)

@@ -1,6 +1,5 @@
 #include "cli/inputs/repeats.h"
 
-#include "cli/foreign/import/runs.h"
 #include "cli/inputs/load.h"
 #include "core/base/log.h"
 #include "core/format/run_link.h"
@@ -33,24 +32,13 @@ static bool take_repeats(text_list *paths, const struct input_runs *runs, bool w
         first = first ? first : run;
         MUST_PUSH(*paths, must_strdup(run->folder));
     }
-    if (runs->is_capture || !first ||
-        !input_has_missed_run(runs->folder, was_named ? latest : first))
-        return true;
-    log_line("%s: the latest 'vklap run' left no capture, so no budget can be judged; to judge an "
-             "earlier one, name its capture",
-             runs->folder);
-    return false;
+    return !first || input_has_every_run(runs, first);
 }
 
 bool repeats_find(text_list *paths, const char *input)
 {
-    if (input_is_foreign(input)) {
-        foreign_runs foreign = foreign_runs_find(input);
-        for (size_t i = 0; i < foreign.count; i++)
-            MUST_PUSH(*paths, must_strdup(foreign.items[i].name));
-        foreign_runs_free(&foreign);
-        return paths->count > 0;
-    }
+    if (input_is_foreign(input))
+        return input_list_foreign(paths, input);
     struct input_runs runs;
     bool succeeded = input_find_runs(&runs, input) && take_repeats(paths, &runs, input != NULL);
     input_runs_free(&runs);

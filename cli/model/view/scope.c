@@ -107,6 +107,8 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
     wants_more |= !trace->frames_are_whole && scope->frames.last == usable.last &&
                   options->frames.last != usable.last &&
                   (!options->time_ns.is_set || options->time_ns.last >= end_ns);
+    scope->ends_early = !capture->coverage.is_complete && options->frames.is_set &&
+                        options->frames.last < NUMBER_MAX && options->frames.last > usable.last;
     /* A run that was killed is taken for the frames that it holds. */
     scope->is_cut = wants_more && !(trace->frames_are_whole && (trace->is_whole || !needs_trace));
     if (!usable.is_set)
@@ -200,8 +202,13 @@ bool scope_find(struct scope *scope, const struct capture *capture,
         .shed_frames = capture->coverage.shed_frames,
     };
     if (scope->frame_count == 0 && (options->frames.is_set || options->by == BY_FRAME)) {
-        log_line("this capture has no frames; --time picks a part of it, and the setting 'frame' "
-                 "can define frames for the next run");
+        const char *label = spelling_after(capture_keyed_text(capture, "setting_frame"), "label:");
+        if (label)
+            log_line("this capture has no frames, as no label '%s' ended", label);
+        else
+            log_line(
+                "this capture has no frames; --time picks a part of it, and the setting 'frame' "
+                "can define frames for the next run");
         return false;
     }
 
