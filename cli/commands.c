@@ -9,6 +9,7 @@
 #include "cli/commands/report/report.h"
 #include "cli/commands/rows/rows.h"
 #include "cli/commands/run/run.h"
+#include "cli/commands/show/show.h"
 #include "cli/commands/top/top.h"
 #include "cli/support/help.h"
 #include "cli/support/parse.h"
@@ -55,6 +56,7 @@ static int help_command(int argc, char **argv);
 const struct subcommand commands[] = {
     {&run_syntax, run_command},
     {&report_syntax, report_command},
+    {&show_syntax, show_command},
     {&html_syntax, html_command},
     {&diff_syntax, diff_command},
     {&list_syntax, list_command},

@@ -22,12 +22,17 @@ struct makeup_stage {
     uint32_t stage; /* a VkShaderStageFlagBits */
     struct module *module;
     const char *entry_point;
+    const char *specialization;
 };
 
 struct makeup {
     atomic_uint holders;
     ARRAY(struct makeup_stage) stages; /* in the order in which they run */
     struct code disassembly;           /* of all of them */
+
+    /* Of a graphics pipeline, in words. NULL where a library leaves it to another. */
+    const char *blend, *depth, *samples;
+    bool discards, lacks_depth; /* either makes some of those moot */
 };
 
 /* The caller is the one holder. NULL if there is no memory. */

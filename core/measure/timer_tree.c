@@ -162,6 +162,7 @@ void timer_tree_free(struct timer_tree *tree)
         distribution_free(&timer->gpu);
         distribution_free(&timer->cpu);
         distribution_free(&timer->gpu_in_frame);
+        ARRAY_FREE(timer->pass.uses);
         free(timer);
         timer = next;
     }

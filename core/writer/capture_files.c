@@ -13,8 +13,9 @@
 #define LAST_ROWS_NS (600 * MILLISECOND_NS) /* at the end, before the summaries get their turn */
 
 static const char *const names[SUMMARY_COUNT] = {
-    "pipelines.csv",     "timers.csv",  "stalls.csv",  "occupancy.csv", "compiler_statistics.csv",
-    "kernels.occupancy", "hitches.csv", "shaders.csv", "recent.csv"};
+    "pipelines.csv",           "timers.csv",        "stalls.csv",  "occupancy.csv",
+    "compiler_statistics.csv", "kernels.occupancy", "hitches.csv", "shaders.csv",
+    "pipeline_states.csv",     "attachments.csv",   "recent.csv"};
 
 /* One pass over the summaries. */
 struct round {
@@ -43,6 +44,8 @@ static struct round begin_round(struct capture_files *files, struct snapshot *sn
             [SUMMARY_HITCHES] = 1 + snapshot->hitches.version,
             [SUMMARY_SHADERS] =
                 saves && snapshot->timers.cells.failed ? UINT64_MAX : pipelines + ran,
+            [SUMMARY_PIPELINE_STATES] = pipelines,
+            [SUMMARY_ATTACHMENTS] = moment,
             [SUMMARY_RECENT] = moment,
         }};
     for (enum summary_id id = 0; id < SUMMARY_COUNT; id++)
@@ -83,6 +86,10 @@ static bool write_summary(struct capture_files *files, struct snapshot *snapshot
     case SUMMARY_SHADERS:
         return write_shader_files(folder, sources->pipelines, &snapshot->timers,
                                   sources->settings->shaders == SHADERS_SAVE);
+    case SUMMARY_PIPELINE_STATES:
+        return write_pipeline_states_csv(folder, sources->pipelines);
+    case SUMMARY_ATTACHMENTS:
+        return summary_write(folder, names[id], &snapshot->attachments);
     default:
         return write_recent_csv(folder, &snapshot->recent);
     }
@@ -159,8 +166,8 @@ bool capture_files_update(struct capture_files *files, struct snapshot *snapshot
         if (id == SUMMARY_OCCUPANCY)
             update_and_rest(&round, id, SUMMARY_KERNELS, &files->occupancy_rest_until_ns);
         else if (id == SUMMARY_SHADERS)
-            update_and_rest(&round, id, id, &files->shaders_rest_until_ns);
-        else if (id < SUMMARY_OCCUPANCY || id > SUMMARY_KERNELS)
+            update_and_rest(&round, id, SUMMARY_PIPELINE_STATES, &files->shaders_rest_until_ns);
+        else if (id < SUMMARY_OCCUPANCY || (id > SUMMARY_KERNELS && id != SUMMARY_PIPELINE_STATES))
             update_summary(&round, id);
     }
     if (!capture_folder_is_late(&files->folder))

@@ -81,7 +81,8 @@ static void put_pipeline(struct summary *summary, uint32_t id, uint32_t stages,
                                     .kind = "spirv",
                                     .entry_point = "",
                                     .module_name = "",
-                                    .source_file = ""};
+                                    .source_file = "",
+                                    .specialization = ""};
     if (!makeup) {
         put_row(summary, whole, stages, (struct code){.note = CODE_NO_ROOM});
         return;
@@ -90,6 +91,7 @@ static void put_pipeline(struct summary *summary, uint32_t id, uint32_t stages,
         const struct makeup_stage *stage = &makeup->stages.items[i];
         struct shader_file_row row = whole;
         row.entry_point = stage->entry_point;
+        row.specialization = stage->specialization;
         row.module_name = stage->module->name;
         row.source_file = stage->module->source_file;
         put_row(summary, row, stage->stage, stage->module->spirv);

@@ -19,17 +19,20 @@ bool snapshot_take(struct snapshot *snapshot, struct measurements *measurements,
     format_totals(&snapshot->totals, measurements, status);
     snapshot->stall_rows = format_stalls(&snapshot->stalls, measurements);
     format_timers(&snapshot->timers, measurements);
+    format_attachments(&snapshot->attachments, measurements);
     format_recent(&snapshot->recent, &measurements->frames);
     launches_list(&measurements->launches, &snapshot->launches);
     hitches_lend(&streams->hitches, &snapshot->hitches);
-    return !(snapshot->totals.failed || snapshot->stalls.failed || snapshot->timers.cells.failed ||
-             snapshot->recent.csv.failed || snapshot->launches.failed || snapshot->hitches.failed);
+    return !(snapshot->totals.failed || snapshot->stalls.failed || snapshot->attachments.failed ||
+             snapshot->timers.cells.failed || snapshot->recent.csv.failed ||
+             snapshot->launches.failed || snapshot->hitches.failed);
 }
 
 void snapshot_release(struct snapshot *snapshot, struct streams *streams)
 {
     csv_writer_free(&snapshot->totals);
     csv_writer_free(&snapshot->stalls);
+    csv_writer_free(&snapshot->attachments);
     csv_writer_free(&snapshot->timers.cells);
     ARRAY_FREE(snapshot->timers.all);
     csv_writer_free(&snapshot->recent.csv);

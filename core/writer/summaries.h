@@ -71,6 +71,7 @@ struct snapshot {
     struct csv_writer totals; /* rows of capture.csv */
     struct csv_writer stalls;
     uint64_t stall_rows;
+    struct csv_writer attachments;
     struct timer_rows timers;
     struct recent_rows recent;
     struct launch_list launches;
@@ -87,6 +88,7 @@ void format_totals(struct csv_writer *csv, const struct measurements *measuremen
                    const struct capture_status *status);
 void format_timers(struct timer_rows *rows, const struct measurements *measurements);
 void format_recent(struct recent_rows *rows, const struct frames *frames);
+void format_attachments(struct csv_writer *csv, const struct measurements *measurements);
 /* Returns how many rows there are. */
 uint64_t format_stalls(struct csv_writer *csv, const struct measurements *measurements);
 
@@ -111,6 +113,7 @@ bool write_capture_csv(struct capture_folder *folder, const struct capture_facts
 bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *rows,
                       struct pipeline_table *pipelines);
 bool write_recent_csv(struct capture_folder *folder, const struct recent_rows *rows);
+bool write_pipeline_states_csv(struct capture_folder *folder, struct pipeline_table *pipelines);
 bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *pipelines,
                          uint64_t *rows);
 

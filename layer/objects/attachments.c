@@ -105,13 +105,18 @@ void render_pass_attachments(struct attachment_list *list, const struct objects 
     }
 }
 
-static void add_view(struct attachment_list *list, const struct objects *objects, VkImageView view,
-                     struct attachment attachment)
+static void add_view(struct attachment_list *list, const struct objects *objects,
+                     const VkRenderingAttachmentInfo *info, enum attachment_role role,
+                     uint32_t index)
 {
-    if (!view || list->count == PASS_MAX_ATTACHMENTS)
+    if (!info->imageView || list->count == PASS_MAX_ATTACHMENTS)
         return;
-    attachment.name = name_of(objects, view);
-    list->items[list->count++] = attachment;
+    VkFormat format = (VkFormat)handle_map_get(&objects->image_views, HANDLE_KEY(info->imageView));
+    struct attachment *attachment = &list->items[list->count++];
+    *attachment = attachment_with(format, info->loadOp, info->storeOp);
+    attachment->name = name_of(objects, info->imageView);
+    attachment->role = (uint8_t)role;
+    attachment->index = (uint8_t)index;
 }
 
 static void add_rendered(struct attachment_list *list, const struct objects *objects,
@@ -120,10 +125,14 @@ static void add_rendered(struct attachment_list *list, const struct objects *obj
 {
     if (!info || !info->imageView)
         return;
-    add_view(list, objects, info->imageView, (struct attachment){.role = role, .index = index});
+    add_view(list, objects, info, role, index);
+    /* A resolve overwrites the whole render area. */
     if (info->resolveMode != VK_RESOLVE_MODE_NONE)
-        add_view(list, objects, info->resolveImageView,
-                 (struct attachment){.role = ATTACHMENT_RESOLVE, .index = index});
+        add_view(list, objects,
+                 &(VkRenderingAttachmentInfo){.imageView = info->resolveImageView,
+                                              .loadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                                              .storeOp = VK_ATTACHMENT_STORE_OP_STORE},
+                 ATTACHMENT_RESOLVE, index);
 }
 
 void rendering_attachments(struct attachment_list *list, const struct objects *objects,

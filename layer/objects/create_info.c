@@ -74,3 +74,23 @@ struct stage_source source_stage(const struct pipeline_source *source, uint32_t 
 {
     return source->object ? object_stage(source->object) : pipeline_stage(&source->stages[index]);
 }
+
+bool constant_bits(const VkSpecializationInfo *constants, uint32_t index, uint64_t *bits)
+{
+    const VkSpecializationMapEntry *entry = &constants->pMapEntries[index];
+    union {
+        uint8_t u8;
+        uint16_t u16;
+        uint32_t u32;
+        uint64_t u64;
+    } value = {.u64 = 0};
+    if (entry->size > sizeof value || entry->offset >= constants->dataSize ||
+        entry->size > constants->dataSize - entry->offset)
+        return false;
+    memcpy(&value, (const char *)constants->pData + entry->offset, entry->size);
+    *bits = entry->size == 1   ? value.u8
+            : entry->size == 2 ? value.u16
+            : entry->size == 4 ? value.u32
+                               : value.u64;
+    return true;
+}

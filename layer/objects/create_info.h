@@ -55,4 +55,7 @@ static inline uint32_t source_stage_count(const struct pipeline_source *source)
 
 struct stage_source source_stage(const struct pipeline_source *source, uint32_t index);
 
+/* The value of one of its map's entries. False if that is outside the data, or is no scalar. */
+bool constant_bits(const VkSpecializationInfo *constants, uint32_t index, uint64_t *bits);
+
 #endif

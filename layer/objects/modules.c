@@ -3,6 +3,7 @@
 #include "core/shader/spirv.h"
 #include "layer/device/device.h"
 #include "layer/objects/create_info.h"
+#include "layer/objects/state_words.h"
 #include "layer/support/chain.h"
 
 /* `code` is NULL for an identifier or a binary. */
@@ -64,8 +65,10 @@ static bool add_stage(struct device *device, struct makeup *makeup, struct stage
         .stage = source.stage,
         .module = module_of(device, &source),
         .entry_point = name_keep(texts, source.entry),
+        .specialization = specialization_words(texts, source.constants),
     };
-    bool added = stage.module && stage.entry_point && makeup_add_stage(makeup, stage);
+    bool added = stage.module && stage.entry_point && stage.specialization &&
+                 makeup_add_stage(makeup, stage);
     module_release(stage.module);
     return added;
 }
@@ -75,6 +78,13 @@ static bool add_library(struct device *device, struct makeup *makeup, VkPipeline
     struct makeup *library = pipeline_table_makeup(
         &device->pipelines, binding_find(&device->objects.pipelines, HANDLE_KEY(handle)).id);
     bool added = makeup_add_stages(makeup, library);
+    if (added) {
+        makeup->blend = library->blend ? library->blend : makeup->blend;
+        makeup->depth = library->depth ? library->depth : makeup->depth;
+        makeup->samples = library->samples ? library->samples : makeup->samples;
+        makeup->discards |= library->discards;
+        makeup->lacks_depth |= library->lacks_depth;
+    }
     makeup_release(library);
     return added;
 }
@@ -88,6 +98,8 @@ struct makeup *makeup_describe(struct device *device, const void *info)
         whole = add_stage(device, makeup, source_stage(&source, i));
     for (uint32_t i = 0; whole && i < library_count(&source); i++)
         whole = add_library(device, makeup, source.libraries->pLibraries[i]);
+    if (whole && start_of(info).type == VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO)
+        whole = makeup_add_state(device, makeup, info);
     if (!whole)
         makeup_release(makeup);
     return whole ? makeup : NULL;

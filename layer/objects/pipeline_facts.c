@@ -1,14 +1,9 @@
 #include "layer/objects/pipeline_facts.h"
 
 #include "layer/device/device.h"
-#include "layer/objects/render_pass.h"
 #include "layer/occupancy/declared.h"
 #include "layer/support/chain.h"
 
-#define PART_INPUT VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT
-#define PART_GEOMETRY VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT
-#define PART_FRAGMENT VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT
-#define PART_OUTPUT VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT
 #define ALL_PARTS (PART_INPUT | PART_GEOMETRY | PART_FRAGMENT | PART_OUTPUT)
 
 static void mix(struct pipeline_facts *facts, uint64_t value)
@@ -118,7 +113,7 @@ VkGraphicsPipelineLibraryFlagsEXT graphics_parts(const VkGraphicsPipelineCreateI
     return is_library || (libraries && libraries->libraryCount > 0) ? 0 : ALL_PARTS;
 }
 
-static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state)
+bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state)
 {
     for (uint32_t i = 0; info->pDynamicState && i < info->pDynamicState->dynamicStateCount; i++)
         if (info->pDynamicState->pDynamicStates[i] == state)
@@ -130,9 +125,8 @@ static bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState 
 #define MIX_FIXED(state, value)                                                                    \
     mix(facts, is_dynamic(info, VK_DYNAMIC_STATE_##state) ? UINT64_MAX : (uint64_t)(value))
 
-static struct subpass attachments_of(struct device *device,
-                                     const VkGraphicsPipelineCreateInfo *info,
-                                     VkGraphicsPipelineLibraryFlagsEXT parts)
+struct subpass attachments_of(struct device *device, const VkGraphicsPipelineCreateInfo *info,
+                              VkGraphicsPipelineLibraryFlagsEXT parts)
 {
     if (info->renderPass) {
         const struct render_pass *pass =

@@ -5,7 +5,12 @@
 #define VKLAP_LAYER_OBJECTS_PIPELINE_FACTS_H
 
 #include "core/measure/pipeline_table.h"
-#include "layer/support/vulkan.h"
+#include "layer/objects/render_pass.h"
+
+#define PART_INPUT VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT
+#define PART_GEOMETRY VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT
+#define PART_FRAGMENT VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT
+#define PART_OUTPUT VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT
 
 struct device;
 
@@ -21,6 +26,12 @@ uint64_t pipeline_flags(const void *chain, VkPipelineCreateFlags flags);
 
 /* The parts of a graphics pipeline that this structure itself describes. */
 VkGraphicsPipelineLibraryFlagsEXT graphics_parts(const VkGraphicsPipelineCreateInfo *info);
+
+bool is_dynamic(const VkGraphicsPipelineCreateInfo *info, VkDynamicState state);
+
+/* What it draws on, as far as those parts say. */
+struct subpass attachments_of(struct device *device, const VkGraphicsPipelineCreateInfo *info,
+                              VkGraphicsPipelineLibraryFlagsEXT parts);
 
 /* Each takes the matching create info. */
 typedef struct pipeline_facts describe_pipeline(struct device *device, const void *info);

@@ -79,11 +79,28 @@ static void give_role(uint8_t roles[PASS_MAX_ATTACHMENTS], uint32_t index,
         roles[index] = role;
 }
 
-/* `attachment` is for its colour or depth. A stencil aspect has operations of its own. */
-static void describe_attachment(struct attachment_list *list, struct attachment attachment)
+struct attachment attachment_with(VkFormat format, VkAttachmentLoadOp load,
+                                  VkAttachmentStoreOp store)
 {
-    if (list->count < PASS_MAX_ATTACHMENTS)
+    /* The enums agree with Vulkan's, but for the value that an extension added to each. */
+    return (struct attachment){.format = format ? registry_format_name(format) : NULL,
+                               .load = (uint32_t)load < LOAD_NONE ? (uint8_t)load : LOAD_NONE,
+                               .store = (uint32_t)store < STORE_NONE ? (uint8_t)store : STORE_NONE};
+}
+
+/* A stencil aspect has operations of its own, and so is listed apart. */
+static void describe_attachment(struct attachment_list *list, uint8_t index, uint8_t role,
+                                struct attachment attachment, struct attachment stencil)
+{
+    const char *aspect = stencil.format ? strstr(stencil.format, "S8_UINT") : NULL;
+    attachment.index = stencil.index = index;
+    attachment.role = role;
+    stencil.role = role == ATTACHMENT_DEPTH ? ATTACHMENT_STENCIL : role;
+    if ((!aspect || aspect != stencil.format) && list->count < PASS_MAX_ATTACHMENTS)
         list->items[list->count++] = attachment;
+    if (aspect && (role == ATTACHMENT_DEPTH || aspect == stencil.format) &&
+        list->count < PASS_MAX_ATTACHMENTS)
+        list->items[list->count++] = stencil;
 }
 
 /* Likewise for the two versions of a create info. */
@@ -102,8 +119,12 @@ static void describe_attachment(struct attachment_list *list, struct attachment 
             if (used->pDepthStencilAttachment)                                                     \
                 give_role(roles, used->pDepthStencilAttachment->attachment, ATTACHMENT_DEPTH);     \
         }                                                                                          \
-        for (uint32_t at = 0; at < (info)->attachmentCount && at < PASS_MAX_ATTACHMENTS; at++)     \
-            describe_attachment(list, (struct attachment){.role = roles[at], .index = at});        \
+        for (uint32_t at = 0; at < (info)->attachmentCount && at < PASS_MAX_ATTACHMENTS; at++) {   \
+            __typeof__((info)->pAttachments) one = &(info)->pAttachments[at];                      \
+            describe_attachment(                                                                   \
+                list, at, roles[at], attachment_with(one->format, one->loadOp, one->storeOp),      \
+                attachment_with(one->format, one->stencilLoadOp, one->stencilStoreOp));            \
+        }                                                                                          \
     } while (0)
 
 void render_pass_add(struct objects *objects, VkRenderPass handle,

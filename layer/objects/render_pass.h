@@ -24,6 +24,10 @@ struct render_pass {
     struct subpass subpasses[];
 };
 
+/* One with no name, role or place. */
+struct attachment attachment_with(VkFormat format, VkAttachmentLoadOp load,
+                                  VkAttachmentStoreOp store);
+
 void render_pass_add(struct objects *objects, VkRenderPass handle,
                      const VkRenderPassCreateInfo *info);
 void render_pass_add2(struct objects *objects, VkRenderPass handle,

@@ -122,25 +122,10 @@ uint32_t required_subgroup_size(const void *chain)
 static bool find_constant(const void *context, uint32_t constant_id, uint64_t *bits)
 {
     const VkSpecializationInfo *constants = context;
-    for (uint32_t i = 0; constants && i < constants->mapEntryCount; i++) {
-        const VkSpecializationMapEntry *entry = &constants->pMapEntries[i];
-        union {
-            uint8_t u8;
-            uint16_t u16;
-            uint32_t u32;
-            uint64_t u64;
-        } value = {.u64 = 0};
-        if (entry->constantID != constant_id || entry->size > sizeof value ||
-            entry->offset >= constants->dataSize ||
-            entry->size > constants->dataSize - entry->offset)
-            continue;
-        memcpy(&value, (const char *)constants->pData + entry->offset, entry->size);
-        *bits = entry->size == 1   ? value.u8
-                : entry->size == 2 ? value.u16
-                : entry->size == 4 ? value.u32
-                                   : value.u64;
-        return true;
-    }
+    for (uint32_t i = 0; constants && i < constants->mapEntryCount; i++)
+        if (constants->pMapEntries[i].constantID == constant_id &&
+            constant_bits(constants, i, bits))
+            return true;
     return false;
 }
 

@@ -1,4 +1,5 @@
-/* Pipelines and passes with no debug name, whose modules and attachments have one. */
+/* Pipelines and passes with no debug name, whose modules and attachments have one; and some state
+ * for `vklap show` to tell. */
 #include "tests/support/support.h"
 
 static VkPipeline compute_pipeline(struct gpu *gpu, const struct kernel *like,
@@ -92,8 +93,64 @@ static void passes(void)
     gpu_close(&gpu);
 }
 
+static void draw_with_less(VkGraphicsPipelineCreateInfo *info)
+{
+    static const VkDynamicState write = VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE;
+    static const VkPipelineDynamicStateCreateInfo dynamic = {
+        VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO, NULL, 0, 1, &write};
+    static const VkPipelineDepthStencilStateCreateInfo depth = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+        .depthTestEnable = VK_TRUE,
+        .depthCompareOp = VK_COMPARE_OP_LESS};
+    static const VkPipelineRenderingCreateInfo rendering = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .depthAttachmentFormat = VK_FORMAT_D16_UNORM};
+    info->pNext = &rendering;
+    info->pDynamicState = &dynamic;
+    info->pDepthStencilState = &depth;
+    info->pColorBlendState = NULL;
+}
+
+/* A blended draw, and three passes on a depth image, of which the first clears it. */
+static void state(void)
+{
+    struct gpu gpu;
+    gpu_open(&gpu, NULL);
+    struct canvas canvas = canvas_create(&gpu, &(struct canvas_options){.name = "main"});
+    struct canvas dynamic = canvas_create(&gpu, &(struct canvas_options){.dynamic = true});
+    struct brush blended = brush_create(
+        &gpu, &canvas, &(struct brush_options){.name = "blended", .variant = 1U << 30});
+    brush_create(&gpu, &dynamic, &(struct brush_options){.name = "tested", .edit = draw_with_less});
+    struct image depth = image_create(
+        &gpu, &(struct image_options){.width = 8, .height = 8, .format = VK_FORMAT_D16_UNORM});
+    GPU_NAME(&gpu, IMAGE, depth.handle, "shadow map");
+
+    VkCommandBuffer commands = commands_begin(&gpu, 0);
+    canvas_begin(commands, &canvas, 0);
+    brush_draw(commands, &blended, 2, 1);
+    canvas_end(commands, &canvas);
+    image_prepare(commands, &depth);
+    for (int pass = 0; pass < 3; pass++) {
+        VkRenderingAttachmentInfo attachment = {
+            .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+            .imageView = depth.view,
+            .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+            .loadOp = pass ? VK_ATTACHMENT_LOAD_OP_LOAD : VK_ATTACHMENT_LOAD_OP_CLEAR,
+            .storeOp = pass ? VK_ATTACHMENT_STORE_OP_NONE : VK_ATTACHMENT_STORE_OP_STORE};
+        vkCmdBeginRendering(commands, &(VkRenderingInfo){.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                                         .renderArea.extent = depth.extent,
+                                                         .layerCount = 1,
+                                                         .pDepthAttachment = &attachment});
+        vkCmdEndRendering(commands);
+        full_barrier(commands);
+    }
+    commands_run(&gpu, commands);
+    gpu_close(&gpu);
+}
+
 int main(int argc, char **argv)
 {
-    static const struct scenario scenarios[] = {{"modules", modules}, {"passes", passes}};
+    static const struct scenario scenarios[] = {
+        {"modules", modules}, {"passes", passes}, {"state", state}};
     return run_scenario(argc, argv, scenarios, COUNT_OF(scenarios));
 }
