@@ -20,6 +20,12 @@ class Table(BrowserTest):
     def sort(self, title):
         self.browser.click("th button", title)
 
+    def test_titles_are_shown_as_text(self):
+        capture = Synthetic()
+        capture.submit(pipeline("comp 1a2b3c4d", MS, title="<b>blur 1a2b3c4d"))
+        self.open_capture(capture)
+        self.assertEqual(self.names(), [QUEUE, "<b>blur 1a2b3c4d"])
+
     def test_every_column_sorts_siblings(self):
         self.open_capture(game(5))
         self.sort("frame timers")

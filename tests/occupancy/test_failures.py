@@ -25,7 +25,7 @@ class FailureTest(SimulationTest):
         for number in itertools.count(1):
             gpu, env = plan(number)
             gpu |= RTX_4090 | {"executables": served}
-            run = self.play(SCRIPT, gpu, env=env, settings={"occupancy": "on"})
+            run = self.play(SCRIPT, gpu, env=env, settings={"occupancy": "on", "shaders": "save"})
             complete = [c for c in run.captures if c.facts["state"] == "complete"]
             rows = [row for capture in complete for row in table(capture, "occupancy.csv")]
             for row, ((stage, column), value) in itertools.product(rows, EXPECTED.items()):
@@ -34,6 +34,11 @@ class FailureTest(SimulationTest):
                     self.assertTrue(row["note"], f"failure {number}: {row}")
                     notes |= set(row["note"].split())
             for capture in complete:
+                for row in table(capture, "shaders.csv"):
+                    self.assertNotEqual(bool(row["file"]), bool(row["note"]), f"failure {number}")
+                    if row["file"] and row["stage"] == "vert+frag":
+                        text = (capture.folder / row["file"]).read_text()
+                        self.assertEqual(text.count("code of"), 2, f"failure {number}")
                 self.assertLessEqual(
                     {k["Kernel occupancy"] for k in kernels(capture)[1]}, {"50", "-1"}
                 )

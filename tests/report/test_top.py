@@ -40,6 +40,19 @@ class WithoutATerminal(CommandTest):
         self.assertIn("frames 72 to 199", output)
         self.assertRegex(output, r"scene +1.99ms +1.3[56]ms +720us +1.99ms( +2.00us){4}\n")
 
+    def test_it_shows_titles_as_do_the_causes_of_hitches(self):
+        capture = Synthetic()
+        for frame in range(60):
+            capture.submit(
+                pipeline("comp 1a2b", (90 if frame == 30 else 9) * MS, title="blur 1a2b")
+            )
+            capture.end_frame()
+        folder = capture.write(self.root)
+        self.assertIn("blur 1a2b", self.vklap("top", folder).stdout)
+        report = self.vklap("report", folder).stdout
+        self.assertRegex(report, r"(?s)Hitches .*\+81.0 ms.* blur 1a2b")
+        self.assertNotIn("comp 1a2b", report)
+
     def test_it_names_stale_files(self):
         capture = running(stale_files="recent.csv", stale_since_ns=3000 * MS)
         output = self.vklap("top", capture.write(self.root)).stdout

@@ -88,6 +88,8 @@ class Shortage(SimulationTest):
 
         def attempt(number):
             plan = {"SIM_FAIL_HOST": f"{threads}:{number}{suffix}"}
+            # Saving only adds allocations, and one failure at a time reaches them all.
+            plan["VKLAP_SHADERS"] = "off" if suffix else "save"
             return self.play(SCRIPT, GPU, output=OUTPUT, env=env | plan)
 
         return self.fail_each(attempt)
