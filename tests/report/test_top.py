@@ -49,8 +49,8 @@ class WithoutATerminal(CommandTest):
             capture.end_frame()
         folder = capture.write(self.root)
         self.assertIn("blur 1a2b", self.vklap("top", folder).stdout)
-        report = self.vklap("report", folder).stdout
-        self.assertRegex(report, r"(?s)Hitches .*\+81.0 ms.* blur 1a2b")
+        report = self.vklap("report", folder, "--by", "frame").stdout
+        self.assertRegex(report, r"\+81.0 ms.* blur 1a2b")
         self.assertNotIn("comp 1a2b", report)
 
     def test_it_names_stale_files(self):

@@ -63,7 +63,7 @@ const struct capture *capture_load_summaries(const char *folder);
 const struct capture *capture_load(const char *folder, const struct renames *renames);
 
 /* Accepts NULL. */
-void capture_free(const struct capture *capture);
+void capture_free(const struct capture *loaded);
 
 static inline bool capture_is_imported(const struct capture *capture)
 {
