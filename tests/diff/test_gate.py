@@ -57,7 +57,7 @@ class FrameTime(GateTest):
 
     def test_stutters_that_differ_from_run_to_run_do_not_pass(self):
         new = self.temporary_folder()
-        for i, ms in enumerate((4, 8, 12, 16, 24)):
+        for i, ms in enumerate((2, 6, 10, 20, 30)):
             one = self.side(
                 frame_ms=lambda frame, ms=ms: 8 + ms * (frame % 4 == 3), scatter=[1], run_id=i
             )
