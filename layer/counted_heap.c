@@ -28,7 +28,7 @@ static void *counted(void *block, size_t replaced_bytes)
     return block;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's names */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier): the linker's names */
 void *__real_malloc(size_t bytes), *__wrap_malloc(size_t bytes);
 void *__real_calloc(size_t count, size_t bytes), *__wrap_calloc(size_t count, size_t bytes);
 void *__real_realloc(void *block, size_t bytes), *__wrap_realloc(void *block, size_t bytes);
@@ -73,4 +73,4 @@ void __wrap_free(void *block)
     atomic_fetch_sub_explicit(&heap_bytes, size_of(block), memory_order_relaxed);
     __real_free(block);
 }
-/* NOLINTEND(bugprone-reserved-identifier) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier) */

@@ -44,3 +44,5 @@ set_target_properties(sim_unloader PROPERTIES
 
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
 vklap_python_tests(FILES ${tests})
+# It is by far the longest, so it starts first and does not run on alone at the end.
+set_tests_properties(sim.shortage PROPERTIES COST 1000)

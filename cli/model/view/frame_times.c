@@ -29,9 +29,9 @@ void frame_times_finish(struct frame_times *times)
 void frame_times_add(struct frame_times *times, uint64_t frame, uint64_t column, uint64_t ns)
 {
     struct frame_time added = {frame, column, ns};
-    struct frame_time *last = times->sums.count ? &times->sums.items[times->sums.count - 1] : NULL;
-    if (last && compare_places(last, &added) == 0) {
-        last->ns = whole_sum(last->ns, ns);
+    size_t last = times->sums.count - 1;
+    if (times->sums.count > 0 && compare_places(&times->sums.items[last], &added) == 0) {
+        times->sums.items[last].ns = whole_sum(times->sums.items[last].ns, ns);
         return;
     }
     MUST_PUSH(times->sums, added);

@@ -174,7 +174,8 @@ SIM_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
 {
     if (clock != CLOCK_MONOTONIC)
         return read_real_clock(clock, time);
-    *time = timespec_of(sim_time_is_held() ? atomic_fetch_add(&held_ns, TICK_NS) + TICK_NS : now_ns());
+    *time =
+        timespec_of(sim_time_is_held() ? atomic_fetch_add(&held_ns, TICK_NS) + TICK_NS : now_ns());
     return 0;
 }
 

@@ -36,7 +36,8 @@ static bool fails(const char *function)
     return true;
 }
 
-/* NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses): the linker's names */
+/* NOLINTBEGIN(clang-diagnostic-reserved-identifier, bugprone-macro-parentheses): the linker's names
+ */
 #define WRAP(type, function, failure, parameters, arguments)                                       \
     type __real_##function parameters;                                                             \
     type __wrap_##function parameters;                                                             \
@@ -57,4 +58,4 @@ WRAP(int, pthread_create, EAGAIN,
      (pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *), void *argument),
      (thread, attributes, run, argument))
 /* clang-format on */
-/* NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses) */
+/* NOLINTEND(clang-diagnostic-reserved-identifier, bugprone-macro-parentheses) */
