@@ -59,14 +59,9 @@ void sheet_remark(struct sheet *sheet, const char *text)
 
 void sheet_table_part(struct sheet *sheet, struct table *table, bool is_first)
 {
-    if (is_first) {
+    if (is_first)
         begin_block(sheet);
-        table_lay_out(table, sheet->is_markdown ? UNLIMITED_WIDTH : terminal_width(sheet->out));
-    }
-    for (size_t row = is_first ? TABLE_HEADER : 0; row != table_row_count(table); row++) {
-        (sheet->is_markdown ? table_print_markdown_row : table_print_row)(table, row, sheet->out);
-        fputc('\n', sheet->out);
-    }
+    table_print_part(table, sheet->out, sheet->is_markdown, is_first);
     table_clear_rows(table);
 }
 

@@ -183,16 +183,7 @@ void table_print_row(const struct table *table, size_t row, FILE *out)
     }
 }
 
-void table_print(struct table *table, FILE *out)
-{
-    table_lay_out(table, terminal_width(out));
-    for (size_t row = TABLE_HEADER; row != table_row_count(table); row++) {
-        table_print_row(table, row, out);
-        fputc('\n', out);
-    }
-}
-
-void table_print_markdown_row(const struct table *table, size_t row, FILE *out)
+static void print_markdown_row(const struct table *table, size_t row, FILE *out)
 {
     for (size_t i = 0; i < table->column_count; i++) {
         if (table->widths[i] == 0)
@@ -209,4 +200,19 @@ void table_print_markdown_row(const struct table *table, size_t row, FILE *out)
         if (table->widths[i] > 0)
             fputs(table->columns[i].left ? "|:---" : "|---:", out);
     fputc('|', out);
+}
+
+void table_print_part(struct table *table, FILE *out, bool is_markdown, bool is_first)
+{
+    if (is_first)
+        table_lay_out(table, is_markdown ? UNLIMITED_WIDTH : terminal_width(out));
+    for (size_t row = is_first ? TABLE_HEADER : 0; row != table_row_count(table); row++) {
+        (is_markdown ? print_markdown_row : table_print_row)(table, row, out);
+        fputc('\n', out);
+    }
+}
+
+void table_print(struct table *table, FILE *out)
+{
+    table_print_part(table, out, false, true);
 }

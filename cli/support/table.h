@@ -54,11 +54,14 @@ size_t table_row_count(const struct table *table);
 
 void table_print(struct table *table, FILE *out);
 
-/* The steps of table_print, for a caller that scrolls, or prints rows as they come. A row, which
+/* The rows that it has now, as text or as Markdown. The first part sets the layout and has the
+ * header. */
+void table_print_part(struct table *table, FILE *out, bool is_markdown, bool is_first);
+
+/* The steps of table_print, for a caller that scrolls. A row, which
  * may be TABLE_HEADER, is printed with no line end. Clearing the rows keeps the layout. */
 void table_lay_out(struct table *table, size_t width);
 void table_print_row(const struct table *table, size_t row, FILE *out);
-void table_print_markdown_row(const struct table *table, size_t row, FILE *out);
 void table_clear_rows(struct table *table);
 
 #endif

@@ -199,6 +199,16 @@ static inline bool diff_row_is_total(const struct diff_row *row)
     return strcmp(row->kind, "total") == 0;
 }
 
+static inline bool diff_row_is_queue(const struct diff_row *row)
+{
+    return strcmp(row->kind, "queue") == 0;
+}
+
+static inline bool diff_row_is_frame_time(const struct diff_row *row)
+{
+    return strcmp(row->kind, "frame") == 0;
+}
+
 void diff_row_free(struct diff_row *row);
 void comparison_free(struct comparison *comparison);
 

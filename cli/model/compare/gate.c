@@ -55,7 +55,7 @@ static char *name_subject(const struct gate *gate)
 {
     size_t timers = 0;
     for (size_t i = 0; i < gate->rows.count; i++)
-        timers += strcmp(gate->rows.items[i]->kind, "frame") != 0;
+        timers += !diff_row_is_frame_time(gate->rows.items[i]);
     char *text = timers < gate->rows.count ? must_strdup("frame time") : NULL;
     bool is_plural = timers > 1 || (text && timers > 0);
     if (timers > 0)

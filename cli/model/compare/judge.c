@@ -57,8 +57,8 @@ static bool says_nothing(const struct comparison *comparison, const struct diff_
     bool is_empty =
         !(row->value[BASE] > 0) && !(row->value[NEW] > 0) && !row->lacks[BASE] && !row->lacks[NEW];
     /* A queue's calls are batches, which a program may regroup without any change in its work. */
-    bool is_per_batch = comparison->options->per == PER_CALL && row->has_children &&
-                        strcmp(row->kind, "queue") == 0;
+    bool is_per_batch =
+        comparison->options->per == PER_CALL && row->has_children && diff_row_is_queue(row);
     return is_per_batch ||
            (is_empty && (diff_row_is_total(row) || diff_is_of_count(comparison->options)));
 }

@@ -11,16 +11,12 @@ struct reading {
     bool with_unchecked_warm_up;
 };
 
-static bool is_frame_time(const struct diff_row *row)
-{
-    return strcmp(row->kind, "frame") == 0;
-}
-
 static bool is_percentile(const struct comparison *comparison, const struct diff_row *row,
                           enum basis basis)
 {
-    return is_frame_time(row) ? row == &comparison->frame_time[FRAME_PERCENTILE]
-                              : diff_is_of_percentile(comparison->options) && basis != PER_RUN;
+    return diff_row_is_frame_time(row)
+               ? row == &comparison->frame_time[FRAME_PERCENTILE]
+               : diff_is_of_percentile(comparison->options) && basis != PER_RUN;
 }
 
 /* A first call may stand out as warm-up in a long run and not in a short one. */
@@ -80,18 +76,18 @@ static struct finding find_change(const struct comparison *comparison, const str
     struct sample base = sample_of(comparison, row, BASE, reading);
     struct sample new = sample_of(comparison, row, NEW, reading);
     double bias = is_percentile(comparison, row, reading.basis) ? PERCENTILE_STEP : 0;
-    struct finding finding = {{sample_mean(&base), sample_mean(&new)},
-                              change_between(&base, &new, bias)};
-    if (diff_is_of_count(comparison->options) && !is_frame_time(row))
-        finding.change = change_in_count(&base, &new, open_frame_share(comparison, reading.basis));
-    return finding;
+    bool is_count = diff_is_of_count(comparison->options) && !diff_row_is_frame_time(row);
+    return (struct finding){
+        {sample_mean(&base), sample_mean(&new)},
+        is_count ? change_in_count(&base, &new, open_frame_share(comparison, reading.basis))
+                 : change_between(&base, &new, bias)};
 }
 
 static enum basis basis_of(const struct comparison *comparison, const struct diff_row *row)
 {
     const struct diff_options *options = comparison->options;
     enum basis basis = options->per;
-    if (is_frame_time(row))
+    if (diff_row_is_frame_time(row))
         return PER_FRAME;
     if (row->is_run_total)
         return PER_RUN;
@@ -127,7 +123,7 @@ static double share_on(const struct comparison *comparison, const struct diff_ro
                        enum basis basis, double value)
 {
     const struct side_summary *base = &comparison->sides[BASE];
-    if (is_frame_time(row))
+    if (diff_row_is_frame_time(row))
         return value / row->value[BASE];
     /* With --per call, the total is one call of each timer. */
     bool is_by_calls = basis == PER_CALL && !diff_row_is_total(row);
@@ -190,13 +186,12 @@ static struct finding find_fair_change(const struct comparison *comparison, stru
 static const char *find_lack(const struct comparison *comparison, const struct diff_row *row,
                              enum side side)
 {
-    bool is_queue = strcmp(row->kind, "queue") == 0;
     const char *why = row->lacks[side];
     for (size_t i = 0; !why && i < comparison->sides[side].runs; i++) {
         const struct run_facts *facts = &comparison->sides[side].facts[i];
         const struct run_figures *run = &row->runs[side][i];
         if (!run->ran)
-            why = facts->lacks_absent[is_queue];
+            why = facts->lacks_absent[diff_row_is_queue(row)];
         else if (isnan(run->value[row->basis]) &&
                  !(isnan(row->value[BASE]) && isnan(row->value[NEW])))
             why = "some runs do not have the figure";
