@@ -6,15 +6,16 @@
  *
  * The layer's collector must still wake as often as it would have. So its sleeps are caught too,
  * and the script moves time on in steps: to the collector's next deadline, and no further until the
- * collector is asleep again. */
+ * collector is asleep again. That holds from the moment its thread is made, however late the system
+ * first lets it run. */
 #include "tests/sim/driver/clock.h"
 #include "tests/sim/driver/public.h"
 
 #include <dlfcn.h>
 #include <pthread.h>
 #include <semaphore.h>
+#include <signal.h>
 #include <stdatomic.h>
-#include <string.h>
 #include <time.h>
 
 #define SECOND_NS UINT64_C(1000000000)
@@ -27,7 +28,7 @@
 
 static atomic_bool is_held;
 static _Atomic uint64_t held_ns, ahead_ns;
-static _Thread_local bool is_script;
+static _Thread_local bool is_script, is_collector, blocks_signals;
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
@@ -35,6 +36,7 @@ static struct {
     bool exists, is_asleep;
     sem_t *alarm; /* or NULL */
     uint64_t until_ns;
+    void *(*run)(void *);
 } collector;
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
@@ -83,32 +85,29 @@ static bool is_rung(void)
     return collector.alarm && sem_getvalue(collector.alarm, &rings) == 0 && rings > 0;
 }
 
-static void note_exit(void *unused)
+static void set_collector_exists(bool exists)
 {
     pthread_mutex_lock(&lock);
-    collector.exists = false;
+    collector.exists = exists;
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&lock);
 }
 
-static void watch_for_exit(void)
+static void *run_collector(void *argument)
 {
-    static _Thread_local bool is_watched;
-    pthread_key_t key;
-    if (!is_watched && pthread_key_create(&key, note_exit) == 0)
-        is_watched = pthread_setspecific(key, &collector) == 0;
+    is_collector = true;
+    void *result = collector.run(argument);
+    set_collector_exists(false);
+    return result;
 }
 
 /* Returns when the deadline has come, the alarm was rung, or time flows again. */
 static void sleep_while_held(sem_t *alarm, uint64_t until_ns)
 {
-    char name[16] = "";
-    pthread_getname_np(pthread_self(), name, sizeof name);
-    if (strcmp(name, "vklap-collector") != 0)
+    if (!is_collector)
         return;
-    watch_for_exit();
     pthread_mutex_lock(&lock);
-    collector.exists = collector.is_asleep = true;
+    collector.is_asleep = true;
     collector.alarm = alarm;
     collector.until_ns = until_ns;
     pthread_cond_broadcast(&changed);
@@ -177,6 +176,27 @@ SIM_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
     *time =
         timespec_of(sim_time_is_held() ? atomic_fetch_add(&held_ns, TICK_NS) + TICK_NS : now_ns());
     return 0;
+}
+
+SIM_EXPORT int pthread_sigmask(int how, const sigset_t *restrict mask, sigset_t *restrict before)
+{
+    if (mask)
+        blocks_signals = how == SIG_SETMASK && sigismember(mask, SIGTERM);
+    return REAL(pthread_sigmask)(how, mask, before);
+}
+
+/* Of the threads that the script's calls make, only the layer's starts with signals blocked. */
+SIM_EXPORT int pthread_create(pthread_t *restrict thread, const pthread_attr_t *restrict attributes,
+                              void *(*run)(void *), void *restrict argument)
+{
+    if (!sim_time_is_held() || !blocks_signals)
+        return REAL(pthread_create)(thread, attributes, run, argument);
+    collector.run = run;
+    set_collector_exists(true);
+    int error = REAL(pthread_create)(thread, attributes, run_collector, argument);
+    if (error)
+        set_collector_exists(false);
+    return error;
 }
 
 SIM_EXPORT int sem_wait(sem_t *alarm)
