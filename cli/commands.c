@@ -1,11 +1,13 @@
 #include "cli/commands.h"
 
+#include "cli/commands/annotate/annotate.h"
 #include "cli/commands/diff/diff.h"
 #include "cli/commands/doctor/doctor.h"
 #include "cli/commands/export/export.h"
 #include "cli/commands/html/html.h"
 #include "cli/commands/list/list.h"
 #include "cli/commands/occupancy/occupancy.h"
+#include "cli/commands/peaks/peaks.h"
 #include "cli/commands/report/report.h"
 #include "cli/commands/rows/rows.h"
 #include "cli/commands/run/run.h"
@@ -57,6 +59,8 @@ const struct subcommand commands[] = {
     {&run_syntax, run_command},
     {&report_syntax, report_command},
     {&show_syntax, show_command},
+    {&annotate_syntax, annotate_command},
+    {&peaks_syntax, peaks_command},
     {&html_syntax, html_command},
     {&diff_syntax, diff_command},
     {&list_syntax, list_command},

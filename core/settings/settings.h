@@ -32,9 +32,12 @@ enum occupancy_mode {
     OCCUPANCY_ON,
 };
 
+/* Bits. */
 enum shaders_mode {
     SHADERS_OFF,
     SHADERS_SAVE,
+    SHADERS_COUNT,
+    SHADERS_BOTH,
 };
 
 enum vsync {

@@ -29,7 +29,7 @@ static struct round begin_round(struct capture_files *files, struct snapshot *sn
     uint64_t pipelines = 1 + pipeline_table_changes(files->sources.pipelines);
     uint64_t shaders = pipelines + shader_table_changes(files->sources.shaders);
     uint64_t moment = 1 + snapshot->status.now_ns;
-    bool saves = files->sources.settings->shaders == SHADERS_SAVE;
+    bool saves = files->sources.settings->shaders & SHADERS_SAVE;
     uint64_t ran = saves ? count_pipeline_timers(&snapshot->timers) : 0;
     struct round round = {
         files, snapshot,
@@ -85,7 +85,7 @@ static bool write_summary(struct capture_files *files, struct snapshot *snapshot
         return hitch_files_write(&files->hitches, folder, &snapshot->hitches, sources->headers);
     case SUMMARY_SHADERS:
         return write_shader_files(folder, sources->pipelines, &snapshot->timers,
-                                  sources->settings->shaders == SHADERS_SAVE);
+                                  sources->settings->shaders & SHADERS_SAVE);
     case SUMMARY_PIPELINE_STATES:
         return write_pipeline_states_csv(folder, sources->pipelines);
     case SUMMARY_ATTACHMENTS:

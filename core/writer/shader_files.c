@@ -82,7 +82,11 @@ static void put_pipeline(struct summary *summary, uint32_t id, uint32_t stages,
                                     .entry_point = "",
                                     .module_name = "",
                                     .source_file = "",
-                                    .specialization = ""};
+                                    .specialization = "",
+                                    .counted_in = BLANK,
+                                    .counted_as = BLANK,
+                                    .count_note = "",
+                                    .late_depth = BLANK};
     if (!makeup) {
         put_row(summary, whole, stages, (struct code){.note = CODE_NO_ROOM});
         return;

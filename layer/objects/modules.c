@@ -15,7 +15,7 @@ static struct module *read_module(struct device *device, const uint32_t *code, s
     if (!module)
         return NULL;
     module->source_file = source_file;
-    if (device->settings.shaders == SHADERS_OFF)
+    if (!(device->settings.shaders & SHADERS_SAVE))
         module->spirv.note = CODE_OFF;
     else if (!code || !code_bytes)
         module->spirv.note = CODE_NO_SPIRV;

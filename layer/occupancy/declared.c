@@ -61,7 +61,7 @@ static shader_note_set reason_not_to_ask(struct device *device,
 static uint32_t wanted_flags(const struct device *device, const struct pipeline_source *source)
 {
     bool is_whole = !(source->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) && !library_count(source);
-    bool saves = device->settings.shaders == SHADERS_SAVE && is_whole;
+    bool saves = (device->settings.shaders & SHADERS_SAVE) && is_whole;
     return STATISTICS_FLAG | (saves ? DISASSEMBLY_FLAG : 0);
 }
 
@@ -185,7 +185,7 @@ static void add_stage(struct declaration *declaration, const struct stage_source
 static enum code_note why_no_disassembly(const struct device *device, shader_note_set notes,
                                          uint64_t passed_flags)
 {
-    if (device->settings.shaders == SHADERS_OFF)
+    if (!(device->settings.shaders & SHADERS_SAVE))
         return CODE_OFF;
     if (notes & (SHADER_NOTE(NOT_OFFERED) | SHADER_NOTE(SHADER_OBJECT)))
         return CODE_NOT_OFFERED;

@@ -10,7 +10,7 @@ enum asking occupancy_asking(const struct instance *instance)
 {
     if (instance->settings.occupancy != OCCUPANCY_AUTO)
         return instance->settings.occupancy == OCCUPANCY_ON ? ASK_ALL : ASK_NONE;
-    if (instance->settings.shaders == SHADERS_SAVE)
+    if (instance->settings.shaders & SHADERS_SAVE)
         return ASK_ALL; /* for the disassembly, which needs the same extension */
     /* These compile during play, where a missed cache is a stutter. */
     bool translates =
