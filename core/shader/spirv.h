@@ -41,4 +41,10 @@ struct spirv_facts spirv_facts(const struct spirv_module *module, enum shader_st
                                const char *entry_name, spirv_specializer *specialize,
                                const void *context);
 
+/* The value of each integer constant, by id, which the caller frees. It is 0 for any other id, and
+ * where it is unknown or needs more than 32 bits. NULL if the code is malformed or memory ran out.
+ */
+uint32_t *spirv_constants(const uint32_t *code, size_t code_bytes, spirv_specializer *specialize,
+                          const void *context);
+
 #endif

@@ -1,6 +1,7 @@
 /* Lays out types, and answers for one entry point. */
 #include "core/shader/rounding.h"
 #include "core/shader/spirv_graph.h"
+#include "core/shader/spirv_words.h"
 
 #include <string.h>
 
@@ -143,6 +144,17 @@ static struct spirv_value evaluate(const struct spirv_evaluation *run, uint32_t 
     }
 }
 
+/* The caller frees the values, which are NULL if memory ran out. */
+static struct spirv_evaluation evaluate_all(const struct spirv_module *module,
+                                            spirv_specializer *specialize, const void *context)
+{
+    struct spirv_evaluation run = {module, calloc(module->nodes.count, sizeof *run.values),
+                                   specialize, context};
+    for (uint32_t i = 0; run.values && i < module->nodes.count; i++)
+        run.values[i] = evaluate(&run, i);
+    return run;
+}
+
 static bool take_workgroup(const struct spirv_value *size, uint32_t workgroup[3])
 {
     uint64_t invocations = 1;
@@ -192,16 +204,34 @@ struct spirv_facts spirv_facts(const struct spirv_module *module, enum shader_st
     const struct spirv_entry *entry = find_entry(module, stage, entry_name);
     if (!entry)
         return facts;
-    struct spirv_evaluation run = {module, calloc(module->nodes.count, sizeof *run.values),
-                                   specialize, context};
+    struct spirv_evaluation run = evaluate_all(module, specialize, context);
     if (!run.values)
         return facts;
-
-    for (uint32_t i = 0; i < module->nodes.count; i++)
-        run.values[i] = evaluate(&run, i);
     facts.has_workgroup = find_workgroup(&run, entry, facts.workgroup);
     facts.has_shared_bytes = has_size(&run.values[entry->shared_node]);
     facts.shared_bytes = run.values[entry->shared_node].bytes;
     free(run.values);
     return facts;
+}
+
+uint32_t *spirv_constants(const uint32_t *code, size_t code_bytes, spirv_specializer *specialize,
+                          const void *context)
+{
+    uint32_t id_bound = spirv_has_header(code, code_bytes) ? code[SPIRV_HEADER_ID_BOUND] : 0;
+    uint32_t *by_id = id_bound ? calloc(id_bound, sizeof *by_id) : NULL;
+    struct spirv_module *module = by_id ? spirv_read_graph(code, code_bytes, by_id) : NULL;
+    struct spirv_value *values = module ? evaluate_all(module, specialize, context).values : NULL;
+    spirv_free(module);
+    if (!values) {
+        free(by_id);
+        return NULL;
+    }
+    for (uint32_t id = 0; id < id_bound; id++) {
+        const struct spirv_value *value = &values[by_id[id]];
+        by_id[id] = spirv_lane_known(value, 0) && value->lanes[0] <= UINT32_MAX
+                        ? (uint32_t)value->lanes[0]
+                        : 0;
+    }
+    free(values);
+    return by_id;
 }

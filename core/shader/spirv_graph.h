@@ -99,6 +99,10 @@ static inline bool spirv_lane_known(const struct spirv_value *value, uint32_t la
     return lane < value->lane_count && (value->known_lanes >> lane & 1);
 }
 
+/* Every type and constant, and no entry point. `nodes_by_id` has room for the module's id bound. */
+struct spirv_module *spirv_read_graph(const uint32_t *code, size_t code_bytes,
+                                      uint32_t *nodes_by_id);
+
 /* Drops the nodes that no entry point needs. False if memory ran out. */
 bool spirv_prune(struct spirv_module *module);
 

@@ -1,23 +1,14 @@
-/* Turns a module's words into the graph. Every word is reached through `operand`. */
+/* Turns a module's words into the graph. Every word is reached through spirv_word. */
 #include "core/shader/spirv_graph.h"
 #include "core/shader/spirv_operands.h"
+#include "core/shader/spirv_words.h"
 
 #include <string.h>
 
-#define HEADER_WORDS 5
-#define HEADER_ID_BOUND 3
-#define MAX_ID_BOUND 0x400000 /* SPIR-V's universal limit */
-#define MAX_CODE_WORDS (1U << 28)
 #define OP_UNTYPED_VARIABLE 4418 /* newer than the oldest headers that we build with */
 
 /* Entry points may share one large call tree, which is walked for each of them. */
 #define MAX_WALK_STEPS (1U << 22)
-
-struct instruction {
-    const uint32_t *words;
-    uint32_t count;
-    uint32_t opcode;
-};
 
 struct decoration {
     uint32_t target, member, kind, value;
@@ -34,8 +25,7 @@ struct symbol {
 #define SYMBOL_BIT (1U << 31)
 
 struct reader {
-    const uint32_t *code;
-    size_t word_count;
+    struct spirv_instruction start;
     struct spirv_module *module;
     bool failed;
 
@@ -50,25 +40,12 @@ struct reader {
 
 #define PUSH(reader, array, ...) ((reader)->failed |= !ARRAY_PUSH(array, __VA_ARGS__))
 
-/* 0, which is no id, past the instruction's end. */
-static uint32_t operand(const struct instruction *instruction, uint32_t index)
+static bool next_instruction(struct reader *reader, struct spirv_instruction *at)
 {
-    return index < instruction->count ? instruction->words[index] : 0;
-}
-
-/* Starts from an instruction that is all zeros. */
-static bool next_instruction(struct reader *reader, struct instruction *instruction)
-{
-    size_t at = HEADER_WORDS;
-    if (instruction->words)
-        at = (size_t)(instruction->words - reader->code) + instruction->count;
-    if (reader->failed || at == reader->word_count)
-        return false;
-
-    uint32_t count = reader->code[at] >> SpvWordCountShift;
-    reader->failed = count == 0 || count > reader->word_count - at;
-    *instruction = (struct instruction){reader->code + at, count, reader->code[at] & SpvOpCodeMask};
-    return !reader->failed;
+    if (!reader->failed && spirv_next(at))
+        return true;
+    reader->failed |= at->words != at->end;
+    return false;
 }
 
 static uint32_t meaning_of(const struct reader *reader, uint32_t id)
@@ -94,10 +71,10 @@ static void define(struct reader *reader, uint32_t id, uint32_t meaning)
         reader->by_id[id] = meaning;
 }
 
-static void read_entry_point(struct reader *reader, const struct instruction *instruction)
+static void read_entry_point(struct reader *reader, const struct spirv_instruction *instruction)
 {
-    struct spirv_entry entry = {.function_id = operand(instruction, 2)};
-    switch (operand(instruction, 1)) {
+    struct spirv_entry entry = {.function_id = spirv_word(instruction, 2)};
+    switch (spirv_word(instruction, 1)) {
     case SpvExecutionModelGLCompute:
         entry.stage = SHADER_COMPUTE;
         break;
@@ -124,7 +101,8 @@ static void read_entry_point(struct reader *reader, const struct instruction *in
 /* Most modules are graphics shaders, and reading them ends here, a few words in. */
 static void read_entry_points(struct reader *reader)
 {
-    for (struct instruction instruction = {0}; next_instruction(reader, &instruction);) {
+    for (struct spirv_instruction instruction = reader->start;
+         next_instruction(reader, &instruction);) {
         if (instruction.opcode == SpvOpEntryPoint)
             read_entry_point(reader, &instruction);
         else if (instruction.opcode == SpvOpDecorate || instruction.opcode == SpvOpFunction)
@@ -155,16 +133,16 @@ static uint32_t decoration_of(const struct reader *reader, uint32_t id, uint32_t
 
 static void read_decorations(struct reader *reader)
 {
-    for (struct instruction at = {0};
+    for (struct spirv_instruction at = reader->start;
          next_instruction(reader, &at) && at.opcode != SpvOpFunction;) {
-        struct decoration decoration = {.target = operand(&at, 1), .member = SPIRV_ABSENT};
+        struct decoration decoration = {.target = spirv_word(&at, 1), .member = SPIRV_ABSENT};
         uint32_t kind_at = 2;
         if (at.opcode == SpvOpMemberDecorate)
-            decoration.member = operand(&at, kind_at++);
+            decoration.member = spirv_word(&at, kind_at++);
         else if (at.opcode != SpvOpDecorate)
             continue;
-        decoration.kind = operand(&at, kind_at);
-        decoration.value = operand(&at, kind_at + 1);
+        decoration.kind = spirv_word(&at, kind_at);
+        decoration.value = spirv_word(&at, kind_at + 1);
         PUSH(reader, reader->decorations, decoration);
     }
     if (reader->decorations.count > 0)
@@ -206,13 +184,14 @@ static void add_literal(struct reader *reader, struct spirv_node *node, uint32_t
 
 /* The operands from `first` on: up to `id_count` ids, then literals. */
 static void add_operands(struct reader *reader, struct spirv_node *node,
-                         const struct instruction *instruction, uint32_t first, uint32_t id_count)
+                         const struct spirv_instruction *instruction, uint32_t first,
+                         uint32_t id_count)
 {
     for (uint32_t i = first; i < instruction->count; i++) {
         if (i - first < id_count)
-            add_input(reader, node, node_of(reader, operand(instruction, i)));
+            add_input(reader, node, node_of(reader, spirv_word(instruction, i)));
         else
-            add_literal(reader, node, operand(instruction, i));
+            add_literal(reader, node, spirv_word(instruction, i));
     }
 }
 
@@ -222,10 +201,10 @@ static uint32_t end_node(struct reader *reader, const struct spirv_node *node)
     return reader->failed ? 0 : (uint32_t)reader->module->nodes.count - 1;
 }
 
-static void read_type(struct reader *reader, const struct instruction *instruction,
+static void read_type(struct reader *reader, const struct spirv_instruction *instruction,
                       uint32_t id_count)
 {
-    uint32_t id = operand(instruction, 1);
+    uint32_t id = spirv_word(instruction, 1);
     struct spirv_node node = begin_node(reader, instruction->opcode);
     add_operands(reader, &node, instruction, 2, id_count);
     if (node.opcode == SpvOpTypeArray)
@@ -242,29 +221,29 @@ static void read_type(struct reader *reader, const struct instruction *instructi
 }
 
 /* A pointer is defined where it is first declared. A variable's points to its input 0. */
-static void read_pointer(struct reader *reader, const struct instruction *instruction)
+static void read_pointer(struct reader *reader, const struct spirv_instruction *instruction)
 {
-    uint32_t id = operand(instruction, 1);
+    uint32_t id = spirv_word(instruction, 1);
     if (node_of(reader, id) != 0)
         return;
     struct spirv_node node = begin_node(reader, SpvOpTypePointer);
-    if (operand(instruction, 2) == SpvStorageClassWorkgroup)
-        add_input(reader, &node, node_of(reader, operand(instruction, 3)));
-    add_literal(reader, &node, operand(instruction, 2));
+    if (spirv_word(instruction, 2) == SpvStorageClassWorkgroup)
+        add_input(reader, &node, node_of(reader, spirv_word(instruction, 3)));
+    add_literal(reader, &node, spirv_word(instruction, 2));
     define(reader, id, end_node(reader, &node));
 }
 
-static void read_constant(struct reader *reader, const struct instruction *instruction,
+static void read_constant(struct reader *reader, const struct spirv_instruction *instruction,
                           uint32_t id_count)
 {
-    uint32_t id = operand(instruction, 2), first = 3;
+    uint32_t id = spirv_word(instruction, 2), first = 3;
     struct spirv_node node = begin_node(reader, instruction->opcode);
     node.decoration = decoration_of(reader, id, SPIRV_ABSENT, SpvDecorationSpecId);
     if (node.opcode == SpvOpSpecConstantOp) {
-        node.operation = (uint16_t)operand(instruction, first++);
+        node.operation = (uint16_t)spirv_word(instruction, first++);
         id_count = operation_id_count(node.operation);
     }
-    add_input(reader, &node, node_of(reader, operand(instruction, 1)));
+    add_input(reader, &node, node_of(reader, spirv_word(instruction, 1)));
     add_operands(reader, &node, instruction, first, id_count);
 
     uint32_t index = end_node(reader, &node);
@@ -279,25 +258,25 @@ static void add_symbol(struct reader *reader, uint32_t id, struct symbol symbol)
     PUSH(reader, reader->symbols, symbol);
 }
 
-static void read_variable(struct reader *reader, const struct instruction *instruction)
+static void read_variable(struct reader *reader, const struct spirv_instruction *instruction)
 {
-    if (operand(instruction, 3) != SpvStorageClassWorkgroup)
+    if (spirv_word(instruction, 3) != SpvStorageClassWorkgroup)
         return;
     const struct spirv_node *pointer =
-        &reader->module->nodes.items[node_of(reader, operand(instruction, 1))];
+        &reader->module->nodes.items[node_of(reader, spirv_word(instruction, 1))];
     struct symbol variable = {.is_variable = true};
     if (instruction->opcode == OP_UNTYPED_VARIABLE)
-        variable.type_node = node_of(reader, operand(instruction, 4));
+        variable.type_node = node_of(reader, spirv_word(instruction, 4));
     else if (pointer->opcode == SpvOpTypePointer)
         variable.type_node = spirv_input(reader->module, pointer, 0);
-    add_symbol(reader, operand(instruction, 2), variable);
+    add_symbol(reader, spirv_word(instruction, 2), variable);
 }
 
-static void read_declaration(struct reader *reader, const struct instruction *instruction)
+static void read_declaration(struct reader *reader, const struct spirv_instruction *instruction)
 {
     switch (instruction->opcode) {
     case SpvOpDecorationGroup:
-        reader->failed |= group_matters(reader, operand(instruction, 1));
+        reader->failed |= group_matters(reader, spirv_word(instruction, 1));
         break;
     case SpvOpTypeBool:
     case SpvOpTypeInt:
@@ -347,16 +326,16 @@ static bool is_variable(const struct reader *reader, uint32_t id)
 }
 
 /* Reads up to the function's end, and leaves `instruction` there. */
-static void read_function(struct reader *reader, struct instruction *instruction)
+static void read_function(struct reader *reader, struct spirv_instruction *instruction)
 {
-    uint32_t id = operand(instruction, 2);
+    uint32_t id = spirv_word(instruction, 2);
     struct symbol function = {.first_use = reader->uses.count};
     while (next_instruction(reader, instruction) && instruction->opcode != SpvOpFunctionEnd) {
         struct operand_range range = pointer_operands(instruction->opcode);
         for (uint32_t i = range.first; i < range.end && i < instruction->count; i++) {
             bool is_callee = instruction->opcode == SpvOpFunctionCall && i == range.first;
-            if (is_callee || is_variable(reader, operand(instruction, i)))
-                PUSH(reader, reader->uses, operand(instruction, i));
+            if (is_callee || is_variable(reader, spirv_word(instruction, i)))
+                PUSH(reader, reader->uses, spirv_word(instruction, i));
         }
     }
     reader->failed |= instruction->opcode != SpvOpFunctionEnd;
@@ -366,7 +345,8 @@ static void read_function(struct reader *reader, struct instruction *instruction
 
 static void read_definitions(struct reader *reader)
 {
-    for (struct instruction instruction = {0}; next_instruction(reader, &instruction);) {
+    for (struct spirv_instruction instruction = reader->start;
+         next_instruction(reader, &instruction);) {
         if (instruction.opcode == SpvOpFunction)
             read_function(reader, &instruction);
         else
@@ -383,17 +363,17 @@ static void take_steps(struct reader *reader, size_t steps)
 /* These come before the constants that they name, so they need a pass of their own. */
 static void read_execution_modes(struct reader *reader)
 {
-    for (struct instruction at = {0};
+    for (struct spirv_instruction at = reader->start;
          next_instruction(reader, &at) && at.opcode != SpvOpFunction;) {
         bool by_id = at.opcode == SpvOpExecutionModeId;
         if ((!by_id && at.opcode != SpvOpExecutionMode) || at.count != 6 ||
-            operand(&at, 2) != (by_id ? SpvExecutionModeLocalSizeId : SpvExecutionModeLocalSize))
+            spirv_word(&at, 2) != (by_id ? SpvExecutionModeLocalSizeId : SpvExecutionModeLocalSize))
             continue;
         struct spirv_node node = begin_node(reader, at.opcode);
         add_operands(reader, &node, &at, 3, by_id ? 3 : 0);
         uint32_t index = end_node(reader, &node);
         for (size_t i = 0; i < reader->module->entries.count; i++)
-            if (reader->module->entries.items[i].function_id == operand(&at, 1))
+            if (reader->module->entries.items[i].function_id == spirv_word(&at, 1))
                 reader->module->entries.items[i].size_node = index;
         take_steps(reader, reader->module->entries.count);
     }
@@ -429,43 +409,63 @@ static void find_shared_variables(struct reader *reader, struct spirv_entry *ent
     entry->shared_node = end_node(reader, &node);
 }
 
-static bool read_module(struct reader *reader)
+static bool read_graph(struct reader *reader)
 {
-    read_entry_points(reader);
-    if (reader->failed || reader->module->entries.count == 0)
-        return false;
     reader->by_id = calloc(reader->id_bound, sizeof *reader->by_id);
     if (!reader->by_id || !ARRAY_PUSH(reader->module->nodes, begin_node(reader, SpvOpNop)))
         return false;
-
     read_decorations(reader);
     read_definitions(reader);
+    return !reader->failed;
+}
+
+static bool read_module(struct reader *reader)
+{
+    read_entry_points(reader);
+    if (reader->failed || reader->module->entries.count == 0 || !read_graph(reader))
+        return false;
     read_execution_modes(reader);
     for (size_t i = 0; i < reader->module->entries.count && !reader->failed; i++)
         find_shared_variables(reader, &reader->module->entries.items[i], i + 1);
     return !reader->failed && spirv_prune(reader->module);
 }
 
+static bool begin_reading(struct reader *reader, const uint32_t *code, size_t code_bytes)
+{
+    *reader = (struct reader){0};
+    if (!spirv_has_header(code, code_bytes))
+        return false;
+    reader->start = spirv_start(code, code_bytes);
+    reader->id_bound = code[SPIRV_HEADER_ID_BOUND];
+    return (reader->module = calloc(1, sizeof *reader->module));
+}
+
+static struct spirv_module *end_reading(struct reader *reader, bool whole)
+{
+    free(reader->by_id);
+    ARRAY_FREE(reader->decorations);
+    ARRAY_FREE(reader->symbols);
+    ARRAY_FREE(reader->uses);
+    ARRAY_FREE(reader->walk);
+    if (whole)
+        return reader->module;
+    spirv_free(reader->module);
+    return NULL;
+}
+
 struct spirv_module *spirv_read(const uint32_t *code, size_t code_bytes)
 {
-    size_t word_count = code_bytes / sizeof *code;
-    if (!code || code_bytes % sizeof *code != 0 || word_count < HEADER_WORDS ||
-        word_count > MAX_CODE_WORDS || code[0] != SpvMagicNumber || code[HEADER_ID_BOUND] == 0 ||
-        code[HEADER_ID_BOUND] > MAX_ID_BOUND)
-        return NULL;
+    struct reader reader;
+    bool whole = begin_reading(&reader, code, code_bytes) && read_module(&reader);
+    return end_reading(&reader, whole);
+}
 
-    struct reader reader = {.code = code,
-                            .word_count = word_count,
-                            .id_bound = code[HEADER_ID_BOUND],
-                            .module = calloc(1, sizeof *reader.module)};
-    bool whole = reader.module && read_module(&reader);
-    free(reader.by_id);
-    ARRAY_FREE(reader.decorations);
-    ARRAY_FREE(reader.symbols);
-    ARRAY_FREE(reader.uses);
-    ARRAY_FREE(reader.walk);
-    if (whole)
-        return reader.module;
-    spirv_free(reader.module);
-    return NULL;
+struct spirv_module *spirv_read_graph(const uint32_t *code, size_t code_bytes,
+                                      uint32_t *nodes_by_id)
+{
+    struct reader reader;
+    bool whole = begin_reading(&reader, code, code_bytes) && read_graph(&reader);
+    for (uint32_t id = 0; whole && id < reader.id_bound; id++)
+        nodes_by_id[id] = node_of(&reader, id);
+    return end_reading(&reader, whole);
 }
