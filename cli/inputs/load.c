@@ -24,7 +24,7 @@ static const struct capture *load_latest(const struct input_runs *runs,
         log_line("reading %s, the latest and only run", run->busiest->folder);
     if (!runs->is_capture && input_has_missed_run(runs->folder, run->busiest))
         log_line("warning: a later 'vklap run' left no capture");
-    return capture_load(run->busiest->folder, renames);
+    return capture_load_found(run->busiest, renames);
 }
 
 bool input_is_foreign(const char *input)

@@ -8,6 +8,8 @@
 #define RUN_ID_VARIABLE "VKLAP_RUN_ID"
 /* The ids of one command's repeats differ only after this. */
 #define RUN_REPEAT_MARK '.'
+/* In the id of a run that is made twice, timed and then counted. */
+#define RUN_ANNOTATE_MARK "-annotate"
 
 /* KEY=VALUE items, one on each line. Each becomes the row tag_KEY of capture.csv. */
 #define RUN_TAGS_VARIABLE "VKLAP_TAGS"

@@ -6,6 +6,13 @@
         capture.end_frame(16_000)
     folder = capture.write(parent)
 
+A capture is a counted one if any of its pipelines has shaders:
+
+    main = Shader("comp", [block(1, executions=64, line=7, flops=128)])
+    capture.submit(pipeline("blur", 2000, shaders=[main]))
+    folder = capture.write(parent)           # the counted capture alone
+    timed, counted = capture.write_pair(parent)  # or both, as from vklap run --annotate
+
 Every summary is worked out here from the runs, by docs/capture.md, and percentiles are exact.
 """
 
@@ -27,6 +34,7 @@ import capture_schema
 Row = dict[str, Any]
 
 STATISTICS = [entry.name for entry in capture_schema.SECTIONS["STATISTICS"].entries]
+COSTS = [entry.name for entry in capture_schema.SECTIONS["COSTS"].entries]
 COLUMNS = {
     file.name.removesuffix(".csv"): [entry.name for entry in capture_schema.columns(file, heaps=0)]
     for file in capture_schema.FILES
@@ -35,6 +43,25 @@ GROWING = ("frames", "trace", "submits", "host")
 QUEUE = "graphics queue 0.0"
 THREAD = 1000
 RECENT_FRAMES = 128
+
+
+def block(number: int, executions: int, **cells: Any) -> Row:
+    """A row of shader_counts.csv, by its column names. Costs that are not given are 0."""
+    return dict.fromkeys(COSTS, 0) | {"block": number, "executions": executions} | cells
+
+
+@dataclass
+class Shader:
+    """A stage, with its counts for the whole capture: they are not multiplied by its calls."""
+
+    stage: str
+    rows: Sequence[Row] = ()
+    count_note: str = ""  # if set, it was not counted
+    library: str = ""  # holds its counts, which the pipelines that name it share
+    late_depth: bool = False
+    entry_point: str = "main"
+    source_file: str = ""
+    spirv: bytes | None = None  # saved, as by shaders = both
 
 
 @dataclass
@@ -54,6 +81,7 @@ class Work:
     stages: str = "comp"
     launch: tuple[int, int, int] | None = None
     counts: dict[str, int] = field(default_factory=dict)
+    shaders: Sequence[Shader] = ()
 
 
 def _work(kind: str, name: str, **options: Any) -> Work:
@@ -142,6 +170,7 @@ class Synthetic:
         self.now_ns = 0
         self.rows: dict[str, list[Row]] = {name: [] for name in GROWING}
         self.pipelines: dict[tuple[str, str], Row] = {}
+        self.shaders: dict[int, Sequence[Shader]] = {}  # by pipeline_id
         self._root = _Timer({})
         self._timer_count = 0
         self._unmeasured: dict[str, int] = defaultdict(int)
@@ -186,7 +215,45 @@ class Synthetic:
         row |= {"kind": "compute" if work.stages == "comp" else "graphics", "stages": work.stages}
         row |= {"compiles": 1, "compile_ns": 1_000_000}
         row["title"] = work.title or work.name
-        return self.pipelines.setdefault((work.name, work.code), row)
+        row = self.pipelines.setdefault((work.name, work.code), row)
+        if work.shaders:
+            self.shaders.setdefault(row["pipeline_id"], work.shaders)
+        return row
+
+    def create(self, work: Work) -> None:
+        """A pipeline with no timer: one that never ran, or any at detail = submit."""
+        self._pipeline_row(work)
+
+    def _count_files(self, folder: Path) -> dict[str, list[Row]]:
+        pipelines = list(self.pipelines.values())
+        libraries: dict[str, int] = {}
+        stages: list[Row] = []
+        counts: list[Row] = []
+        for pipeline_id, shaders in self.shaders.items():
+            for number, shader in enumerate(shaders, 1):
+                row: Row = {"kind": "spirv", "stage": shader.stage, "count_note": shader.count_note}
+                row |= {"entry_point": shader.entry_point, "source_file": shader.source_file}
+                row["late_depth"] = int(shader.late_depth)
+                if shader.spirv is not None:
+                    row["file"] = f"shaders/{hashlib.sha256(shader.spirv).hexdigest()[:16]}.spv"
+                    (folder / "shaders").mkdir(exist_ok=True)
+                    (folder / row["file"]).write_bytes(shader.spirv)
+                is_new = shader.library not in libraries
+                key = {"pipeline_id": pipeline_id, "shader": number, "stage": shader.stage}
+                if shader.library:
+                    holder = libraries.setdefault(shader.library, len(pipelines) + 1)
+                    key |= {"pipeline_id": holder, "shader": 1}
+                if not shader.count_note:
+                    row |= {"counted_in": key["pipeline_id"], "counted_as": key["shader"]}
+                stages.append(row | {"pipeline_id": pipeline_id})
+                if shader.library and is_new:
+                    stages.append(row | {"pipeline_id": holder})
+                    pipelines.append(
+                        {"pipeline_id": holder, "name": shader.library, "hash": f"h{holder:016x}"}
+                        | {"kind": "library", "stages": shader.stage}
+                    )
+                counts += [key | each for each in shader.rows if is_new]
+        return {"pipelines": pipelines, "shaders": stages, "shader_counts": counts}
 
     def _timer(self, parent: _Timer, work: Work) -> _Timer:
         key = (work.kind, work.name, work.code)
@@ -300,8 +367,20 @@ class Synthetic:
         facts |= {f"{name}_rows": len(rows) for name, rows in self.rows.items()}
         return facts | self._unmeasured | self.facts
 
-    def write(self, parent: Path, name: str = "game-1", growing: bool = True) -> Path:
-        """Makes the folder parent/name. Without `growing` it holds summaries only."""
+    def write_pair(
+        self, parent: Path, name: str = "game-1", counted: Synthetic | None = None
+    ) -> tuple[Path, Path]:
+        """The timed and the counted capture of one run. `counted` may script other work."""
+        counted = counted or self
+        for each in (self, counted):
+            each.facts.setdefault("run_id", f"{name}-annotate")
+        return self.write(parent, name, timed=True), counted.write(parent, f"{name}-counted")
+
+    def write(
+        self, parent: Path, name: str = "game-1", growing: bool = True, timed: bool = False
+    ) -> Path:
+        """Makes the folder parent/name. Without `growing` it holds summaries only, and with `timed`
+        no shader counts."""
         folder = Path(parent) / name
         folder.mkdir(parents=True, exist_ok=True)
         timers = list(self._timers(self._root))
@@ -312,10 +391,15 @@ class Synthetic:
             "pipelines": list(self.pipelines.values()),
             **(self.rows if growing else {}),
         }
+        facts = self._facts(name)
+        if self.shaders and not timed:
+            files |= self._count_files(folder)
+            saves = any("file" in row for row in files["shaders"])
+            facts |= {"setting_shaders": "both" if saves else "count", "counts_state": "whole"}
+            facts |= {"shader_counts_rows": len(files["shader_counts"])} | self.facts
         for file, rows in files.items():
             write_csv(folder / f"{file}.csv", COLUMNS[file], rows)
 
-        facts = self._facts(name)
         if not growing:
             facts |= {"trace_state": "trace_limit", "frames_state": "trace_limit"}
             facts |= {f"{name}_rows": 0 for name in GROWING}

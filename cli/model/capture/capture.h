@@ -49,6 +49,10 @@ struct capture {
     struct timer_place *places;       /* by id */
     shader_rows imported_shaders;     /* in order of pipeline */
     struct coverage coverage;
+
+    /* Where the run's shader counts are, or NULL. That is the capture itself if it is a counted
+     * one, or else its partner (pairs.h), which it owns. */
+    const struct capture *counted;
 };
 
 struct renames;
@@ -62,12 +66,23 @@ const struct capture *capture_load_facts(const char *folder);
 const struct capture *capture_load_summaries(const char *folder);
 const struct capture *capture_load(const char *folder, const struct renames *renames);
 
+/* As capture_load, for one of the captures of runs.h, which hold facts only. The result has its
+ * partner's summaries too. */
+const struct capture *capture_load_found(const struct capture *found,
+                                         const struct renames *renames);
+
 /* Accepts NULL. */
 void capture_free(const struct capture *loaded);
 
 static inline bool capture_is_imported(const struct capture *capture)
 {
     return !capture->folder;
+}
+
+/* Whether its shaders were counted, which slows them, so that its times are not the program's. */
+static inline bool capture_is_counted(const struct capture *capture)
+{
+    return capture->counted == capture;
 }
 
 bool capture_has_file(const struct capture *capture, const char *name);

@@ -136,6 +136,9 @@ static bool load_facts(struct capture *capture, const char *folder)
     if (!read_facts(capture))
         return false;
     capture_migrate(capture);
+    const char *shaders = capture_keyed_text(capture, "setting_shaders");
+    if (spelling_equal(shaders, "count") || spelling_equal(shaders, "both"))
+        capture->counted = capture;
     coverage_read_facts(capture);
     return true;
 }
@@ -174,11 +177,30 @@ const struct capture *capture_load_summaries(const char *folder)
     return finish(capture, load_summaries(capture, folder));
 }
 
-const struct capture *capture_load(const char *folder, const struct renames *renames)
+static bool load_all(struct capture *capture, const char *folder, const struct renames *renames)
 {
-    struct capture *capture = capture_new();
     bool succeeded = load_summaries(capture, folder) && coverage_read_files(capture);
     if (succeeded)
         renames_apply(renames, capture);
+    return succeeded;
+}
+
+const struct capture *capture_load(const char *folder, const struct renames *renames)
+{
+    struct capture *capture = capture_new();
+    return finish(capture, load_all(capture, folder, renames));
+}
+
+const struct capture *capture_load_found(const struct capture *found, const struct renames *renames)
+{
+    struct capture *capture = capture_new();
+    bool succeeded = load_all(capture, found->folder, renames);
+    if (succeeded && found->counted && !capture_is_counted(found) && !capture->counted) {
+        struct capture *counted = capture_new();
+        capture->counted = counted;
+        succeeded = load_summaries(counted, found->counted->folder);
+        if (succeeded)
+            renames_apply(renames, counted);
+    }
     return finish(capture, succeeded);
 }

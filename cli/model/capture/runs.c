@@ -1,5 +1,6 @@
 #include "cli/model/capture/runs.h"
 
+#include "cli/model/capture/pairs.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
 #include "cli/support/progress.h"
@@ -111,6 +112,8 @@ static int compare_starts(const void *a, const void *b)
 
 static bool is_busier(const struct capture *capture, const struct capture *other)
 {
+    if (capture_is_counted(capture) != capture_is_counted(other))
+        return capture_is_counted(other); /* one with times comes first */
     static const enum number_fact keys[] = {FACT_GPU_BUSY_NS, FACT_SUBMITS};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         uint64_t own = or_zero(capture_number(capture, keys[i]));
@@ -119,6 +122,32 @@ static bool is_busier(const struct capture *capture, const struct capture *other
             return own > others;
     }
     return true;
+}
+
+/* Hands each counted capture that has a partner over to it. */
+static void join_pairs(struct input_run *run)
+{
+    const struct capture **captures = run->captures.items;
+    size_t count = run->captures.count;
+    const struct capture **partners = must_calloc(count, sizeof *partners);
+    for (size_t i = 0; i < count; i++)
+        partners[i] = pairs_find_partner(captures[i], captures, count);
+    run->captures.count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (partners[i] && capture_is_counted(captures[i]))
+            ((struct capture *)partners[i])->counted = captures[i];
+        else
+            captures[run->captures.count++] = captures[i];
+    }
+    free(partners);
+}
+
+static void find_busiest(struct input_run *run)
+{
+    run->busiest = run->captures.items[0];
+    for (size_t i = 1; i < run->captures.count; i++)
+        if (is_busier(run->captures.items[i], run->busiest))
+            run->busiest = run->captures.items[i];
 }
 
 /* Takes over the captures, which are in the order in which they started. */
@@ -132,10 +161,11 @@ static void gather_runs(struct input_runs *runs, const struct capture **captures
             index = runs->runs.count;
             MUST_PUSH(runs->runs, (struct input_run){0});
         }
-        struct input_run *run = &runs->runs.items[index];
-        MUST_PUSH(run->captures, captures[i]);
-        if (!run->busiest || is_busier(captures[i], run->busiest))
-            run->busiest = captures[i];
+        MUST_PUSH(runs->runs.items[index].captures, captures[i]);
+    }
+    for (size_t i = 0; i < runs->runs.count; i++) {
+        join_pairs(&runs->runs.items[i]);
+        find_busiest(&runs->runs.items[i]);
     }
     names_free(&by_id);
 }
@@ -175,6 +205,52 @@ static void load_runs(struct input_runs *runs, const text_list *folders)
     free(captures);
 }
 
+/* The folder that holds this one, which the caller frees. */
+static char *folder_above(const char *folder)
+{
+    const char *name = basename(folder);
+    if (strcmp(name, ".") == 0 || strcmp(name, "..") == 0)
+        return must_format("%s/..", folder);
+    return name == folder ? must_strdup(".") : must(strndup(folder, (size_t)(name - folder - 1)));
+}
+
+static bool is_same_folder(const char *a, const char *b)
+{
+    struct stat first, second;
+    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+/* INPUT named one capture, whose partner would be beside it. */
+static void add_partner(struct input_run *run)
+{
+    const struct capture *named = run->busiest;
+    char *above = folder_above(named->folder);
+    text_list folders = {0};
+    list_entries(above, is_capture, &folders);
+    ARRAY(const struct capture *) nearby = {0};
+    MUST_PUSH(nearby, named);
+    for (size_t i = 0; i < folders.count; i++) {
+        const char *folder = folders.items[i];
+        const struct capture *other =
+            is_same_folder(folder, named->folder) ? NULL : capture_load_facts(folder);
+        if (other)
+            MUST_PUSH(nearby, other);
+    }
+    qsort(nearby.items, nearby.count, sizeof *nearby.items, compare_starts);
+    const struct capture *partner = pairs_find_partner(named, nearby.items, nearby.count);
+    for (size_t i = 0; i < nearby.count; i++)
+        if (nearby.items[i] != named && nearby.items[i] != partner)
+            capture_free(nearby.items[i]);
+    if (partner)
+        MUST_PUSH(run->captures, partner);
+    join_pairs(run);
+    find_busiest(run);
+    ARRAY_FREE(nearby);
+    text_list_free(&folders);
+    free(above);
+}
+
 bool input_find_runs(struct input_runs *runs, const char *input)
 {
     *runs = (struct input_runs){.folder = input ? named_folder(input) : default_folder()};
@@ -191,6 +267,9 @@ bool input_find_runs(struct input_runs *runs, const char *input)
     }
     load_runs(runs, &folders);
     text_list_free(&folders);
+    if (runs->is_capture && runs->runs.count > 0 &&
+        capture_may_be_paired(runs->runs.items[0].busiest))
+        add_partner(&runs->runs.items[0]);
     return runs->runs.count > 0 || runs->unreadable == 0;
 }
 

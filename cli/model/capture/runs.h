@@ -5,7 +5,8 @@
 
 #include "cli/model/capture/capture.h"
 
-/* The captures that share a run_id. They hold facts only: capture_load(folder) gives the rest. */
+/* The captures that share a run_id. They hold facts only: capture_load_found gives the rest. A pair
+ * (pairs.h) is listed once, as its timed capture, whichever of the two INPUT names. */
 struct input_run {
     ARRAY(const struct capture *) captures; /* oldest first */
     const struct capture *busiest;          /* the one that stands for the run */

@@ -1,0 +1,96 @@
+/* What was counted inside a run's shaders, by pipeline. docs/counting.md says what the counts mean.
+ *
+ *     struct shader_counts counts;
+ *     if (shader_counts_load(&counts, capture, COUNTS_WITH_ROWS))
+ *         for (size_t i = 0; i < counts.pipelines.count; i++)
+ *             use(&counts.pipelines.items[i]);
+ *     shader_counts_free(&counts);
+ *
+ * Pipelines that are linked from one library, and sets that have one shader object, share that
+ * stage's counts. Such a shader is listed once, and belongs to none of them alone. So add up
+ * `shaders` for the whole run, never `pipelines`.
+ *
+ * The result is constant, owns its text, and borrows from the capture, which must outlive it. */
+#ifndef VKLAP_CLI_MODEL_CAPTURE_SHADER_COUNTS_H
+#define VKLAP_CLI_MODEL_CAPTURE_SHADER_COUNTS_H
+
+#include "cli/model/capture/capture.h"
+#include "cli/support/memory.h"
+
+enum shader_cost {
+#define X(id, name) SHADER_COST_##id,
+    COSTS(X)
+#undef X
+    SHADER_COST_COUNT,
+};
+
+/* The column's name. */
+const char *shader_cost_name(enum shader_cost cost);
+
+/* Any number may be BLANK. */
+struct count_totals {
+    uint64_t executions; /* invocations: those of each shader's block 1 */
+    uint64_t costs[SHADER_COST_COUNT];
+};
+
+/* A sum is blank if either part is. */
+void count_totals_add(struct count_totals *sum, const struct count_totals *more);
+
+/* No text is NULL but `spirv_path`. */
+struct counted_shader {
+    const char *stage, *entry_point, *module_name, *source_file;
+    const char *spirv_path; /* NULL if the code was not saved, or has been removed */
+    bool is_counted;
+    const char *count_note; /* if it is not; count_note_explanation puts that in words */
+    bool late_depth;
+
+    ARRAY(size_t) users; /* indices among `pipelines`; never empty. With several, it is shared */
+
+    /* Blank if it is not counted. A stage that never ran has zeros, and no rows. */
+    struct count_totals totals;
+    ARRAY(struct shader_count_row) rows; /* in order of block; only for COUNTS_WITH_ROWS */
+};
+
+struct counted_pipeline {
+    /* The given capture's, so that its id is that of the timers. If only the counted capture of the
+     * run has it, then it is that one's, and `is_counted_only`. */
+    const struct pipeline *pipeline;
+    bool is_counted_only;
+
+    /* False if no timer says that it ran and none would, as at `detail = submit`, and it has only
+     * uncounted or shared shaders to go by. */
+    bool surely_ran;
+
+    ARRAY(size_t) shaders;      /* indices among `shaders`, in the order of its stages */
+    struct count_totals totals; /* blank if one of those is shared or not counted */
+
+    /* The program's own GPU time for the work that was counted. If blank, `why_no_time` is a phrase
+     * such as "the two runs did different work: 10 dispatches against 12"; else that is NULL. */
+    uint64_t gpu_ns;
+    const char *why_no_time;
+};
+
+struct shader_counts {
+    /* The capture that they come from, or NULL if the run has none. All else is then empty. */
+    const struct capture *counted;
+    const char *why_not_whole; /* NULL if they are of exactly the measured work; else a phrase */
+    ARRAY(struct counted_pipeline) pipelines; /* those that ran or may have, oldest first */
+    ARRAY(struct counted_shader) shaders;
+    text_list texts;
+};
+
+enum counts_depth {
+    COUNTS_TOTALS,
+    COUNTS_WITH_ROWS,
+};
+
+/* Takes any capture from capture_load or capture_load_summaries, and reads shader_counts.csv once.
+ * False after a printed fault; free `counts` either way. */
+bool shader_counts_load(struct shader_counts *counts, const struct capture *capture,
+                        enum counts_depth depth);
+void shader_counts_free(struct shader_counts *counts);
+
+/* A phrase for any `count_note`, also one that is blank or newer than this vklap. */
+const char *count_note_explanation(const char *count_note);
+
+#endif
