@@ -11,7 +11,7 @@ add_library(vklap_cli STATIC ${sources})
 target_include_directories(vklap_cli SYSTEM PUBLIC ${VKLAP_CSV_INCLUDE_DIR}
                                                    ${VKLAP_JSON_INCLUDE_DIR})
 target_link_libraries(vklap_cli PUBLIC vklap_core ${VKLAP_CSV_LIBRARY} ${VKLAP_JSON_LIBRARY} m)
-# vklap doctor opens the loader itself, so that the command runs where there is none.
+# Jobs open the loader themselves, so that the command runs where there is none.
 target_link_libraries(vklap_cli PRIVATE vulkan_headers ${CMAKE_DL_LIBS})
 
 add_executable(vklap main.c)
@@ -21,5 +21,6 @@ set_target_properties(vklap PROPERTIES RUNTIME_OUTPUT_DIRECTORY
 install(TARGETS vklap)
 
 include(jobs/Layer.cmake)
+include(jobs/Shaders.cmake)
 include(commands/html/Page.cmake)
 include(manual/Manual.cmake)

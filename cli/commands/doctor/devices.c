@@ -1,6 +1,7 @@
 /* Profiles the job on each device, and reads from the capture what that device can measure. */
 #include "cli/commands/doctor/checks.h"
-#include "cli/commands/doctor/trial.h"
+#include "cli/jobs/probes.h"
+#include "cli/jobs/trial.h"
 #include "cli/model/capture/runs.h"
 #include "cli/model/capture/shader_rows.h"
 #include "cli/support/memory.h"
@@ -142,7 +143,7 @@ static bool print_abilities(const struct outcome *outcome)
 static void report_failure(struct doctor *doctor, const struct outcome *outcome)
 {
     struct job bare = {.device_index = outcome->job.device_index};
-    char *bare_failure = trial_run(doctor, job_run, &bare);
+    char *bare_failure = trial_run(doctor->timeout_s, probe_each_family, &bare);
     if (bare_failure) {
         finding_problem(doctor, "The job fails on this device even without vklap: %s",
                         bare_failure);
@@ -167,7 +168,7 @@ static bool check_device(struct doctor *doctor, uint32_t index)
         return false;
     }
     struct outcome outcome = {.job = {.with_layer = true, .device_index = index, .output = output}};
-    outcome.failure = trial_run(doctor, job_run, &outcome.job);
+    outcome.failure = trial_run(doctor->timeout_s, probe_each_family, &outcome.job);
     if (!outcome.failure)
         read_capture(&outcome, output);
     trial_remove_output(output); /* before printing, which a closed pipe would end */

@@ -2,6 +2,7 @@
 
 #include "cli/commands/doctor/checks.h"
 #include "cli/jobs/child.h"
+#include "cli/jobs/trial.h"
 #include "cli/support/memory.h"
 #include "cli/support/parse.h"
 #include "cli/support/units.h"
@@ -12,7 +13,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#define DEFAULT_TIMEOUT_S 30
 #define MAX_TIMEOUT_S 86400
 
 static const struct command_option doctor_options[] = {
@@ -55,7 +55,7 @@ static const char *find_program(const char *typed, char real[PATH_MAX])
 
 int doctor_command(int argc, char **argv)
 {
-    struct doctor doctor = {.timeout_s = DEFAULT_TIMEOUT_S};
+    struct doctor doctor = {.timeout_s = TRIAL_DEFAULT_TIMEOUT_S};
     struct command_line line;
     if (!command_line_parse(&line, &doctor_syntax, argc, argv, &doctor))
         return line.status;

@@ -1,7 +1,8 @@
 /* The manifests of ours that the loader would read, and whether their libraries can be loaded. */
 #include "cli/commands/doctor/checks.h"
-#include "cli/commands/doctor/trial.h"
 #include "cli/jobs/manifests.h"
+#include "cli/jobs/probes.h"
+#include "cli/jobs/trial.h"
 #include "cli/support/memory.h"
 
 #include <elf.h>
@@ -90,7 +91,7 @@ static bool check_library(struct doctor *doctor, const struct install *install)
     if (strchr(install->library, '/') && !check_library_file(doctor, install))
         return false;
     struct job job = {.library = install->library};
-    char *failure = trial_run(doctor, job_open_library, &job);
+    char *failure = trial_run(doctor->timeout_s, probe_library, &job);
     if (!failure)
         return true;
     finding_problem(doctor, "The library that %s names cannot be loaded: %s", install->manifest,

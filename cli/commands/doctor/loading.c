@@ -1,10 +1,11 @@
 /* Whether the loader puts the layer into a program. Loaders differ, so it is tried and not
  * deduced. */
 #include "cli/commands/doctor/checks.h"
-#include "cli/commands/doctor/trial.h"
 #include "cli/jobs/environment.h"
 #include "cli/jobs/layer_search.h"
 #include "cli/jobs/manifests.h"
+#include "cli/jobs/probes.h"
+#include "cli/jobs/trial.h"
 #include "cli/support/memory.h"
 #include "cli/support/terminal.h"
 #include "core/base/os/user_paths.h"
@@ -29,7 +30,7 @@ void check_switches(struct doctor *doctor)
 static bool loads(const struct doctor *doctor)
 {
     struct job job = {.with_layer = true};
-    char *failure = trial_run(doctor, job_list_devices, &job);
+    char *failure = trial_run(doctor->timeout_s, probe_devices, &job);
     bool loaded = !failure && job.layer[0];
     free(failure);
     return loaded;
@@ -161,7 +162,7 @@ bool check_loading(struct doctor *doctor, const struct installs *installs, bool 
         return false;
     }
     struct job job = {.with_layer = true};
-    char *failure = trial_run(doctor, job_list_devices, &job);
+    char *failure = trial_run(doctor->timeout_s, probe_devices, &job);
     bool loaded = !failure && job.layer[0];
     if (loaded) {
         finding_good("VKLAP=1 loads %s", job.layer);

@@ -1,5 +1,6 @@
 #include "cli/commands/doctor/checks.h"
-#include "cli/commands/doctor/trial.h"
+#include "cli/jobs/probes.h"
+#include "cli/jobs/trial.h"
 #include "cli/support/units.h"
 #include "core/base/os/user_paths.h"
 
@@ -47,7 +48,7 @@ static void report_no_device(struct doctor *doctor, const struct job *job, const
 uint32_t check_vulkan(struct doctor *doctor)
 {
     struct job job = {0};
-    char *failure = trial_run(doctor, job_list_devices, &job);
+    char *failure = trial_run(doctor->timeout_s, probe_devices, &job);
     uint32_t version = job.loader_version, count = failure ? 0 : job.device_count;
     if (version)
         finding_good("Loader %u.%u.%u: %s", VK_API_VERSION_MAJOR(version),

@@ -25,10 +25,23 @@ struct peaks peaks_blank(const struct peaks_device *device)
     return peaks;
 }
 
-double peaks_memory_rate(const struct peaks *peaks)
+static double seconds_for(const struct peaks *peaks, enum peak_kind kind, double bytes)
 {
-    return fmax(peaks->of[PEAK_READ].per_second,
-                fmax(peaks->of[PEAK_WRITE].per_second, peaks->of[PEAK_COPY].per_second));
+    return bytes > 0 ? bytes / peaks->of[kind].per_second : 0;
+}
+
+/* Reads and writes go one after the other, or in pairs as a copy, whichever is faster. */
+double peaks_memory_rate(const struct peaks *peaks, double read_bytes, double write_bytes)
+{
+    if (!(read_bytes + write_bytes > 0))
+        return peaks->of[PEAK_READ].per_second;
+    double paired = fmin(read_bytes, write_bytes);
+    double apart_s =
+        seconds_for(peaks, PEAK_READ, read_bytes) + seconds_for(peaks, PEAK_WRITE, write_bytes);
+    double paired_s = seconds_for(peaks, PEAK_COPY, 2 * paired) +
+                      seconds_for(peaks, PEAK_READ, read_bytes - paired) +
+                      seconds_for(peaks, PEAK_WRITE, write_bytes - paired);
+    return (read_bytes + write_bytes) / fmin(apart_s, paired_s);
 }
 
 static bool find_path(char path[PATH_MAX], const char *name)

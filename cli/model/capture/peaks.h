@@ -60,8 +60,10 @@ enum peaks_state {
 /* Those of the very device and driver that made the capture. Unless they are found, all are NaN. */
 enum peaks_state peaks_load(struct peaks *peaks, const struct capture *capture);
 
-/* The best of reading, writing and copying, in bytes per second, or NaN. */
-double peaks_memory_rate(const struct peaks *peaks);
+/* The peak, in bytes per second, for work that reads and writes in this proportion; or NaN. One
+ * figure cannot serve for all work: Mesa 22's lavapipe writes seven times as fast as it reads. With
+ * no bytes, it is the peak of reading. */
+double peaks_memory_rate(const struct peaks *peaks, double read_bytes, double write_bytes);
 
 /* Replaces this device's and driver's rows in one step. False after printing why not. */
 bool peaks_store(const struct peaks *peaks);

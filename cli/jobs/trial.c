@@ -1,8 +1,9 @@
-#include "cli/commands/doctor/trial.h"
+#include "cli/jobs/trial.h"
 
 #include "cli/jobs/child.h"
 #include "cli/jobs/environment.h"
 #include "cli/support/memory.h"
+#include "cli/support/progress.h"
 #include "core/base/os/user_paths.h"
 #include "core/format/run_link.h"
 #include "core/settings/table.h"
@@ -11,6 +12,7 @@
 #include <ftw.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdio_ext.h>
 #include <string.h>
@@ -27,11 +29,12 @@
 struct shared {
     struct job job;
     bool finished; /* a driver may call exit(0) */
+    alignas(max_align_t) char data[];
 };
 
 bool trial_make_output(char folder[PATH_MAX])
 {
-    static const char name[] = "vklap-doctor-XXXXXX";
+    static const char name[] = "vklap-job-XXXXXX";
     return (user_xdg_path(folder, "TMPDIR", P_tmpdir, name) && mkdtemp(folder)) ||
            (user_xdg_path(folder, "XDG_RUNTIME_DIR", P_tmpdir, name) && mkdtemp(folder));
 }
@@ -67,7 +70,7 @@ static _Noreturn void be_child(job_task *task, struct shared *shared, int said_f
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
-    __fpurge(stdout); /* a driver that flushes would repeat the findings */
+    __fpurge(stdout); /* a driver that flushes would repeat our output */
     dup2(said_fd, STDOUT_FILENO);
     dup2(said_fd, STDERR_FILENO);
     set_variables(&shared->job);
@@ -76,16 +79,25 @@ static _Noreturn void be_child(job_task *task, struct shared *shared, int said_f
     _exit(EXIT_SUCCESS);
 }
 
-static bool ends_within(pid_t child, uint64_t seconds, int *status)
+/* The time begins again whenever the job makes progress. */
+static bool ends_within(pid_t child, const struct job *job, uint64_t seconds, int *status)
 {
+    struct progress progress;
+    progress_begin(&progress, job->title, JOB_WHOLE);
+    bool has_ended = false;
+    unsigned done = 0;
     for (uint64_t polls = 0; polls < seconds * POLLS_PER_SECOND; polls++) {
-        if (waitpid(child, status, WNOHANG) != 0)
-            return true;
-        if (child_interruption())
-            return false;
+        has_ended = waitpid(child, status, WNOHANG) != 0;
+        if (has_ended || child_interruption())
+            break;
+        if (job->done != done)
+            polls = 0;
+        done = job->done;
+        progress_show(&progress, done);
         usleep(1000000 / POLLS_PER_SECOND);
     }
-    return false;
+    progress_end(&progress);
+    return has_ended;
 }
 
 static const char *result_name(VkResult result)
@@ -126,35 +138,41 @@ static void append_said(char **failure, int said_fd)
         must_append(failure, ", ", "after printing \"%s\"", line);
 }
 
-static char *watch(const struct doctor *doctor, pid_t child, const struct shared *shared)
+static char *watch(uint64_t timeout_s, pid_t child, const struct shared *shared)
 {
     int status = 0;
-    if (ends_within(child, doctor->timeout_s, &status))
+    if (ends_within(child, &shared->job, timeout_s, &status))
         return shared->finished ? NULL : describe_failure(&shared->job, status);
     /* One that is stuck in the kernel may never end. */
     kill(child, SIGKILL);
-    ends_within(child, 1, &status);
-    return must_format("%s hung for %" PRIu64 " s", shared->job.step, doctor->timeout_s);
+    ends_within(child, &shared->job, 1, &status);
+    return must_format("%s hung for %" PRIu64 " s", shared->job.step, timeout_s);
 }
 
-char *trial_run(const struct doctor *doctor, job_task *task, struct job *job)
+char *trial_run(uint64_t timeout_s, job_task *task, struct job *job)
 {
+    void *data = job->data;
+    size_t shared_bytes = sizeof(struct shared) + job->data_bytes;
     struct shared *shared =
-        mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+        mmap(NULL, shared_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (shared == MAP_FAILED)
         out_of_memory();
     shared->job = *job;
     shared->job.step = "fork";
-    int said_fd = memfd_create("vklap-doctor", MFD_CLOEXEC);
+    if (data)
+        shared->job.data = memcpy(shared->data, data, job->data_bytes);
+    int said_fd = memfd_create("vklap-job", MFD_CLOEXEC);
     pid_t child = said_fd < 0 ? -1 : fork();
     if (child == 0)
         be_child(task, shared, said_fd);
     char *failure = child < 0 ? must_format("cannot start a process: %s", strerror(errno))
-                              : watch(doctor, child, shared);
+                              : watch(timeout_s, child, shared);
     if (failure)
         append_said(&failure, said_fd);
     *job = shared->job;
-    munmap(shared, sizeof *shared);
+    if (data)
+        job->data = memcpy(data, shared->data, job->data_bytes);
+    munmap(shared, shared_bytes);
     close(said_fd);
 
     if (child_interruption()) {
