@@ -20,21 +20,14 @@ struct kernels kernels_open(const struct vulkan *vk)
                                          .pushConstantRangeCount = 1,
                                          .pPushConstantRanges = &range};
     REQUIRE(vk, vkCreatePipelineLayout, vk->device, &layout, NULL, &kernels.layout);
-
-    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
-                                 KERNEL_BUFFERS * KERNEL_MAX_BINDS};
-    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
-                                       .maxSets = KERNEL_MAX_BINDS,
-                                       .poolSizeCount = 1,
-                                       .pPoolSizes = &size};
-    REQUIRE(vk, vkCreateDescriptorPool, vk->device, &pool, NULL, &kernels.pool);
     return kernels;
 }
 
 void kernels_close(const struct kernels *kernels)
 {
     const struct vulkan *vk = kernels->vk;
-    CALL(vk, vkDestroyDescriptorPool, vk->device, kernels->pool, NULL);
+    if (kernels->pool)
+        CALL(vk, vkDestroyDescriptorPool, vk->device, kernels->pool, NULL);
     CALL(vk, vkDestroyPipelineLayout, vk->device, kernels->layout, NULL);
     CALL(vk, vkDestroyDescriptorSetLayout, vk->device, kernels->set_layout, NULL);
 }
@@ -70,10 +63,24 @@ void kernels_destroy_pipeline(const struct kernels *kernels, VkPipeline kernel)
     CALL(kernels->vk, vkDestroyPipeline, kernels->vk->device, kernel, NULL);
 }
 
-void kernels_bind_buffers(const struct kernels *kernels, const struct job_commands *commands,
+static void create_pool(struct kernels *kernels)
+{
+    const struct vulkan *vk = kernels->vk;
+    VkDescriptorPoolSize size = {VK_DESCRIPTOR_TYPE_STORAGE_BUFFER,
+                                 KERNEL_BUFFERS * KERNEL_MAX_BINDS};
+    VkDescriptorPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+                                       .maxSets = KERNEL_MAX_BINDS,
+                                       .poolSizeCount = 1,
+                                       .pPoolSizes = &size};
+    REQUIRE(vk, vkCreateDescriptorPool, vk->device, &pool, NULL, &kernels->pool);
+}
+
+void kernels_bind_buffers(struct kernels *kernels, const struct job_commands *commands,
                           const VkDescriptorBufferInfo *buffers, uint32_t count)
 {
     const struct vulkan *vk = kernels->vk;
+    if (!kernels->pool)
+        create_pool(kernels);
     VkDescriptorSetAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO,
                                         .descriptorPool = kernels->pool,
                                         .descriptorSetCount = 1,

@@ -24,7 +24,7 @@ struct kernels {
     const struct vulkan *vk;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
-    VkDescriptorPool pool;
+    VkDescriptorPool pool; /* made when a buffer is first bound */
 };
 
 struct kernels kernels_open(const struct vulkan *vk);
@@ -35,7 +35,7 @@ void kernels_destroy_pipeline(const struct kernels *kernels, VkPipeline kernel);
 
 /* Records the binding of the first `count` buffers. After KERNEL_MAX_BINDS of these, and once their
  * commands have run, call kernels_forget_buffers. */
-void kernels_bind_buffers(const struct kernels *kernels, const struct job_commands *commands,
+void kernels_bind_buffers(struct kernels *kernels, const struct job_commands *commands,
                           const VkDescriptorBufferInfo *buffers, uint32_t count);
 void kernels_forget_buffers(const struct kernels *kernels);
 
