@@ -15,6 +15,7 @@ COMMAND = [
     "cli/model/view",
     "cli/model/report",
     "cli/model/compare",
+    "cli/model/annotation",
     "cli/foreign/import",
     "cli/foreign/export",
     "cli/inputs",

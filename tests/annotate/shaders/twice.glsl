@@ -1,0 +1,4 @@
+// Doubles.
+float twice(float x) {
+    return x * 2.0;
+}
