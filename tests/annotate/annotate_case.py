@@ -95,7 +95,7 @@ def run_of(*work, allocated_bytes=None, **facts):
 def keep_peaks(home, **per_second):
     """Unless given: 1,000 GFLOP/s, 500 G integer and 250 G special operations, and 100 GB/s."""
     rates = {"fp32_flops": 10**12, "integer_ops": 5 * 10**11, "special_ops": 25 * 10**10}
-    rates |= {"read_bytes": 10**11} | per_second
+    rates |= dict.fromkeys(("read_bytes", "write_bytes", "copy_bytes"), 10**11) | per_second
     device = DEVICE | {"device": "Scripted GPU", "driver_info": "1.0"}
     rows = [{"peak": name, "per_second": rate} | device for name, rate in rates.items()]
     (home / ".cache/vklap").mkdir(parents=True, exist_ok=True)

@@ -168,7 +168,7 @@ static struct roofline find_roofline(const struct annotation *annotation,
 bool annotation_has_peaks(const struct annotation *annotation)
 {
     return isfinite(annotation->peaks.of[PEAK_FP32].per_second) &&
-           isfinite(peaks_memory_rate(&annotation->peaks));
+           isfinite(peaks_memory_rate(&annotation->peaks, 1, 0));
 }
 
 /* Such a pipeline has no row, since the counted capture says nothing of it. */

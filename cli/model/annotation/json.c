@@ -68,7 +68,6 @@ void annotation_write_context(struct records *object, const struct annotation *a
     struct records peaks = records_begin_member(object, "peaks");
     for (enum peak_kind kind = 0; kind < PEAK_KIND_COUNT; kind++)
         records_real(&peaks, peak_names[kind], annotation->peaks.of[kind].per_second);
-    records_real(&peaks, "memory_bytes", peaks_memory_rate(&annotation->peaks));
     records_end(&peaks);
     records_texts(object, "caveats", &annotation->caveats);
 }

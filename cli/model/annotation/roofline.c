@@ -176,7 +176,9 @@ struct roofline roofline_make(const struct roofline_input *input, const struct p
         whole_sum(costs[SHADER_COST_BUFFER_READ_BYTES], costs[SHADER_COST_BUFFER_WRITE_BYTES])};
     const double peak_rates[ROOF_COUNT] = {
         flops_peak(input, peaks), peaks->of[PEAK_INTEGER].per_second,
-        peaks->of[PEAK_SPECIAL].per_second, peaks_memory_rate(peaks)};
+        peaks->of[PEAK_SPECIAL].per_second,
+        peaks_memory_rate(peaks, known_real(costs[SHADER_COST_BUFFER_READ_BYTES]),
+                          known_real(costs[SHADER_COST_BUFFER_WRITE_BYTES]))};
 
     struct roofline roofline = roofline_blank(NULL);
     for (enum roof roof = 0; roof < ROOF_COUNT; roof++) {
