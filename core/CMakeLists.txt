@@ -31,3 +31,11 @@ add_custom_command(OUTPUT ${schema} VERBATIM
   DEPENDS ${scripts}/generate_schema.py ${scripts}/capture_schema.py format/capture.schema)
 target_sources(vklap_core PRIVATE ${schema})
 target_include_directories(vklap_core SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
+
+# What each SPIR-V operation costs.
+set(operations ${generated}/operations.inc ${generated}/newer_opcodes.h)
+set(generate ${scripts}/generate_operations.py
+             ${CMAKE_CURRENT_SOURCE_DIR}/shader/counting/operations.list)
+add_custom_command(OUTPUT ${operations} DEPENDS ${generate} VERBATIM
+  COMMAND Python3::Interpreter -B ${generate} ${VKLAP_SPIRV_INCLUDE_DIR}/spirv/unified1 ${generated})
+target_sources(vklap_core PRIVATE ${operations})

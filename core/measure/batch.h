@@ -55,6 +55,7 @@ struct batch {
      * `measured_until` is inside the measuring window. */
     uint64_t first_frame, last_frame;
     uint64_t measured_from, measured_until;
+    uint32_t frames_before_work, frames_after_work; /* of those that it ends; 0 if unknown */
 
     uint32_t first_execution, end_execution;
     uint32_t first_slice, end_slice;

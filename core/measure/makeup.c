@@ -74,11 +74,15 @@ bool makeup_add_stage(struct makeup *makeup, struct makeup_stage stage)
     return true;
 }
 
-bool makeup_add_stages(struct makeup *makeup, const struct makeup *from)
+bool makeup_add_stages(struct makeup *makeup, const struct makeup *from, uint32_t from_id)
 {
     bool added = from != NULL;
-    for (size_t i = 0; added && i < from->stages.count; i++)
-        added = makeup_add_stage(makeup, from->stages.items[i]);
+    for (size_t i = 0; added && i < from->stages.count; i++) {
+        struct makeup_stage stage = from->stages.items[i];
+        if (!stage.counting.owner_id)
+            stage.counting.owner_id = from_id;
+        added = makeup_add_stage(makeup, stage);
+    }
     return added;
 }
 

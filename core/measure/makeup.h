@@ -5,6 +5,7 @@
 #ifndef VKLAP_CORE_MEASURE_MAKEUP_H
 #define VKLAP_CORE_MEASURE_MAKEUP_H
 
+#include "core/format/count_notes.h"
 #include "core/measure/code_store.h"
 #include "core/measure/events.h"
 
@@ -18,11 +19,20 @@ struct module {
     struct code spirv;
 };
 
+/* It means nothing unless shaders are counted. */
+struct stage_counting {
+    uint32_t owner_id; /* the library or shader object that it came from, or 0 */
+    uint32_t shader;   /* from 1, among the stages that it was created with */
+    enum count_note note;
+    bool delays_depth;
+};
+
 struct makeup_stage {
     uint32_t stage; /* a VkShaderStageFlagBits */
     struct module *module;
     const char *entry_point;
     const char *specialization;
+    struct stage_counting counting;
 };
 
 struct makeup {
@@ -33,6 +43,8 @@ struct makeup {
     /* Of a graphics pipeline, in words. NULL where a library leaves it to another. */
     const char *blend, *depth, *samples;
     bool discards, lacks_depth; /* either makes some of those moot */
+    /* Each is true only if the state is fixed so. */
+    bool skips_tests, lacks_alpha_to_coverage;
 };
 
 /* The caller is the one holder. NULL if there is no memory. */
@@ -49,7 +61,7 @@ void makeup_release(struct makeup *makeup);
 bool makeup_add_stage(struct makeup *makeup, struct makeup_stage stage);
 
 /* Adds all those of a library or a shader object. False too if `from` is NULL. */
-bool makeup_add_stages(struct makeup *makeup, const struct makeup *from);
+bool makeup_add_stages(struct makeup *makeup, const struct makeup *from, uint32_t from_id);
 
 /* What its stages are called, joined by "+", with room left for a short hash.
  * Accepts NULL. */

@@ -240,7 +240,7 @@ uint32_t pipeline_table_add_set(struct pipeline_table *table,
     for (size_t i = 0; i < SHADER_SET_MAX_MEMBERS; i++) {
         const struct pipeline_record *member = record_of(table, members[i]);
         if (member) {
-            whole = whole && makeup_add_stages(makeup, member->makeup);
+            whole = whole && makeup_add_stages(makeup, member->makeup, members[i]);
             set.facts.stages |= member->facts.stages;
             set.facts.hash = hash_bytes(&member->facts.hash, sizeof(uint64_t), set.facts.hash);
         }

@@ -204,8 +204,9 @@ static void put_gaps(struct csv_writer *csv, const struct snapshot *snapshot,
     put_number(csv, FACT_PIPELINES_ROWS, files->rows.pipelines);
     put_number(csv, FACT_STALLS_ROWS, files->rows.stalls);
     put_number(csv, FACT_OCCUPANCY_ROWS, files->rows.occupancy);
-    put_number(csv, FACT_SHADER_COUNTS_ROWS, BLANK);
-    put_text(csv, FACT_COUNTS_STATE, "");
+    const char *counts_state = snapshot->status.counts_state;
+    put_number_if(csv, FACT_SHADER_COUNTS_ROWS, counts_state, files->rows.shader_counts);
+    put_text(csv, FACT_COUNTS_STATE, counts_state ? counts_state : "");
     put_text(csv, FACT_STALE_FILES, files->stale_names);
     put_number_if(csv, FACT_STALE_SINCE_NS, *files->stale_names, files->stale_ns);
     put_number(csv, FACT_TIMERS_SUBMITS, files->timers_extent.submits);

@@ -13,15 +13,16 @@
 #define LAST_ROWS_NS (600 * MILLISECOND_NS) /* at the end, before the summaries get their turn */
 
 static const char *const names[SUMMARY_COUNT] = {
-    "pipelines.csv",           "timers.csv",        "stalls.csv",  "occupancy.csv",
-    "compiler_statistics.csv", "kernels.occupancy", "hitches.csv", "shaders.csv",
-    "pipeline_states.csv",     "attachments.csv",   "recent.csv"};
+    "pipelines.csv",           "timers.csv",          "stalls.csv",      "occupancy.csv",
+    "compiler_statistics.csv", "kernels.occupancy",   "hitches.csv",     "shaders.csv",
+    "shader_counts.csv",       "pipeline_states.csv", "attachments.csv", "recent.csv"};
 
 /* One pass over the summaries. */
 struct round {
     struct capture_files *files;
     struct snapshot *snapshot;
-    uint64_t versions[SUMMARY_COUNT]; /* each grows when its file changes, and is never 0 */
+    uint64_t versions[SUMMARY_COUNT]; /* each grows when its file changes, and is 0 if it is not
+                                         wanted */
 };
 
 static struct round begin_round(struct capture_files *files, struct snapshot *snapshot)
@@ -44,6 +45,7 @@ static struct round begin_round(struct capture_files *files, struct snapshot *sn
             [SUMMARY_HITCHES] = 1 + snapshot->hitches.version,
             [SUMMARY_SHADERS] =
                 saves && snapshot->timers.cells.failed ? UINT64_MAX : pipelines + ran,
+            [SUMMARY_SHADER_COUNTS] = snapshot->status.counts_state ? moment : 0,
             [SUMMARY_PIPELINE_STATES] = pipelines,
             [SUMMARY_ATTACHMENTS] = moment,
             [SUMMARY_RECENT] = moment,
@@ -85,7 +87,9 @@ static bool write_summary(struct capture_files *files, struct snapshot *snapshot
         return hitch_files_write(&files->hitches, folder, &snapshot->hitches, sources->headers);
     case SUMMARY_SHADERS:
         return write_shader_files(folder, sources->pipelines, &snapshot->timers,
-                                  sources->settings->shaders & SHADERS_SAVE);
+                                  sources->settings->shaders);
+    case SUMMARY_SHADER_COUNTS:
+        return write_shader_counts_csv(folder, &snapshot->counts, rows);
     case SUMMARY_PIPELINE_STATES:
         return write_pipeline_states_csv(folder, sources->pipelines);
     case SUMMARY_ATTACHMENTS:
@@ -120,7 +124,8 @@ static bool write_facts(struct round *round, bool complete)
         .stale_ns = UINT64_MAX,
         .timers_extent = files->timers_extent,
         .rows = {files->summaries[SUMMARY_PIPELINES].rows, files->summaries[SUMMARY_STALLS].rows,
-                 files->summaries[SUMMARY_OCCUPANCY].rows},
+                 files->summaries[SUMMARY_OCCUPANCY].rows,
+                 files->summaries[SUMMARY_SHADER_COUNTS].rows},
     };
     for (enum summary_id id = 0; id < SUMMARY_COUNT; id++) {
         if (!is_stale(round, id))
@@ -167,7 +172,7 @@ bool capture_files_update(struct capture_files *files, struct snapshot *snapshot
             update_and_rest(&round, id, SUMMARY_KERNELS, &files->occupancy_rest_until_ns);
         else if (id == SUMMARY_SHADERS)
             update_and_rest(&round, id, SUMMARY_PIPELINE_STATES, &files->shaders_rest_until_ns);
-        else if (id < SUMMARY_OCCUPANCY || (id > SUMMARY_KERNELS && id != SUMMARY_PIPELINE_STATES))
+        else if (id < SUMMARY_OCCUPANCY || id == SUMMARY_HITCHES || id > SUMMARY_PIPELINE_STATES)
             update_summary(&round, id);
     }
     if (!capture_folder_is_late(&files->folder))

@@ -74,8 +74,24 @@ static void put_row(struct summary *summary, struct shader_file_row row, uint32_
     summary_end_row(summary);
 }
 
+static void add_counting(struct shader_file_row *row, const struct stage_counting *counting,
+                         bool tests_depth)
+{
+    static const char *const notes[] = {
+#define X(id, name, text) name,
+        COUNT_NOTES(X)
+#undef X
+    };
+    row->count_note = notes[counting->note];
+    if (counting->note)
+        return;
+    row->counted_in = counting->owner_id ? counting->owner_id : row->pipeline_id;
+    row->counted_as = counting->shader;
+    row->late_depth = counting->delays_depth && tests_depth;
+}
+
 static void put_pipeline(struct summary *summary, uint32_t id, uint32_t stages,
-                         const struct makeup *makeup, bool saves)
+                         const struct makeup *makeup, enum shaders_mode mode)
 {
     struct shader_file_row whole = {.pipeline_id = id,
                                     .kind = "spirv",
@@ -88,6 +104,8 @@ static void put_pipeline(struct summary *summary, uint32_t id, uint32_t stages,
                                     .count_note = "",
                                     .late_depth = BLANK};
     if (!makeup) {
+        if (mode & SHADERS_COUNT)
+            add_counting(&whole, &(struct stage_counting){.note = COUNT_NO_ROOM}, false);
         put_row(summary, whole, stages, (struct code){.note = CODE_NO_ROOM});
         return;
     }
@@ -98,10 +116,12 @@ static void put_pipeline(struct summary *summary, uint32_t id, uint32_t stages,
         row.specialization = stage->specialization;
         row.module_name = stage->module->name;
         row.source_file = stage->module->source_file;
+        if (mode & SHADERS_COUNT)
+            add_counting(&row, &stage->counting, !makeup->lacks_depth && !makeup->skips_tests);
         put_row(summary, row, stage->stage, stage->module->spirv);
     }
     whole.kind = "disassembly";
-    if (saves && stages)
+    if ((mode & SHADERS_SAVE) && stages)
         put_row(summary, whole, stages, makeup->disassembly);
 }
 
@@ -114,9 +134,9 @@ uint64_t count_pipeline_timers(const struct timer_rows *timers)
 }
 
 bool write_shader_files(struct capture_folder *folder, struct pipeline_table *pipelines,
-                        const struct timer_rows *timers, bool saves)
+                        const struct timer_rows *timers, enum shaders_mode mode)
 {
-    bool saved = true;
+    bool saves = mode & SHADERS_SAVE, saved = true;
     for (enum code_kind kind = CODE_SPIRV; saves && kind <= CODE_DISASSEMBLY; kind++)
         saved &= save_what_ran(folder, pipelines, timers, kind);
 
@@ -126,7 +146,7 @@ bool write_shader_files(struct capture_folder *folder, struct pipeline_table *pi
     struct known_pipeline pipeline;
     for (uint32_t id = 1; !summary.error && pipeline_table_get(pipelines, id, &pipeline); id++) {
         struct makeup *makeup = pipeline_table_makeup(pipelines, id);
-        put_pipeline(&summary, id, pipeline.facts.stages, makeup, saves);
+        put_pipeline(&summary, id, pipeline.facts.stages, makeup, mode);
         makeup_release(makeup);
     }
     return summary_end(&summary) && saved;

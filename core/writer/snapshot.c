@@ -25,7 +25,7 @@ bool snapshot_take(struct snapshot *snapshot, struct measurements *measurements,
     hitches_lend(&streams->hitches, &snapshot->hitches);
     return !(snapshot->totals.failed || snapshot->stalls.failed || snapshot->attachments.failed ||
              snapshot->timers.cells.failed || snapshot->recent.csv.failed ||
-             snapshot->launches.failed || snapshot->hitches.failed);
+             snapshot->launches.failed || snapshot->hitches.failed || snapshot->counts.failed);
 }
 
 void snapshot_release(struct snapshot *snapshot, struct streams *streams)
@@ -37,6 +37,7 @@ void snapshot_release(struct snapshot *snapshot, struct streams *streams)
     ARRAY_FREE(snapshot->timers.all);
     csv_writer_free(&snapshot->recent.csv);
     launch_list_free(&snapshot->launches);
+    count_list_free(&snapshot->counts);
     hitches_take_back(&streams->hitches, &snapshot->hitches);
     *snapshot = (struct snapshot){0};
 }

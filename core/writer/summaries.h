@@ -8,6 +8,7 @@
 
 #include "core/measure/measurements.h"
 #include "core/measure/window.h"
+#include "core/shader/counting/count_table.h"
 #include "core/writer/growing_files.h"
 #include "core/writer/hitches.h"
 #include "core/writer/timer_names.h"
@@ -51,6 +52,7 @@ struct capture_status {
     enum window_state window;
     const char *frame_source;
     const char *present_mode; /* or NULL */
+    const char *counts_state; /* NULL unless shaders are counted */
 };
 
 struct recent_rows {
@@ -76,6 +78,7 @@ struct snapshot {
     struct recent_rows recent;
     struct launch_list launches;
     struct hitch_list hitches;
+    struct count_list counts; /* the layer fills this in */
 };
 
 /* On the collector's thread. Taking fills an empty one, and returns false if memory ran out for
@@ -94,7 +97,7 @@ uint64_t format_stalls(struct csv_writer *csv, const struct measurements *measur
 
 /* How many rows are on disk, so that a reader can tell a file that was cut. */
 struct summary_rows {
-    uint64_t pipelines, stalls, occupancy;
+    uint64_t pipelines, stalls, occupancy, shader_counts;
 };
 
 /* What capture.csv says of the other files. */
@@ -113,6 +116,8 @@ bool write_capture_csv(struct capture_folder *folder, const struct capture_facts
 bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *rows,
                       struct pipeline_table *pipelines);
 bool write_recent_csv(struct capture_folder *folder, const struct recent_rows *rows);
+bool write_shader_counts_csv(struct capture_folder *folder, const struct count_list *counts,
+                             uint64_t *rows);
 bool write_pipeline_states_csv(struct capture_folder *folder, struct pipeline_table *pipelines);
 bool write_pipelines_csv(struct capture_folder *folder, struct pipeline_table *pipelines,
                          uint64_t *rows);

@@ -62,6 +62,10 @@ static bool take_snapshot(struct device *device, struct snapshot *snapshot, bool
         .frame_source = frame_sources[collector->mail.frames_by],
     };
     snapshot_release(snapshot, &collector->streams);
+    if (device->settings.shaders & SHADERS_COUNT) {
+        count_table_list(&device->counting.table, &snapshot->counts);
+        status.counts_state = gate_counts_state(device);
+    }
     return snapshot_take(snapshot, &collector->measurements, &collector->streams, &status);
 }
 

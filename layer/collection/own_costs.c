@@ -23,7 +23,7 @@ void own_costs_update(struct own_costs *costs, struct device *device)
 {
     costs->thread_cpu_ns = thread_cpu_ns();
     costs->heap_bytes = heap_peak_bytes;
-    costs->device_bytes = 0;
+    costs->device_bytes = counters_total_bytes(device);
     for (uint32_t i = 0; i < device->family_count; i++) {
         struct readback *readback = &device->families[i].readback;
         os_lock_take(&readback->lock);

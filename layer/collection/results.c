@@ -84,7 +84,7 @@ static void attach_results(struct submission *submission, size_t index, enum not
         return;
 
     const struct readback_slice *slice = &submission->results;
-    execution->results = slice->block->words + slice->offset_words + flight->offset_words;
+    execution->results = slice->block->buffer.words + slice->offset_words + flight->offset_words;
     execution->offsets_words = recording->queries.offsets_words;
     if (lost == NOTE_NONE && flight->use <= recording->use.raced_through)
         execution->void_note = NOTE_QUEUE_RACE;
@@ -200,7 +200,7 @@ static size_t count_copied(const struct submission *submission)
             if (!flight->copied || !flight->recording->queries.ours)
                 continue;
             const volatile uint64_t *first_stamp =
-                slice->block->words + slice->offset_words + flight->offset_words;
+                slice->block->buffer.words + slice->offset_words + flight->offset_words;
             if (first_stamp[1])
                 return count;
             break;

@@ -12,8 +12,6 @@
 
 #include <errno.h>
 
-#define MAX_FAMILIES 64
-
 static struct device reserve[ROSTER_RESERVE];
 struct roster device_roster = {
     .reserve = reserve,
@@ -139,6 +137,8 @@ static void free_vulkan_parts(struct device *device)
     for (uint32_t i = 0; i < device->queue_count; i++)
         queue_free(&device->queues[i]);
     objects_free(&device->objects);
+    gate_free(device);
+    counters_free(device);
     for (uint32_t i = 0; i < device->family_count; i++)
         family_free(&device->families[i]);
     os_library_release(device->loader);
@@ -152,6 +152,7 @@ static void free_other_parts(struct device *device)
     text_pool_free(&device->attachment_names);
     pipeline_table_free(&device->pipelines);
     code_store_free(&device->code);
+    count_table_free(&device->counting.table);
     occupancy_free(&device->occupancy);
     timeline_destroy(&device->timeline);
 }
@@ -212,6 +213,7 @@ static bool activate(struct creation *creation, const VkDeviceCreateInfo *info)
     pipeline_table_init(&device->pipelines);
     occupancy_init(device, &creation->physical, abilities->compiler_statistics);
     timeline_init(&device->timeline, &device->settings);
+    counting_init(device, &abilities->counting);
     collector_init(device, creation->physical.instance);
     if (!objects_init(&device->objects) || !make_queues(creation, info)) {
         free_vulkan_parts(device);

@@ -7,6 +7,7 @@
 #include "core/base/os/thread.h"
 #include "generated/commands.h"
 #include "layer/collection/collector.h"
+#include "layer/counting/state.h"
 #include "layer/device/family.h"
 #include "layer/device/quirks.h"
 #include "layer/device/request.h"
@@ -14,6 +15,8 @@
 #include "layer/objects/pipelines.h"
 #include "layer/occupancy/state.h"
 #include "layer/submission/timeline.h"
+
+#define MAX_FAMILIES 64
 
 struct device {
     struct roster_entry entry;
@@ -57,6 +60,7 @@ struct device {
     struct code_store code;
     struct pipeline_table pipelines;
     struct occupancy_state occupancy;
+    struct counting_state counting;
     struct timeline timeline;
     struct collector collector;
 };

@@ -135,7 +135,8 @@ static VkLayerInstanceCreateInfo *find_link(const VkInstanceCreateInfo *info)
     return node;
 }
 
-/* A Vulkan 1.0 instance needs this extension for the driver's name and for calibration. */
+/* A Vulkan 1.0 instance needs this extension for the driver's name and for calibration. To count
+ * inside shaders it must be raised to 1.1, which takes nothing away. */
 static VkResult create_below(struct instance *instance, VkLayerInstanceCreateInfo *node,
                              const VkInstanceCreateInfo *info,
                              const VkAllocationCallbacks *allocator, VkInstance *handle)
@@ -147,17 +148,30 @@ static VkResult create_below(struct instance *instance, VkLayerInstanceCreateInf
     instance->has_properties2_extension =
         extension_listed(info->ppEnabledExtensionNames, info->enabledExtensionCount, wanted);
 
-    if (instance->active && !instance->has_properties2_extension) {
+    instance->passed_api_version = instance->api_version;
+    bool raises =
+        (instance->settings.shaders & SHADERS_COUNT) && instance->api_version < VK_API_VERSION_1_1;
+    if (instance->active && (!instance->has_properties2_extension || raises)) {
         uint64_t words[128];
         struct arena arena = ARENA_OVER(words);
         VkInstanceCreateInfo extended = *info;
+        VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO};
+        if (raises) {
+            application = info->pApplicationInfo ? *info->pApplicationInfo : application;
+            application.apiVersion = VK_API_VERSION_1_1;
+            extended.pApplicationInfo = &application;
+        }
         VkInstance unwritten = *handle;
-        bool made = extension_add(&arena, &extended.ppEnabledExtensionNames,
-                                  &extended.enabledExtensionCount, wanted) &&
+        bool made = (instance->has_properties2_extension ||
+                     extension_add(&arena, &extended.ppEnabledExtensionNames,
+                                   &extended.enabledExtensionCount, wanted)) &&
                     create(&extended, allocator, handle) == VK_SUCCESS;
         arena_reset(&arena);
-        if ((instance->has_properties2_extension = made))
+        if (made) {
+            instance->has_properties2_extension = true;
+            instance->passed_api_version = raises ? VK_API_VERSION_1_1 : instance->api_version;
             return VK_SUCCESS;
+        }
         node->u.pLayerInfo = below;
         *handle = unwritten;
     }

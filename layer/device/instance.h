@@ -36,7 +36,8 @@ struct instance {
     bool active; /* else the layer only passes calls on */
     struct settings settings;
     char program[FACT_BYTES], application[FACT_BYTES], engine[FACT_BYTES];
-    uint32_t api_version;
+    uint32_t api_version;        /* the program's */
+    uint32_t passed_api_version; /* what the driver was told */
     bool has_properties2_extension;
     bool has_surface_maintenance; /* so a surface can be asked about one present mode */
     struct instance_functions next;

@@ -9,6 +9,8 @@
 #define MESH_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT
 #define VULKAN_12_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
 #define HOST_RESET_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES
+#define ADDRESS_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES
+#define MEMORY_MODEL_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES
 #define EXECUTABLE_FEATURES                                                                        \
     VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PIPELINE_EXECUTABLE_PROPERTIES_FEATURES_KHR
 
@@ -66,30 +68,41 @@ static bool enable(struct request *request, struct arena *arena, const struct ph
 #define ENABLE(type, structure, member)                                                            \
     enable(request, arena, physical, type, offsetof(structure, member), #member)
 
-static bool add_statistics(struct request *request, struct arena *arena,
-                           const struct physical *physical)
+/* The same for a feature of Vulkan 1.0, if it is on offer. */
+static bool enable_basic(struct request *request, struct arena *arena,
+                         const struct physical *physical, size_t offset, const char *name)
 {
     const VkPhysicalDeviceFeatures2 *chained = chain_find(request->info.pNext, FEATURES_2);
     const VkPhysicalDeviceFeatures *asked =
         chained ? &chained->features : request->info.pEnabledFeatures;
-    if (asked && asked->pipelineStatisticsQuery)
+    if (asked && *(const VkBool32 *)((const char *)asked + offset))
         return true;
-
     VkPhysicalDeviceFeatures offered;
     physical->instance->next.GetPhysicalDeviceFeatures(physical->handle, &offered);
-    if (!offered.pipelineStatisticsQuery)
+    if (!*(const VkBool32 *)((const char *)&offered + offset))
         return false;
     if (chained)
-        return ENABLE(FEATURES_2, VkPhysicalDeviceFeatures2, features.pipelineStatisticsQuery);
+        return enable(request, arena, physical, FEATURES_2,
+                      offsetof(VkPhysicalDeviceFeatures2, features) + offset, name);
 
     VkPhysicalDeviceFeatures *copy = arena_take(arena, 1, sizeof *copy);
     if (!copy)
         return false;
     *copy = asked ? *asked : (VkPhysicalDeviceFeatures){0};
-    copy->pipelineStatisticsQuery = VK_TRUE;
+    *(VkBool32 *)((char *)copy + offset) = VK_TRUE;
     request->info.pEnabledFeatures = copy;
     return request->changed = true;
 }
+
+#define ENABLE_BASIC(member)                                                                       \
+    enable_basic(request, arena, physical, offsetof(VkPhysicalDeviceFeatures, member), #member)
+
+/* Vulkan 1.2 gathers these features in one structure, which may not be in a chain with their own.
+ */
+#define ENABLE_1_2(type, structure, member)                                                        \
+    (chain_find(request->info.pNext, VULKAN_12_FEATURES)                                           \
+         ? ENABLE(VULKAN_12_FEATURES, VkPhysicalDeviceVulkan12Features, member)                    \
+         : ENABLE(type, structure, member))
 
 static bool add_mesh_statistics(struct request *request, struct arena *arena,
                                 const struct physical *physical)
@@ -141,12 +154,83 @@ static const char *add_host_reset(struct request *request, struct arena *arena,
     if (!offered.hostQueryReset)
         return NULL;
 
-    /* The two structures may not both be in the chain. */
-    bool is_on =
-        chain_find(request->info.pNext, VULKAN_12_FEATURES)
-            ? ENABLE(VULKAN_12_FEATURES, VkPhysicalDeviceVulkan12Features, hostQueryReset)
-            : ENABLE(HOST_RESET_FEATURES, VkPhysicalDeviceHostQueryResetFeatures, hostQueryReset);
-    return is_on ? function : NULL;
+    return ENABLE_1_2(HOST_RESET_FEATURES, VkPhysicalDeviceHostQueryResetFeatures, hostQueryReset)
+               ? function
+               : NULL;
+}
+
+static bool add_buffer_addresses(struct request *request, struct arena *arena,
+                                 const struct physical *physical)
+{
+    static const char extension[] = VK_KHR_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME;
+    VkPhysicalDeviceBufferDeviceAddressFeatures offered = {.sType = ADDRESS_FEATURES};
+    if (physical->api_version >= VK_API_VERSION_1_2 || physical_offers(physical, extension))
+        physical_features(physical, &offered);
+    if (!offered.bufferDeviceAddress ||
+        is_listed(request, VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME))
+        return false;
+    if (physical->api_version < VK_API_VERSION_1_2 && !is_listed(request, extension)) {
+        if (!add_extension(request, arena, physical, extension, "vkGetBufferDeviceAddressKHR"))
+            return false;
+        request->hidden[request->hidden_count++] = "vkGetBufferOpaqueCaptureAddressKHR";
+        request->hidden[request->hidden_count++] = "vkGetDeviceMemoryOpaqueCaptureAddressKHR";
+    }
+    return ENABLE_1_2(ADDRESS_FEATURES, VkPhysicalDeviceBufferDeviceAddressFeatures,
+                      bufferDeviceAddress);
+}
+
+/* Once a program has turned on Vulkan's memory model, atomics need this to reach the whole device.
+ */
+static bool add_device_scope(struct request *request, struct arena *arena,
+                             const struct physical *physical)
+{
+    const VkPhysicalDeviceVulkan12Features *all =
+        chain_find(request->info.pNext, VULKAN_12_FEATURES);
+    const VkPhysicalDeviceVulkanMemoryModelFeatures *one =
+        chain_find(request->info.pNext, MEMORY_MODEL_FEATURES);
+    if (!(all && all->vulkanMemoryModel) && !(one && one->vulkanMemoryModel))
+        return true;
+    VkPhysicalDeviceVulkanMemoryModelFeatures offered = {.sType = MEMORY_MODEL_FEATURES};
+    physical_features(physical, &offered);
+    return offered.vulkanMemoryModelDeviceScope &&
+           ENABLE_1_2(MEMORY_MODEL_FEATURES, VkPhysicalDeviceVulkanMemoryModelFeatures,
+                      vulkanMemoryModelDeviceScope);
+}
+
+/* Protected work may not write to our counters. */
+static bool has_protected_queue(const VkDeviceCreateInfo *info)
+{
+    for (uint32_t i = 0; i < info->queueCreateInfoCount; i++)
+        if (info->pQueueCreateInfos[i].flags & VK_DEVICE_QUEUE_CREATE_PROTECTED_BIT)
+            return true;
+    return false;
+}
+
+static struct counting_abilities add_counting(struct request *request, struct arena *arena,
+                                              const struct physical *physical)
+{
+    const VkSubgroupFeatureFlags needed = VK_SUBGROUP_FEATURE_BASIC_BIT |
+                                          VK_SUBGROUP_FEATURE_BALLOT_BIT |
+                                          VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+    const VkShaderStageFlags geometry =
+        VK_SHADER_STAGE_ALL_GRAPHICS & ~VK_SHADER_STAGE_FRAGMENT_BIT;
+    struct counting_abilities abilities = {0};
+    if (physical->instance->passed_api_version < VK_API_VERSION_1_1 ||
+        physical->properties.apiVersion < VK_API_VERSION_1_1 ||
+        has_protected_queue(&request->info) || !add_buffer_addresses(request, arena, physical) ||
+        !add_device_scope(request, arena, physical))
+        return abilities;
+
+    abilities.stages = ((1U << SHADER_STAGE_COUNT) - 1) & ~VK_SHADER_STAGE_ALL_GRAPHICS;
+    abilities.stages |= ENABLE_BASIC(vertexPipelineStoresAndAtomics) ? geometry : 0;
+    abilities.stages |= ENABLE_BASIC(fragmentStoresAndAtomics) ? VK_SHADER_STAGE_FRAGMENT_BIT : 0;
+    VkPhysicalDeviceSubgroupProperties subgroups = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES};
+    physical_properties(physical, &subgroups);
+    abilities.subgroup_stages =
+        (subgroups.supportedOperations & needed) == needed ? subgroups.supportedStages : 0;
+    abilities.has_library_handles = is_listed(request, "VK_EXT_pipeline_library_group_handles");
+    return abilities;
 }
 
 static bool has_both_clocks(const struct physical *physical,
@@ -193,7 +277,7 @@ void request_extend(struct request *request, struct arena *arena, const struct p
     const struct settings *settings = &physical->instance->settings;
     struct abilities *abilities = &request->abilities;
     if (settings->statistics && settings->detail != DETAIL_SUBMIT) {
-        abilities->statistics = add_statistics(request, arena, physical);
+        abilities->statistics = ENABLE_BASIC(pipelineStatisticsQuery);
         abilities->mesh_statistics =
             abilities->statistics && add_mesh_statistics(request, arena, physical);
     }
@@ -201,4 +285,6 @@ void request_extend(struct request *request, struct arena *arena, const struct p
     if (wants_host_reset)
         abilities->host_reset_function = add_host_reset(request, arena, physical);
     abilities->calibration_function = add_calibration(request, arena, physical);
+    if (settings->shaders & SHADERS_COUNT)
+        abilities->counting = add_counting(request, arena, physical);
 }

@@ -6,10 +6,18 @@
 #include "layer/device/physical.h"
 #include "layer/support/arena.h"
 
+/* All zeros if shaders are not to be counted, or cannot be. */
+struct counting_abilities {
+    VkShaderStageFlags stages;          /* those that can be counted */
+    VkShaderStageFlags subgroup_stages; /* those whose lanes can be */
+    bool has_library_handles; /* the program may take group handles from ray-tracing libraries */
+};
+
 /* What a device made from a request has, whoever asked for it. */
 struct abilities {
     bool statistics, mesh_statistics, compiler_statistics;
     const char *host_reset_function, *calibration_function; /* or NULL */
+    struct counting_abilities counting;
 };
 
 #define REQUEST_MAX_HIDDEN 8

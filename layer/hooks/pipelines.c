@@ -1,6 +1,7 @@
 /* Hooks for shader modules, pipelines and shader objects. */
 #include "generated/hooks.h"
 
+#include "layer/counting/twins.h"
 #include "layer/objects/modules.h"
 #include "layer/occupancy/declared.h"
 #include "layer/recording/work.h"
@@ -30,7 +31,8 @@ void on_DestroyShaderModule(struct device *device, PFN_vkDestroyShaderModule nex
 
 static struct compile begin_compile(struct device *device, const char *function,
                                     describe_pipeline *describe, uint32_t count, const void *infos,
-                                    size_t info_bytes, const void *handles)
+                                    size_t info_bytes, const VkAllocationCallbacks *allocator,
+                                    void *handles)
 {
     struct arena arena = {0};
     const void *passed_infos = occupancy_ask(device, &arena, infos, count, info_bytes);
@@ -41,6 +43,7 @@ static struct compile begin_compile(struct device *device, const char *function,
         .arena = arena,
         .info_bytes = info_bytes,
         .handles = handles,
+        .allocator = allocator,
         .map = describe == describe_shader ? &device->objects.shaders : &device->objects.pipelines,
         .call = host_call_begin(device, HOST_COMPILE, function, count),
     };
@@ -55,21 +58,13 @@ static VkResult finish_and_fill_cache(struct device *device, struct compile *com
                   result >= 0 && result != VK_OPERATION_DEFERRED_KHR;
     pipelines_compiled(device, compile, result);
     uint32_t count = compile->call.count;
-    VkPipeline *twins = wanted ? calloc(count, sizeof *twins) : NULL;
-    if (!twins)
+    VkPipeline *again = wanted ? calloc(count, sizeof *again) : NULL;
+    if (!again)
         return result;
-
-    const struct device_functions *next = &device->next;
-    if (compile->describe == describe_graphics)
-        next->CreateGraphicsPipelines(device->handle, cache, count, compile->infos, NULL, twins);
-    else if (compile->describe == describe_compute)
-        next->CreateComputePipelines(device->handle, cache, count, compile->infos, NULL, twins);
-    else
-        next->CreateRayTracingPipelinesKHR(device->handle, VK_NULL_HANDLE, cache, count,
-                                           compile->infos, NULL, twins);
+    pipelines_create_again(device, cache, count, compile->infos, NULL, again);
     for (uint32_t i = 0; i < count; i++)
-        next->DestroyPipeline(device->handle, twins[i], NULL);
-    free(twins);
+        device->next.DestroyPipeline(device->handle, again[i], NULL);
+    free(again);
     return result;
 }
 
@@ -79,7 +74,7 @@ VkResult on_CreateGraphicsPipelines(struct device *device, PFN_vkCreateGraphicsP
                                     const VkAllocationCallbacks *allocator, VkPipeline *handles)
 {
     struct compile compile = begin_compile(device, "vkCreateGraphicsPipelines", describe_graphics,
-                                           count, infos, sizeof *infos, handles);
+                                           count, infos, sizeof *infos, allocator, handles);
     return finish_and_fill_cache(
         device, &compile, cache,
         next(device->handle, cache, count, compile.passed_infos, allocator, handles));
@@ -91,7 +86,7 @@ VkResult on_CreateComputePipelines(struct device *device, PFN_vkCreateComputePip
                                    const VkAllocationCallbacks *allocator, VkPipeline *handles)
 {
     struct compile compile = begin_compile(device, "vkCreateComputePipelines", describe_compute,
-                                           count, infos, sizeof *infos, handles);
+                                           count, infos, sizeof *infos, allocator, handles);
     return finish_and_fill_cache(
         device, &compile, cache,
         next(device->handle, cache, count, compile.passed_infos, allocator, handles));
@@ -105,11 +100,15 @@ on_CreateRayTracingPipelinesKHR(struct device *device, PFN_vkCreateRayTracingPip
 {
     struct compile compile =
         begin_compile(device, "vkCreateRayTracingPipelinesKHR", describe_ray_tracing, count, infos,
-                      sizeof *infos, handles);
-    compile.operation = operation;
-    return finish_and_fill_cache(
-        device, &compile, cache,
-        next(device->handle, operation, cache, count, compile.passed_infos, allocator, handles));
+                      sizeof *infos, allocator, handles);
+    /* A twin can take a pipeline's place only before the program has its handle. Vulkan lets any
+     * call decline to be deferred. */
+    compile.operation = device->counting.stages ? VK_NULL_HANDLE : operation;
+    VkResult result = finish_and_fill_cache(device, &compile, cache,
+                                            next(device->handle, compile.operation, cache, count,
+                                                 compile.passed_infos, allocator, handles));
+    return result == VK_SUCCESS && compile.operation != operation ? VK_OPERATION_NOT_DEFERRED_KHR
+                                                                  : result;
 }
 
 VkResult on_CreateRayTracingPipelinesNV(struct device *device,
@@ -120,7 +119,7 @@ VkResult on_CreateRayTracingPipelinesNV(struct device *device,
 {
     struct compile compile =
         begin_compile(device, "vkCreateRayTracingPipelinesNV", describe_ray_tracing_nv, count,
-                      infos, sizeof *infos, handles);
+                      infos, sizeof *infos, allocator, handles);
     return pipelines_compiled(
         device, &compile,
         next(device->handle, cache, count, compile.passed_infos, allocator, handles));
@@ -129,8 +128,9 @@ VkResult on_CreateRayTracingPipelinesNV(struct device *device,
 VkResult on_CreateShadersEXT(struct device *device, PFN_newerCreateShadersEXT next, uint32_t count,
                              const void *infos, const void *allocator, void *handles)
 {
-    struct compile compile = begin_compile(device, "vkCreateShadersEXT", describe_shader, count,
-                                           infos, sizeof(VkShaderCreateInfoEXT), handles);
+    struct compile compile =
+        begin_compile(device, "vkCreateShadersEXT", describe_shader, count, infos,
+                      sizeof(VkShaderCreateInfoEXT), allocator, handles);
     return pipelines_compiled(device, &compile,
                               next(device->handle, count, infos, allocator, handles));
 }
@@ -138,15 +138,21 @@ VkResult on_CreateShadersEXT(struct device *device, PFN_newerCreateShadersEXT ne
 void on_DestroyPipeline(struct device *device, PFN_vkDestroyPipeline next, VkPipeline handle,
                         const VkAllocationCallbacks *allocator)
 {
-    pipelines_destroyed(device, &device->objects.pipelines, HANDLE_KEY(handle));
+    pipelines_destroyed(device, &device->objects.pipelines, HANDLE_KEY(handle), allocator);
     next(device->handle, handle, allocator);
 }
 
 void on_DestroyShaderEXT(struct device *device, PFN_newerDestroyShaderEXT next, uint64_t handle,
                          const void *allocator)
 {
-    pipelines_destroyed(device, &device->objects.shaders, handle);
+    pipelines_destroyed(device, &device->objects.shaders, handle, allocator);
     next(device->handle, handle, allocator);
+}
+
+VkResult on_GetShaderBinaryDataEXT(struct device *device, PFN_newerGetShaderBinaryDataEXT next,
+                                   uint64_t handle, void *bytes, void *data)
+{
+    return next(device->handle, twin_plain_shader(device, handle), bytes, data);
 }
 
 VkResult on_DeferredOperationJoinKHR(struct device *device, PFN_vkDeferredOperationJoinKHR next,

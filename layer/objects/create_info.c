@@ -12,6 +12,21 @@ struct info_start start_of(const void *info)
     return start;
 }
 
+bool edit_pipeline_flags(struct arena *arena, void *info, uint32_t added, uint32_t removed)
+{
+    struct info_start start = start_of(info);
+    if (chain_find(start.chain, FLAGS_2)) {
+        VkPipelineCreateFlags2CreateInfoKHR *wide = chain_edit(arena, &start.chain, FLAGS_2);
+        if (!wide)
+            return false;
+        wide->flags = (wide->flags | added) & ~(uint64_t)removed;
+    } else {
+        start.number = (start.number | added) & ~removed;
+    }
+    memcpy(info, &start, INFO_START_BYTES);
+    return true;
+}
+
 struct pipeline_source source_of(const void *info)
 {
     struct info_start start = start_of(info);
@@ -43,6 +58,12 @@ struct pipeline_source source_of(const void *info)
         source = (struct pipeline_source){.object = info};
     }
     return source;
+}
+
+bool source_has_binaries(const struct pipeline_source *source)
+{
+    const void *binaries = chain_find(source->chain, BINARY_INFO_TYPE);
+    return binaries && start_of(binaries).number > 0;
 }
 
 static struct stage_source pipeline_stage(const VkPipelineShaderStageCreateInfo *info)
@@ -93,4 +114,14 @@ bool constant_bits(const VkSpecializationInfo *constants, uint32_t index, uint64
             : entry->size == 4 ? value.u32
                                : value.u64;
     return true;
+}
+
+bool specialized_bits(const void *context, uint32_t constant_id, uint64_t *bits)
+{
+    const VkSpecializationInfo *constants = context;
+    for (uint32_t i = 0; constants && i < constants->mapEntryCount; i++)
+        if (constants->pMapEntries[i].constantID == constant_id &&
+            constant_bits(constants, i, bits))
+            return true;
+    return false;
 }

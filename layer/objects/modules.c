@@ -30,12 +30,24 @@ void module_created(struct device *device, VkShaderModule handle,
     struct module *module = read_module(device, info->pCode, info->codeSize);
     if (module && !handle_map_add(&device->objects.modules, HANDLE_KEY(handle), (uintptr_t)module))
         module_release(module);
+
+    struct module_code *code =
+        device->counting.stages ? malloc(sizeof *code + info->codeSize) : NULL;
+    if (!code)
+        return;
+    code->bytes = info->codeSize;
+    memcpy(code->words, info->pCode, info->codeSize);
+    if (!handle_map_add(&device->objects.module_codes, HANDLE_KEY(handle), (uintptr_t)code))
+        free(code);
 }
 
 void module_destroyed(struct device *device, VkShaderModule handle)
 {
     module_release((struct module *)(uintptr_t)handle_map_remove(&device->objects.modules,
                                                                  HANDLE_KEY(handle)));
+    if (device->counting.stages)
+        free((void *)(uintptr_t)handle_map_remove(&device->objects.module_codes,
+                                                  HANDLE_KEY(handle)));
 }
 
 void module_rename(struct device *device, uint64_t key, const char *name)
@@ -58,7 +70,8 @@ static struct module *module_of(struct device *device, const struct stage_source
     return module;
 }
 
-static bool add_stage(struct device *device, struct makeup *makeup, struct stage_source source)
+static bool add_stage(struct device *device, struct makeup *makeup, struct stage_source source,
+                      uint32_t number)
 {
     struct text_pool *texts = &device->pipelines.texts;
     struct makeup_stage stage = {
@@ -66,6 +79,7 @@ static bool add_stage(struct device *device, struct makeup *makeup, struct stage
         .module = module_of(device, &source),
         .entry_point = name_keep(texts, source.entry),
         .specialization = specialization_words(texts, source.constants),
+        .counting = {.shader = number, .note = COUNT_NO_ROOM}, /* until it has a twin */
     };
     bool added = stage.module && stage.entry_point && stage.specialization &&
                  makeup_add_stage(makeup, stage);
@@ -75,15 +89,17 @@ static bool add_stage(struct device *device, struct makeup *makeup, struct stage
 
 static bool add_library(struct device *device, struct makeup *makeup, VkPipeline handle)
 {
-    struct makeup *library = pipeline_table_makeup(
+    uint32_t id = pipeline_table_id(
         &device->pipelines, binding_find(&device->objects.pipelines, HANDLE_KEY(handle)).id);
-    bool added = makeup_add_stages(makeup, library);
+    struct makeup *library = pipeline_table_makeup(&device->pipelines, id);
+    bool added = makeup_add_stages(makeup, library, id);
     if (added) {
         makeup->blend = library->blend ? library->blend : makeup->blend;
         makeup->depth = library->depth ? library->depth : makeup->depth;
         makeup->samples = library->samples ? library->samples : makeup->samples;
         makeup->discards |= library->discards;
         makeup->lacks_depth |= library->lacks_depth;
+        makeup->skips_tests |= library->skips_tests;
     }
     makeup_release(library);
     return added;
@@ -95,7 +111,7 @@ struct makeup *makeup_describe(struct device *device, const void *info)
     struct makeup *makeup = makeup_new();
     bool whole = makeup != NULL;
     for (uint32_t i = 0; whole && i < source_stage_count(&source); i++)
-        whole = add_stage(device, makeup, source_stage(&source, i));
+        whole = add_stage(device, makeup, source_stage(&source, i), i + 1);
     for (uint32_t i = 0; whole && i < library_count(&source); i++)
         whole = add_library(device, makeup, source.libraries->pLibraries[i]);
     if (whole && start_of(info).type == VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO)

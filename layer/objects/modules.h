@@ -8,6 +8,12 @@
 
 struct device;
 
+/* A module's copy of its code, which is kept only if shaders are counted. */
+struct module_code {
+    size_t bytes;
+    uint32_t words[];
+};
+
 void module_created(struct device *device, VkShaderModule handle,
                     const VkShaderModuleCreateInfo *info);
 void module_destroyed(struct device *device, VkShaderModule handle);

@@ -1,6 +1,7 @@
 #include "layer/objects/objects.h"
 
 #include "core/shader/spirv.h"
+#include "layer/counting/twins.h"
 #include "layer/objects/pipelines.h"
 #include "layer/recording/command_buffer.h"
 
@@ -36,10 +37,13 @@ static const struct {
     {offsetof(struct objects, other_query_pools), FEW_BITS, NULL},
     {offsetof(struct objects, shader_modules), MANY_BITS, NULL},
     {offsetof(struct objects, modules), MANY_BITS, release_module},
+    {offsetof(struct objects, module_codes), MANY_BITS - 2, free},
     {offsetof(struct objects, spirv_modules), MANY_BITS - 2, free_spirv},
     {offsetof(struct objects, pipelines), MANY_BITS, NULL},
     {offsetof(struct objects, shaders), MANY_BITS, NULL},
     {offsetof(struct objects, shader_sets), MANY_BITS, NULL},
+    {offsetof(struct objects, pipeline_twins), MANY_BITS - 2, twin_release},
+    {offsetof(struct objects, shader_twins), MANY_BITS - 2, twin_release},
     {offsetof(struct objects, deferred_compiles), FEW_BITS, deferred_compile_free},
 };
 

@@ -18,10 +18,13 @@ struct objects {
     struct handle_map other_query_pools; /* 1 for each that is not for pipeline statistics */
     struct handle_map shader_modules;    /* a hash of the code */
     struct handle_map modules;           /* struct module * */
+    struct handle_map module_codes;      /* struct module_code * */
     struct handle_map spirv_modules;     /* struct spirv_module *, for those with workgroups */
     struct handle_map pipelines;         /* see binding_find */
     struct handle_map shaders;           /* likewise */
     struct handle_map shader_sets;       /* likewise, by a hash of the members' ids */
+    struct handle_map pipeline_twins;    /* struct twin * */
+    struct handle_map shader_twins;      /* likewise */
     struct handle_map deferred_compiles; /* struct deferred_compile * */
     struct os_lock deferred_lock, shader_set_lock;
     atomic_bool names_attachments; /* the program has named some image or view */

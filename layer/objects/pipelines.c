@@ -1,6 +1,8 @@
 #include "layer/objects/pipelines.h"
 
+#include "layer/counting/twins.h"
 #include "layer/device/device.h"
+#include "layer/objects/create_info.h"
 #include "layer/objects/modules.h"
 #include "layer/occupancy/disassembly.h"
 #include "layer/occupancy/executables.h"
@@ -33,12 +35,25 @@ static uint16_t workgroup_size_of(const struct shader_record *declared)
     return size <= UINT16_MAX ? (uint16_t)size : 0;
 }
 
-/* Every non-dispatchable handle has 64 bits. */
-static uint64_t handle_at(const void *handles, uint32_t index)
+VkResult pipelines_create_again(const struct device *device, VkPipelineCache cache, uint32_t count,
+                                const void *infos, const VkAllocationCallbacks *allocator,
+                                VkPipeline *handles)
 {
-    uint64_t key;
-    memcpy(&key, (const char *)handles + index * sizeof key, sizeof key);
-    return key;
+    const struct device_functions *next = &device->next;
+    switch (start_of(infos).type) {
+    case VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO:
+        return next->CreateGraphicsPipelines(device->handle, cache, count, infos, allocator,
+                                             handles);
+    case VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO:
+        return next->CreateComputePipelines(device->handle, cache, count, infos, allocator,
+                                            handles);
+    case VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR:
+        return next->CreateRayTracingPipelinesKHR(device->handle, VK_NULL_HANDLE, cache, count,
+                                                  infos, allocator, handles);
+    default:
+        return next->CreateRayTracingPipelinesNV(device->handle, cache, count, infos, allocator,
+                                                 handles);
+    }
 }
 
 static struct description describe_at(struct device *device, const struct compile *compile,
@@ -52,8 +67,10 @@ static struct description describe_at(struct device *device, const struct compil
         makeup_describe(device, info)};
 }
 
-static uint32_t add(struct device *device, struct handle_map *map, uint64_t key,
-                    struct description *description)
+/* Gives the pipeline its row. The driver is asked about it here, before any twin takes its place.
+ */
+static uint32_t add_row(struct device *device, uint64_t key, struct description *description,
+                        const struct twin *twin)
 {
     const struct pipeline_facts *facts = &description->facts;
     const struct shader_record *shaders =
@@ -63,16 +80,23 @@ static uint32_t add(struct device *device, struct handle_map *map, uint64_t key,
         description->makeup->disassembly =
             why_not ? (struct code){.note = why_not} : disassembly_take(device, (VkPipeline)key);
     uint32_t id = pipeline_table_add(&device->pipelines, facts);
+    twin_describe(device, twin, description->makeup, id);
     pipeline_table_set_makeup(&device->pipelines, id, description->makeup);
     description->makeup = NULL;
     shader_table_assign(&device->occupancy.shaders, id, shaders);
+    return id;
+}
+
+static void bind_to_row(struct device *device, struct handle_map *map, uint64_t key, uint32_t id,
+                        const struct description *description)
+{
+    const struct pipeline_facts *facts = &description->facts;
     /* Sets of shader objects are found by their members' ids, which aliases would multiply. */
     struct binding binding = {
         facts->kind == PIPELINE_SHADER ? id : pipeline_table_alias(&device->pipelines, id),
         (uint16_t)facts->stages, workgroup_size_of(description->shaders.record)};
     if (pack(binding) && !handle_map_add(map, key, pack(binding)))
         pipeline_table_retire(&device->pipelines, id);
-    return id;
 }
 
 static void release_makeups(struct deferred_compile *deferred)
@@ -120,19 +144,26 @@ VkResult pipelines_compiled(struct device *device, struct compile *compile, VkRe
     host_call_stop(device, call);
     if (result == VK_OPERATION_DEFERRED_KHR)
         defer(device, compile);
+    struct twin **twins = result == VK_OPERATION_DEFERRED_KHR ? NULL : twins_make(device, compile);
 
     /* Whatever the result, a pipeline that was not made is null, and the others are usable. */
     for (uint32_t i = 0; result != VK_OPERATION_DEFERRED_KHR && i < call->count; i++) {
-        uint64_t key = handle_at(compile->handles, i);
+        uint64_t key = compiled_handle(compile->handles, i);
         if (!key)
             continue;
         struct description description = describe_at(device, compile, i);
         description.facts.compile_ns = call->duration_ns;
         description.facts.compile_gap = call->count > 1 ? COMPILE_SHARED_CALL : COMPILE_TIMED;
-        uint32_t id = add(device, compile->map, key, &description);
+        uint32_t id = add_row(device, key, &description, twins ? twins[i] : NULL);
+        if (twins) {
+            key = twin_adopt(twins[i], compile, key, id);
+            memcpy((char *)compile->handles + i * sizeof key, &key, sizeof key);
+        }
+        bind_to_row(device, compile->map, key, id, &description);
         if (!call->pipeline_id)
             call->pipeline_id = id;
     }
+    free(twins);
     if (result != VK_OPERATION_DEFERRED_KHR)
         arena_reset(&compile->arena);
     host_call_post(device, call, result);
@@ -147,10 +178,13 @@ void pipelines_settle_deferred(struct device *device, VkDeferredOperationKHR ope
     os_lock_take(&objects->deferred_lock);
     struct deferred_compile *deferred =
         (void *)(uintptr_t)handle_map_remove(&objects->deferred_compiles, HANDLE_KEY(operation));
-    for (uint32_t i = 0; deferred && done && i < deferred->count; i++)
-        if (handle_at(deferred->handles, i))
-            add(device, &objects->pipelines, handle_at(deferred->handles, i),
-                &deferred->descriptions[i]);
+    for (uint32_t i = 0; deferred && done && i < deferred->count; i++) {
+        struct description *description = &deferred->descriptions[i];
+        uint64_t key = compiled_handle(deferred->handles, i);
+        if (key)
+            bind_to_row(device, &objects->pipelines, key, add_row(device, key, description, NULL),
+                        description);
+    }
     os_lock_release(&objects->deferred_lock);
     deferred_compile_free(deferred);
 }
@@ -161,12 +195,15 @@ void pipelines_rename(struct device *device, struct handle_map *map, uint64_t ke
     uint32_t old_id = pipeline_table_id(&device->pipelines, binding.id);
     binding.id = pipeline_table_rename(&device->pipelines, binding.id, name);
     shader_table_move(&device->occupancy.shaders, old_id, binding.id);
+    twin_move(device, map, key, binding.id);
     if (pack(binding))
         handle_map_replace(map, key, pack(binding));
 }
 
-void pipelines_destroyed(struct device *device, struct handle_map *map, uint64_t key)
+void pipelines_destroyed(struct device *device, struct handle_map *map, uint64_t key,
+                         const VkAllocationCallbacks *allocator)
 {
+    twin_destroyed(device, map, key, allocator);
     pipeline_table_retire(&device->pipelines, (uint32_t)handle_map_remove(map, key));
 }
 

@@ -8,6 +8,8 @@
 #include "layer/objects/pipeline_facts.h"
 #include "layer/support/arena.h"
 
+#include <string.h>
+
 /* All that recording needs to know of a pipeline. Zeros where it is not known. */
 struct binding {
     uint32_t id; /* or an alias */
@@ -29,10 +31,24 @@ struct compile {
     const void *passed_infos; /* to the driver: those, or copies in the arena */
     struct arena arena;
     size_t info_bytes;
-    const void *handles;
+    void *handles;
+    const VkAllocationCallbacks *allocator;
     struct handle_map *map;
     VkDeferredOperationKHR operation;
 };
+
+/* Every non-dispatchable handle has 64 bits. */
+static inline uint64_t compiled_handle(const void *handles, uint32_t index)
+{
+    uint64_t key;
+    memcpy(&key, (const char *)handles + index * sizeof key, sizeof key);
+    return key;
+}
+
+/* Calls the driver for pipelines of our own, from create infos of any one kind. */
+VkResult pipelines_create_again(const struct device *device, VkPipelineCache cache, uint32_t count,
+                                const void *infos, const VkAllocationCallbacks *allocator,
+                                VkPipeline *handles);
 
 /* Notes what the call made, releases the arena, and returns the call's result. */
 VkResult pipelines_compiled(struct device *device, struct compile *compile, VkResult result);
@@ -44,7 +60,8 @@ void deferred_compile_free(void *deferred);
 
 void pipelines_rename(struct device *device, struct handle_map *map, uint64_t key,
                       const char *name);
-void pipelines_destroyed(struct device *device, struct handle_map *map, uint64_t key);
+void pipelines_destroyed(struct device *device, struct handle_map *map, uint64_t key,
+                         const VkAllocationCallbacks *allocator);
 
 /* The row for graphics shader objects that are bound together, which are indexed by stage. */
 struct binding pipelines_shader_set(struct device *device,

@@ -163,8 +163,15 @@ bool makeup_add_state(struct device *device, struct makeup *makeup,
     if ((parts & PART_FRAGMENT) && !makeup->lacks_depth &&
         !(makeup->depth = depth_words(pool, info)))
         return false;
+    const VkPipelineDepthStencilStateCreateInfo *tests = info->pDepthStencilState;
+    if ((parts & PART_FRAGMENT) && !makeup->lacks_depth && tests)
+        makeup->skips_tests = !DYNAMIC(DEPTH_TEST_ENABLE) && !tests->depthTestEnable &&
+                              !DYNAMIC(STENCIL_TEST_ENABLE) && !tests->stencilTestEnable;
     if (!(parts & PART_OUTPUT))
         return true;
+    makeup->lacks_alpha_to_coverage = info->pMultisampleState &&
+                                      !DYNAMIC(ALPHA_TO_COVERAGE_ENABLE_EXT) &&
+                                      !info->pMultisampleState->alphaToCoverageEnable;
     makeup->blend = subpass.has_color ? blend_words(pool, info) : "no color attachment";
     makeup->samples = sample_words(pool, info);
     return makeup->blend && makeup->samples;

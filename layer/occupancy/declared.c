@@ -5,13 +5,8 @@
 #include "layer/objects/create_info.h"
 #include "layer/support/chain.h"
 
-#define FLAGS_2 VK_STRUCTURE_TYPE_PIPELINE_CREATE_FLAGS_2_CREATE_INFO_KHR
 #define STATISTICS_FLAG VK_PIPELINE_CREATE_CAPTURE_STATISTICS_BIT_KHR
 #define DISASSEMBLY_FLAG VK_PIPELINE_CREATE_CAPTURE_INTERNAL_REPRESENTATIONS_BIT_KHR
-
-/* Of VK_KHR_pipeline_binary, which is newer than the oldest headers that we build with. */
-#define BINARY_INFO_TYPE ((VkStructureType)1000483002)
-#define CAPTURE_BINARY_FLAG UINT64_C(0x80000000)
 
 static const struct shader_record *
 library_record(struct device *device, const struct pipeline_source *source, uint32_t index)
@@ -26,10 +21,9 @@ library_record(struct device *device, const struct pipeline_source *source, uint
  * module identifier needs the first of these flags. */
 static bool relies_on_cache(struct device *device, const struct pipeline_source *source)
 {
-    const void *binaries = chain_find(source->chain, BINARY_INFO_TYPE);
     if (source->flags &
             (VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT | CAPTURE_BINARY_FLAG) ||
-        (binaries && start_of(binaries).number > 0))
+        source_has_binaries(source))
         return true;
     for (uint32_t i = 0; i < library_count(source); i++) {
         const struct shader_record *library = library_record(device, source, i);
@@ -65,19 +59,6 @@ static uint32_t wanted_flags(const struct device *device, const struct pipeline_
     return STATISTICS_FLAG | (saves ? DISASSEMBLY_FLAG : 0);
 }
 
-static void add_flags(struct arena *arena, void *info, uint32_t flags)
-{
-    struct info_start start = start_of(info);
-    if (chain_find(start.chain, FLAGS_2)) {
-        VkPipelineCreateFlags2CreateInfoKHR *wide = chain_edit(arena, &start.chain, FLAGS_2);
-        if (wide)
-            wide->flags |= flags;
-    } else {
-        start.number |= flags;
-    }
-    memcpy(info, &start, INFO_START_BYTES);
-}
-
 const void *occupancy_ask(struct device *device, struct arena *arena, const void *infos,
                           uint32_t count, size_t info_bytes)
 {
@@ -92,7 +73,7 @@ const void *occupancy_ask(struct device *device, struct arena *arena, const void
                 break;
             memcpy(copies, infos, count * info_bytes);
         }
-        add_flags(arena, copies + i * info_bytes, missing);
+        edit_pipeline_flags(arena, copies + i * info_bytes, missing, 0);
     }
     return copies ? copies : infos;
 }
@@ -119,16 +100,6 @@ uint32_t required_subgroup_size(const void *chain)
     return required ? required->requiredSubgroupSize : 0;
 }
 
-static bool find_constant(const void *context, uint32_t constant_id, uint64_t *bits)
-{
-    const VkSpecializationInfo *constants = context;
-    for (uint32_t i = 0; constants && i < constants->mapEntryCount; i++)
-        if (constants->pMapEntries[i].constantID == constant_id &&
-            constant_bits(constants, i, bits))
-            return true;
-    return false;
-}
-
 static void take_facts(struct shader *shader, struct device *device,
                        const struct stage_source *stage)
 {
@@ -140,7 +111,7 @@ static void take_facts(struct shader *shader, struct device *device,
     const struct spirv_module *module =
         own ? own : handle_map_pointer(&device->objects.spirv_modules, HANDLE_KEY(stage->module));
     struct spirv_facts facts = spirv_facts(module, (enum shader_stage)__builtin_ctz(stage->stage),
-                                           stage->entry, find_constant, stage->constants);
+                                           stage->entry, specialized_bits, stage->constants);
     spirv_free(own);
 
     if (facts.has_workgroup) {

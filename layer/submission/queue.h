@@ -26,8 +26,8 @@ struct queue {
     struct queue_labels labels;
     bool has_waited_before_signal;
     struct own_buffers own_buffers;
-    uint64_t last_serial;
-    struct recording *next_own; /* held, or NULL: that of the last submission that was timed */
+    _Atomic uint64_t last_serial; /* any thread may read it */
+    struct recording *next_own;   /* held, or NULL: that of the last submission that was timed */
     struct submission *idle;
     size_t submission_count;
     struct plan_memory plan_memory;

@@ -4,7 +4,7 @@
 #define VKLAP_LAYER_SUBMISSION_READBACK_H
 
 #include "core/base/os/thread.h"
-#include "layer/support/vulkan.h"
+#include "layer/device/mapped_buffer.h"
 
 #include <stdbool.h>
 
@@ -14,9 +14,7 @@
 struct family;
 
 struct readback_block {
-    VkBuffer buffer;
-    VkDeviceMemory memory;
-    uint64_t *words;
+    struct mapped_buffer buffer;
     size_t size_words, used_words;
     size_t slices;
 };

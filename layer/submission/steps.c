@@ -13,7 +13,7 @@ static void follow_copies(const struct submission *submission, VkCommandBuffer h
         .dstAccessMask = access,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .buffer = results->block->buffer,
+        .buffer = results->block->buffer.handle,
         .offset = results->offset_words * sizeof(uint64_t),
         .size = results->size_words * sizeof(uint64_t),
     };
@@ -33,7 +33,8 @@ static void record_copies(const struct submission *submission, const struct step
         const struct flight *flight = &submission->flights.items[i];
         if (flight->copied)
             query_set_copy(&flight->recording->queries, submission->queue->family, step->handle,
-                           results->block->buffer, results->offset_words + flight->offset_words);
+                           results->block->buffer.handle,
+                           results->offset_words + flight->offset_words);
     }
     follow_copies(submission, step->handle, VK_PIPELINE_STAGE_HOST_BIT, VK_ACCESS_HOST_READ_BIT);
 }
@@ -76,6 +77,8 @@ static bool record_step(const struct submission *submission, const struct step *
                                         NULL);
     if (step->copies) {
         record_copies(submission, step);
+        if (device->counting.stages)
+            counters_show_to_host(device, step->handle);
         record_outer_stamp(submission->queue->family, step);
     }
     return device->next.EndCommandBuffer(step->handle) == VK_SUCCESS;
@@ -98,7 +101,9 @@ bool steps_record(struct submission *submission, const struct step *steps, size_
     if ((!submission->fence && !make_fence(submission)) ||
         !readback_take(submission->queue->family, result_words, &submission->results))
         return false;
-    submission->serial = ++submission->queue->last_serial;
+    submission->serial = submission->queue->last_serial + 1;
+    atomic_store_explicit(&submission->queue->last_serial, submission->serial,
+                          memory_order_relaxed);
     for (size_t i = 0; i < count; i++)
         if (!record_step(submission, &steps[i]))
             return false;

@@ -42,7 +42,7 @@ static void land(struct submission *submission, const struct flight *flight)
     if (flight->copied && recording->family->on_host && results->block) {
         os_lock_take(&recording->family->host_lock);
         if (recording->use.unread ==
-            results->block->words + results->offset_words + flight->offset_words)
+            results->block->buffer.words + results->offset_words + flight->offset_words)
             recording->use.unread = NULL;
         os_lock_release(&recording->family->host_lock);
     }

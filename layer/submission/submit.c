@@ -1,5 +1,6 @@
 #include "layer/submission/submit.h"
 
+#include "core/base/order.h"
 #include "layer/submission/frame_ends.h"
 #include "layer/submission/host_call.h"
 #include "layer/submission/queue.h"
@@ -51,7 +52,7 @@ static void expect_host_reads(const struct submission *submission)
         const struct flight *flight = &submission->flights.items[i];
         if (flight->copied)
             flight->recording->use.unread =
-                results->block->words + results->offset_words + flight->offset_words;
+                results->block->buffer.words + results->offset_words + flight->offset_words;
     }
     os_lock_release(&family->host_lock);
 }
@@ -75,12 +76,23 @@ static void count_label_frames(struct queue *queue, struct submission *submissio
 {
     for (size_t i = 0; i < submission->batches.count; i++) {
         struct batch *batch = &submission->batches.items[i];
+        uint64_t before_work = UINT64_MAX, before_last_work = 0;
         for (uint32_t index = batch->first_slice; index < batch->end_slice; index++) {
             const struct slice *slice = &submission->slices.items[index];
             const struct event_list *list = submission->executions.items[slice->execution].list;
-            for (uint32_t event = slice->first_event; event < slice->end_event; event++)
-                batch->last_frame +=
-                    frame_labels_follow(&queue->frame_labels, &list->events.items[event]);
+            for (uint32_t at = slice->first_event; at < slice->end_event; at++) {
+                const struct event *event = &list->events.items[at];
+                batch->last_frame += frame_labels_follow(&queue->frame_labels, event);
+                if (event->type == EVENT_WORK || event->type == EVENT_NEXT_DRAW ||
+                    event->type == EVENT_UNSEEN) {
+                    before_work = lesser(before_work, batch->last_frame);
+                    before_last_work = batch->last_frame;
+                }
+            }
+        }
+        if (before_work != UINT64_MAX) {
+            batch->frames_before_work = (uint32_t)before_work;
+            batch->frames_after_work = (uint32_t)(batch->last_frame - before_last_work);
         }
     }
 }
@@ -110,7 +122,8 @@ static void follow_semaphores(struct queue *queue, const struct submit_call *cal
 }
 
 static void commit(struct queue *queue, const struct submit_call *call,
-                   struct submission *submission, struct host_call *host_call, uint64_t entered_ns)
+                   struct submission *submission, struct host_call *host_call, uint64_t entered_ns,
+                   enum passage passage)
 {
     struct device *device = queue->family->device;
     struct timeline *timeline = &device->timeline;
@@ -138,6 +151,8 @@ static void commit(struct queue *queue, const struct submit_call *call,
         struct batch_view view = submit_call_view(call, i);
         follow_semaphores(queue, call, i, &view, submission, batch);
         timeline_follow_boundary(timeline, view.chain, now_ns);
+        if (passage != PASSAGE_NONE && view.command_buffers > 0)
+            gate_check(device, passage, batch);
         has_work |= view.command_buffers > 0;
     }
     if (call->count > 0)
@@ -156,6 +171,7 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
 
     uint64_t entered_ns = device_now_ns(device);
     os_lock_take(&queue->lock);
+    enum passage passage = gate_enter(queue, handle);
     struct submit_call rewritten;
     struct submission *submission = plan_best(queue, call, entered_ns, &rewritten);
     VkFence ours = submission && submission->serial ? submission->fence : VK_NULL_HANDLE;
@@ -175,8 +191,9 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
     } else {
         if (ours)
             follow_through(submission, handle, fence != VK_NULL_HANDLE);
-        commit(queue, call, submission, &host_call, entered_ns);
+        commit(queue, call, submission, &host_call, entered_ns, passage);
     }
+    gate_leave(device, passage);
     os_lock_release(&queue->lock);
     if (call->count > 0)
         collector_start(device);

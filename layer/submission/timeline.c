@@ -31,7 +31,8 @@ uint64_t timeline_lock(struct timeline *timeline, const struct device *device)
 {
     os_lock_take(&timeline->lock);
     uint64_t now_ns = device_now_ns(device);
-    window_poll(&timeline->window, timeline->settings, now_ns);
+    if (timeline->gated_calls == 0)
+        window_poll(&timeline->window, timeline->settings, now_ns);
     return now_ns;
 }
 

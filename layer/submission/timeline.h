@@ -45,6 +45,7 @@ struct timeline {
     _Atomic uint64_t shown_frame; /* copies, for those who take no lock */
     _Atomic enum window_state shown_state;
     uint64_t submits;
+    unsigned gated_calls; /* in progress; see layer/counting/gate.h */
     enum frames_by frames_by;
     VkSwapchainKHR swapchain; /* the one whose presents end frames */
     VkSwapchainKHR rivals[MAX_RIVAL_SWAPCHAINS];

@@ -1,0 +1,409 @@
+/* In GLSL, the added code would be this. `first` is true in the first active lane of a subgroup.
+ *
+ *     void entry() {
+ *         live = *gate != 0 && !gl_HelperInvocation;
+ *         main();
+ *         flush();
+ *     }
+ *
+ * A block outside loops adds to its counter at once, with one atomic operation for the subgroup:
+ *
+ *     void count_once(address) {
+ *         if (live) { n = active lanes; if (first) { add(address, n); add(address + 8, size - n); }
+ * }
+ *     }
+ *
+ * In a loop that would be too slow. Each invocation keeps `own += uvec2(1, first)` instead, and
+ * `flush` adds those up before every way that it can end:
+ *
+ *     void flush_one(address, uvec2 own) {
+ *         if (live && own.x != 0) {
+ *             n = subgroupAdd(own.x); lanes = subgroupAdd(own.y) * size;
+ *             if (first) { add(address, n); add(address + 8, lanes - n); }
+ *         }
+ *     }
+ *
+ * Sums have 64 bits, as pairs of 32-bit words, so that no device needs 64-bit integers. A helper
+ * invocation's atomics do nothing, which is why it must never be the first lane. With no subgroup
+ * operations each invocation adds its own count. */
+#include "core/shader/counting/runtime.h"
+
+#define WORD_BYTES 4
+#define HALF_BITS 16
+
+/* The ids of the two halves of a 64-bit number. */
+struct wide {
+    uint32_t low, high;
+};
+
+static uint32_t constant(const struct runtime *runtime, uint32_t value)
+{
+    return builder_result(runtime->builder, &runtime->builder->declarations, SpvOpConstant,
+                          runtime->uint_type, &value, 1);
+}
+
+static uint32_t pair_constant(const struct runtime *runtime, uint64_t value)
+{
+    uint32_t low = constant(runtime, (uint32_t)value),
+             high = constant(runtime, (uint32_t)(value >> 32));
+    return builder_result(runtime->builder, &runtime->builder->declarations, SpvOpConstantComposite,
+                          runtime->pair_type, WORDS(low, high));
+}
+
+static uint32_t bool_constant(const struct runtime *runtime, bool value)
+{
+    return builder_result(runtime->builder, &runtime->builder->declarations,
+                          value ? SpvOpConstantTrue : SpvOpConstantFalse, runtime->bool_type, NULL,
+                          0);
+}
+
+static uint32_t address_of(const struct runtime *runtime, uint32_t counter)
+{
+    return pair_constant(runtime, runtime->place.counters +
+                                      (uint64_t)counter * sizeof(struct block_counter));
+}
+
+#define UINT(runtime, opcode, ...)                                                                 \
+    VALUE((runtime)->builder, opcode, (runtime)->uint_type, __VA_ARGS__)
+#define BOOL(runtime, opcode, ...)                                                                 \
+    VALUE((runtime)->builder, opcode, (runtime)->bool_type, __VA_ARGS__)
+#define PAIR(runtime, opcode, ...)                                                                 \
+    VALUE((runtime)->builder, opcode, (runtime)->pair_type, __VA_ARGS__)
+#define CALL(runtime, ...)                                                                         \
+    VALUE((runtime)->builder, FunctionCall, (runtime)->void_type, __VA_ARGS__)
+
+/* A trace may move an invocation to another subgroup, so Vulkan wants these read afresh there. */
+static bool has_volatile_built_ins(const struct runtime *runtime)
+{
+    return runtime->builder->study->request.stage >= SHADER_RAY_GENERATION;
+}
+
+/* An entry point may list each built-in only once. */
+static uint32_t built_in(const struct runtime *runtime, SpvBuiltIn which, uint32_t type)
+{
+    struct builder *builder = runtime->builder;
+    const struct study *study = builder->study;
+    struct spirv_instruction entry = instruction_at(study, study->entry_place);
+    uint32_t id = 0;
+    for (uint32_t i = interface_start(&entry); i < entry.count; i++)
+        if (facts_of(study, entry.words[i])->built_in == which + 1)
+            id = entry.words[i];
+    if (id)
+        return id;
+
+    id = builder_variable(
+        builder, SpvStorageClassInput,
+        builder_type(builder, SpvOpTypePointer, WORDS(SpvStorageClassInput, type)), 0);
+    builder_put(builder, &builder->annotations, SpvOpDecorate,
+                WORDS(id, SpvDecorationBuiltIn, which));
+    if (study->request.stage == SHADER_FRAGMENT && type == runtime->uint_type)
+        builder_put(builder, &builder->annotations, SpvOpDecorate, WORDS(id, SpvDecorationFlat));
+    if (has_volatile_built_ins(runtime) && !study->has_vulkan_memory_model)
+        builder_put(builder, &builder->annotations, SpvOpDecorate,
+                    WORDS(id, SpvDecorationVolatile));
+    return id;
+}
+
+/* The module's own variable may be a signed integer. */
+static uint32_t load_built_in(const struct runtime *runtime, uint32_t variable, uint32_t type)
+{
+    const struct study *study = runtime->builder->study;
+    struct spirv_instruction pointer = definition_of(study, facts_of(study, variable)->type);
+    uint32_t own_type = pointer.count ? spirv_word(&pointer, 3) : type;
+    uint32_t value =
+        study->has_vulkan_memory_model &&
+                (has_volatile_built_ins(runtime) || type == runtime->bool_type)
+            ? VALUE(runtime->builder, Load, own_type, variable, SpvMemoryAccessVolatileMask)
+            : VALUE(runtime->builder, Load, own_type, variable);
+    return own_type == type ? value : VALUE(runtime->builder, Bitcast, type, value);
+}
+
+/* OpGroupNonUniformElect would do, but takes lavapipe a loop over the lanes. */
+static uint32_t is_first(const struct runtime *runtime)
+{
+    uint32_t lane = load_built_in(runtime, runtime->lane, runtime->uint_type);
+    uint32_t first = UINT(runtime, GroupNonUniformBroadcastFirst, runtime->subgroup_scope, lane);
+    return BOOL(runtime, IEqual, first, lane);
+}
+
+static uint32_t one_if(const struct runtime *runtime, uint32_t condition)
+{
+    return UINT(runtime, Select, condition, runtime->one, runtime->zero);
+}
+
+static uint32_t one_if_less(const struct runtime *runtime, uint32_t a, uint32_t b)
+{
+    return one_if(runtime, BOOL(runtime, ULessThan, a, b));
+}
+
+static uint32_t begin_if_not_zero(const struct runtime *runtime, uint32_t value)
+{
+    return builder_begin_if(runtime->builder, BOOL(runtime, INotEqual, value, runtime->zero));
+}
+
+static uint32_t begin_if_live(const struct runtime *runtime)
+{
+    return builder_begin_if(runtime->builder, BOOL(runtime, Load, runtime->live));
+}
+
+/* A counter is aligned to its size, so an offset within it cannot carry. */
+static uint32_t offset_by(const struct runtime *runtime, uint32_t address, uint32_t bytes)
+{
+    uint32_t offset = pair_constant(runtime, bytes);
+    return PAIR(runtime, IAdd, address, offset);
+}
+
+/* Returns the word as it was. */
+static uint32_t update_word(const struct runtime *runtime, SpvOp atomic, uint32_t address,
+                            uint32_t value)
+{
+    uint32_t pointer = VALUE(runtime->builder, Bitcast, runtime->word_pointer, address);
+    return builder_result(runtime->builder, &runtime->builder->code, atomic, runtime->uint_type,
+                          WORDS(pointer, runtime->memory_scope, runtime->zero, value));
+}
+
+static void build_add(struct runtime *runtime)
+{
+    uint32_t given[] = {runtime->pair_type, runtime->uint_type, runtime->uint_type};
+    runtime->add =
+        builder_begin_function(runtime->builder, runtime->void_type, given, COUNT_OF(given));
+    uint32_t address = given[0], low = given[1];
+    uint32_t before = update_word(runtime, SpvOpAtomicIAdd, address, low);
+    uint32_t carry = one_if_less(runtime, UINT(runtime, IAdd, before, low), low);
+    uint32_t high = UINT(runtime, IAdd, given[2], carry);
+    uint32_t merge = begin_if_not_zero(runtime, high);
+    update_word(runtime, SpvOpAtomicIAdd, offset_by(runtime, address, WORD_BYTES), high);
+    builder_end_if(runtime->builder, merge);
+    builder_end_function(runtime->builder, 0);
+}
+
+static struct wide subtract(const struct runtime *runtime, struct wide a, struct wide b)
+{
+    uint32_t borrow = one_if_less(runtime, a.low, b.low),
+             high = UINT(runtime, ISub, a.high, b.high);
+    uint32_t low = UINT(runtime, ISub, a.low, b.low);
+    return (struct wide){low, UINT(runtime, ISub, high, borrow)};
+}
+
+static void add_for_subgroup(const struct runtime *runtime, uint32_t address,
+                             struct wide executions, struct wide idle_lanes)
+{
+    uint32_t if_first = builder_begin_if(runtime->builder, is_first(runtime));
+    CALL(runtime, runtime->add, address, executions.low, executions.high);
+    uint32_t if_idle =
+        begin_if_not_zero(runtime, UINT(runtime, BitwiseOr, idle_lanes.low, idle_lanes.high));
+    uint32_t idle_address = offset_by(runtime, address, offsetof(struct block_counter, idle_lanes));
+    CALL(runtime, runtime->add, idle_address, idle_lanes.low, idle_lanes.high);
+    builder_end_if(runtime->builder, if_idle);
+    builder_end_if(runtime->builder, if_first);
+}
+
+static void build_count_once(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    uint32_t address = runtime->pair_type;
+    runtime->count_once = builder_begin_function(builder, runtime->void_type, &address, 1);
+    uint32_t if_live = begin_if_live(runtime);
+    if (runtime->has_subgroups) {
+        uint32_t mask_type = builder_type(builder, SpvOpTypeVector, WORDS(runtime->uint_type, 4));
+        uint32_t always = bool_constant(runtime, true);
+        uint32_t mask =
+            VALUE(builder, GroupNonUniformBallot, mask_type, runtime->subgroup_scope, always);
+        uint32_t active = UINT(runtime, GroupNonUniformBallotBitCount, runtime->subgroup_scope,
+                               SpvGroupOperationReduce, mask);
+        uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
+        struct wide idle = {UINT(runtime, ISub, size, active), runtime->zero};
+        add_for_subgroup(runtime, address, (struct wide){active, runtime->zero}, idle);
+    } else {
+        CALL(runtime, runtime->add, address, runtime->one, runtime->zero);
+    }
+    builder_end_if(builder, if_live);
+    builder_end_function(builder, 0);
+}
+
+/* It gives what a block in a loop adds to its variable. */
+static void build_step(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    runtime->step = builder_begin_function(builder, runtime->pair_type, NULL, 0);
+    uint32_t first = runtime->zero;
+    if (runtime->has_subgroups && builder->study->request.stage == SHADER_FRAGMENT) {
+        uint32_t from_before = builder->label, if_live = begin_if_live(runtime),
+                 from_inside = builder->label;
+        uint32_t if_first = one_if(runtime, is_first(runtime));
+        builder_end_if(builder, if_live);
+        first = UINT(runtime, Phi, runtime->zero, from_before, if_first, from_inside);
+    } else if (runtime->has_subgroups) {
+        first = one_if(runtime, is_first(runtime));
+    }
+    builder_end_function(builder, PAIR(runtime, CompositeConstruct, runtime->one, first));
+}
+
+static uint32_t subgroup_sum(const struct runtime *runtime, uint32_t value)
+{
+    return UINT(runtime, GroupNonUniformIAdd, runtime->subgroup_scope, SpvGroupOperationReduce,
+                value);
+}
+
+static struct wide multiply(const struct runtime *runtime, uint32_t a, uint32_t b)
+{
+    uint32_t type = builder_type(runtime->builder, SpvOpTypeStruct,
+                                 WORDS(runtime->uint_type, runtime->uint_type));
+    uint32_t product = VALUE(runtime->builder, UMulExtended, type, a, b);
+    uint32_t low = UINT(runtime, CompositeExtract, product, 0);
+    return (struct wide){low, UINT(runtime, CompositeExtract, product, 1)};
+}
+
+/* The sum of the lanes' counts can pass 32 bits, so their halves are added up apart. */
+static struct wide wide_subgroup_sum(const struct runtime *runtime, uint32_t value)
+{
+    uint32_t bits = constant(runtime, HALF_BITS), low = subgroup_sum(runtime, value);
+    uint32_t upper = subgroup_sum(runtime, UINT(runtime, ShiftRightLogical, value, bits));
+    uint32_t upper_low = UINT(runtime, ShiftLeftLogical, upper, bits);
+    uint32_t carry = one_if_less(runtime, low, upper_low),
+             high = UINT(runtime, ShiftRightLogical, upper, bits);
+    return (struct wide){low, UINT(runtime, IAdd, high, carry)};
+}
+
+static void build_flush_one(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    uint32_t given[] = {runtime->pair_type, runtime->pair_type};
+    runtime->flush_one =
+        builder_begin_function(builder, runtime->void_type, given, COUNT_OF(given));
+    uint32_t address = given[0], count = UINT(runtime, CompositeExtract, given[1], 0);
+    uint32_t if_counted = begin_if_not_zero(runtime, count);
+    if (runtime->has_subgroups) {
+        struct wide executions = wide_subgroup_sum(runtime, count);
+        uint32_t subgroups = subgroup_sum(runtime, UINT(runtime, CompositeExtract, given[1], 1));
+        uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
+        add_for_subgroup(runtime, address, executions,
+                         subtract(runtime, multiply(runtime, subgroups, size), executions));
+    } else {
+        CALL(runtime, runtime->add, address, count, runtime->zero);
+    }
+    builder_end_if(builder, if_counted);
+    builder_end_function(builder, 0);
+}
+
+/* It clears the variables, as the invocation may go on after all. */
+static void build_flush(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    const struct study *study = builder->study;
+    uint32_t pointer =
+        builder_type(builder, SpvOpTypePointer, WORDS(SpvStorageClassPrivate, runtime->pair_type));
+    runtime->flush = builder_begin_function(builder, runtime->void_type, NULL, 0);
+    uint32_t if_live = begin_if_live(runtime);
+    for (uint32_t counter = 1; counter < study->uses.count; counter++) {
+        if (!study->uses.items[counter].is_in_loop)
+            continue;
+        uint32_t variable =
+            builder_variable(builder, SpvStorageClassPrivate, pointer, runtime->zero_pair);
+        uint32_t address = address_of(runtime, counter), own = PAIR(runtime, Load, variable);
+        CALL(runtime, runtime->flush_one, address, own);
+        DO(builder, Store, variable, runtime->zero_pair);
+        runtime->variables[counter] = variable;
+    }
+    builder_end_if(builder, if_live);
+    builder_end_function(builder, 0);
+}
+
+static void note_subgroup_size(const struct runtime *runtime)
+{
+    uint32_t if_first = builder_begin_if(runtime->builder, is_first(runtime));
+    uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
+    update_word(runtime, SpvOpAtomicUMax, address_of(runtime, 0), size);
+    builder_end_if(runtime->builder, if_first);
+}
+
+static void build_entry(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    const struct study *study = builder->study;
+    runtime->entry = builder_begin_function(builder, runtime->void_type, NULL, 0);
+    uint32_t gate_address = pair_constant(runtime, runtime->place.gate);
+    uint32_t pointer = VALUE(builder, Bitcast, runtime->word_pointer, gate_address);
+    uint32_t gate = UINT(runtime, Load, pointer, SpvMemoryAccessAlignedMask, WORD_BYTES);
+    uint32_t live = BOOL(runtime, INotEqual, gate, runtime->zero);
+    if (study->request.stage == SHADER_FRAGMENT) {
+        uint32_t variable = built_in(runtime, SpvBuiltInHelperInvocation, runtime->bool_type);
+        uint32_t is_helper = load_built_in(runtime, variable, runtime->bool_type);
+        uint32_t is_real = BOOL(runtime, LogicalNot, is_helper);
+        live = BOOL(runtime, LogicalAnd, live, is_real);
+    }
+    DO(builder, Store, runtime->live, live);
+    if (study->has_shared_costs && runtime->has_subgroups)
+        note_subgroup_size(runtime);
+    CALL(runtime, study->entry_function_id);
+    CALL(runtime, runtime->flush);
+    builder_end_function(builder, 0);
+}
+
+static void declare(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    runtime->void_type = builder_type(builder, SpvOpTypeVoid, NULL, 0);
+    runtime->bool_type = builder_type(builder, SpvOpTypeBool, NULL, 0);
+    runtime->uint_type = builder_type(builder, SpvOpTypeInt, WORDS(32, 0));
+    runtime->pair_type = builder_type(builder, SpvOpTypeVector, WORDS(runtime->uint_type, 2));
+    runtime->word_pointer = builder_type(
+        builder, SpvOpTypePointer, WORDS(SpvStorageClassPhysicalStorageBuffer, runtime->uint_type));
+    runtime->zero = constant(runtime, 0);
+    runtime->one = constant(runtime, 1);
+    runtime->zero_pair = pair_constant(runtime, 0);
+    /* Vulkan's memory model needs a further feature for the scope of the device. */
+    runtime->memory_scope = constant(
+        runtime, builder->study->has_vulkan_memory_model ? SpvScopeQueueFamily : SpvScopeDevice);
+    runtime->subgroup_scope = constant(runtime, SpvScopeSubgroup);
+    runtime->live = builder_variable(
+        builder, SpvStorageClassPrivate,
+        builder_type(builder, SpvOpTypePointer, WORDS(SpvStorageClassPrivate, runtime->bool_type)),
+        0);
+    if (runtime->has_subgroups) {
+        runtime->lane = built_in(runtime, SpvBuiltInSubgroupLocalInvocationId, runtime->uint_type);
+        runtime->subgroup_size = built_in(runtime, SpvBuiltInSubgroupSize, runtime->uint_type);
+    }
+}
+
+struct runtime runtime_build(struct builder *builder, struct counter_place place)
+{
+    struct runtime runtime = {.builder = builder,
+                              .place = place,
+                              .has_subgroups = builder->study->request.has_subgroups,
+                              .variables =
+                                  calloc(builder->study->uses.count, sizeof *runtime.variables)};
+    if (!runtime.variables) {
+        builder->failed = true;
+        return runtime;
+    }
+    declare(&runtime);
+    build_add(&runtime);
+    build_count_once(&runtime);
+    build_step(&runtime);
+    build_flush_one(&runtime);
+    build_flush(&runtime);
+    build_entry(&runtime);
+    return runtime;
+}
+
+void runtime_insert(const struct runtime *runtime, const struct insertion *insertion)
+{
+    struct builder *builder = runtime->builder;
+    if (insertion->kind == INSERT_COUNT && runtime->variables[insertion->counter]) {
+        uint32_t variable = runtime->variables[insertion->counter];
+        uint32_t step = PAIR(runtime, FunctionCall, runtime->step),
+                 own = PAIR(runtime, Load, variable);
+        uint32_t sum = PAIR(runtime, IAdd, own, step);
+        DO(builder, Store, variable, sum);
+    } else if (insertion->kind == INSERT_COUNT) {
+        uint32_t address = address_of(runtime, insertion->counter);
+        CALL(runtime, runtime->count_once, address);
+    } else if (insertion->kind != INSERT_NOTHING) {
+        CALL(runtime, runtime->flush);
+    }
+    if (insertion->kind == INSERT_DEMOTE) {
+        uint32_t never = bool_constant(runtime, false);
+        DO(builder, Store, runtime->live, never);
+    }
+}

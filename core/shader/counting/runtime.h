@@ -1,0 +1,26 @@
+/* The code that does the counting inside a shader. runtime.c shows it as GLSL. */
+#ifndef VKLAP_CORE_SHADER_COUNTING_RUNTIME_H
+#define VKLAP_CORE_SHADER_COUNTING_RUNTIME_H
+
+#include "core/shader/counting/builder.h"
+
+/* All but the first three are ids. */
+struct runtime {
+    struct builder *builder;
+    struct counter_place place;
+    bool has_subgroups;
+
+    uint32_t void_type, bool_type, uint_type, pair_type, word_pointer;
+    uint32_t zero, one, zero_pair, memory_scope, subgroup_scope;
+    uint32_t live, lane, subgroup_size;                      /* variables */
+    uint32_t add, count_once, step, flush_one, flush, entry; /* functions */
+    uint32_t *variables;                                     /* by counter, for those in loops */
+};
+
+/* Writes its functions. Whether or not that fails, the caller frees `variables`. */
+struct runtime runtime_build(struct builder *builder, struct counter_place place);
+
+/* Writes what goes in at one place of the program's own code. */
+void runtime_insert(const struct runtime *runtime, const struct insertion *insertion);
+
+#endif
