@@ -111,8 +111,7 @@ static uint32_t load_built_in(const struct runtime *runtime, uint32_t variable, 
     struct spirv_instruction pointer = definition_of(study, facts_of(study, variable)->type);
     uint32_t own_type = pointer.count ? spirv_word(&pointer, 3) : type;
     uint32_t value =
-        study->has_vulkan_memory_model &&
-                (has_volatile_built_ins(runtime) || type == runtime->bool_type)
+        study->has_vulkan_memory_model && has_volatile_built_ins(runtime)
             ? VALUE(runtime->builder, Load, own_type, variable, SpvMemoryAccessVolatileMask)
             : VALUE(runtime->builder, Load, own_type, variable);
     return own_type == type ? value : VALUE(runtime->builder, Bitcast, type, value);
@@ -327,6 +326,7 @@ static void build_entry(struct runtime *runtime)
     uint32_t gate = UINT(runtime, Load, pointer, SpvMemoryAccessAlignedMask, WORD_BYTES);
     uint32_t live = BOOL(runtime, INotEqual, gate, runtime->zero);
     if (study->request.stage == SHADER_FRAGMENT) {
+        /* Not as volatile, which nothing needs this early and which crashes lavapipe in Mesa 22. */
         uint32_t variable = built_in(runtime, SpvBuiltInHelperInvocation, runtime->bool_type);
         uint32_t is_helper = load_built_in(runtime, variable, runtime->bool_type);
         uint32_t is_real = BOOL(runtime, LogicalNot, is_helper);
