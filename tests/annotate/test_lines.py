@@ -127,7 +127,7 @@ class Lines(AnnotateTest):
             options = {"columns": columns, "env": {"NO_COLOR": "1"}}
             output = self.on_terminal("annotate", self.input, "--name", "wide", **options)
             self.assertLessEqual(max(map(len, output.splitlines())), columns)
-            self.assertRegex(output, r" 1  x = é \+ é \+ .*\.\.\n")
+            self.assertRegex(output, r" 1  x = é \+ é \+ .*\n +[é+] .*\n")
             self.assertIn("A wider terminal", output)
         self.assertIn("10.0T", output)
 
@@ -191,9 +191,14 @@ class Findings(AnnotateTest):
             inner = at(3, 3, 120, loop=3, outer_loop=2, flops=inner_flops)
             return self.findings([at(1, 1, 10, flops=20), outer, inner]).get("loop")
 
-        self.assertRegex(nest(20, 60), "blur.comp:3 holds 60.0% .* 12 times")
-        self.assertRegex(nest(40, 40), "blur.comp:2 holds 80.0% .* 3 times")
+        self.assertRegex(nest(20, 60), "blur.comp:3 holds 60.0%")
+        self.assertRegex(nest(40, 40), "blur.comp:2 holds 80.0%")
         self.assertIsNone(nest(5, 5))
+
+    def test_copies_of_an_inlined_loop_are_one(self):
+        copies = [at(7, number, 20, loop=number, flops=30) for number in (2, 3, 4)]
+        found = self.findings([at(1, 1, 10, flops=10), *copies])
+        self.assertRegex(found["loop"], "blur.comp:7 holds 90.0%")
 
     def test_loops_in_a_ring_end(self):
         rows = [block(1, 1, loop=1, outer_loop=2, flops=1), block(2, 1, loop=2, outer_loop=1)]

@@ -15,6 +15,11 @@
 
 /* Counts give way to the text until it has this much of the terminal's width. */
 #define TEXT_SHARE 0.45
+#define LEAST_TEXT_WIDTH 16 /* for headings and folds */
+
+/* A line with this much of the work is wrapped, and any other is cut. */
+#define WRAPPED_SHARE 0.02
+#define MAX_WRAPPED_ROWS 5
 
 enum column {
     COLUMN_HOT,
@@ -31,6 +36,7 @@ struct ending {
     char *text; /* printable */
     enum style style;
     bool is_heading; /* its row is empty */
+    bool is_wrapped; /* it matters too much to be cut at the terminal's edge */
 };
 
 struct printing {
@@ -38,6 +44,7 @@ struct printing {
     const struct annotated_stage *stage;
     struct table table;
     ARRAY(struct ending) endings;
+    size_t code_width; /* of the longest line that has code */
 };
 
 /* The caller frees it. */
@@ -57,9 +64,10 @@ static char *printable_source(const char *text)
 }
 
 /* Takes over the text. */
-static void end_row(struct printing *printing, enum style style, char *text, bool is_heading)
+static void end_row(struct printing *printing, char *text, struct ending ending)
 {
-    MUST_PUSH(printing->endings, (struct ending){printable_source(text), style, is_heading});
+    ending.text = printable_source(text);
+    MUST_PUSH(printing->endings, ending);
     free(text);
 }
 
@@ -76,12 +84,11 @@ static void add_plain_cells(struct printing *printing, double share, const char 
 static void add_heading(struct printing *printing, const struct shader_count_row *row)
 {
     add_plain_cells(printing, 0, "");
-    end_row(printing, STYLE_BOLD,
-            has_line(row) ? annotation_file_name(printing->annotation, row)
-            : printing->stage->breakdown.has_lines
-                ? must_strdup("code with no line")
-                : annotation_function_name(printing->annotation, row),
-            true);
+    char *text = has_line(row) ? annotation_file_name(printing->annotation, row)
+                 : printing->stage->breakdown.has_lines
+                     ? must_strdup("code with no line")
+                     : annotation_function_name(printing->annotation, row);
+    end_row(printing, text, (struct ending){.style = STYLE_BOLD, .is_heading = true});
 }
 
 /* In place of a block's text. The caller frees it. */
@@ -117,8 +124,12 @@ static void add_line(struct printing *printing, const struct listed_line *line)
     } else {
         add_plain_cells(printing, 0, number);
     }
-    end_row(printing, style,
-            line->text ? must_strdup(line->text) : describe_block(printing->stage, row), false);
+    end_row(printing, line->text ? must_strdup(line->text) : describe_block(printing->stage, row),
+            (struct ending){.style = style, .is_wrapped = line->share >= WRAPPED_SHARE});
+    if (line_has_code(line))
+        printing->code_width =
+            greater(printing->code_width,
+                    text_width(printing->endings.items[printing->endings.count - 1].text));
 }
 
 /* Returns the end of the lines that it stands for. */
@@ -129,10 +140,9 @@ static size_t add_fold(struct printing *printing, const struct listing *listing,
     for (; end < listing->lines.count && listing->lines.items[end].is_folded; end++)
         share += fmax(listing->lines.items[end].share, 0);
     add_plain_cells(printing, share, ":");
-    end_row(printing, STYLE_DIM,
-            must_format("(%s %s)", show_count(end - first).text,
-                        printing->stage->breakdown.has_lines ? "lines" : "blocks"),
-            false);
+    const char *what = printing->stage->breakdown.has_lines ? "lines" : "blocks";
+    end_row(printing, must_format("(%s %s)", show_count(end - first).text, what),
+            (struct ending){.style = STYLE_DIM});
     return end;
 }
 
@@ -157,30 +167,51 @@ static size_t add_lines(struct printing *printing, const struct listing *listing
     return listing->lines.count - shown;
 }
 
-static void print_cut(enum style style, const char *text, size_t room)
+/* No character takes more cells than bytes, so this many of them fit. */
+static size_t bytes_that_fit(const char *text, size_t room)
 {
-    if (text_width(text) <= room) {
-        print_styled(stdout, style, text);
-        return;
-    }
-    /* No character takes more cells than bytes, so this fits. */
-    size_t bytes = room - lesser(room, strlen(CUT));
+    size_t bytes = strnlen(text, room);
     while (bytes > 0 && ((unsigned char)text[bytes] & 0xc0) == 0x80)
         bytes--;
-    char *cut = must_format("%.*s" CUT, (int)bytes, text);
-    print_styled(stdout, style, cut);
-    free(cut);
+    return bytes;
+}
+
+static void print_part(enum style style, const char *text, size_t bytes, const char *after)
+{
+    char *part = must_format("%.*s%s", (int)bytes, text, after);
+    print_styled(stdout, style, part);
+    free(part);
+}
+
+static void print_ending(const struct ending *ending, size_t column, size_t width)
+{
+    const char *text = ending->text;
+    size_t room = width - lesser(width, column);
+    const size_t indent = lesser(strspn(text, " ") + TAB_WIDTH, room / 3);
+    for (size_t rows = 1; ending->is_wrapped && rows < MAX_WRAPPED_ROWS && text_width(text) > room;
+         rows++) {
+        size_t bytes = bytes_that_fit(text, room);
+        const char *space = memrchr(text + bytes / 2, ' ', bytes - bytes / 2);
+        bytes = space ? (size_t)(space - text) : bytes;
+        print_part(ending->style, text, bytes, "");
+        printf("\n%*s", (int)(column + indent), "");
+        text += bytes + strspn(text + bytes, " ");
+        room = width - lesser(width, column + indent);
+    }
+    if (text_width(text) <= room)
+        print_styled(stdout, ending->style, text);
+    else
+        print_part(ending->style, text, bytes_that_fit(text, room - lesser(room, strlen(CUT))),
+                   CUT);
 }
 
 static void print_rows(struct printing *printing)
 {
     struct table *table = &printing->table;
-    size_t width = terminal_width(stdout), longest = 0, counts_width = 0;
-    for (size_t i = 0; i < printing->endings.count; i++)
-        longest = greater(longest, text_width(printing->endings.items[i].text) + strlen(GAP));
-    table_lay_out(table, width == UNLIMITED_WIDTH
-                             ? width
-                             : width - lesser(longest, (size_t)(TEXT_SHARE * (double)width)));
+    size_t width = terminal_width(stdout), counts_width = 0;
+    size_t text_room = lesser(greater(printing->code_width, LEAST_TEXT_WIDTH) + strlen(GAP),
+                              (size_t)(TEXT_SHARE * (double)width));
+    table_lay_out(table, width - text_room);
     for (size_t column = 0; column < COLUMN_COUNT; column++)
         counts_width += table->widths[column] ? table->widths[column] + strlen(GAP) : 0;
     table->line_width = UNLIMITED_WIDTH; /* a row without its number would mislead */
@@ -192,7 +223,7 @@ static void print_rows(struct printing *printing)
         table_print_row(table, row, stdout);
         if (*ending->text) {
             printf("%*s", (int)(ending->is_heading ? counts_width : strlen(GAP)), "");
-            print_cut(ending->style, ending->text, width - lesser(width, counts_width));
+            print_ending(ending, counts_width, width);
         }
         putchar('\n');
         free(ending->text);

@@ -29,7 +29,7 @@ static void print_hottest(struct sheet *sheet, const struct annotation *annotati
         must_append(&text, ", ", "%s (%s)", place, show_percent(hottest[rank]->share).text);
         free(place);
     }
-    if (text)
+    if (hottest[1])
         sheet_line(sheet, STYLE_BOLD, "Hottest", "%s", text);
     free(text);
 }

@@ -72,15 +72,17 @@ static void add_pipeline(struct annotation *annotation, struct names **twins,
     }
 }
 
-static uint64_t workgroup_size_of(const shader_rows *occupancy,
-                                  const struct annotated_pipeline *pipeline, const char *stage)
+static void find_workgroup(struct annotated_stage *stage, const shader_rows *occupancy,
+                           uint64_t pipeline_id)
 {
-    uint64_t id = pipeline->ids.count > 0 ? pipeline->ids.items[0] : 0;
-    for (size_t i = shader_rows_first(occupancy, id);
-         i < occupancy->count && occupancy->items[i].pipeline_id == id; i++)
-        if (strcmp(occupancy->items[i].stage, stage) == 0)
-            return shader_row_figure(&occupancy->items[i], FIGURE_WORKGROUP_SIZE);
-    return BLANK;
+    const struct shader_row *found = NULL;
+    for (size_t i = shader_rows_first(occupancy, pipeline_id);
+         i < occupancy->count && occupancy->items[i].pipeline_id == pipeline_id; i++)
+        if (strcmp(occupancy->items[i].stage, stage->shader->stage) == 0)
+            found = &occupancy->items[i];
+    for (unsigned axis = 0; axis < COUNT_OF(stage->workgroup); axis++)
+        stage->workgroup[axis] =
+            found ? shader_row_figure(found, FIGURE_WORKGROUP_X + axis) : BLANK;
 }
 
 static void describe_stages(const struct annotation *annotation,
@@ -89,7 +91,7 @@ static void describe_stages(const struct annotation *annotation,
     for (size_t i = 0; i < pipeline->stages.count; i++) {
         struct annotated_stage *stage = &pipeline->stages.items[i];
         stage->work = work_of(stage->totals.costs);
-        stage->workgroup_size = workgroup_size_of(occupancy, pipeline, stage->shader->stage);
+        find_workgroup(stage, occupancy, pipeline->ids.count > 0 ? pipeline->ids.items[0] : 0);
         breakdown_make(&stage->breakdown, stage->parts.items,
                        stage->shader->is_counted ? stage->parts.count : 0);
         findings_add(stage, annotation);

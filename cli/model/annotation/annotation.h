@@ -23,9 +23,9 @@ struct annotated_stage {
     ARRAY(const struct counted_shader *) parts; /* one, unless the pipeline was made again */
     const struct counted_shader *shader;        /* the first of those, or one that is uncounted */
     struct count_totals totals;
-    double work;    /* NaN if it is not counted */
-    bool is_shared; /* its counts hold the work of other pipelines too */
-    uint64_t workgroup_size;
+    double work;           /* NaN if it is not counted */
+    bool is_shared;        /* its counts hold the work of other pipelines too */
+    uint64_t workgroup[3]; /* or BLANK */
     struct breakdown breakdown;
     ARRAY(struct finding) findings;
 };

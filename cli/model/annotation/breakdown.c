@@ -91,8 +91,7 @@ static void list_loops(struct breakdown *breakdown)
     for (size_t i = 0; i < breakdown->rows.count; i++) {
         const struct shader_count_row *row = &breakdown->rows.items[i];
         if (row->loop == row->block && (i == 0 || row[-1].block != row->block))
-            MUST_PUSH(breakdown->loops, (struct counted_loop){row->block, .head = row,
-                                                              .executions = row->executions});
+            MUST_PUSH(breakdown->loops, (struct counted_loop){row->block, .head = row});
     }
     for (size_t i = 0; i < breakdown->loops.count; i++)
         breakdown->loops.items[i].outer =

@@ -29,7 +29,6 @@ struct counted_loop {
     uint64_t block;                      /* its first */
     struct counted_loop *outer;          /* or NULL */
     const struct shader_count_row *head; /* its first row that has a line, or else its first */
-    uint64_t executions;                 /* of its first block */
     size_t depth;                        /* 1 for one that is in no other */
     double work;                         /* with that of the loops inside it */
 };

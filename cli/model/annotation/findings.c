@@ -31,25 +31,39 @@ static void add_finding(struct annotated_stage *stage, const char *kind,
     MUST_PUSH(stage->findings, (struct finding){kind, text, place});
 }
 
+/* An optimiser copies a loop into each caller, and the copies share their line. Returns each loop's
+ * work, with that of all copies given to the first. The caller frees the array. */
+static double *work_with_copies(const struct breakdown *breakdown)
+{
+    double *work = must_calloc(breakdown->loops.count, sizeof *work);
+    struct names *firsts = NULL;
+    for (size_t i = 0; i < breakdown->loops.count; i++) {
+        const struct counted_loop *loop = &breakdown->loops.items[i];
+        char *key = must_format("%" PRIu64 " %" PRIu64 " %zu", loop->head->file_id,
+                                loop->head->line, loop->depth);
+        work[has_line(loop->head) ? names_add(&firsts, key, i) : i] += loop->work;
+        free(key);
+    }
+    names_free(&firsts);
+    return work;
+}
+
 /* Of nested loops that all hold most of the work, the innermost says most. */
 static void find_main_loop(struct annotated_stage *stage, const struct annotation *annotation)
 {
-    const struct counted_loop *main = NULL;
-    for (size_t i = 0; i < stage->breakdown.loops.count; i++) {
-        const struct counted_loop *loop = &stage->breakdown.loops.items[i];
-        if (loop->work > MOST_OF_THE_WORK * stage->work && (!main || loop->depth > main->depth))
-            main = loop;
+    const struct counted_loop *loops = stage->breakdown.loops.items, *found = NULL;
+    double *work = work_with_copies(&stage->breakdown);
+    for (size_t i = 0; i < stage->breakdown.loops.count; i++)
+        if (work[i] > MOST_OF_THE_WORK * stage->work && (!found || loops[i].depth > found->depth))
+            found = &loops[i];
+    if (found) {
+        char *place = place_in_words(annotation, found->head);
+        add_finding(stage, "loop", found->head,
+                    must_format("The loop at %s holds %s of the work.", place,
+                                show_percent(work[found - loops] / stage->work).text));
+        free(place);
     }
-    if (!main)
-        return;
-    char *place = place_in_words(annotation, main->head);
-    add_finding(
-        stage, "loop", main->head,
-        must_format("The loop at %s holds %s of the work. Its head runs %s times for each "
-                    "invocation.",
-                    place, show_percent(main->work / stage->work).text,
-                    show_amount(known_ratio(main->executions, stage->totals.executions)).text));
-    free(place);
+    free(work);
 }
 
 static void find_divergence(struct annotated_stage *stage, const struct annotation *annotation)
@@ -96,12 +110,12 @@ static void find_idle_start(struct annotated_stage *stage)
     if (!has_workgroups || !(lane_use < FEW_WORKGROUP_LANES))
         return;
     char *text = must_strdup("Its workgroup");
-    if (known(stage->workgroup_size))
-        must_append(&text, " ", "of %s invocation%s", show_count(stage->workgroup_size).text,
-                    plural(stage->workgroup_size));
+    const uint64_t *size = stage->workgroup;
+    if (known(size_product(size)))
+        must_append(&text, " ", "of %" PRIu64 "x%" PRIu64 "x%" PRIu64, size[0], size[1], size[2]);
     must_append(&text, " ",
-                "does not fill its subgroups: only %s of the lanes are ever in use. Make its size "
-                "a multiple of the subgroup's.",
+                "does not fill its subgroups: only %s of the lanes are ever in use. A size along x "
+                "that is a multiple of the subgroup's would.",
                 show_percent(lane_use).text);
     add_finding(stage, "workgroup", NULL, text);
 }

@@ -1,5 +1,6 @@
 /* A short listing is shown whole. A longer one is folded around the lines that ran, and if it is
- * then still long, around those with a notable share of the work. */
+ * then still long, around those with a notable share of the work. Blocks have no text to read, and
+ * so skip the middle step. */
 #include "cli/model/annotation/folding.h"
 
 #define SHORT_LINES 60
@@ -57,6 +58,8 @@ static size_t fold_to(struct listing *listing, const struct annotated_stage *sta
 
 void listing_fold(struct listing *listing, const struct annotated_stage *stage)
 {
-    if (listing->lines.count > SHORT_LINES && fold_to(listing, stage, true) > LONG_LINES)
+    if (listing->lines.count <= SHORT_LINES)
+        return;
+    if (!stage->breakdown.has_lines || fold_to(listing, stage, true) > LONG_LINES)
         fold_to(listing, stage, false);
 }

@@ -195,7 +195,7 @@ static struct listing listing_make(const struct annotation *annotation,
             end++;
         if (has_line(row))
             add_file(&making, row, end - first);
-        else
+        else if (!stage->breakdown.has_lines || work_of(row->costs) > 0)
             add_code(&making, row, NULL);
     }
     ARRAY_FREE(rows);
