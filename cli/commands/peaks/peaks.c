@@ -80,9 +80,6 @@ int peaks_command(int argc, char **argv)
     struct command_line line;
     if (!command_line_parse(&line, &peaks_syntax, argc, argv, &options))
         return line.status;
-    if (line.operand_count > 0)
-        return usage_error("peaks", "it takes no '%s'; --device chooses a device",
-                           line.operands[0]);
     child_hold_signals();
     struct device_choice choice;
     if (!devices_choose(&choice, options.device, TRIAL_DEFAULT_TIMEOUT_S))

@@ -1,0 +1,139 @@
+/* Gives a real driver the faults that the variable LIES names. It serves one instance and one
+ * device at a time.
+ *
+ *     lost_group    each dispatch leaves out a workgroup
+ *     wrong_sums    each push constant is 1 too large
+ *     slow_clock    the timestamp period is a million times too long
+ *     frozen_clock  every timestamp reads 0
+ *     few_floats    there are no floats of 16 or 64 bits */
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <vulkan/vk_layer.h>
+
+static PFN_vkGetInstanceProcAddr next_instance_function;
+static PFN_vkGetDeviceProcAddr next_device_function;
+static VkInstance the_instance;
+static VkDevice the_device;
+static PFN_vkGetPhysicalDeviceProperties next_get_properties;
+static PFN_vkGetPhysicalDeviceFeatures next_get_features;
+
+#define NEXT_OF_INSTANCE(name) ((PFN_##name)next_instance_function(the_instance, #name))
+#define NEXT_OF_DEVICE(name) ((PFN_##name)next_device_function(the_device, #name))
+
+static VkResult create_instance(const VkInstanceCreateInfo *info,
+                                const VkAllocationCallbacks *allocator, VkInstance *instance)
+{
+    VkLayerInstanceCreateInfo *link = (void *)info->pNext;
+    while (link->sType != VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO ||
+           link->function != VK_LAYER_LINK_INFO)
+        link = (void *)link->pNext;
+    next_instance_function = link->u.pLayerInfo->pfnNextGetInstanceProcAddr;
+    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    VkResult result = NEXT_OF_INSTANCE(vkCreateInstance)(info, allocator, instance);
+    if (result != VK_SUCCESS)
+        return result;
+    the_instance = *instance;
+    next_get_properties = NEXT_OF_INSTANCE(vkGetPhysicalDeviceProperties);
+    next_get_features = NEXT_OF_INSTANCE(vkGetPhysicalDeviceFeatures);
+    return result;
+}
+
+static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo *info,
+                              const VkAllocationCallbacks *allocator, VkDevice *device)
+{
+    VkLayerDeviceCreateInfo *link = (void *)info->pNext;
+    while (link->sType != VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO ||
+           link->function != VK_LAYER_LINK_INFO)
+        link = (void *)link->pNext;
+    next_device_function = link->u.pLayerInfo->pfnNextGetDeviceProcAddr;
+    link->u.pLayerInfo = link->u.pLayerInfo->pNext;
+    VkResult result = NEXT_OF_INSTANCE(vkCreateDevice)(physical, info, allocator, device);
+    the_device = *device;
+    return result;
+}
+
+static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)
+{
+    NEXT_OF_DEVICE(vkCmdDispatch)(commands, x - 1, y, z);
+}
+
+static void push_constants(VkCommandBuffer commands, VkPipelineLayout layout,
+                           VkShaderStageFlags stages, uint32_t offset, uint32_t bytes,
+                           const void *values)
+{
+    uint32_t words[64];
+    for (uint32_t i = 0; i < bytes / sizeof *words; i++)
+        words[i] = ((const uint32_t *)values)[i] + 1;
+    NEXT_OF_DEVICE(vkCmdPushConstants)(commands, layout, stages, offset, bytes, words);
+}
+
+static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *properties)
+{
+    next_get_properties(physical, properties);
+    properties->limits.timestampPeriod *= 1e6F;
+}
+
+static VkResult get_results(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
+                            size_t bytes, void *data, VkDeviceSize stride, VkQueryResultFlags flags)
+{
+    (void)device, (void)pool, (void)first, (void)count, (void)stride, (void)flags;
+    memset(data, 0, bytes);
+    return VK_SUCCESS;
+}
+
+static void get_features(VkPhysicalDevice physical, VkPhysicalDeviceFeatures *features)
+{
+    next_get_features(physical, features);
+    features->shaderFloat64 = VK_FALSE;
+}
+
+/* The features in the chain stay as they came, which is off. */
+static void get_features_2(VkPhysicalDevice physical, VkPhysicalDeviceFeatures2 *features)
+{
+    get_features(physical, &features->features);
+}
+
+static PFN_vkVoidFunction get_device_function(VkDevice device, const char *name);
+
+static PFN_vkVoidFunction find_hook(const char *name)
+{
+    static const struct {
+        const char *lie, *name;
+        PFN_vkVoidFunction function;
+    } hooks[] = {
+        {"", "vkCreateInstance", (PFN_vkVoidFunction)create_instance},
+        {"", "vkCreateDevice", (PFN_vkVoidFunction)create_device},
+        {"", "vkGetDeviceProcAddr", (PFN_vkVoidFunction)get_device_function},
+        {"lost_group", "vkCmdDispatch", (PFN_vkVoidFunction)dispatch},
+        {"wrong_sums", "vkCmdPushConstants", (PFN_vkVoidFunction)push_constants},
+        {"slow_clock", "vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)get_properties},
+        {"frozen_clock", "vkGetQueryPoolResults", (PFN_vkVoidFunction)get_results},
+        {"few_floats", "vkGetPhysicalDeviceFeatures", (PFN_vkVoidFunction)get_features},
+        {"few_floats", "vkGetPhysicalDeviceFeatures2", (PFN_vkVoidFunction)get_features_2},
+    };
+    const char *lies = getenv("LIES");
+    for (size_t i = 0; lies && i < sizeof hooks / sizeof *hooks; i++)
+        if (strcmp(name, hooks[i].name) == 0 && strstr(lies, hooks[i].lie))
+            return hooks[i].function;
+    return NULL;
+}
+
+static PFN_vkVoidFunction get_device_function(VkDevice device, const char *name)
+{
+    return find_hook(name) ? find_hook(name) : next_device_function(device, name);
+}
+
+static PFN_vkVoidFunction get_instance_function(VkInstance instance, const char *name)
+{
+    return find_hook(name) ? find_hook(name) : next_instance_function(instance, name);
+}
+
+__attribute__((visibility("default"))) VKAPI_ATTR VkResult VKAPI_CALL
+vkNegotiateLoaderLayerInterfaceVersion(VkNegotiateLayerInterface *pVersionStruct)
+{
+    pVersionStruct->loaderLayerInterfaceVersion = 2;
+    pVersionStruct->pfnGetInstanceProcAddr = get_instance_function;
+    pVersionStruct->pfnGetDeviceProcAddr = get_device_function;
+    return VK_SUCCESS;
+}
