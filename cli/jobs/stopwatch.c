@@ -11,7 +11,7 @@ enum query {
     QUERY_COUNT,
 };
 
-uint32_t stopwatch_find_family(const struct vulkan *vk, VkQueueFlags flags)
+uint32_t job_stopwatch_find_family(const struct vulkan *vk, VkQueueFlags flags)
 {
     const struct job *job = vk->job;
     float period_ns = job->device.limits.timestampPeriod;
@@ -21,9 +21,9 @@ uint32_t stopwatch_find_family(const struct vulkan *vk, VkQueueFlags flags)
     job_fail(vk->job, "it gives no timestamps on a queue that can run this work");
 }
 
-struct stopwatch stopwatch_open(const struct job_commands *commands)
+struct job_stopwatch job_stopwatch_open(const struct job_commands *commands)
 {
-    struct stopwatch stopwatch = {.commands = commands};
+    struct job_stopwatch stopwatch = {.commands = commands};
     VkQueryPoolCreateInfo info = {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
                                   .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                   .queryCount = QUERY_COUNT};
@@ -31,19 +31,19 @@ struct stopwatch stopwatch_open(const struct job_commands *commands)
     return stopwatch;
 }
 
-void stopwatch_close(const struct stopwatch *stopwatch)
+void job_stopwatch_close(const struct job_stopwatch *stopwatch)
 {
     const struct vulkan *vk = stopwatch->commands->vk;
     CALL(vk, vkDestroyQueryPool, vk->device, stopwatch->pool, NULL);
 }
 
-static void stamp(const struct stopwatch *stopwatch, enum query query)
+static void stamp(const struct job_stopwatch *stopwatch, enum query query)
 {
     RECORD(stopwatch->commands, vkCmdWriteTimestamp, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
            stopwatch->pool, query);
 }
 
-void stopwatch_start(const struct stopwatch *stopwatch)
+void job_stopwatch_start(const struct job_stopwatch *stopwatch)
 {
     RECORD(stopwatch->commands, vkCmdResetQueryPool, stopwatch->pool, 0, QUERY_COUNT);
     stamp(stopwatch, QUERY_START);
@@ -51,13 +51,13 @@ void stopwatch_start(const struct stopwatch *stopwatch)
     job_commands_barrier(stopwatch->commands);
 }
 
-void stopwatch_stop(const struct stopwatch *stopwatch)
+void job_stopwatch_stop(const struct job_stopwatch *stopwatch)
 {
     stamp(stopwatch, QUERY_STOP);
     stamp(stopwatch, QUERY_AFTER_STOP);
 }
 
-double stopwatch_read_ns(const struct stopwatch *stopwatch)
+double job_stopwatch_read_ns(const struct job_stopwatch *stopwatch)
 {
     const struct vulkan *vk = stopwatch->commands->vk;
     uint64_t ticks[QUERY_COUNT];

@@ -1,4 +1,4 @@
-/* A job's loader, instance and device. Here and in commands.h, buffer.h and kernel.h, a call that
+/* A job's loader, instance and device. Here and in all that is built on this, a call that
  * fails ends the job, and one thread uses everything.
  *
  *     struct vulkan vk = vulkan_open(job);

@@ -40,8 +40,8 @@ static bool is_running(const struct contest *contest, const struct entrant *entr
 /* Compiling, sizing and each round are a step. */
 static void count_step(struct contest *contest)
 {
-    uint64_t steps = variant_count * (contest->result->rounds + 2);
-    contest->rig.vk->job->done = (unsigned)(++contest->steps_done * JOB_WHOLE / steps);
+    double steps = (double)(variant_count * (contest->result->rounds + 2));
+    contest->rig.vk->job->done = (unsigned)((double)++contest->steps_done * JOB_WHOLE / steps);
 }
 
 /* Runs a round, and sizes the next by the best rate so far. Returns groups per ns. */

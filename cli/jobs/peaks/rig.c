@@ -14,8 +14,8 @@ struct tally {
 void rig_open(struct rig *rig, const struct vulkan *vk)
 {
     *rig = (struct rig){.vk = vk};
-    rig->commands = job_commands_open(vk, stopwatch_find_family(vk, VK_QUEUE_COMPUTE_BIT));
-    rig->stopwatch = stopwatch_open(&rig->commands);
+    rig->commands = job_commands_open(vk, job_stopwatch_find_family(vk, VK_QUEUE_COMPUTE_BIT));
+    rig->stopwatch = job_stopwatch_open(&rig->commands);
     rig->kernels = kernels_open(vk);
     rig->tally = job_buffer_on_device(vk, sizeof(struct tally));
     rig->tally_on_host = job_buffer_on_host(vk, sizeof(struct tally));
@@ -28,7 +28,7 @@ void rig_close(const struct rig *rig)
     job_buffer_destroy(rig->vk, &rig->tally_on_host);
     job_buffer_destroy(rig->vk, &rig->tally);
     kernels_close(&rig->kernels);
-    stopwatch_close(&rig->stopwatch);
+    job_stopwatch_close(&rig->stopwatch);
 }
 
 struct rig_kernel rig_compile(const struct rig *rig, const struct variant *variant)
@@ -96,10 +96,10 @@ struct round rig_run(struct rig *rig, const struct rig_kernel *kernel, uint64_t 
     RECORD(commands, vkCmdBindPipeline, VK_PIPELINE_BIND_POINT_COMPUTE, kernel->pipeline);
     RECORD(commands, vkCmdPushConstants, rig->kernels.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
            sizeof kernel->inputs, &kernel->inputs);
-    stopwatch_start(&rig->stopwatch);
+    job_stopwatch_start(&rig->stopwatch);
     for (uint64_t left = groups; left > 0;)
         left -= record_dispatch(rig, kernel, left);
-    stopwatch_stop(&rig->stopwatch);
+    job_stopwatch_stop(&rig->stopwatch);
     job_buffer_download(commands, &rig->tally, &rig->tally_on_host);
 
     struct tally *tally = rig->tally_on_host.mapped;
@@ -107,7 +107,7 @@ struct round rig_run(struct rig *rig, const struct rig_kernel *kernel, uint64_t 
     uint64_t host_ns = job_commands_run(commands);
     kernels_forget_buffers(&rig->kernels);
     return (struct round){tally->right_groups == groups && !tally->has_wrong,
-                          stopwatch_read_ns(&rig->stopwatch), (double)host_ns};
+                          job_stopwatch_read_ns(&rig->stopwatch), (double)host_ns};
 }
 
 void rig_fill_blocks(struct rig *rig, const struct rig_kernel *writer)

@@ -10,7 +10,7 @@
 struct rig {
     const struct vulkan *vk;
     struct job_commands commands;
-    struct stopwatch stopwatch;
+    struct job_stopwatch stopwatch;
     struct kernels kernels;
     struct job_buffer tally, tally_on_host;
 
