@@ -58,7 +58,7 @@ static bool has_fault(const struct peaks_measurement *measurement)
 /* False, after printing why, if the device gave no peak at all. */
 static bool measure_device(struct device_result *result, const char *name)
 {
-    char *title = must_format("measuring %s", name);
+    char *title = must_format("measuring device %u", result->index);
     struct job job = {.device_index = result->index,
                       .title = title,
                       .data = &result->measurement,

@@ -11,11 +11,11 @@
 
 /* The forms of a step. */
 #define STEP_HORNER 0     /* x = x * a + b */
-#define STEP_ACCUMULATE 1 /* x = y * a + x, which some GPUs issue two at a time */
-#define STEP_BITS 2       /* x = (x ^ y) + a */
-#define STEP_ROOT 3
-#define STEP_INVERSE_ROOT 4
-#define STEP_FMA 5 /* the first, where the driver fuses only what is written so */
+#define STEP_FMA 1        /* the same with fma(), since a driver may fuse only that */
+#define STEP_ACCUMULATE 2 /* x = y * a + x, which some GPUs issue two at a time */
+#define STEP_BITS 3       /* x = (x ^ y) + a */
+#define STEP_ROOT 4
+#define STEP_INVERSE_ROOT 5
 
 #define ACCESS_READ 0
 #define ACCESS_WRITE 1
