@@ -73,22 +73,10 @@ static void define(struct reader *reader, uint32_t id, uint32_t meaning)
 
 static void read_entry_point(struct reader *reader, const struct spirv_instruction *instruction)
 {
-    struct spirv_entry entry = {.function_id = spirv_word(instruction, 2)};
-    switch (spirv_word(instruction, 1)) {
-    case SpvExecutionModelGLCompute:
-        entry.stage = SHADER_COMPUTE;
-        break;
-    case SpvExecutionModelTaskNV:
-    case SpvExecutionModelTaskEXT:
-        entry.stage = SHADER_TASK;
-        break;
-    case SpvExecutionModelMeshNV:
-    case SpvExecutionModelMeshEXT:
-        entry.stage = SHADER_MESH;
-        break;
-    default:
+    struct spirv_entry entry = {.stage = spirv_stage(instruction),
+                                .function_id = spirv_word(instruction, 2)};
+    if (!(SHADERS_WITH_WORKGROUPS >> entry.stage & 1))
         return;
-    }
     if (instruction->count > 3 && ARRAY_RESERVE(reader->module->entries, 1))
         entry.name = strndup((const char *)(instruction->words + 3),
                              (instruction->count - 3) * sizeof(uint32_t));

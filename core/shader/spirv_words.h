@@ -2,6 +2,8 @@
 #ifndef VKLAP_CORE_SHADER_SPIRV_WORDS_H
 #define VKLAP_CORE_SHADER_SPIRV_WORDS_H
 
+#include "core/shader/stages.h"
+
 #include <spirv/unified1/spirv.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -68,6 +70,34 @@ static inline const char *spirv_text(const struct spirv_instruction *at, uint32_
     bool ends = index < at->count &&
                 memchr(at->words + index, '\0', (at->count - index) * sizeof *at->words);
     return ends ? (const char *)(at->words + index) : "";
+}
+
+/* Of an OpEntryPoint. SHADER_STAGE_COUNT for one that Vulkan does not have. */
+static inline enum shader_stage spirv_stage(const struct spirv_instruction *entry)
+{
+    uint32_t model = spirv_word(entry, 1);
+    switch (model) {
+    case SpvExecutionModelTaskEXT:
+    case SpvExecutionModelTaskNV:
+        return SHADER_TASK;
+    case SpvExecutionModelMeshEXT:
+    case SpvExecutionModelMeshNV:
+        return SHADER_MESH;
+    case SpvExecutionModelRayGenerationKHR:
+        return SHADER_RAY_GENERATION;
+    case SpvExecutionModelAnyHitKHR:
+        return SHADER_ANY_HIT;
+    case SpvExecutionModelClosestHitKHR:
+        return SHADER_CLOSEST_HIT;
+    case SpvExecutionModelMissKHR:
+        return SHADER_MISS;
+    case SpvExecutionModelIntersectionKHR:
+        return SHADER_INTERSECTION;
+    case SpvExecutionModelCallableKHR:
+        return SHADER_CALLABLE;
+    default:
+        return model <= SpvExecutionModelGLCompute ? (enum shader_stage)model : SHADER_STAGE_COUNT;
+    }
 }
 
 /* Without the folders of a Unix or Windows path. "" if nothing but dots is left. */

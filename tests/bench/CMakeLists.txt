@@ -2,6 +2,8 @@ vklap_test_program(bench_workload main.c workloads.c floor.c)
 vklap_shaders(bench_workload empty.comp)
 target_link_libraries(bench_workload PRIVATE Threads::Threads)
 
+vklap_test_program(bench_rewrite rewrite.c)
+
 add_library(bench_meter MODULE meter.c)
 target_link_libraries(bench_meter PRIVATE vulkan_headers)
 file(GENERATE OUTPUT meter/meter.json CONTENT [[{

@@ -2,6 +2,7 @@
 """Measure the layer's overhead. The exit status is 1 if a figure misses its "must"."""
 
 import argparse
+import operator
 import statistics
 import sys
 from dataclasses import replace
@@ -9,6 +10,7 @@ from pathlib import Path
 
 sys.path[:0] = [str(Path(__file__).resolve().parents[1] / name) for name in ("support", "clients")]
 
+import counting  # noqa: E402
 import measure  # noqa: E402
 from measure import BRACKET, DEFAULT, FLOOR, FLOOR_STATISTICS, NO_LAYER, Case, layer  # noqa: E402
 from vklap_test import driver  # noqa: E402
@@ -32,7 +34,7 @@ WITHOUT_FLOOR = {"pipelines", *measure.CLIENTS}
 LAYER_VARIANTS = [layer("submit", False)] + [
     layer(detail, counts) for detail in ("pass", "pipeline", "draw") for counts in (False, True)
 ]
-PARTS = ["targets", "endless", "overload", *WORKLOADS]
+PARTS = ["targets", "endless", "overload", "counting", *WORKLOADS]
 
 
 def print_table(title, header, rows):
@@ -67,7 +69,8 @@ def target_row(name, values, form, must, goal):
     if isinstance(values, str):
         return [name, f"not measured: {values}", *limits, ""]
     median = statistics.median(values)
-    verdict = "goal" if median <= goal else "must" if median <= must else "MISSED"
+    meets = operator.le if goal < must else operator.ge
+    verdict = "goal" if meets(median, goal) else "must" if meets(median, must) else "MISSED"
     return [name, with_spread(values, form), *limits, verdict]
 
 
@@ -189,6 +192,22 @@ def overload(options):
     return all(row[-1] != "MISSED" for row in rows)
 
 
+def counted(options):
+    rows = []
+    for name in counting.PROGRAMS:
+        for title, figure, *limits in (
+            ("GPU time with `shaders = count`", counting.slowdowns, "{:.1f}x", 8, 3),
+            ("Rewriting its shaders", counting.rewriting_mb_per_s, "{:.0f} MB/s", 50, 50),
+        ):
+            try:
+                values = figure(name, options.scale, options.rounds)
+            except measure.Unavailable as reason:
+                values = str(reason)
+            rows.append(target_row(f"{name}: {title}", values, *limits))
+    print_table("Counting inside shaders", ["", "Measured", "Must", "Goal", "Meets"], rows)
+    return all(row[-1] != "MISSED" for row in rows)
+
+
 def workload(name, options, scale):
     floors = [] if name in WITHOUT_FLOOR else [FLOOR, FLOOR_STATISTICS]
     variants = [NO_LAYER, *floors, *LAYER_VARIANTS]
@@ -198,7 +217,7 @@ def workload(name, options, scale):
         if driver().statistics or not variant.statistics
     ]
     rounds = measure.interleave(cases, options.rounds)
-    counting = options.instructions and name not in measure.CLIENTS
+    in_callgrind = options.instructions and name not in measure.CLIENTS
     rows = []
     for case in cases:
         items = 1 if name in measure.CLIENTS else case.items
@@ -206,10 +225,10 @@ def workload(name, options, scale):
         row = [case.variant.name, f"{item_ns:,.1f}"]
         for figure in ("cpu_ns", "frame_ns"):
             row.append(with_spread(ratios(rounds, case, cases[0], figure), "{:.2f}x"))
-        if counting:
+        if in_callgrind:
             row.append(f"{measure.recording_instructions(replace(case, frames=1)):,.0f}")
         rows.append(row)
-    header = ["", "CPU ns each", "CPU time", "Frame time"] + ["Instructions each"] * counting
+    header = ["", "CPU ns each", "CPU time", "Frame time"] + ["Instructions each"] * in_callgrind
     print_table(f"{name}: {cases[0].items:,} {WORKLOADS[name][0]}", header, rows)
 
 
@@ -218,7 +237,8 @@ def run_part(part, options):
         for scale in (1,) if options.quick else (1, 10):
             workload(part, options, scale * options.scale)
         return True
-    return {"targets": targets, "endless": endless, "overload": overload}[part](options)
+    parts = {"targets": targets, "endless": endless, "overload": overload, "counting": counted}
+    return parts[part](options)
 
 
 def main():

@@ -34,6 +34,11 @@ class Benchmark(unittest.TestCase):
     def test_overload_counts_every_frame(self):
         self.assertEqual(len(re.findall(r"MiB +\| 12 +\|", self.benchmark("overload"))), 4)
 
+    def test_counting_is_measured_in_ffmpeg(self):
+        output = self.benchmark("counting")
+        self.assertRegex(output, r"ffmpeg: GPU time.*\| [\d.]+x +\| 8.0x")
+        self.assertRegex(output, r"ffmpeg: Rewriting.*\| \d+ MB/s +\| 50 MB/s")
+
     def test_each_workload_runs_at_each_detail(self):
         output = self.benchmark(*OWN_WORKLOADS)
         for variant in ("no layer", "submit", "pass", "pipeline", "draw, statistics"):

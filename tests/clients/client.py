@@ -3,8 +3,10 @@
 import os
 import shutil
 import unittest
+from collections import Counter
 
 from vklap_test import DETAILS, LayerTest, driver
+from vklap_test.table import read_table
 
 
 def installed(name):
@@ -53,6 +55,31 @@ class ClientTest(LayerTest):
                 added = [text for name, text in run.validation if name not in alone.validation_ids]
                 self.assertEqual(run.validation_ids, alone.validation_ids, f"{added[:3]}\n{where}")
                 yield detail, run
+
+    def counted_captures(self, command, **options):
+        """The captures of a run that counts inside shaders, once it has proved harmless.
+
+        Validation runs spirv-val on each rewritten module, so a bad one is an added error.
+        """
+        alone = self.run_client(command, layer=False, validation=True, **options)
+        run = self.run_client(command, validation=True, settings={"shaders": "count"}, **options)
+        self.assertEqual((run.status, run.stdout), (alone.status, alone.stdout), run)
+        added = [text for name, text in run.validation if name not in alone.validation_ids]
+        self.assertEqual(added, [])
+        counts = [read_table(each.folder / "shader_counts.csv")[1] for each in run.captures]
+        self.assertTrue(any(counts))
+        for capture in run.captures:
+            notes = {row.count_note for row in read_table(capture.folder / "shaders.csv")[1]}
+            self.assertFalse(any(notes), f"some shaders were not counted: {notes}")
+        return list(zip(run.captures, counts))
+
+    def check_invocations(self, capture, counts):
+        """Each compute shader's first block has run as often as its launches say."""
+        counted = {row.pipeline_id: row.executions for row in counts if row.block == 1}
+        launched = Counter()
+        for timer in capture.find(kind="pipeline"):
+            launched[timer.pipeline_id] += timer.cs_invocations
+        self.assertEqual(counted, launched)
 
     def timed_capture(self, run):
         """The run's busiest capture, which must have timed work and have lost none."""

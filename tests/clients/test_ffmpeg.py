@@ -27,6 +27,7 @@ class Ffmpeg(ClientTest):
                 self.assertEqual(len({timer.name for timer in kernels}), 4)
                 paths |= {timer.path for timer in kernels}
         self.assertEqual(len(paths), 4, "paths differ between runs")
+        self.check_invocations(*self.counted_captures([ffmpeg, *ARGUMENTS])[-1])
 
     def test_the_systems(self):
         if driver().software and driver().mesa != 22:

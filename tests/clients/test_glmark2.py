@@ -18,3 +18,8 @@ class Glmark2(ClientTest):
                 draws.add(sum(q.draws for each in run.captures for q in each.queues))
         self.assertEqual(len(draws), 1, "the number of draws depends on the detail")
         self.assertGreaterEqual(min(draws), SCENES_WITH_A_REFERENCE)
+
+    def test_same_pictures_when_counted(self):
+        command = [installed("glmark2"), "--validate", "--off-screen"]
+        captures = self.counted_captures(command, env=self.display() | zink())
+        self.assertEqual({row.stage for _, counts in captures for row in counts}, {"vert", "frag"})

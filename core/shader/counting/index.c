@@ -1,30 +1,6 @@
 /* One pass over the module, and then a walk through the calls from its entry point. */
 #include "core/shader/counting/study.h"
 
-static bool is_stage(uint32_t model, enum shader_stage stage)
-{
-    switch (stage) {
-    case SHADER_TASK:
-        return model == SpvExecutionModelTaskEXT || model == SpvExecutionModelTaskNV;
-    case SHADER_MESH:
-        return model == SpvExecutionModelMeshEXT || model == SpvExecutionModelMeshNV;
-    case SHADER_RAY_GENERATION:
-        return model == SpvExecutionModelRayGenerationKHR;
-    case SHADER_ANY_HIT:
-        return model == SpvExecutionModelAnyHitKHR;
-    case SHADER_CLOSEST_HIT:
-        return model == SpvExecutionModelClosestHitKHR;
-    case SHADER_MISS:
-        return model == SpvExecutionModelMissKHR;
-    case SHADER_INTERSECTION:
-        return model == SpvExecutionModelIntersectionKHR;
-    case SHADER_CALLABLE:
-        return model == SpvExecutionModelCallableKHR;
-    default:
-        return stage <= SHADER_COMPUTE && model == (uint32_t)stage;
-    }
-}
-
 /* NULL, and a fault, for an id that is out of bounds. */
 static struct id_facts *edit(struct study *study, uint32_t id)
 {
@@ -107,7 +83,7 @@ static bool read_preamble(struct study *study, const struct spirv_instruction *a
         study->has_vulkan_memory_model = spirv_word(at, 2) == SpvMemoryModelVulkan;
         return true;
     case SpvOpEntryPoint:
-        if (is_stage(spirv_word(at, 1), study->request.stage) && at->count > 3 &&
+        if (spirv_stage(at) == study->request.stage && at->count > 3 &&
             strcmp(spirv_text(at, 3), study->request.entry_name) == 0) {
             study->entry_place = place_of(study, at);
             study->entry_function_id = at->words[2];
