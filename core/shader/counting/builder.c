@@ -46,7 +46,8 @@ uint32_t builder_type(struct builder *builder, SpvOp opcode, const uint32_t *ope
     const uint32_t *code = study->request.code;
     word_array *ours = &builder->declarations;
     uint32_t id = 0;
-    /* Structures and pointers may repeat, and the module's may be decorated. */
+    /* Structures and pointers may repeat, and the module's may be decorated. Ours are found below.
+     */
     if (opcode != SpvOpTypeStruct && opcode != SpvOpTypePointer)
         id = find_type((struct spirv_instruction){.words = code + study->declarations_place,
                                                   .end = code + study->functions_place},

@@ -6,26 +6,31 @@
  *         flush();
  *     }
  *
- * A block outside loops adds to its counter at once, with one atomic operation for the subgroup:
+ * A block outside loops is counted at once, for the whole subgroup:
  *
  *     void count_once(address) {
- *         if (live) { n = active lanes; if (first) { add(address, n); add(address + 8, size - n); }
- * }
+ *         if (live) post(address, active lanes, idle lanes);
  *     }
  *
  * In a loop that would be too slow. Each invocation keeps `own += uvec2(1, first)` instead, and
  * `flush` adds those up before every way that it can end:
  *
  *     void flush_one(address, uvec2 own) {
- *         if (live && own.x != 0) {
- *             n = subgroupAdd(own.x); lanes = subgroupAdd(own.y) * size;
- *             if (first) { add(address, n); add(address + 8, lanes - n); }
- *         }
+ *         if (own.x != 0) post(address, subgroupAdd(own.x), subgroupAdd(own.y) * size - the same);
+ *     }
+ *
+ * An atomic instruction costs about as much for all lanes as for one. So each lane can hold one
+ * parcel of counts, and they deliver theirs together, when all are full and at the end of `flush`:
+ *
+ *     void post(address, executions, idle) {
+ *         bool is_mine = this is the first lane with no parcel or, if there is none, the first;
+ *         if (all have one) deliver();
+ *         if (is_mine) parcel = (address, executions, idle);
  *     }
  *
  * Sums have 64 bits, as pairs of 32-bit words, so that no device needs 64-bit integers. A helper
- * invocation's atomics do nothing, which is why it must never be the first lane. With no subgroup
- * operations each invocation adds its own count. */
+ * invocation's atomics do nothing, so it takes no part. With no subgroup operations, each
+ * invocation adds its own count. */
 #include "core/shader/counting/runtime.h"
 
 #define WORD_BYTES 4
@@ -161,6 +166,14 @@ static uint32_t update_word(const struct runtime *runtime, SpvOp atomic, uint32_
                           WORDS(pointer, runtime->memory_scope, runtime->zero, value));
 }
 
+/* It starts as zero. */
+static uint32_t pair_variable(const struct runtime *runtime)
+{
+    uint32_t pointer = builder_type(runtime->builder, SpvOpTypePointer,
+                                    WORDS(SpvStorageClassPrivate, runtime->pair_type));
+    return builder_variable(runtime->builder, SpvStorageClassPrivate, pointer, runtime->zero_pair);
+}
+
 static void build_add(struct runtime *runtime)
 {
     uint32_t given[] = {runtime->pair_type, runtime->uint_type, runtime->uint_type};
@@ -184,17 +197,84 @@ static struct wide subtract(const struct runtime *runtime, struct wide a, struct
     return (struct wide){low, UINT(runtime, ISub, high, borrow)};
 }
 
+static uint32_t ballot(const struct runtime *runtime, uint32_t condition)
+{
+    uint32_t type = builder_type(runtime->builder, SpvOpTypeVector, WORDS(runtime->uint_type, 4));
+    return VALUE(runtime->builder, GroupNonUniformBallot, type, runtime->subgroup_scope, condition);
+}
+
+static uint32_t count_lanes(const struct runtime *runtime, uint32_t mask)
+{
+    return UINT(runtime, GroupNonUniformBallotBitCount, runtime->subgroup_scope,
+                SpvGroupOperationReduce, mask);
+}
+
+static struct wide halves_of(const struct runtime *runtime, uint32_t pair)
+{
+    uint32_t low = UINT(runtime, CompositeExtract, pair, 0);
+    return (struct wide){low, UINT(runtime, CompositeExtract, pair, 1)};
+}
+
+static uint32_t is_not_zero(const struct runtime *runtime, struct wide value)
+{
+    uint32_t bits = UINT(runtime, BitwiseOr, value.low, value.high);
+    return BOOL(runtime, INotEqual, bits, runtime->zero);
+}
+
+static struct wide load_parcel(const struct runtime *runtime, enum parcel_part part)
+{
+    return halves_of(runtime, PAIR(runtime, Load, runtime->parcel[part]));
+}
+
+static void build_deliver(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    runtime->deliver = builder_begin_function(builder, runtime->void_type, NULL, 0);
+    uint32_t address = PAIR(runtime, Load, runtime->parcel[PARCEL_ADDRESS]);
+    struct wide executions = load_parcel(runtime, PARCEL_EXECUTIONS),
+                idle = load_parcel(runtime, PARCEL_IDLE_LANES);
+    uint32_t if_full = builder_begin_if(builder, is_not_zero(runtime, executions));
+    DO(builder, Store, runtime->parcel[PARCEL_EXECUTIONS], runtime->zero_pair);
+    CALL(runtime, runtime->add, address, executions.low, executions.high);
+    uint32_t if_idle = builder_begin_if(builder, is_not_zero(runtime, idle));
+    uint32_t idle_address = offset_by(runtime, address, offsetof(struct block_counter, idle_lanes));
+    CALL(runtime, runtime->add, idle_address, idle.low, idle.high);
+    builder_end_if(builder, if_idle);
+    builder_end_if(builder, if_full);
+    builder_end_function(builder, 0);
+}
+
+/* The lane is chosen before any branch, after which the lanes need not run together again. */
+static void build_post(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    uint32_t given[PARCEL_PARTS] = {runtime->pair_type, runtime->pair_type, runtime->pair_type};
+    runtime->post = builder_begin_function(builder, runtime->void_type, given, COUNT_OF(given));
+    uint32_t is_full = is_not_zero(runtime, load_parcel(runtime, PARCEL_EXECUTIONS));
+    uint32_t empty_lanes = ballot(runtime, BOOL(runtime, LogicalNot, is_full));
+    uint32_t empty_count = count_lanes(runtime, empty_lanes),
+             are_all_full = BOOL(runtime, IEqual, empty_count, runtime->zero);
+    uint32_t lane = load_built_in(runtime, runtime->lane, runtime->uint_type);
+    uint32_t first = UINT(runtime, GroupNonUniformBroadcastFirst, runtime->subgroup_scope, lane);
+    uint32_t first_empty =
+        UINT(runtime, GroupNonUniformBallotFindLSB, runtime->subgroup_scope, empty_lanes);
+    uint32_t chosen = UINT(runtime, Select, are_all_full, first, first_empty);
+    uint32_t if_all_full = builder_begin_if(builder, are_all_full);
+    CALL(runtime, runtime->deliver);
+    builder_end_if(builder, if_all_full);
+    uint32_t if_chosen = builder_begin_if(builder, BOOL(runtime, IEqual, chosen, lane));
+    for (enum parcel_part part = 0; part < PARCEL_PARTS; part++)
+        DO(builder, Store, runtime->parcel[part], given[part]);
+    builder_end_if(builder, if_chosen);
+    builder_end_function(builder, 0);
+}
+
 static void add_for_subgroup(const struct runtime *runtime, uint32_t address,
                              struct wide executions, struct wide idle_lanes)
 {
-    uint32_t if_first = builder_begin_if(runtime->builder, is_first(runtime));
-    CALL(runtime, runtime->add, address, executions.low, executions.high);
-    uint32_t if_idle =
-        begin_if_not_zero(runtime, UINT(runtime, BitwiseOr, idle_lanes.low, idle_lanes.high));
-    uint32_t idle_address = offset_by(runtime, address, offsetof(struct block_counter, idle_lanes));
-    CALL(runtime, runtime->add, idle_address, idle_lanes.low, idle_lanes.high);
-    builder_end_if(runtime->builder, if_idle);
-    builder_end_if(runtime->builder, if_first);
+    uint32_t executions_pair = PAIR(runtime, CompositeConstruct, executions.low, executions.high);
+    uint32_t idle_pair = PAIR(runtime, CompositeConstruct, idle_lanes.low, idle_lanes.high);
+    CALL(runtime, runtime->post, address, executions_pair, idle_pair);
 }
 
 static void build_count_once(struct runtime *runtime)
@@ -204,12 +284,7 @@ static void build_count_once(struct runtime *runtime)
     runtime->count_once = builder_begin_function(builder, runtime->void_type, &address, 1);
     uint32_t if_live = begin_if_live(runtime);
     if (runtime->has_subgroups) {
-        uint32_t mask_type = builder_type(builder, SpvOpTypeVector, WORDS(runtime->uint_type, 4));
-        uint32_t always = bool_constant(runtime, true);
-        uint32_t mask =
-            VALUE(builder, GroupNonUniformBallot, mask_type, runtime->subgroup_scope, always);
-        uint32_t active = UINT(runtime, GroupNonUniformBallotBitCount, runtime->subgroup_scope,
-                               SpvGroupOperationReduce, mask);
+        uint32_t active = count_lanes(runtime, ballot(runtime, bool_constant(runtime, true)));
         uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
         struct wide idle = {UINT(runtime, ISub, size, active), runtime->zero};
         add_for_subgroup(runtime, address, (struct wide){active, runtime->zero}, idle);
@@ -248,9 +323,7 @@ static struct wide multiply(const struct runtime *runtime, uint32_t a, uint32_t 
 {
     uint32_t type = builder_type(runtime->builder, SpvOpTypeStruct,
                                  WORDS(runtime->uint_type, runtime->uint_type));
-    uint32_t product = VALUE(runtime->builder, UMulExtended, type, a, b);
-    uint32_t low = UINT(runtime, CompositeExtract, product, 0);
-    return (struct wide){low, UINT(runtime, CompositeExtract, product, 1)};
+    return halves_of(runtime, VALUE(runtime->builder, UMulExtended, type, a, b));
 }
 
 /* The sum of the lanes' counts can pass 32 bits, so their halves are added up apart. */
@@ -290,20 +363,18 @@ static void build_flush(struct runtime *runtime)
 {
     struct builder *builder = runtime->builder;
     const struct study *study = builder->study;
-    uint32_t pointer =
-        builder_type(builder, SpvOpTypePointer, WORDS(SpvStorageClassPrivate, runtime->pair_type));
     runtime->flush = builder_begin_function(builder, runtime->void_type, NULL, 0);
     uint32_t if_live = begin_if_live(runtime);
     for (uint32_t counter = 1; counter < study->uses.count; counter++) {
-        if (!study->uses.items[counter].is_in_loop)
+        uint32_t variable = runtime->variables[counter];
+        if (!variable)
             continue;
-        uint32_t variable =
-            builder_variable(builder, SpvStorageClassPrivate, pointer, runtime->zero_pair);
         uint32_t address = address_of(runtime, counter), own = PAIR(runtime, Load, variable);
         CALL(runtime, runtime->flush_one, address, own);
         DO(builder, Store, variable, runtime->zero_pair);
-        runtime->variables[counter] = variable;
     }
+    if (runtime->has_subgroups)
+        CALL(runtime, runtime->deliver);
     builder_end_if(builder, if_live);
     builder_end_function(builder, 0);
 }
@@ -363,7 +434,12 @@ static void declare(struct runtime *runtime)
     if (runtime->has_subgroups) {
         runtime->lane = built_in(runtime, SpvBuiltInSubgroupLocalInvocationId, runtime->uint_type);
         runtime->subgroup_size = built_in(runtime, SpvBuiltInSubgroupSize, runtime->uint_type);
+        for (enum parcel_part part = 0; part < PARCEL_PARTS; part++)
+            runtime->parcel[part] = pair_variable(runtime);
     }
+    for (size_t counter = 0; counter < builder->study->uses.count; counter++)
+        if (builder->study->uses.items[counter].is_in_loop)
+            runtime->variables[counter] = pair_variable(runtime);
 }
 
 struct runtime runtime_build(struct builder *builder, struct counter_place place)
@@ -379,6 +455,10 @@ struct runtime runtime_build(struct builder *builder, struct counter_place place
     }
     declare(&runtime);
     build_add(&runtime);
+    if (runtime.has_subgroups) {
+        build_deliver(&runtime);
+        build_post(&runtime);
+    }
     build_count_once(&runtime);
     build_step(&runtime);
     build_flush_one(&runtime);

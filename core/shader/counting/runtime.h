@@ -4,6 +4,13 @@
 
 #include "core/shader/counting/builder.h"
 
+enum parcel_part {
+    PARCEL_ADDRESS,
+    PARCEL_EXECUTIONS,
+    PARCEL_IDLE_LANES,
+    PARCEL_PARTS,
+};
+
 /* All but the first three are ids. */
 struct runtime {
     struct builder *builder;
@@ -12,9 +19,9 @@ struct runtime {
 
     uint32_t void_type, bool_type, uint_type, pair_type, word_pointer;
     uint32_t zero, one, zero_pair, memory_scope, subgroup_scope;
-    uint32_t live, lane, subgroup_size;                      /* variables */
-    uint32_t add, count_once, step, flush_one, flush, entry; /* functions */
-    uint32_t *variables;                                     /* by counter, for those in loops */
+    uint32_t live, lane, subgroup_size, parcel[PARCEL_PARTS];               /* variables */
+    uint32_t add, deliver, post, count_once, step, flush_one, flush, entry; /* functions */
+    uint32_t *variables; /* by counter, for those in loops */
 };
 
 /* Writes its functions. Whether or not that fails, the caller frees `variables`. */
