@@ -9,7 +9,7 @@
     X(HANDLES_KEPT, "handles_kept",                                                                \
       "the program may keep its pipeline's binary, address or group handles")                      \
     X(UNKNOWN_CODE, "unknown_code", "its SPIR-V is malformed, or newer than vklap")                \
-    X(TOO_LARGE, "too_large", "it has too many blocks in loops")                                   \
+    X(TOO_LARGE, "too_large", "it has too many blocks")                                            \
     X(REFUSED, "refused", "the driver refused the counting version of its pipeline")               \
     X(MEMORY_LIMIT, "memory_limit", "the counted shaders had reached shaders_limit_mb")            \
     X(NO_ROOM, "no_room", "the layer ran out of memory")

@@ -114,7 +114,7 @@ size_t counters_total_bytes(struct device *device)
     return bytes;
 }
 
-void counters_free(struct device *device)
+void counter_memory_free(struct device *device)
 {
     struct counter_memory *memory = &device->counting.memory;
     for (size_t i = 0; i < memory->block_count; i++)

@@ -35,6 +35,6 @@ void counters_give_back(struct device *device, struct counter_range range);
 void counters_show_to_host(const struct device *device, VkCommandBuffer handle);
 
 size_t counters_total_bytes(struct device *device);
-void counters_free(struct device *device);
+void counter_memory_free(struct device *device);
 
 #endif

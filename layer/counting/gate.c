@@ -44,7 +44,7 @@ static bool is_another_busy(const struct device *device, const struct queue *que
 static void change(struct queue *queue, VkQueue handle)
 {
     struct device *device = queue->family->device;
-    struct gate *gate = &device->counting.gate;
+    struct window_gate *gate = &device->counting.gate;
     VkCommandBuffer commands =
         family_new_command_buffer(queue->family, &gate->pools[gate->is_open]);
     VkSubmitInfo info = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
@@ -66,7 +66,7 @@ enum passage gate_enter(struct queue *queue, VkQueue handle)
     if (!device->counting.stages || !runs_shaders(queue))
         return PASSAGE_NONE;
 
-    struct gate *gate = &device->counting.gate;
+    struct window_gate *gate = &device->counting.gate;
     os_lock_take(&device->counting.lock);
     timeline_lock(&device->timeline, device);
     bool was_open = gate->is_open,
@@ -113,9 +113,9 @@ const char *gate_counts_state(struct device *device)
     return in_flight ? "in_flight" : device->counting.gate.is_inexact ? "window_edge" : "whole";
 }
 
-void gate_free(struct device *device)
+void window_gate_free(struct device *device)
 {
-    const struct gate *gate = &device->counting.gate;
+    const struct window_gate *gate = &device->counting.gate;
     for (size_t i = 0; i < COUNT_OF(gate->pools); i++)
         if (gate->pools[i])
             device->next.DestroyCommandPool(device->handle, gate->pools[i], NULL);

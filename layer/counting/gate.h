@@ -16,7 +16,7 @@ struct device;
 struct queue;
 
 /* Under the lock of the device's counting state. All zeros is a closed gate. */
-struct gate {
+struct window_gate {
     bool is_open;               /* or will be, once the queue gets there */
     const struct queue *keeper; /* the queue that was last told to change it */
     VkCommandPool pools[2];     /* for closing and for opening, each of which happens once */
@@ -45,6 +45,6 @@ void gate_check(struct device *device, enum passage passage, const struct batch 
 /* The `counts_state` of counts that the collector's thread has just read. */
 const char *gate_counts_state(struct device *device);
 
-void gate_free(struct device *device);
+void window_gate_free(struct device *device);
 
 #endif

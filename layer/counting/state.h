@@ -21,7 +21,7 @@ struct counting_state {
     struct count_table table;
     struct os_lock lock; /* of the next two */
     struct counter_memory memory;
-    struct gate gate;
+    struct window_gate gate;
 };
 
 /* After the timeline. It makes no Vulkan object. */

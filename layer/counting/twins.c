@@ -97,8 +97,7 @@ static void register_twins(struct device *device, const struct compile *compile,
 
 struct twin **twins_make(struct device *device, const struct compile *compile)
 {
-    bool is_wanted =
-        (device->settings.shaders & SHADERS_COUNT) && !timeline_is_over(&device->timeline);
+    bool is_wanted = device->settings.shaders & SHADERS_COUNT;
     struct twin **twins = is_wanted ? calloc(compile->call.count, sizeof *twins) : NULL;
     bool are_shaders = compile->map == &device->objects.shaders;
     for (uint32_t i = 0; twins && i < compile->call.count; i++) {

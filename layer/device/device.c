@@ -137,8 +137,8 @@ static void free_vulkan_parts(struct device *device)
     for (uint32_t i = 0; i < device->queue_count; i++)
         queue_free(&device->queues[i]);
     objects_free(&device->objects);
-    gate_free(device);
-    counters_free(device);
+    window_gate_free(device);
+    counter_memory_free(device);
     for (uint32_t i = 0; i < device->family_count; i++)
         family_free(&device->families[i]);
     os_library_release(device->loader);

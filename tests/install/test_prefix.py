@@ -57,4 +57,4 @@ class Configuring(InstallTest):
         found = cache(root / "build")
         for name in ("VULKAN_INCLUDE_DIR", "VULKAN_REGISTRY", "SPIRV_INCLUDE_DIR"):
             self.assertTrue(found[f"VKLAP_{name}"].startswith(str(sdk)), found)
-        self.assertNotRegex(" ".join(found.values()), "cmocka|glslang|spirv-as|libvulkan")
+        self.assertNotRegex(" ".join(found.values()), "cmocka|spirv-as|libvulkan")

@@ -80,6 +80,12 @@ static void begin_block(struct builder *builder, uint32_t label)
     DO(builder, Label, label);
 }
 
+static void branch_to(struct builder *builder, uint32_t label)
+{
+    DO(builder, Branch, label);
+    begin_block(builder, label);
+}
+
 uint32_t builder_begin_function(struct builder *builder, uint32_t result_type, uint32_t *parameters,
                                 size_t count)
 {
@@ -113,8 +119,31 @@ uint32_t builder_begin_if(struct builder *builder, uint32_t condition)
 
 void builder_end_if(struct builder *builder, uint32_t merge)
 {
-    DO(builder, Branch, merge);
-    begin_block(builder, merge);
+    branch_to(builder, merge);
+}
+
+struct built_loop builder_begin_loop(struct builder *builder)
+{
+    struct built_loop loop = {builder->id_bound, builder->id_bound + 1, builder->id_bound + 2};
+    builder->id_bound += 3;
+    branch_to(builder, loop.header);
+    DO(builder, LoopMerge, loop.merge, loop.next, SpvLoopControlDontUnrollMask);
+    branch_to(builder, builder->id_bound++);
+    return loop;
+}
+
+void builder_loop_while(struct builder *builder, struct built_loop loop, uint32_t condition)
+{
+    uint32_t body = builder->id_bound++;
+    DO(builder, BranchConditional, condition, body, loop.merge);
+    begin_block(builder, body);
+}
+
+void builder_end_loop(struct builder *builder, struct built_loop loop)
+{
+    branch_to(builder, loop.next);
+    DO(builder, Branch, loop.header);
+    begin_block(builder, loop.merge);
 }
 
 void builder_free(struct builder *builder)

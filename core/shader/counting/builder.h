@@ -53,6 +53,14 @@ void builder_end_function(struct builder *builder, uint32_t result);
 uint32_t builder_begin_if(struct builder *builder, uint32_t condition);
 void builder_end_if(struct builder *builder, uint32_t merge);
 
+/* What comes between the first two works out whether to go on. */
+struct built_loop {
+    uint32_t header, next, merge;
+};
+struct built_loop builder_begin_loop(struct builder *builder);
+void builder_loop_while(struct builder *builder, struct built_loop loop, uint32_t condition);
+void builder_end_loop(struct builder *builder, struct built_loop loop);
+
 void builder_free(struct builder *builder);
 
 #endif

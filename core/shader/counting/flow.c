@@ -163,12 +163,11 @@ static uint32_t shared_counter(const struct flow *flow, uint32_t number)
                            : last_counter(flow, block->merge_of);
 }
 
-static uint32_t new_counter(const struct flow *flow, bool is_in_loop)
+static uint32_t new_counter(const struct flow *flow, bool repeats)
 {
     struct study *study = flow->study;
-    bool is_added =
-        STUDY_PUSH(study, study->uses, (struct counter_use){.is_in_loop = is_in_loop}) &&
-        STUDY_PUSH(study, study->map.counters, (struct mapped_counter){0});
+    bool is_added = STUDY_PUSH(study, study->uses, (struct counter_use){.repeats = repeats}) &&
+                    STUDY_PUSH(study, study->map.counters, (struct mapped_counter){0});
     return is_added ? (uint32_t)study->map.counters.count - 1 : 0;
 }
 
@@ -207,7 +206,7 @@ static void give_counters(const struct flow *flow, uint32_t number)
             insertion->kind = INSERT_NOTHING;
         } else {
             mapped->counter = insertion->counter =
-                new_counter(flow, block->loop || flow->function->is_in_loop);
+                new_counter(flow, block->loop || flow->function->repeats);
         }
     }
 }
@@ -220,13 +219,13 @@ static void make_header_a_sum(const struct flow *flow, uint32_t number)
         return;
     uint32_t own = study->map.blocks.items[header->first_block].counter;
     uint32_t entries = entry_counter(flow, number),
-             repeats = last_counter(flow, header->repeated_from);
-    if (!entries || !repeats || entries >= own || repeats == own ||
-        study->uses.items[own].is_part || study->map.counters.items[repeats].parts[0])
+             returns = last_counter(flow, header->repeated_from);
+    if (!entries || !returns || entries >= own || returns == own ||
+        study->uses.items[own].is_part || study->map.counters.items[returns].parts[0])
         return;
-    study->map.counters.items[own] = (struct mapped_counter){{entries, repeats}};
-    study->uses.items[repeats].is_part = true;
-    study->uses.items[own].is_in_loop = false;
+    study->map.counters.items[own] = (struct mapped_counter){{entries, returns}};
+    study->uses.items[returns].is_part = true;
+    study->uses.items[own].repeats = false;
     study->insertions.items[header->first_insertion].kind = INSERT_NOTHING;
 }
 
@@ -238,8 +237,8 @@ static void note_calls(const struct flow *flow)
         struct function *callee = &study->functions.items[call->function];
         callee->call_count++;
         callee->caller_block = call->block;
-        callee->is_in_loop |=
-            flow->function->is_in_loop || study->map.blocks.items[call->block].loop;
+        callee->repeats |= callee->call_count > 1 || flow->function->repeats ||
+                           study->map.blocks.items[call->block].loop;
     }
 }
 

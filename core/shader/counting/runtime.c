@@ -6,35 +6,38 @@
  *         flush();
  *     }
  *
- * A block outside loops is counted at once, for the whole subgroup:
+ * Each invocation counts in variables of its own. A block that can repeat does
+ * `own += uvec2(1, first)`. Any other needs only one bit of each half, so a *group* of 32 counters
+ * shares a pair. `flush` adds them up, before every way that the invocation can end:
  *
- *     void count_once(address) {
- *         if (live) post(address, active lanes, idle lanes);
+ *     if (live) {
+ *         for each group, while (some counter of it is left) {
+ *             counter = subgroupBroadcastFirst(the lowest one);
+ *             executions = subgroupAdd(own.x);
+ *             post(counter, executions, subgroupAdd(own.y) * gl_SubgroupSize - executions);
+ *         }
+ *         deliver();
  *     }
  *
- * In a loop that would be too slow. Each invocation keeps `own += uvec2(1, first)` instead, and
- * `flush` adds those up before every way that it can end:
- *
- *     void flush_one(address, uvec2 own) {
- *         if (own.x != 0) post(address, subgroupAdd(own.x), subgroupAdd(own.y) * size - the same);
- *     }
+ * That is a real loop, since a copy for each counter takes lavapipe fifty times as long to compile.
  *
  * An atomic instruction costs about as much for all lanes as for one. So each lane can hold one
- * parcel of counts, and they deliver theirs together, when all are full and at the end of `flush`:
+ * *parcel* of counts, and they deliver theirs together:
  *
- *     void post(address, executions, idle) {
+ *     void post(counter, executions, idle_lanes) {
  *         bool is_mine = this is the first lane with no parcel or, if there is none, the first;
  *         if (all have one) deliver();
- *         if (is_mine) parcel = (address, executions, idle);
+ *         if (is_mine) parcel = (counter, executions, idle_lanes);
  *     }
  *
  * Sums have 64 bits, as pairs of 32-bit words, so that no device needs 64-bit integers. A helper
  * invocation's atomics do nothing, so it takes no part. With no subgroup operations, each
- * invocation adds its own count. */
+ * invocation adds its own counts. */
 #include "core/shader/counting/runtime.h"
 
 #define WORD_BYTES 4
 #define HALF_BITS 16
+#define GROUP_COUNTERS 32
 
 /* The ids of the two halves of a 64-bit number. */
 struct wide {
@@ -60,12 +63,6 @@ static uint32_t bool_constant(const struct runtime *runtime, bool value)
     return builder_result(runtime->builder, &runtime->builder->declarations,
                           value ? SpvOpConstantTrue : SpvOpConstantFalse, runtime->bool_type, NULL,
                           0);
-}
-
-static uint32_t address_of(const struct runtime *runtime, uint32_t counter)
-{
-    return pair_constant(runtime, runtime->place.counters +
-                                      (uint64_t)counter * sizeof(struct block_counter));
 }
 
 #define UINT(runtime, opcode, ...)                                                                 \
@@ -150,6 +147,18 @@ static uint32_t begin_if_live(const struct runtime *runtime)
     return builder_begin_if(runtime->builder, BOOL(runtime, Load, runtime->live));
 }
 
+static uint32_t address_of(const struct runtime *runtime, uint32_t counter)
+{
+    uint32_t bytes = constant(runtime, sizeof(struct block_counter)),
+             offset = UINT(runtime, IMul, counter, bytes);
+    uint32_t base_low = constant(runtime, (uint32_t)runtime->place.counters),
+             low = UINT(runtime, IAdd, base_low, offset);
+    uint32_t base_high = constant(runtime, (uint32_t)(runtime->place.counters >> 32)),
+             carry = one_if_less(runtime, low, offset);
+    uint32_t high = UINT(runtime, IAdd, base_high, carry);
+    return PAIR(runtime, CompositeConstruct, low, high);
+}
+
 /* A counter is aligned to its size, so an offset within it cannot carry. */
 static uint32_t offset_by(const struct runtime *runtime, uint32_t address, uint32_t bytes)
 {
@@ -230,7 +239,7 @@ static void build_deliver(struct runtime *runtime)
 {
     struct builder *builder = runtime->builder;
     runtime->deliver = builder_begin_function(builder, runtime->void_type, NULL, 0);
-    uint32_t address = PAIR(runtime, Load, runtime->parcel[PARCEL_ADDRESS]);
+    uint32_t address = address_of(runtime, load_parcel(runtime, PARCEL_COUNTER).low);
     struct wide executions = load_parcel(runtime, PARCEL_EXECUTIONS),
                 idle = load_parcel(runtime, PARCEL_IDLE_LANES);
     uint32_t if_full = builder_begin_if(builder, is_not_zero(runtime, executions));
@@ -269,33 +278,7 @@ static void build_post(struct runtime *runtime)
     builder_end_function(builder, 0);
 }
 
-static void add_for_subgroup(const struct runtime *runtime, uint32_t address,
-                             struct wide executions, struct wide idle_lanes)
-{
-    uint32_t executions_pair = PAIR(runtime, CompositeConstruct, executions.low, executions.high);
-    uint32_t idle_pair = PAIR(runtime, CompositeConstruct, idle_lanes.low, idle_lanes.high);
-    CALL(runtime, runtime->post, address, executions_pair, idle_pair);
-}
-
-static void build_count_once(struct runtime *runtime)
-{
-    struct builder *builder = runtime->builder;
-    uint32_t address = runtime->pair_type;
-    runtime->count_once = builder_begin_function(builder, runtime->void_type, &address, 1);
-    uint32_t if_live = begin_if_live(runtime);
-    if (runtime->has_subgroups) {
-        uint32_t active = count_lanes(runtime, ballot(runtime, bool_constant(runtime, true)));
-        uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
-        struct wide idle = {UINT(runtime, ISub, size, active), runtime->zero};
-        add_for_subgroup(runtime, address, (struct wide){active, runtime->zero}, idle);
-    } else {
-        CALL(runtime, runtime->add, address, runtime->one, runtime->zero);
-    }
-    builder_end_if(builder, if_live);
-    builder_end_function(builder, 0);
-}
-
-/* It gives what a block in a loop adds to its variable. */
+/* It gives uvec2(1, first). */
 static void build_step(struct runtime *runtime)
 {
     struct builder *builder = runtime->builder;
@@ -337,42 +320,108 @@ static struct wide wide_subgroup_sum(const struct runtime *runtime, uint32_t val
     return (struct wide){low, UINT(runtime, IAdd, high, carry)};
 }
 
-static void build_flush_one(struct runtime *runtime)
+/* The lanes of a subgroup must agree on the counter. */
+static void add_up(const struct runtime *runtime, uint32_t counter, struct wide own)
 {
-    struct builder *builder = runtime->builder;
-    uint32_t given[] = {runtime->pair_type, runtime->pair_type};
-    runtime->flush_one =
-        builder_begin_function(builder, runtime->void_type, given, COUNT_OF(given));
-    uint32_t address = given[0], count = UINT(runtime, CompositeExtract, given[1], 0);
-    uint32_t if_counted = begin_if_not_zero(runtime, count);
-    if (runtime->has_subgroups) {
-        struct wide executions = wide_subgroup_sum(runtime, count);
-        uint32_t subgroups = subgroup_sum(runtime, UINT(runtime, CompositeExtract, given[1], 1));
-        uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
-        add_for_subgroup(runtime, address, executions,
-                         subtract(runtime, multiply(runtime, subgroups, size), executions));
-    } else {
-        CALL(runtime, runtime->add, address, count, runtime->zero);
+    if (!runtime->has_subgroups) {
+        uint32_t address = address_of(runtime, counter);
+        CALL(runtime, runtime->add, address, own.low, runtime->zero);
+        return;
     }
-    builder_end_if(builder, if_counted);
-    builder_end_function(builder, 0);
+    struct wide executions = wide_subgroup_sum(runtime, own.low);
+    uint32_t subgroups = subgroup_sum(runtime, own.high);
+    uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
+    struct wide idle = subtract(runtime, multiply(runtime, subgroups, size), executions);
+    uint32_t parts[PARCEL_PARTS];
+    parts[PARCEL_COUNTER] = PAIR(runtime, CompositeConstruct, counter, runtime->zero);
+    parts[PARCEL_EXECUTIONS] = PAIR(runtime, CompositeConstruct, executions.low, executions.high);
+    parts[PARCEL_IDLE_LANES] = PAIR(runtime, CompositeConstruct, idle.low, idle.high);
+    CALL(runtime, runtime->post, parts[0], parts[1], parts[2]);
 }
 
-/* It clears the variables, as the invocation may go on after all. */
+/* Empties the variable, as the invocation may go on after all. */
+static struct wide take(const struct runtime *runtime, uint32_t variable)
+{
+    uint32_t pair = PAIR(runtime, Load, variable);
+    DO(runtime->builder, Store, variable, runtime->zero_pair);
+    return halves_of(runtime, pair);
+}
+
+/* One group's counts, as they were when a flush began. */
+struct group {
+    uint32_t first_counter, variable;
+    struct wide bits;
+    struct wide repeating[GROUP_COUNTERS]; /* zeros for a counter that has only its bits */
+};
+
+/* Leaves a bit in the group's variable for each counter that has something to add. */
+static void take_group(const struct runtime *runtime, struct group *group)
+{
+    const struct study *study = runtime->builder->study;
+    group->bits = take(runtime, group->variable);
+    uint32_t left = group->bits.low;
+    for (uint32_t bit = 0; bit < GROUP_COUNTERS && group->first_counter + bit < study->uses.count;
+         bit++) {
+        if (!study->uses.items[group->first_counter + bit].repeats)
+            continue;
+        group->repeating[bit] = take(runtime, runtime->variables[group->first_counter + bit]);
+        uint32_t mask = constant(runtime, 1U << bit),
+                 has_run = BOOL(runtime, INotEqual, group->repeating[bit].low, runtime->zero);
+        uint32_t own_bit = UINT(runtime, Select, has_run, mask, runtime->zero);
+        left = UINT(runtime, BitwiseOr, left, own_bit);
+    }
+    uint32_t pair = PAIR(runtime, CompositeConstruct, left, runtime->zero);
+    DO(runtime->builder, Store, group->variable, pair);
+}
+
+static struct wide own_counts(const struct runtime *runtime, const struct group *group,
+                              uint32_t index)
+{
+    struct wide own = {UINT(runtime, BitFieldUExtract, group->bits.low, index, runtime->one), 0};
+    own.high = UINT(runtime, BitFieldUExtract, group->bits.high, index, runtime->one);
+    for (uint32_t bit = 0; bit < GROUP_COUNTERS; bit++) {
+        if (!group->repeating[bit].low)
+            continue;
+        uint32_t number = constant(runtime, bit), is_it = BOOL(runtime, IEqual, index, number);
+        own.low = UINT(runtime, Select, is_it, group->repeating[bit].low, own.low);
+        own.high = UINT(runtime, Select, is_it, group->repeating[bit].high, own.high);
+    }
+    return own;
+}
+
+static void flush_group(const struct runtime *runtime, uint32_t first_counter)
+{
+    struct builder *builder = runtime->builder;
+    struct group group = {.first_counter = first_counter,
+                          .variable = runtime->groups[first_counter / GROUP_COUNTERS]};
+    take_group(runtime, &group);
+
+    struct built_loop loop = builder_begin_loop(builder);
+    uint32_t left = halves_of(runtime, PAIR(runtime, Load, group.variable)).low;
+    builder_loop_while(builder, loop, BOOL(runtime, INotEqual, left, runtime->zero));
+    uint32_t negated = UINT(runtime, SNegate, left),
+             mask = UINT(runtime, BitwiseAnd, left, negated);
+    if (runtime->has_subgroups)
+        mask = UINT(runtime, GroupNonUniformBroadcastFirst, runtime->subgroup_scope, mask);
+    uint32_t others = UINT(runtime, Not, mask),
+             still_left = UINT(runtime, BitwiseAnd, left, others);
+    uint32_t pair = PAIR(runtime, CompositeConstruct, still_left, runtime->zero);
+    DO(builder, Store, group.variable, pair);
+
+    uint32_t below = UINT(runtime, ISub, mask, runtime->one),
+             index = UINT(runtime, BitCount, below);
+    uint32_t base = constant(runtime, first_counter), counter = UINT(runtime, IAdd, base, index);
+    add_up(runtime, counter, own_counts(runtime, &group, index));
+    builder_end_loop(builder, loop);
+}
+
 static void build_flush(struct runtime *runtime)
 {
     struct builder *builder = runtime->builder;
-    const struct study *study = builder->study;
     runtime->flush = builder_begin_function(builder, runtime->void_type, NULL, 0);
     uint32_t if_live = begin_if_live(runtime);
-    for (uint32_t counter = 1; counter < study->uses.count; counter++) {
-        uint32_t variable = runtime->variables[counter];
-        if (!variable)
-            continue;
-        uint32_t address = address_of(runtime, counter), own = PAIR(runtime, Load, variable);
-        CALL(runtime, runtime->flush_one, address, own);
-        DO(builder, Store, variable, runtime->zero_pair);
-    }
+    for (uint32_t counter = 0; counter < builder->study->uses.count; counter += GROUP_COUNTERS)
+        flush_group(runtime, counter);
     if (runtime->has_subgroups)
         CALL(runtime, runtime->deliver);
     builder_end_if(builder, if_live);
@@ -383,7 +432,7 @@ static void note_subgroup_size(const struct runtime *runtime)
 {
     uint32_t if_first = builder_begin_if(runtime->builder, is_first(runtime));
     uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
-    update_word(runtime, SpvOpAtomicUMax, address_of(runtime, 0), size);
+    update_word(runtime, SpvOpAtomicUMax, pair_constant(runtime, runtime->place.counters), size);
     builder_end_if(runtime->builder, if_first);
 }
 
@@ -437,48 +486,57 @@ static void declare(struct runtime *runtime)
         for (enum parcel_part part = 0; part < PARCEL_PARTS; part++)
             runtime->parcel[part] = pair_variable(runtime);
     }
-    for (size_t counter = 0; counter < builder->study->uses.count; counter++)
-        if (builder->study->uses.items[counter].is_in_loop)
-            runtime->variables[counter] = pair_variable(runtime);
+    for (size_t counter = 0; counter < builder->study->uses.count; counter++) {
+        uint32_t *group = &runtime->groups[counter / GROUP_COUNTERS];
+        if (!*group)
+            *group = pair_variable(runtime);
+        runtime->variables[counter] =
+            builder->study->uses.items[counter].repeats ? pair_variable(runtime) : *group;
+    }
 }
 
 struct runtime runtime_build(struct builder *builder, struct counter_place place)
 {
-    struct runtime runtime = {.builder = builder,
-                              .place = place,
-                              .has_subgroups = builder->study->request.has_subgroups,
-                              .variables =
-                                  calloc(builder->study->uses.count, sizeof *runtime.variables)};
+    struct runtime runtime = {
+        .builder = builder,
+        .place = place,
+        .has_subgroups = builder->study->request.has_subgroups,
+        .variables = calloc(2 * builder->study->uses.count, sizeof *runtime.variables)};
     if (!runtime.variables) {
         builder->failed = true;
         return runtime;
     }
+    runtime.groups = runtime.variables + builder->study->uses.count;
     declare(&runtime);
     build_add(&runtime);
     if (runtime.has_subgroups) {
         build_deliver(&runtime);
         build_post(&runtime);
     }
-    build_count_once(&runtime);
     build_step(&runtime);
-    build_flush_one(&runtime);
     build_flush(&runtime);
     build_entry(&runtime);
     return runtime;
 }
 
+static void count_block(const struct runtime *runtime, uint32_t counter)
+{
+    uint32_t step = PAIR(runtime, FunctionCall, runtime->step);
+    if (!runtime->builder->study->uses.items[counter].repeats) {
+        uint64_t bit = counter % GROUP_COUNTERS;
+        uint32_t shifts = pair_constant(runtime, bit << 32 | bit);
+        step = PAIR(runtime, ShiftLeftLogical, step, shifts);
+    }
+    uint32_t own = PAIR(runtime, Load, runtime->variables[counter]),
+             sum = PAIR(runtime, IAdd, own, step);
+    DO(runtime->builder, Store, runtime->variables[counter], sum);
+}
+
 void runtime_insert(const struct runtime *runtime, const struct insertion *insertion)
 {
     struct builder *builder = runtime->builder;
-    if (insertion->kind == INSERT_COUNT && runtime->variables[insertion->counter]) {
-        uint32_t variable = runtime->variables[insertion->counter];
-        uint32_t step = PAIR(runtime, FunctionCall, runtime->step),
-                 own = PAIR(runtime, Load, variable);
-        uint32_t sum = PAIR(runtime, IAdd, own, step);
-        DO(builder, Store, variable, sum);
-    } else if (insertion->kind == INSERT_COUNT) {
-        uint32_t address = address_of(runtime, insertion->counter);
-        CALL(runtime, runtime->count_once, address);
+    if (insertion->kind == INSERT_COUNT) {
+        count_block(runtime, insertion->counter);
     } else if (insertion->kind != INSERT_NOTHING) {
         CALL(runtime, runtime->flush);
     }

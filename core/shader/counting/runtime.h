@@ -5,7 +5,7 @@
 #include "core/shader/counting/builder.h"
 
 enum parcel_part {
-    PARCEL_ADDRESS,
+    PARCEL_COUNTER,
     PARCEL_EXECUTIONS,
     PARCEL_IDLE_LANES,
     PARCEL_PARTS,
@@ -19,9 +19,10 @@ struct runtime {
 
     uint32_t void_type, bool_type, uint_type, pair_type, word_pointer;
     uint32_t zero, one, zero_pair, memory_scope, subgroup_scope;
-    uint32_t live, lane, subgroup_size, parcel[PARCEL_PARTS];               /* variables */
-    uint32_t add, deliver, post, count_once, step, flush_one, flush, entry; /* functions */
-    uint32_t *variables; /* by counter, for those in loops */
+    uint32_t live, lane, subgroup_size, parcel[PARCEL_PARTS]; /* variables */
+    uint32_t add, deliver, post, step, flush, entry;          /* functions */
+    uint32_t *variables; /* by counter: its own, or its group's */
+    uint32_t *groups;    /* in the same allocation */
 };
 
 /* Writes its functions. Whether or not that fails, the caller frees `variables`. */

@@ -1,12 +1,12 @@
 #include "core/shader/counting/study.h"
 
-/* Each counter in a loop is a variable of the entry point's, and the driver compiles the code that
+/* A counter that repeats is a variable of the entry point's, and the driver compiles the code that
  * adds them all up once for each place where an invocation can end. */
-#define MAX_LOOP_COUNTERS 8192
+#define MAX_COUNTERS 16384
 #define MAX_FLUSHED_COUNTERS 65536
 
 /* More than the rewriting takes for each counter and insertion, and for its functions. */
-#define IDS_EACH 16
+#define IDS_EACH 32
 #define IDS_ONCE 1024
 
 static int compare_insertions(const void *left, const void *right)
@@ -17,15 +17,12 @@ static int compare_insertions(const void *left, const void *right)
 
 static void check_size(struct study *study)
 {
-    uint64_t in_loops = 0;
-    for (size_t i = 0; i < study->uses.count; i++)
-        in_loops += study->uses.items[i].is_in_loop;
+    uint64_t counters = study->uses.count;
     uint64_t id_bound = study->id_bound + IDS_ONCE +
                         IDS_EACH * (uint64_t)(study->uses.count + study->insertions.count);
-    if (in_loops > MAX_LOOP_COUNTERS ||
-        in_loops * (study->flush_count + 1) > MAX_FLUSHED_COUNTERS ||
+    if (counters > MAX_COUNTERS || counters * (study->flush_count + 1) > MAX_FLUSHED_COUNTERS ||
         id_bound > SPIRV_MAX_ID_BOUND ||
-        instruction_at(study, study->entry_place).count + in_loops + IDS_ONCE > UINT16_MAX)
+        instruction_at(study, study->entry_place).count + 2 * counters + IDS_ONCE > UINT16_MAX)
         study_fail(study, COUNT_TOO_LARGE);
 }
 

@@ -44,7 +44,7 @@ struct function {
     /* Of the calls to it that the entry point reaches. */
     uint32_t call_count;
     uint32_t caller_block; /* the latest */
-    bool is_in_loop;       /* any of them */
+    bool repeats;          /* an invocation may run it more than once */
 };
 
 /* One of the function in hand. Members that name another count from 1, and 0 is none. */
@@ -76,8 +76,8 @@ struct insertion {
 };
 
 struct counter_use {
-    bool is_in_loop; /* so each invocation keeps it in a variable until it ends */
-    bool is_part;    /* of a sum, so it must be counted itself */
+    bool repeats; /* an invocation may count it more than once */
+    bool is_part; /* of a sum, so it must be counted itself */
 };
 
 struct call {
