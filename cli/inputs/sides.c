@@ -75,9 +75,18 @@ struct reading {
     text_list paths[SIDE_COUNT];
     const struct capture
         *as_written[SIDE_COUNT]; /* each side's first run, in which edits are found */
+    const struct capture *compared[SIDE_COUNT]; /* the part of those that is compared */
     struct edits edits;
     struct view_options view; /* a copy, with the labels that stay apart on both sides */
 };
+
+/* Counts are compared among a counted capture's own timers and frames, whatever the timed one did.
+ */
+static const struct capture *compared_part(const struct view_options *options,
+                                           const struct capture *run)
+{
+    return options->with_shader_counts && run->counted ? run->counted : run;
+}
 
 /* NULL after a printed fault. */
 static const struct capture *add_run(struct comparison *comparison, const struct reading *reading,
@@ -88,8 +97,9 @@ static const struct capture *add_run(struct comparison *comparison, const struct
     if (!run)
         return NULL;
     struct view view;
-    if (view_build(&view, run, &reading->view) && comparison_begin_run(comparison, side, &view)) {
-        comparison_check_facts(comparison, side, run, reading->as_written);
+    if (view_build(&view, compared_part(&reading->view, run), &reading->view) &&
+        comparison_begin_run(comparison, side, &view)) {
+        comparison_check_facts(comparison, side, view.capture, reading->compared);
         comparison_add_timers(comparison, side, &view, &reading->edits);
         view_free(&view);
         return run;
@@ -137,12 +147,14 @@ bool comparison_read(struct comparison *comparison)
         if (list_runs(comparison, side, &reading.paths[side]))
             reading.as_written[side] = input_load(reading.paths[side].items[0]);
         succeeded = reading.as_written[side] != NULL;
-        if (succeeded)
-            labels_note_fixed(&fixed, reading.as_written[side]);
+        if (succeeded) {
+            reading.compared[side] = compared_part(&reading.view, reading.as_written[side]);
+            labels_note_fixed(&fixed, reading.compared[side]);
+        }
         comparison->sides[side].planned_runs = reading.paths[side].count;
     }
     reading.view.fixed_labels = fixed;
-    succeeded = succeeded && edits_find(&reading.edits, reading.as_written, &reading.view) &&
+    succeeded = succeeded && edits_find(&reading.edits, reading.compared, &reading.view) &&
                 add_runs(comparison, &reading);
 
     edits_free(&reading.edits);

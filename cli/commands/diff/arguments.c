@@ -61,8 +61,8 @@ static const struct command_option diff_options[] = {
     {"by", "VIEW", "tree (the default), name or pipeline", set_by, AT(view.by),
      .words = (const char *const[]){"tree", "name", "pipeline", NULL}},
     {"figure", "FIGURE",
-     "Compare the mean (the default), p50, p95, p99 or cpu; or a count, such as draws or "
-     "fs_invocations",
+     "Compare the mean (the default), p50, p95, p99 or cpu; or a count, such as draws, "
+     "fs_invocations or flops",
      set_figure, AT(metric), .word_at = diff_figure_at},
     {"per", "UNIT",
      "Compare each frame, call or run; needed if there are no frames and the calls differ",
@@ -109,6 +109,10 @@ static int take_inputs(struct diff_options *options, int count, char **words)
     options->inputs[BASE] = words[BASE];
     options->inputs[NEW] = words[NEW];
     options->view.totals_only = !diff_is_of_percentile(options);
+    options->view.with_shader_counts = metric_is_of_shaders(&options->metric);
+    if (options->view.with_shader_counts &&
+        (options->view.frames.is_set || options->view.time_ns.is_set))
+        return usage_error("diff", COUNTS_HAVE_NO_RANGE);
     if (diff_is_of_count(options) && options->min_ns > 0)
         return usage_error("diff", "--min-change: for a count, give a share such as 1%%");
     return EXIT_SUCCESS;

@@ -2,6 +2,7 @@
 
 #include "cli/foreign/export/formats.h"
 #include "cli/inputs/load.h"
+#include "cli/model/capture/withheld_times.h"
 #include "cli/support/memory.h"
 #include "cli/support/parse.h"
 #include "cli/support/progress.h"
@@ -75,6 +76,10 @@ static bool write_files(struct source *source, const struct export_options *opti
 {
     struct export_request request = {options->output,
                                      options->era == ROCPROF_6_2 ? ROCPROF_6_2 : ROCPROF_CURRENT};
+    if (export_formats[options->format].is_timeline && capture_is_counted(source->capture)) {
+        log_line("%s: " TIMES_ARE_WITHHELD, source->capture->folder);
+        return false;
+    }
     return export_formats[options->format].write(source, &request);
 }
 

@@ -45,8 +45,11 @@ static uint64_t add_run(struct table *table, const struct input_run *run)
 {
     const struct capture *capture = run->busiest;
     uint64_t bytes = BLANK;
-    for (size_t i = 0; i < run->captures.count; i++)
+    for (size_t i = 0; i < run->captures.count; i++) {
         bytes = known_sum(bytes, size_bytes(run->captures.items[i]));
+        if (capture_partner(run->captures.items[i]))
+            bytes = known_sum(bytes, size_bytes(capture_partner(run->captures.items[i])));
+    }
 
     char *name = must_strdup(basename(capture->folder));
     if (run->captures.count > 1)
@@ -64,6 +67,7 @@ static uint64_t add_run(struct table *table, const struct input_run *run)
     table_add(table, show_duration(capture_number(capture, FACT_GPU_BUSY_NS)).text);
     table_add(table, show_bytes(bytes).text);
     table_add_styled(table, STYLE_WARNING, capture->coverage.is_complete ? "" : "running");
+    table_add(table, capture_is_counted(capture) ? "counted" : capture->counted ? "annotated" : "");
     table_add(table, capture_text(capture, FACT_DEVICE));
     table_add(table, tags);
     free(tags);
@@ -83,6 +87,7 @@ static void print_table(const struct input_runs *runs)
         {.title = "GPU busy", .drop = 4},
         {.title = "size"},
         {.title = "state", .left = true, .optional = true, .drop = 1},
+        {.title = "shaders", .left = true, .optional = true, .drop = 1},
         {.title = "device", .left = true, .shrinks = true, .drop = 7},
         {.title = "tags", .left = true, .shrinks = true, .optional = true},
         {0},
@@ -121,6 +126,7 @@ static void write_capture(struct records *records, const struct capture *capture
     char *tags = capture_tags(capture);
     records_text(records, "tags", tags);
     free(tags);
+    records_flag(records, "counted", capture_is_counted(capture));
     records_end_row(records);
 }
 
@@ -130,8 +136,12 @@ static void write_captures(const struct input_runs *runs, enum format format)
     write_capture(&records, &(struct capture){0}, false);
     for (size_t i = 0; i < runs->runs.count; i++) {
         const struct input_run *run = &runs->runs.items[i];
-        for (size_t j = 0; j < run->captures.count; j++)
-            write_capture(&records, run->captures.items[j], run->captures.items[j] == run->busiest);
+        for (size_t j = 0; j < run->captures.count; j++) {
+            const struct capture *capture = run->captures.items[j];
+            write_capture(&records, capture, capture == run->busiest);
+            if (capture_partner(capture))
+                write_capture(&records, capture_partner(capture), false);
+        }
     }
     records_end_output(&records);
 }

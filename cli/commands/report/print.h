@@ -15,6 +15,7 @@ void summary_print(struct sheet *sheet, const struct report *report);
 /* What recurs in frames, and then what does not. */
 void timers_print(struct sheet *sheet, const struct view *view, const shader_rows *shaders);
 
+void shader_counts_print(struct sheet *sheet, const struct view *view);
 void counters_print(struct sheet *sheet, const struct report *report);
 void hints_print(struct sheet *sheet, const struct report *report);
 void hitches_print(struct sheet *sheet, const struct report *report);

@@ -5,6 +5,7 @@
 #include "cli/inputs/load.h"
 #include "cli/inputs/repeats.h"
 #include "cli/model/capture/caveats.h"
+#include "cli/model/capture/withheld_times.h"
 #include "cli/model/report/json.h"
 #include "cli/support/usage.h"
 #include "core/base/log.h"
@@ -22,7 +23,10 @@ static bool print_report(struct sheet *sheet, const struct report *report, enum 
             return false;
         hitches_print(sheet, report);
     } else {
-        timers_print(sheet, &report->view, &report->shaders);
+        if (capture_is_counted(report->capture) && report->view.rows.count > 0)
+            shader_counts_print(sheet, &report->view);
+        else
+            timers_print(sheet, &report->view, &report->shaders);
         counters_print(sheet, report);
         hints_print(sheet, report);
     }
@@ -31,6 +35,8 @@ static bool print_report(struct sheet *sheet, const struct report *report, enum 
 
 static bool write_rows(const struct report *report, enum format format)
 {
+    if (format == FORMAT_CSV && capture_is_counted(report->capture))
+        log_line(TIMES_ARE_WITHHELD);
     if (report->options.by == BY_FRAME)
         return frames_print(NULL, report, format);
     if (report->options.by == BY_DRAW) {
@@ -101,6 +107,8 @@ static int report_on(const struct capture *capture, struct report_options *optio
     if (has_budgets && !check_budgets(options, capture))
         return EXIT_BAD_USAGE;
     options->view.percentiles_are_optional = true;
+    /* Markdown gets posted, so it has no paths. */
+    options->view.typed_input = options->format == FORMAT_MARKDOWN ? NULL : options->input;
     struct sheet sheet = {stdout, options->format == FORMAT_MARKDOWN, .indent = SUMMARY_INDENT};
     bool was_shown = show_report(&sheet, capture, options);
     if (!has_budgets)

@@ -93,6 +93,8 @@ static char *describe_busy(const struct report *report)
     if (view && known(view->total_ns))
         must_append(&text, known(view->frame_ns) ? ", " : "; ", "%s in all",
                     show_duration(view->total_ns).text);
+    if (capture_is_counted(report->capture))
+        return text;
     /* A range of batches has no such figure, and nothing is wrong with the capture. */
     return text || scope->submits.is_set ? text : must_strdup("unknown");
 }

@@ -106,6 +106,8 @@ static const struct command_option run_options[] = {
      "Run two commands in turn, into DIR/base and DIR/new, for 'vklap diff'; 5 times each unless "
      "--repeat says otherwise",
      option_set_flag, .offset = AT(alternate)},
+    {"annotate", NULL, "Run it twice, timed and then counted, for 'vklap annotate'",
+     option_set_flag, .offset = AT(annotate)},
     {"stop", NULL, "End the program once --frames or --duration has been measured", option_set_flag,
      .offset = AT(stop)},
     {"tag", "KEY=VALUE", "Store a fact in the capture", add_tag, .repeats = true},
@@ -126,6 +128,7 @@ const struct syntax run_syntax = {
     .notes = "TIME is seconds, or has a unit: 250ms, 1.5s, 2m, 1h.",
     .examples = "vklap run -- vkcube --c 100\n"
                 "vklap run --detail draw --skip-frames 60 --frames 300 --stop -- ./game\n"
+                "vklap run --annotate -- vkcube --c 100\n"
                 "vklap run --repeat 5 --tag branch=main -o base -- ./benchmark\n"
                 "vklap run --alternate -o out -- old/benchmark ::: new/benchmark",
 };

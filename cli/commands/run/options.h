@@ -10,7 +10,8 @@ struct run_options {
     char **new_program; /* with --alternate, the second command; else NULL */
     uint64_t repeats;
     bool alternate;
-    bool stop; /* end the program once its window is measured */
+    bool annotate; /* each run is made twice: timed, and then counted */
+    bool stop;     /* end the program once its window is measured */
 };
 
 /* Options that are meant for the layer go straight into the environment. Returns the exit status

@@ -1,6 +1,7 @@
 #include "cli/commands/run/run.h"
 
 #include "cli/commands/run/alternation.h"
+#include "cli/commands/run/annotating.h"
 #include "cli/commands/run/milestones.h"
 #include "cli/commands/run/options.h"
 #include "cli/commands/run/stopper.h"
@@ -42,7 +43,7 @@ static void set_run_folder(void)
         unsetenv(RUN_FOLDER_VARIABLE);
 }
 
-static struct child_end run_once(char **program, bool stop)
+static struct child_end run_once(char **program, bool stop, bool *measured_any)
 {
     struct milestones milestones;
     milestones_begin(&milestones);
@@ -59,6 +60,7 @@ static struct child_end run_once(char **program, bool stop)
         settings_load(&settings, basename(program[0]), NULL);
         input_note_missed_run(settings.output);
     }
+    *measured_any = end.started && !explained;
     pid_t measured;
     if (stopped && missing)
         end.status = EXIT_BAD_USAGE;
@@ -67,6 +69,23 @@ static struct child_end run_once(char **program, bool stop)
         log_line("the program ended before the measuring window closed");
     milestones_end(&milestones);
     return end;
+}
+
+/* The counted run follows only a timed one that went well. `is_whole` says whether both did. */
+static struct child_end run_twice(char **program, bool stop, struct annotating *annotating,
+                                  bool *is_whole)
+{
+    annotating_enter_timed(annotating);
+    struct child_end end = run_once(program, stop, is_whole);
+    if (end.status == 0 && child_interruption())
+        end = child_killed_by(child_interruption());
+    if (end.status != 0 && *is_whole)
+        log_line("the timed run %s, so there is no counted one",
+                 child_interruption() ? "was interrupted" : "failed");
+    if (end.status != 0 || !*is_whole)
+        return end;
+    annotating_enter_counted(annotating);
+    return run_once(program, stop, is_whole);
 }
 
 /* Any file may set a window for a program that the command goes on to start. */
@@ -85,6 +104,12 @@ static struct child_end run_all(const struct run_options *options, const struct 
     struct child_end end = {0};
     uint64_t wanted = options->repeats * (sides ? 2 : 1), runs = 0;
     char *id = new_run_id();
+    struct annotating annotating = {0};
+    bool measured_any = false;
+    if (options->annotate) {
+        annotating = annotating_begin(options->program[0]);
+        must_append(&id, "", RUN_ANNOTATE_MARK);
+    }
     while (runs < wanted && end.status == 0) {
         if (child_interruption()) {
             end =
@@ -96,7 +121,9 @@ static struct child_end run_all(const struct run_options *options, const struct 
         else
             environment_set(RUN_ID_VARIABLE, "%s", id);
         bool is_new = sides && alternation_enter(sides, runs);
-        end = run_once(is_new ? options->new_program : options->program, options->stop);
+        char **program = is_new ? options->new_program : options->program;
+        end = options->annotate ? run_twice(program, options->stop, &annotating, &measured_any)
+                                : run_once(program, options->stop, &measured_any);
         runs++;
     }
     free(id);
@@ -104,6 +131,8 @@ static struct child_end run_all(const struct run_options *options, const struct 
         log_line("stopped after run %" PRIu64 " of %" PRIu64, runs, wanted);
     else if (sides && end.status == 0)
         alternation_suggest_diff(sides);
+    else if (options->annotate && end.status == 0 && measured_any)
+        annotating_suggest_command(options->program[0]);
     return end;
 }
 

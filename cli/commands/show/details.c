@@ -1,7 +1,9 @@
 #include "cli/commands/show/details.h"
 
 #include "cli/model/capture/caveats.h"
+#include "cli/model/capture/pipeline_work.h"
 #include "cli/model/capture/streams.h"
+#include "cli/model/capture/withheld_times.h"
 #include "cli/support/names.h"
 
 #include <inttypes.h>
@@ -31,12 +33,30 @@ static struct stream *open_file(struct details *details, const struct capture *c
     return stream_summary(capture, schema, row, false);
 }
 
-static bool read_shaders(struct details *details, const struct capture *capture)
+/* Counts and saved code are in the run's counted capture, if that has the pipeline. */
+static const struct capture *find_shaders(const struct capture *capture, uint64_t *pipeline_id)
 {
+    const struct capture *counted = capture_partner(capture);
+    size_t *matches = counted ? pipelines_match(capture, counted) : NULL;
+    size_t match = matches ? matches[pipeline_index(capture, *pipeline_id)] : NO_PIPELINE;
+    free(matches);
+    if (match == NO_PIPELINE)
+        return capture;
+    *pipeline_id = counted->pipelines.items[match].id;
+    return counted;
+}
+
+static bool read_shaders(struct details *details, const struct capture *timed)
+{
+    uint64_t id = details->subject.pipeline->id;
+    const struct capture *capture = find_shaders(timed, &id);
+    details->has_counts = capture_is_counted(capture);
+    if (timed->counted && !details->has_counts)
+        MUST_PUSH(details->caveats, must_strdup("The counted run did not make this pipeline."));
     struct shader_file_row row;
     struct stream *stream = open_file(details, capture, &shaders_schema, &row);
     while (stream_next(stream)) {
-        if (row.pipeline_id != details->subject.pipeline->id)
+        if (row.pipeline_id != id)
             continue;
         char *path = *row.file ? capture_file(capture, row.file) : NULL;
         MUST_PUSH(details->shaders,
@@ -49,6 +69,10 @@ static bool read_shaders(struct details *details, const struct capture *capture)
                       .specialization = keep(details, row.specialization),
                       .file = keep(details, path ? path : ""),
                       .note = keep(details, *row.file && !path ? "removed" : row.note),
+                      .counted_in = row.counted_in,
+                      .counted_as = row.counted_as,
+                      .count_note = keep(details, row.count_note),
+                      .late_depth = row.late_depth,
                   });
         free(path);
     }
@@ -184,6 +208,8 @@ bool details_read(struct details *details, const struct capture *capture)
     char *unfinished = caveat_unfinished(capture);
     if (unfinished)
         MUST_PUSH(details->caveats, unfinished);
+    if (capture_is_counted(capture))
+        MUST_PUSH(details->caveats, must_strdup(TIMES_ARE_WITHHELD));
     if (!details->subject.pipeline)
         return read_attachments(details, capture);
     return read_shaders(details, capture) && read_state(details, capture) &&

@@ -16,6 +16,7 @@ struct details {
     struct subject subject;
     const struct capture *capture;
     ARRAY(struct shader_file_row) shaders; /* each `file` is a whole path */
+    bool has_counts;                       /* those come from a counted capture */
     struct pipeline_state_row state;       /* with NULL texts if it has none */
     ARRAY(struct launch_size) launches;    /* the commonest first */
     shader_rows all_occupancy;

@@ -1,6 +1,7 @@
 /* The result of `show`, for people. */
 #include "cli/commands/show/details.h"
 
+#include "cli/model/capture/shader_counts.h"
 #include "cli/model/capture/shader_words.h"
 #include "cli/support/records.h"
 #include "cli/support/sheet.h"
@@ -32,7 +33,18 @@ static const char *explain(const char *note)
     return note;
 }
 
-static void print_shader(struct sheet *sheet, const struct shader_file_row *row)
+static void print_counting(struct sheet *sheet, const struct shader_file_row *row)
+{
+    if (!known(row->counted_in))
+        print_fact(sheet, "", "not counted: ", count_note_explanation(row->count_note));
+    else
+        print_fact(sheet, "", "counted",
+                   row->late_depth == 1
+                       ? ", hidden fragments too, as that turned off the early depth test"
+                       : ", as 'vklap annotate' shows");
+}
+
+static void print_shader(struct sheet *sheet, const struct shader_file_row *row, bool has_counts)
 {
     bool is_stage = strcmp(row->kind, "spirv") == 0;
     if (is_stage) {
@@ -45,6 +57,8 @@ static void print_shader(struct sheet *sheet, const struct shader_file_row *row)
             must_append(&text, ", ", "from %s", row->source_file);
         print_fact(sheet, "Stage", "", text);
         print_fact(sheet, "", "specialisation ", row->specialization);
+        if (has_counts)
+            print_counting(sheet, row);
         free(text);
     }
     const char *heading = is_stage ? "" : "Disassembly";
@@ -125,7 +139,7 @@ static void print_pipeline(struct sheet *sheet, const struct details *details)
     const struct pipeline *pipeline = details->subject.pipeline;
     sheet_line(sheet, STYLE_BOLD, "Kind", "%s, with the hash %s", pipeline->kind, pipeline->hash);
     for (size_t i = 0; i < details->shaders.count; i++)
-        print_shader(sheet, &details->shaders.items[i]);
+        print_shader(sheet, &details->shaders.items[i], details->has_counts);
     if (details->shaders.count == 0)
         print_fact(sheet, "Stages", "", pipeline->stages);
     print_launches(sheet, details);

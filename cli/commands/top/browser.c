@@ -2,6 +2,7 @@
 
 #include "cli/commands/top/screen.h"
 #include "cli/model/capture/caveats.h"
+#include "cli/model/capture/withheld_times.h"
 #include "cli/support/memory.h"
 #include "cli/support/short_formats.h"
 #include "cli/support/table.h"
@@ -248,6 +249,8 @@ static char *describe_program(const struct browser *browser, const struct live_v
     char *stale = caveat_stale(capture);
     if (stale)
         must_append(&text, " ", "(%s)", stale);
+    if (capture_is_counted(capture))
+        must_append(&text, " ", "(" TIMES_ARE_WITHHELD ")");
     free(stale);
     must_append(&text, ", on ", "%s", capture_text(capture, FACT_DEVICE));
     return text;

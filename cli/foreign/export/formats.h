@@ -24,14 +24,15 @@ static const struct export_format {
     const char *name;
     exporter *write;
     bool is_one_file; /* so it can go to standard output */
+    bool is_timeline; /* so it is nothing without times */
     const char *help;
 } export_formats[] = {
-    {"perfetto", perfetto_export, true,
+    {"perfetto", perfetto_export, true, true,
      "A timeline for ui.perfetto.dev. PATH is a JSON file, or - for standard output"},
-    {"kanata", kanata_export, true,
+    {"kanata", kanata_export, true, true,
      "Each batch's stages and what it waited on, for Konata. PATH is a file, or -"},
-    {"rocprof", rocprof_export, false, "rocprofv3's CSV files. PATH is a folder"},
-    {"rcp", rcp_export, false,
+    {"rocprof", rocprof_export, false, false, "rocprofv3's CSV files. PATH is a folder"},
+    {"rcp", rcp_export, false, false,
      "Radeon Compute Profiler's counters and occupancy. PATH is NAME.csv, which gets "
      "NAME.occupancy beside it, or a folder"},
     {0},

@@ -47,9 +47,9 @@ static void write_head(struct writer *writer)
             "Method, ExecutionOrder, ThreadID, CallIndex, GlobalWorkSize, WorkGroupSize, Time, "
             "LocalMemSize, VGPRs, SGPRs, ScratchRegs",
             program, chip, chip, device);
-    for (enum statistic i = 0; i < STATISTIC_COUNT; i++)
-        if (source->statistics >> i & 1)
-            fprintf(writer->out, ", %s", statistic_name(i));
+    for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++)
+        if (source->counters >> i & 1)
+            fprintf(writer->out, ", %s", source_counter_name(i));
     fputc('\n', writer->out);
 }
 
@@ -120,9 +120,9 @@ static void take_call(void *context, const struct source_call *call)
     put_number(out, kernel->registers);
     put_number(out, kernel->scalar_registers);
     put_number(out, known(kernel->scratch_bytes) ? (kernel->scratch_bytes + 3) / 4 : BLANK);
-    for (enum statistic i = 0; i < STATISTIC_COUNT; i++)
-        if (writer->source->statistics >> i & 1)
-            put_number(out, call->row.statistics[i]);
+    for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++)
+        if (writer->source->counters >> i & 1)
+            put_number(out, call->counters[i]);
     fputc_unlocked('\n', out);
 }
 
@@ -189,6 +189,8 @@ static char *find_stem(const struct source *source, const char *path)
 static bool write_session(struct writer *writer, const char *counters, const char *occupancy)
 {
     struct source *source = writer->source;
+    if (!source_add_shader_counts(source))
+        return false;
     if (!(writer->out = outputs_open(source->outputs, counters)))
         return false;
     write_head(writer);

@@ -20,7 +20,7 @@ struct writer {
     struct distribution *kernel_times; /* by name */
     struct names *has_scratch_row;
     uint64_t dispatches, markers;
-    statistic_set collected;
+    counter_set collected;
 };
 
 static void begin_row(const struct writer *writer, struct rocprof_row *row, uint64_t thread,
@@ -61,12 +61,12 @@ static void write_counters(struct writer *writer, struct rocprof_row *row, const
 {
     static const char *const names[] = {
 #define X(id, name) "\"" #name "\"",
-        STATISTICS(X)
+        STATISTICS(X) X(EXECUTIONS, executions) COSTS(X)
 #undef X
     };
     char text[DECIMAL_MAX_DIGITS + sizeof ".000000"];
     bool is_real = writer->files.era == ROCPROF_CURRENT;
-    for (int i = 0; i < STATISTIC_COUNT; i++) {
+    for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++) {
         if (!known(values[i]))
             continue;
         stpcpy(format_decimal(text, values[i]), is_real ? ".000000" : "");
@@ -101,7 +101,7 @@ static void write_kernel(struct writer *writer, struct rocprof_row *row,
     row->texts[FIELD_Kind] = "\"KERNEL_DISPATCH\"";
     row->texts[FIELD_Kernel_Name] = writer->timers[call->timer_index].quoted_name;
     row->numbers[FIELD_Dispatch_Id] = ++writer->dispatches;
-    write_counters(writer, row, call->row.statistics);
+    write_counters(writer, row, call->counters);
     rocprof_write(&writer->files, ROCPROF_KERNEL_TRACE, row);
     if (!call->is_timed)
         return;
@@ -192,7 +192,8 @@ static void write_statistics(struct writer *writer)
 static bool write_files(struct writer *writer)
 {
     struct rocprof_files *files = &writer->files;
-    if (!source_each_host_call(files->source, take_host_call, writer) ||
+    if (!source_add_shader_counts(files->source) ||
+        !source_each_host_call(files->source, take_host_call, writer) ||
         !source_each_call(files->source, take_call, writer))
         return false;
     write_statistics(writer);

@@ -93,7 +93,7 @@ struct rocprof_statistic {
 /* The files that describe the others. The first sorts `statistics`. */
 void rocprof_write_statistics(struct rocprof_files *files, struct rocprof_statistic *statistics,
                               size_t count);
-void rocprof_write_metrics(struct rocprof_files *files, statistic_set collected);
+void rocprof_write_metrics(struct rocprof_files *files, counter_set collected);
 void rocprof_write_agent(struct rocprof_files *files);
 
 #endif

@@ -91,8 +91,11 @@ static const struct {
 };
 
 /* With an expression it is derived. */
-static void write_metric(struct rocprof_files *files, const char *name, const char *description,
-                         const char *expression)
+#define STATISTICS_BLOCK "\"PIPELINE_STATISTICS\""
+#define COUNTS_BLOCK "\"SHADER_COUNTS\""
+
+static void write_metric(struct rocprof_files *files, const char *block, const char *name,
+                         const char *description, const char *expression)
 {
     char *cells[] = {rocprof_quoted(name), rocprof_quoted(description),
                      rocprof_quoted(expression ? expression : "")};
@@ -101,33 +104,39 @@ static void write_metric(struct rocprof_files *files, const char *name, const ch
     row.texts[FIELD_Name] = cells[0];
     row.texts[FIELD_Description] = cells[1];
     row.texts[FIELD_Expression] = cells[2];
-    row.texts[FIELD_Block] = "\"PIPELINE_STATISTICS\"";
+    row.texts[FIELD_Block] = block;
     row.texts[FIELD_Dimensions] = "\"DIMENSION_INSTANCE[0:0]\"";
     rocprof_write(files, expression ? ROCPROF_DERIVED_METRICS : ROCPROF_BASIC_METRICS, &row);
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         free(cells[i]);
 }
 
-void rocprof_write_metrics(struct rocprof_files *files, statistic_set collected)
+void rocprof_write_metrics(struct rocprof_files *files, counter_set collected)
 {
     char *invocations = NULL;
     for (enum statistic i = 0; i < STATISTIC_COUNT; i++) {
         if (!(collected >> i & 1))
             continue;
-        write_metric(files, statistic_name(i), descriptions[i], NULL);
+        write_metric(files, STATISTICS_BLOCK, statistic_name(i), descriptions[i], NULL);
         if (strstr(descriptions[i], "shader invocations"))
             must_append(&invocations, "+", "%s", statistic_name(i));
     }
     if (invocations)
-        write_metric(files, "shader_invocations", "Invocations of all stages that are counted",
-                     invocations);
+        write_metric(files, STATISTICS_BLOCK, "shader_invocations",
+                     "Invocations of all stages that are counted", invocations);
     free(invocations);
+    for (size_t i = STATISTIC_COUNT; i < SOURCE_COUNTER_COUNT; i++)
+        if (collected >> i & 1)
+            write_metric(files, COUNTS_BLOCK, source_counter_name(i),
+                         "Counted inside the shaders: the mean over the kernels of one pipeline",
+                         NULL);
 
     for (size_t i = 0; i < COUNT_OF(ratios); i++) {
         char *expression =
             must_format("%s/%s", statistic_name(ratios[i].part), statistic_name(ratios[i].whole));
         if (collected >> ratios[i].part & collected >> ratios[i].whole & 1)
-            write_metric(files, ratios[i].name, ratios[i].description, expression);
+            write_metric(files, STATISTICS_BLOCK, ratios[i].name, ratios[i].description,
+                         expression);
         free(expression);
     }
 }

@@ -1,6 +1,8 @@
 #include "cli/foreign/export/source.h"
 
 #include "cli/foreign/import/ledger.h"
+#include "cli/model/capture/pipeline_work.h"
+#include "cli/model/capture/withheld_times.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
 #include "cli/support/units.h"
@@ -70,7 +72,7 @@ static void describe_kernel(struct source *source, struct source_timer *kernel,
     uint64_t last_id = count ? capture->pipelines.items[count - 1].id : 0;
     kernel->kernel_id = pipeline ? pipeline->id : known_sum(last_id, kernel->name_index + 1);
     for (int i = 0; i < STATISTIC_COUNT; i++)
-        source->statistics |= known(kernel->timer->statistics[i]) << i;
+        source->counters |= known(kernel->timer->statistics[i]) << i;
 }
 
 static void describe_timers(struct source *source)
@@ -186,6 +188,79 @@ bool source_open(struct source *source, const struct capture *capture,
     return describe_device(source) && index_batches(source);
 }
 
+const char *source_counter_name(size_t counter)
+{
+    return counter < STATISTIC_COUNT ? statistic_name((enum statistic)counter)
+                                     : shader_figure_name(counter - STATISTIC_COUNT);
+}
+
+/* Returns how many pipelines have none. */
+static size_t spread_shader_counts(struct source *source, const struct shader_counts *counts)
+{
+    const struct capture *capture = source->capture;
+    size_t left_out = 0;
+    source->counts = must_calloc(capture->pipelines.count, sizeof *source->counts);
+    for (size_t i = 0; i < counts->pipelines.count; i++) {
+        const struct counted_pipeline *counted = &counts->pipelines.items[i];
+        bool is_same_work = capture_is_counted(capture) || !counted->why_no_time;
+        if (!is_same_work || !known(counted->totals.executions) ||
+            !or_zero(counted->counted_calls)) {
+            left_out++;
+            continue;
+        }
+        source->counts[pipeline_index(capture, counted->pipeline->id)] =
+            (struct spread_counts){counted->totals, counted->counted_calls, 0};
+        source->counters |= ((1U << SHADER_FIGURE_COUNT) - 1) << STATISTIC_COUNT;
+    }
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        const struct timer *timer = &capture->timers.items[i];
+        size_t pipeline = pipeline_index(capture, timer->pipeline_id);
+        if (timer_is(timer, TIMER_PIPELINE) && pipeline != NO_PIPELINE &&
+            source->counts[pipeline].calls > 0)
+            source->timers[i].counts = &source->counts[pipeline];
+    }
+    return left_out;
+}
+
+bool source_add_shader_counts(struct source *source)
+{
+    if (!source->capture->counted)
+        return true;
+    if (scope_is_range(&source->scope)) {
+        log_line("warning: the export has no shader counts, as " COUNTS_HAVE_NO_RANGE);
+        return true;
+    }
+    struct shader_counts counts;
+    bool succeeded = shader_counts_load(&counts, source->capture, COUNTS_TOTALS);
+    size_t left_out =
+        succeeded && !counts.why_not_whole ? spread_shader_counts(source, &counts) : 0;
+    if (succeeded && counts.why_not_whole)
+        log_line("warning: the export has no shader counts, as %s", counts.why_not_whole);
+    if (source->counters >> STATISTIC_COUNT)
+        log_line("a kernel's shader counts, such as flops, are the mean of its pipeline's kernels");
+    if (left_out > 0)
+        log_line(
+            "warning: %zu pipeline%s no shader counts in the export; 'vklap annotate' says why",
+            left_out, left_out == 1 ? " has" : "s have");
+    shader_counts_free(&counts);
+    return succeeded;
+}
+
+static void take_counters(struct source_call *call)
+{
+    memcpy(call->counters, call->row.statistics, sizeof call->row.statistics);
+    struct spread_counts *counts = call->row.continued == 1 ? NULL : call->of->counts;
+    for (size_t i = 0; i < SHADER_FIGURE_COUNT; i++) {
+        uint64_t total = counts ? count_totals_figure(&counts->totals, i) : BLANK;
+        call->counters[STATISTIC_COUNT + i] =
+            counts && known(total)
+                ? total / counts->calls + (counts->calls_given < total % counts->calls)
+                : BLANK;
+    }
+    if (counts)
+        counts->calls_given++;
+}
+
 bool source_has_trace(const struct source *source)
 {
     return source->scope.trace->has_file[STREAM_TRACE];
@@ -203,7 +278,9 @@ static void warn_of_gaps(const struct source *source)
             *state && !spelling_equal(state, "whole") ? state : "a file is short");
     if (!capture->coverage.is_complete)
         log_line("warning: the program is still running, or was killed");
-    if (source->untimed > 0)
+    if (capture_is_counted(capture))
+        log_line("warning: " TIMES_ARE_WITHHELD);
+    else if (source->untimed > 0)
         log_line("warning: %s call%s could not be timed; 'vklap report' says why",
                  show_count(source->untimed).text, plural(source->untimed));
 }
@@ -214,6 +291,7 @@ bool source_close(struct source *source, bool succeeded)
     if (succeeded)
         warn_of_gaps(source);
     shader_rows_free(&source->shaders);
+    free(source->counts);
     free(source->timers);
     free(source->stem);
     return succeeded;
@@ -235,6 +313,7 @@ bool source_each_call(struct source *source, void (*use)(void *, const struct so
                                            stored.call_start_ns - 1};
         call.of = &source->timers[call.timer_index];
         call.is_timed = known(row->start_ns) && known(row->duration_ns);
+        take_counters(&call);
         use(context, &call);
     }
     return stream_close(trace) && !source->outputs->failed;

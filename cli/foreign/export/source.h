@@ -4,17 +4,30 @@
 #define VKLAP_CLI_FOREIGN_EXPORT_SOURCE_H
 
 #include "cli/foreign/export/disk_array.h"
+#include "cli/model/capture/shader_counts.h"
 #include "cli/model/capture/shader_rows.h"
 #include "cli/model/capture/streams.h"
 #include "cli/model/view/scope.h"
 #include "cli/support/output.h"
 #include "core/shader/rcp_occupancy.h"
 
+/* The pipeline statistics, and then the shader counts. */
+#define SOURCE_COUNTER_COUNT (STATISTIC_COUNT + SHADER_FIGURE_COUNT)
+typedef uint32_t counter_set;
+const char *source_counter_name(size_t counter);
+
 enum timer_role {
     ROLE_NONE,
     ROLE_KERNEL, /* a pipeline, or other work that is no transfer and has no pipeline */
     ROLE_COPY,
     ROLE_MARKER,
+};
+
+/* Shaders are counted for a whole pipeline, and these formats have counters for each kernel. So a
+ * pipeline's totals are spread evenly over its kernels, which then add up to them exactly. */
+struct spread_counts {
+    struct count_totals totals;
+    uint64_t calls, calls_given;
 };
 
 /* One for each of the capture's timers. */
@@ -28,6 +41,7 @@ struct source_timer {
     uint64_t kernel_id;
     size_t name_index;               /* shared by kernels with one name */
     const struct shader_row *shader; /* the one with the lowest occupancy, or NULL */
+    struct spread_counts *counts;    /* its pipeline's, or NULL */
     bool is_compute;
     uint64_t workgroup[3], shared_bytes, scratch_bytes, registers, scalar_registers;
 };
@@ -45,6 +59,7 @@ struct source_call {
     size_t timer_index;
     struct source_batch batch;
     bool is_timed;
+    uint64_t counters[SOURCE_COUNTER_COUNT]; /* of a kernel; BLANK where it has none */
 };
 
 struct source {
@@ -59,7 +74,8 @@ struct source {
     shader_rows shaders;
     struct source_timer *timers;
     size_t kernel_names;
-    statistic_set statistics; /* those that any kernel has */
+    counter_set counters;         /* those that any kernel has */
+    struct spread_counts *counts; /* by pipeline, after source_add_shader_counts */
 
     struct disk_array *batches;
     uint64_t host_calls; /* in host.csv when it was first read */
@@ -70,6 +86,9 @@ struct source {
 bool source_open(struct source *source, const struct capture *capture,
                  const struct view_options *range, struct outputs *outputs);
 bool source_close(struct source *source, bool succeeded);
+
+/* For a format with counters. Says on stderr what they are, or why some are left out. */
+bool source_add_shader_counts(struct source *source);
 
 /* These read one file, and stop early when the outputs fail. */
 bool source_each_call(struct source *source, void (*use)(void *, const struct source_call *),

@@ -30,8 +30,7 @@ void capture_free(const struct capture *loaded)
     struct capture *capture = (struct capture *)loaded;
     if (!capture)
         return;
-    if (!capture_is_counted(capture))
-        capture_free(capture->counted);
+    capture_free(capture_partner(capture));
     free_facts(&capture->facts);
     free_facts(&capture->implied_facts);
     for (size_t i = 0; i < capture->timers.count; i++) {

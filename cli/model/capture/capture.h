@@ -85,6 +85,12 @@ static inline bool capture_is_counted(const struct capture *capture)
     return capture->counted == capture;
 }
 
+/* The counted capture that goes with a timed one, or NULL. */
+static inline const struct capture *capture_partner(const struct capture *capture)
+{
+    return capture_is_counted(capture) ? NULL : capture->counted;
+}
+
 bool capture_has_file(const struct capture *capture, const char *name);
 
 /* The path of one of its files, which the caller frees, or NULL if it has no such file. */

@@ -3,6 +3,7 @@
 #include "cli/model/capture/renames.h"
 #include "cli/model/capture/streams.h"
 #include "cli/model/capture/titles.h"
+#include "cli/model/capture/withheld_times.h"
 #include "cli/support/csv_table.h"
 #include "cli/support/memory.h"
 #include "core/base/log.h"
@@ -130,6 +131,17 @@ static bool read_pipelines(struct capture *capture)
     return stream_close(stream);
 }
 
+static void withhold_facts(struct capture *capture)
+{
+    for (size_t i = 0; i < capture->facts.count; i++) {
+        struct fact *fact = &capture->facts.items[i];
+        if (withholds_figure(capture, fact->key)) {
+            fact->value[0] = '\0';
+            fact->number = BLANK;
+        }
+    }
+}
+
 static bool load_facts(struct capture *capture, const char *folder)
 {
     capture->folder = must_strdup(folder);
@@ -139,6 +151,7 @@ static bool load_facts(struct capture *capture, const char *folder)
     const char *shaders = capture_keyed_text(capture, "setting_shaders");
     if (spelling_equal(shaders, "count") || spelling_equal(shaders, "both"))
         capture->counted = capture;
+    withhold_facts(capture);
     coverage_read_facts(capture);
     return true;
 }
@@ -195,7 +208,7 @@ const struct capture *capture_load_found(const struct capture *found, const stru
 {
     struct capture *capture = capture_new();
     bool succeeded = load_all(capture, found->folder, renames);
-    if (succeeded && found->counted && !capture_is_counted(found) && !capture->counted) {
+    if (succeeded && capture_partner(found) && !capture->counted) {
         struct capture *counted = capture_new();
         capture->counted = counted;
         succeeded = load_summaries(counted, found->counted->folder);

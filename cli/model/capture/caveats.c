@@ -11,9 +11,12 @@ char *caveat_unfinished(const struct capture *capture)
 {
     if (capture->coverage.is_complete)
         return NULL;
-    return must_format("the end of the run may be missing: the capture was last written at %s, and "
-                       "not completed, as after a kill, an exec, or a full or slow disk",
-                       show_duration(capture_number(capture, FACT_DURATION_NS)).text);
+    char *text = must_strdup("the end of the run may be missing: the capture was");
+    uint64_t written_ns = capture_number(capture, FACT_DURATION_NS);
+    if (known(written_ns))
+        must_append(&text, " ", "last written at %s, and", show_duration(written_ns).text);
+    must_append(&text, " ", "not completed, as after a kill, an exec, or a full or slow disk");
+    return text;
 }
 
 char *caveat_stale(const struct capture *capture)

@@ -68,7 +68,7 @@ void count_totals_add(struct count_totals *sum, const struct count_totals *more)
         sum->costs[cost] = whole_sum(sum->costs[cost], more->costs[cost]);
 }
 
-static struct count_totals blank_totals(void)
+struct count_totals count_totals_blank(void)
 {
     struct count_totals totals = {.executions = BLANK};
     for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
@@ -104,14 +104,15 @@ static void check_facts(struct loader *loader)
     const char *state = capture_text(counted, FACT_COUNTS_STATE);
     if (!counted->coverage.is_complete)
         note_not_whole(loader, "the counted run is still going, or was killed");
-    const struct file_schema *const files[] = {&shader_counts_schema, &shaders_schema,
-                                               &pipelines_schema};
-    for (size_t i = 0; i < COUNT_OF(files); i++) {
-        if (!capture_has_file(counted, files[i]->name))
-            note_not_whole(loader, keep(loader, must_format("%s is missing", files[i]->name)));
-        else if (coverage_is_stale(counted, files[i]->name))
-            note_not_whole(loader, keep(loader, must_format("%s is stale", files[i]->name)));
-    }
+    if (!capture_has_file(counted, shader_counts_schema.name))
+        note_not_whole(loader, "shader_counts.csv is missing");
+    if (coverage_is_stale(counted, shader_counts_schema.name))
+        note_not_whole(loader, "shader_counts.csv is stale");
+    if (coverage_is_stale(counted, shaders_schema.name) ||
+        coverage_is_stale(counted, pipelines_schema.name))
+        note_not_whole(loader, "shaders.csv or pipelines.csv is stale");
+    loader->counts->may_be_too_high =
+        !spelling_equal(state, "whole") && !spelling_equal(state, "in_flight");
     if (spelling_equal(state, "in_flight"))
         note_not_whole(loader, "some work had not finished when the counts were read");
     else if (spelling_equal(state, "window_edge"))
@@ -178,10 +179,8 @@ static bool read_tallies(struct loader *loader, enum counts_depth depth)
     }
     uint64_t expected = capture_number(loader->counted, FACT_SHADER_COUNTS_ROWS);
     if (stream_rows(stream) != expected)
-        note_not_whole(loader, keep(loader, must_format("shader_counts.csv has %" PRIu64
-                                                        " rows, and capture.csv "
-                                                        "counts %" PRIu64,
-                                                        stream_rows(stream), or_zero(expected))));
+        note_not_whole(loader, "shader_counts.csv does not have as many rows as capture.csv says");
+    loader->counts->may_be_too_high |= stream_rows(stream) > expected;
     for (size_t i = 0; i < loader->tallies.count; i++)
         order_rows(&loader->tallies.items[i].shader);
     return stream_close(stream);
@@ -214,7 +213,7 @@ static bool read_stages(struct loader *loader)
                        .is_counted = is_counted,
                        .count_note = is_counted ? "" : intern(loader, row.count_note),
                        .late_depth = row.late_depth == 1,
-                       .totals = blank_totals()},
+                       .totals = count_totals_blank()},
             .tally = is_counted ? find_tally(loader, row.counted_in, row.counted_as) : NONE,
         };
         MUST_PUSH(loader->stages[pipeline], stage);
@@ -310,6 +309,8 @@ static void add_pipeline(struct loader *loader, size_t index, bool surely_ran)
                                                    : &loader->given->pipelines.items[match],
                   .is_counted_only = match == NO_PIPELINE,
                   .surely_ran = surely_ran,
+                  .counted_calls = number_if(loader->counted_timers_are_whole,
+                                             loader->counted_work[index].calls),
                   .gpu_ns = why_no_time ? BLANK : loader->given_work[match].gpu_ns,
                   .why_no_time = why_no_time,
               });
@@ -376,7 +377,7 @@ static void total_pipeline(const struct shader_counts *counts, struct counted_pi
         bool has_run = shader->totals.executions != 0;
         count_totals_add(&pipeline->totals, &shader->totals);
         if (shader->users.count > 1 && has_run)
-            pipeline->totals = blank_totals();
+            pipeline->totals = count_totals_blank();
         pipeline->surely_ran |= shader->is_counted && shader->users.count == 1 && has_run;
     }
     if (counts->why_not_whole && !pipeline->why_no_time) {

@@ -33,6 +33,21 @@ struct count_totals {
     uint64_t costs[SHADER_COST_COUNT];
 };
 
+struct count_totals count_totals_blank(void);
+
+/* The same by index: `executions`, and then each cost. */
+#define SHADER_FIGURE_COUNT (1 + SHADER_COST_COUNT)
+
+static inline const char *shader_figure_name(size_t index)
+{
+    return index == 0 ? "executions" : shader_cost_name((enum shader_cost)(index - 1));
+}
+
+static inline uint64_t count_totals_figure(const struct count_totals *totals, size_t index)
+{
+    return index == 0 ? totals->executions : totals->costs[index - 1];
+}
+
 /* A sum is blank if either part is. */
 void count_totals_add(struct count_totals *sum, const struct count_totals *more);
 
@@ -64,6 +79,8 @@ struct counted_pipeline {
     ARRAY(size_t) shaders;      /* indices among `shaders`, in the order of its stages */
     struct count_totals totals; /* blank if one of those is shared or not counted */
 
+    uint64_t counted_calls; /* in the counted capture; blank unless each has a timer */
+
     /* The program's own GPU time for the work that was counted. If blank, `why_no_time` is a phrase
      * such as "the two runs did different work: 10 dispatches against 12"; else that is NULL. */
     uint64_t gpu_ns;
@@ -73,11 +90,18 @@ struct counted_pipeline {
 struct shader_counts {
     /* The capture that they come from, or NULL if the run has none. All else is then empty. */
     const struct capture *counted;
-    const char *why_not_whole; /* NULL if they are of exactly the measured work; else a phrase */
+    const char
+        *why_not_whole; /* NULL if they are of exactly the measured work; else a constant phrase */
+    bool may_be_too_high; /* otherwise, counts that are not whole can only be short */
     ARRAY(struct counted_pipeline) pipelines; /* those that ran or may have, oldest first */
     ARRAY(struct counted_shader) shaders;
     text_list texts;
 };
+
+#define RUN_HAS_NO_COUNTS "the run has no shader counts; 'vklap run --shaders count' takes them"
+#define COUNTS_HAVE_NO_RANGE                                                                       \
+    "shader counts are of the whole measuring window, and cannot be cut to a range; set "          \
+    "skip_frames and frames for the run"
 
 enum counts_depth {
     COUNTS_TOTALS,

@@ -1,5 +1,6 @@
 #include "cli/model/capture/streams.h"
 
+#include "cli/model/capture/withheld_times.h"
 #include "cli/support/csv_table.h"
 #include "cli/support/memory.h"
 #include "core/base/log.h"
@@ -59,10 +60,11 @@ static void fill(struct csv_table *table, const struct binding *binding)
     }
 }
 
-static void bind(struct stream *stream, const struct schema_column *schema, void *row)
+static void bind(struct stream *stream, const struct schema_column *schema, void *row,
+                 bool is_withheld)
 {
     struct binding binding = {schema, (char *)row + schema->offset, CSV_NO_COLUMN};
-    if (!(schema->flags & COLUMN_DERIVED))
+    if (!(schema->flags & COLUMN_DERIVED) && !is_withheld)
         binding.column = csv_table_column(stream->table, schema->name);
     if (binding.column != CSV_NO_COLUMN)
         MUST_PUSH(stream->bindings, binding);
@@ -71,8 +73,8 @@ static void bind(struct stream *stream, const struct schema_column *schema, void
 }
 
 /* Takes the path, which is NULL for a file that is absent. */
-static struct stream *open_stream(char *path, const struct file_schema *schema, void *row,
-                                  unsigned flags)
+static struct stream *open_stream(const struct capture *capture, char *path,
+                                  const struct file_schema *schema, void *row, unsigned flags)
 {
     struct stream *stream = must_calloc(1, sizeof *stream);
     if (!path)
@@ -83,7 +85,7 @@ static struct stream *open_stream(char *path, const struct file_schema *schema, 
             required[count++] = schema->columns[i].name;
     stream->table = csv_table_open(path, required, CSV_GUARDED_TEXT | flags);
     for (size_t i = 0; i < schema->column_count; i++)
-        bind(stream, &schema->columns[i], row);
+        bind(stream, &schema->columns[i], row, withholds_figure(capture, schema->columns[i].name));
     free(required);
     free(path);
     return stream;
@@ -102,8 +104,11 @@ static uint64_t counted_rows(const struct capture *capture, const struct file_sc
 struct stream *stream_summary(const struct capture *capture, const struct file_schema *schema,
                               void *row, bool is_needed)
 {
+    if (withholds_file(capture, schema))
+        return open_stream(capture, NULL, schema, row, 0);
     struct stream *stream =
-        open_stream(is_needed ? must_format("%s/%s", capture->folder, schema->name)
+        open_stream(capture,
+                    is_needed ? must_format("%s/%s", capture->folder, schema->name)
                               : capture_file(capture, schema->name),
                     schema, row, 0);
     stream->least_rows = counted_rows(capture, schema);
@@ -117,7 +122,7 @@ static struct stream *open_in_folder(const struct trace_folder *trace, enum stre
     flags |= trace->capture->coverage.is_complete ? 0 : CSV_GROWING;
     char *path =
         trace->has_file[id] ? must_format("%s/%s", trace->path, stream_file_name(id)) : NULL;
-    struct stream *stream = open_stream(path, schema, row, flags);
+    struct stream *stream = open_stream(trace->capture, path, schema, row, flags);
     stream->capture = trace->capture;
     stream->least_rows = path ? trace->least_rows[id] : 0;
     return stream;

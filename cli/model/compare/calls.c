@@ -67,8 +67,28 @@ static bool leaves_differ(const struct leaves *leaves, const struct tree_node *p
     return leaves->has_shared ? leaves->any_differs : leaves_of_one(parent).any_differs;
 }
 
+/* A group of shaders is in no tree, so it goes by its own calls. */
+static void compare_own_calls(const struct comparison *comparison, struct diff_row *row)
+{
+    struct tree_node node = {0};
+    for (enum side side = BASE; side < SIDE_COUNT; side++) {
+        const struct side_summary *summary = &comparison->sides[side];
+        for (size_t i = 0; i < summary->runs; i++)
+            node.calls[side] += row->runs[side][i].calls / (double)summary->runs;
+        /* With no timer it has no calls, and is compared as its queues are. */
+        if (isnan(node.calls[side])) {
+            row->has_children = true;
+            node.calls[side] = summary->submits.mean;
+        }
+    }
+    row->calls_differ = leaves_of_one(&node).any_differs;
+}
+
 void comparison_compare_calls(struct comparison *comparison)
 {
+    for (size_t i = 0; i < comparison->rows.count; i++)
+        if (diff_row_is_shaders(&comparison->rows.items[i]))
+            compare_own_calls(comparison, &comparison->rows.items[i]);
     struct leaves *below = must_calloc(comparison->nodes.count, sizeof *below);
     for (size_t i = comparison->nodes.count; i-- > 0;) {
         const struct tree_node *node = &comparison->nodes.items[i];

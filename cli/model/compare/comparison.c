@@ -10,6 +10,15 @@ bool comparison_has_frames(const struct comparison *comparison)
     return comparison->sides[BASE].frames.min > 0 && comparison->sides[NEW].frames.min > 0;
 }
 
+bool comparison_lacks_times(const struct comparison *comparison)
+{
+    for (enum side side = BASE; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < comparison->sides[side].runs; i++)
+            if (comparison->sides[side].facts[i].lacks_times)
+                return !diff_is_of_count(comparison->options);
+    return false;
+}
+
 void comparison_warn(struct comparison *comparison, const char *topic, const char *format, ...)
 {
     size_t next = comparison->warnings.count;

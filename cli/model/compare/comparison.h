@@ -83,6 +83,9 @@ struct diff_row {
     bool has_children;
     bool calls_differ; /* its own or, for a parent, those of the timers under it */
 
+    /* Of a group of shaders (count_groups.h): in some run, no timer's row has its counts. */
+    bool stands_alone;
+
     /* Once judged. */
     enum basis basis;
     bool is_whole;         /* it is frame time, or all of the work that is compared */
@@ -112,6 +115,7 @@ struct run_facts {
     double place;                      /* among the runs of both sides; 0 unless they took turns */
     double frames, total[BASIS_COUNT]; /* the total is of all queues, whatever the filter */
     const char *lacks_absent[2];       /* lacks_of_absent, by `is_queue` */
+    bool lacks_times;                  /* as its shaders were counted */
     bool is_open_ended;                /* it was killed, so its sums are short */
 };
 
@@ -184,6 +188,9 @@ void comparison_add_counts(struct comparison *comparison);
 /* Whether every run has frames. */
 bool comparison_has_frames(const struct comparison *comparison);
 
+/* Whether times are compared, and some run's are withheld. */
+bool comparison_lacks_times(const struct comparison *comparison);
+
 /* Only the first warning about each topic is kept. */
 void comparison_warn(struct comparison *comparison, const char *topic, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
@@ -202,6 +209,11 @@ static inline bool diff_row_is_total(const struct diff_row *row)
 static inline bool diff_row_is_queue(const struct diff_row *row)
 {
     return strcmp(row->kind, "queue") == 0;
+}
+
+static inline bool diff_row_is_shaders(const struct diff_row *row)
+{
+    return strcmp(row->kind, "shaders") == 0;
 }
 
 static inline bool diff_row_is_frame_time(const struct diff_row *row)

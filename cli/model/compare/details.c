@@ -109,9 +109,70 @@ static void add_shader(struct comparison *comparison, const struct shader_row *b
                    known_real(shader_row_figure(new, figure)));
 }
 
+/* The mean of one call, since the runs may differ in length. */
+static void add_shader_counts(struct comparison *comparison,
+                              const struct counted_pipeline *const pipelines[SIDE_COUNT])
+{
+    for (size_t i = 0; i < SHADER_FIGURE_COUNT; i++) {
+        double means[SIDE_COUNT];
+        for (enum side side = BASE; side < SIDE_COUNT; side++)
+            means[side] = known_ratio(count_totals_figure(&pipelines[side]->totals, i),
+                                      pipelines[side]->counted_calls);
+        if (fabs(means[NEW] - means[BASE]) > MIN_COUNT_CHANGE * means[BASE])
+            add_detail(&comparison->shaders, pipeline_title(pipelines[NEW]->pipeline),
+                       must_format("%s per call", shader_figure_name(i)), means[BASE], means[NEW]);
+    }
+}
+
+static char *pipeline_key(const struct pipeline *pipeline)
+{
+    return must_format("%s\n%s", pipeline->hash, pipeline->name);
+}
+
+static void match_shader_counts(struct comparison *comparison,
+                                const struct shader_counts counts[SIDE_COUNT])
+{
+    struct names *in_base = NULL;
+    for (size_t i = 0; i < counts[BASE].pipelines.count; i++) {
+        char *key = pipeline_key(counts[BASE].pipelines.items[i].pipeline);
+        names_add(&in_base, key, i);
+        free(key);
+    }
+    for (size_t i = 0; i < counts[NEW].pipelines.count; i++) {
+        const struct counted_pipeline *new = &counts[NEW].pipelines.items[i];
+        char *key = pipeline_key(new->pipeline);
+        size_t old = names_find(in_base, key);
+        if (old != NOT_NAMED && names_have(comparison->pipelines, new->pipeline->hash))
+            add_shader_counts(comparison, (const struct counted_pipeline *[]){
+                                              &counts[BASE].pipelines.items[old], new});
+        free(key);
+    }
+    names_free(&in_base);
+}
+
+/* These only explain a change in time, so a fault in them is printed and stops nothing. */
+static void explain_by_shader_counts(struct comparison *comparison,
+                                     const struct capture *const runs[SIDE_COUNT])
+{
+    const struct view_options *view = &comparison->options->view;
+    if (diff_is_of_count(comparison->options) || view->frames.is_set || view->time_ns.is_set ||
+        !runs[BASE]->counted || !runs[NEW]->counted)
+        return;
+    struct shader_counts counts[SIDE_COUNT] = {{0}};
+    bool are_whole = true;
+    for (enum side side = BASE; are_whole && side < SIDE_COUNT; side++)
+        are_whole = shader_counts_load(&counts[side], runs[side], COUNTS_TOTALS) &&
+                    !counts[side].why_not_whole;
+    if (are_whole)
+        match_shader_counts(comparison, counts);
+    shader_counts_free(&counts[BASE]);
+    shader_counts_free(&counts[NEW]);
+}
+
 bool comparison_add_shaders(struct comparison *comparison,
                             const struct capture *const runs[SIDE_COUNT])
 {
+    explain_by_shader_counts(comparison, runs);
     shader_rows base = {0}, new = {0};
     bool succeeded =
         shader_rows_from_capture(&base, runs[BASE]) && shader_rows_from_capture(&new, runs[NEW]);

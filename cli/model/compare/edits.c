@@ -16,6 +16,7 @@ struct search {
     struct names *paths[SIDE_COUNT], *used[SIDE_COUNT];
     ARRAY(struct place) places;
     struct names *place_names, *placed;
+    bool has_no_places[SIDE_COUNT];
     bool by_name;
 };
 
@@ -24,7 +25,7 @@ static const struct pipeline *pipeline_of(const struct view_row *row)
     return timer_is(&row->timer, TIMER_PIPELINE) ? row->pipeline : NULL;
 }
 
-/* A program that only compiled has no timers, so all of its pipelines count. */
+/* Where no pipeline has a timer, as in a program that only compiled, all of them count. */
 static void note_contents(struct search *search, enum side side)
 {
     const struct capture *capture = search->views[side].capture;
@@ -37,7 +38,8 @@ static void note_contents(struct search *search, enum side side)
         if (used)
             names_add(&search->used[side], used->hash, i);
     }
-    for (size_t i = 0; tree->count == 0 && i < capture->pipelines.count; i++)
+    search->has_no_places[side] = tree->count == 0 || (capture->counted && !search->used[side]);
+    for (size_t i = 0; search->has_no_places[side] && i < capture->pipelines.count; i++)
         names_add(&search->used[side], capture->pipelines.items[i].hash, i);
 }
 
@@ -76,7 +78,7 @@ static void put_all(struct search *search, enum side side)
             *after = timer->path;
     }
     free(last_shared_child);
-    for (size_t i = 0; tree->count == 0 && i < capture->pipelines.count; i++)
+    for (size_t i = 0; search->has_no_places[side] && i < capture->pipelines.count; i++)
         put(search, side, &capture->pipelines.items[i], "", "");
 }
 

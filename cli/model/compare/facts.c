@@ -1,6 +1,8 @@
 /* Warns when unlike things are compared, or are taken for repeats. */
 #include "cli/model/compare/comparison.h"
 
+#include "cli/model/capture/withheld_times.h"
+
 #include <fnmatch.h>
 #include <string.h>
 
@@ -41,6 +43,10 @@ void comparison_check_facts(struct comparison *comparison, enum side side,
         check_fact(comparison, side, run->facts.items[i].key, run, first);
     for (size_t i = 0; i < first[side]->facts.count; i++)
         check_fact(comparison, side, first[side]->facts.items[i].key, run, first);
+    if (capture_is_counted(run) && !diff_is_of_count(comparison->options))
+        comparison_warn(comparison, TIMES_ARE_WITHHELD,
+                        "in %s, " TIMES_ARE_WITHHELD ", and --figure flops compares counts",
+                        side_names[side]);
     if (!run->coverage.is_complete)
         comparison_warn(comparison, side_names[side], "%s is of a running or killed program",
                         basename(run->folder));

@@ -1,5 +1,6 @@
 #include "cli/model/compare/gate.h"
 
+#include "cli/model/capture/withheld_times.h"
 #include "cli/model/compare/verdict.h"
 #include "cli/support/units.h"
 
@@ -136,6 +137,8 @@ static void find_hiding(struct gate *gate, const struct comparison *comparison)
 struct gate gate_of(const struct comparison *comparison)
 {
     struct gate gate = {0};
+    if (comparison_lacks_times(comparison))
+        return (struct gate){OUTCOME_UNJUDGED, must_strdup(TIMES_ARE_WITHHELD), .more_runs = 0};
     if (least_runs(comparison) < 2 && !find_lost_timers(comparison) &&
         !diff_is_of_count(comparison->options))
         return (struct gate){OUTCOME_UNJUDGED,

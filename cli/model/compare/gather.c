@@ -1,6 +1,8 @@
 /* Takes one value for each figure of each timer from a run. */
 #include "cli/model/compare/comparison.h"
 
+#include "cli/model/view/count_groups.h"
+
 #include <stdlib.h>
 
 /* One run, while it is being added. */
@@ -125,7 +127,7 @@ static struct run_figures figures_of(const struct intake *intake, const struct v
 
 static const char *lacks_of(const struct intake *intake, const struct view_row *row)
 {
-    const char *why = row->lacks.why[intake->options->metric.ingredient];
+    const char *why = metric_lacks_in_row(&intake->options->metric, intake->view, row);
     if (!why && diff_is_of_count(intake->options) && !known(count_of(intake, row)))
         return "the run has no such count; see the settings statistics and detail";
     if (!why && diff_is_of_percentile(intake->options) && row->members > 1 &&
@@ -247,15 +249,17 @@ static struct run_figures sum_parts(const struct intake *intake, const bool *is_
     return sum;
 }
 
-/* One-off work is in no cost per frame, so one that is added would fail nowhere. This row has it,
- * beside as many frames as the base's first run had. */
-static void add_run_total(const struct intake *intake, const bool *in_total,
-                          const struct run_figures *total, const char *lacks)
+/* What the total is made from. */
+struct total {
+    struct run_figures figures;
+    double one_off; /* the part of the whole run's figure that is in no frame's, or NaN */
+    const char *lacks;
+};
+
+static double sum_one_off(const struct intake *intake, const bool *in_total)
 {
     const view_rows *tree = &intake->view->tree;
-    struct run_figures sum = {
-        true, {NAN, NAN, NAN}, .total_ns = total->total_ns, .calls = total->calls};
-    sum.value[PER_RUN] = total->value[PER_FRAME] * intake->comparison->sides[BASE].facts[0].frames;
+    double sum = NAN;
     bool *is_recurring_part = must_calloc(tree->count, sizeof *is_recurring_part);
     for (size_t i = 0; i < tree->count; i++) {
         const struct view_row *row = &tree->items[i];
@@ -263,9 +267,63 @@ static void add_run_total(const struct intake *intake, const bool *in_total,
             in_total[i] || (row->timer.parent != NO_PARENT && is_recurring_part[row->timer.parent]);
         is_recurring_part[i] = is_inside && row->per_frame;
         if (is_inside && !row->per_frame)
-            add_known(&sum.value[PER_RUN], figures_of(intake, row, 0).value[PER_RUN]);
+            add_known(&sum, figures_of(intake, row, 0).value[PER_RUN]);
     }
     free(is_recurring_part);
+    return sum;
+}
+
+static struct total total_of_timers(const struct intake *intake, const bool *in_total)
+{
+    struct total total = {.one_off = sum_one_off(intake, in_total)};
+    total.figures = sum_parts(intake, in_total, &total.lacks);
+    return total;
+}
+
+/* Sets `is_inside` for the groups of shaders that lie wholly in what the options choose. */
+static struct total total_of_shaders(const struct intake *intake,
+                                     const struct view_options *options, bool *is_inside)
+{
+    const struct view *view = intake->view;
+    const struct capture *capture = view->capture;
+    bool *in_total = find_parts_of_total(options, &view->tree);
+    bool *timers = must_calloc(capture->timers.count, sizeof *timers);
+    bool *pipelines = must_calloc(capture->pipelines.count, sizeof *pipelines);
+    for (size_t i = 0; i < capture->timers.count; i++)
+        timers[i] = in_total[view_tree_row(view, i) - view->tree.items];
+    for (size_t i = 0; i < capture->pipelines.count; i++)
+        pipelines[i] = view_filter_accepts(options, capture->pipelines.items[i].name) ||
+                       view_filter_accepts(options, pipeline_title(&capture->pipelines.items[i]));
+    struct view_row all = {0};
+    count_groups_sum(view, (struct count_choice){timers, pipelines}, &all, is_inside);
+    free(pipelines);
+    free(timers);
+    free(in_total);
+
+    struct total total = {{true, {NAN, NAN, NAN}, .total_ns = NAN}, NAN, lacks_of(intake, &all)};
+    for (size_t i = 0; !total.lacks && i < view->groups->list.count; i++) {
+        const struct view_row *row = &view->groups->list.items[i].row;
+        if (!is_inside[i])
+            continue;
+        struct run_figures figures = figures_of(intake, row, 0);
+        add_part(&total.figures, &figures, row->per_frame);
+        add_known(&total.figures.value[PER_CALL], figures.value[PER_CALL]);
+        if (!row->per_frame)
+            add_known(&total.one_off, figures.value[PER_RUN]);
+    }
+    return total;
+}
+
+/* One-off work is in no cost per frame, so one that is added would fail nowhere. This row has it,
+ * beside as many frames as the base's first run had. */
+static void add_run_total(const struct intake *intake, const struct total *total)
+{
+    struct run_figures sum = {
+        true, {NAN, NAN, NAN}, .total_ns = total->figures.total_ns, .calls = total->figures.calls};
+    sum.value[PER_RUN] =
+        total->figures.value[PER_FRAME] * intake->comparison->sides[BASE].facts[0].frames;
+    add_known(&sum.value[PER_RUN], total->one_off);
+    const char *lacks = total->lacks;
     struct diff_row *row =
         find_row(intake->comparison, RUN_TOTAL_KEY,
                  &(struct timer){.path = "", .name = "with one-off work", .kind = "total"});
@@ -277,17 +335,15 @@ static void add_run_total(const struct intake *intake, const bool *in_total,
 }
 
 /* Work that is new, or has moved to another queue, may show nowhere else. */
-static void add_total(const struct intake *intake, const bool *in_total)
+static void add_total(const struct intake *intake, const struct total *total,
+                      const struct total *unfiltered)
 {
     bool has_filter = intake->options->view.filters.count > 0;
     struct run_facts *facts = &intake->comparison->sides[intake->side].facts[intake->run];
-    bool *is_queue = find_parts_of_total(&(struct view_options){0}, &intake->view->tree);
-    memcpy(facts->total, sum_parts(intake, is_queue, &(const char *){NULL}).value,
-           sizeof facts->total);
-    free(is_queue);
+    memcpy(facts->total, unfiltered->figures.value, sizeof facts->total);
 
-    const char *lacks = NULL;
-    struct run_figures sum = sum_parts(intake, in_total, &lacks);
+    const char *lacks = total->lacks;
+    struct run_figures sum = total->figures;
     if (isnan(sum.value[PER_RUN]) && !lacks)
         return;
     char *name = has_filter ? "all matches" : "all queues";
@@ -301,7 +357,47 @@ static void add_total(const struct intake *intake, const bool *in_total)
     if (!row->lacks[intake->side])
         row->lacks[intake->side] = lacks;
     if (facts->frames > 0)
-        add_run_total(intake, in_total, &sum, lacks);
+        add_run_total(intake, total);
+}
+
+static void add_total_of_timers(const struct intake *intake, const bool *in_total)
+{
+    bool *is_queue = find_parts_of_total(&(struct view_options){0}, &intake->view->tree);
+    struct total unfiltered = total_of_timers(intake, is_queue);
+    struct total total = total_of_timers(intake, in_total);
+    add_total(intake, &total, &unfiltered);
+    free(is_queue);
+}
+
+static void add_group(const struct intake *intake, const struct count_group *group,
+                      const struct edits *edits)
+{
+    const struct view_row *from = &group->row;
+    struct diff_row *row = find_row(intake->comparison, from->timer.path, &from->timer);
+    if (!row->title)
+        row->title = must_strdup(from->timer.title);
+    row->recurs |= from->per_frame;
+    row->stands_alone |= !group->has_own_row;
+    row->runs[intake->side][intake->run] = figures_of(intake, from, 0);
+    if (!row->lacks[intake->side])
+        row->lacks[intake->side] = lacks_of(intake, from);
+    const struct pipeline *old = edits_old_self(edits, from->pipeline);
+    if (old && !row->old_name)
+        row->old_name = must_strdup(old->name);
+}
+
+/* Timers' rows may not add up to these, as a shader can run under several, or under none. */
+static void add_groups_and_their_total(const struct intake *intake, const struct edits *edits)
+{
+    const struct count_groups *groups = intake->view->groups;
+    bool *is_inside = must_calloc(groups->list.count, sizeof *is_inside);
+    struct total unfiltered = total_of_shaders(intake, &(struct view_options){0}, is_inside);
+    struct total total = total_of_shaders(intake, &intake->options->view, is_inside);
+    add_total(intake, &total, &unfiltered);
+    for (size_t i = 0; i < groups->list.count; i++)
+        if (is_inside[i] && range_holds(intake->options->view.depth, 1))
+            add_group(intake, &groups->list.items[i], edits);
+    free(is_inside);
 }
 
 void comparison_add_timers(struct comparison *comparison, enum side side, const struct view *view,
@@ -318,7 +414,10 @@ void comparison_add_timers(struct comparison *comparison, enum side side, const 
     if (diff_is_of_count(comparison->options))
         find_one_off_counts(&intake);
     bool *in_total = find_parts_of_total(options, &view->tree);
-    add_total(&intake, in_total);
+    if (view->groups)
+        add_groups_and_their_total(&intake, edits);
+    else
+        add_total_of_timers(&intake, in_total);
 
     /* Unlike a report, this leaves out the parents of what a filter matches: they hold
      * other work. */

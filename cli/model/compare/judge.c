@@ -2,6 +2,8 @@
  * in order. */
 #include "cli/model/compare/verdict.h"
 
+#include "cli/model/view/count_groups.h"
+
 #include <stdlib.h>
 
 #define ADVISED_RUNS 5
@@ -32,6 +34,11 @@ static bool has_both_values(const struct diff_row *row)
     return !isnan(row->value[BASE]) && !isnan(row->value[NEW]);
 }
 
+static bool has_any_value(const struct diff_row *row)
+{
+    return !isnan(row->value[BASE]) || !isnan(row->value[NEW]);
+}
+
 static bool is_same_as(const struct diff_row *row, const struct diff_row *total)
 {
     for (enum side side = BASE; side < SIDE_COUNT; side++)
@@ -59,7 +66,12 @@ static bool says_nothing(const struct comparison *comparison, const struct diff_
     /* A queue's calls are batches, which a program may regroup without any change in its work. */
     bool is_per_batch =
         comparison->options->per == PER_CALL && row->has_children && diff_row_is_queue(row);
-    return is_per_batch ||
+    /* Each shader's counts are judged once: in its timer's row, or else in a row of its own. */
+    bool is_split = !row->is_whole && !has_any_value(row) &&
+                    (!row->lacks[BASE] || row->lacks[BASE] == counts_are_split) &&
+                    (!row->lacks[NEW] || row->lacks[NEW] == counts_are_split) &&
+                    metric_is_of_shaders(&comparison->options->metric);
+    return is_per_batch || is_split || (diff_row_is_shaders(row) && !row->stands_alone) ||
            (is_empty && (diff_row_is_total(row) || diff_is_of_count(comparison->options)));
 }
 
@@ -118,7 +130,7 @@ static int compare_rows(const void *a, const void *b)
 static void warn_of_weak_evidence(struct comparison *comparison)
 {
     const struct side_summary *base = &comparison->sides[BASE], *new = &comparison->sides[NEW];
-    bool is_of_time = !diff_is_of_count(comparison->options);
+    bool is_of_time = !diff_is_of_count(comparison->options) && !comparison_lacks_times(comparison);
     if (is_of_time && (base->runs < 2 || new->runs < 2))
         comparison_warn(comparison, "runs",
                         "one run cannot show how much runs vary, so any change in time here may be "

@@ -13,10 +13,13 @@ struct term diff_figure_at(size_t index)
     static const char *const names[] = {"mean", "p50",   "p95",   "p99",
                                         "cpu",  "calls", "draws", "dispatches"};
     size_t statistic = index - COUNT_OF(names);
-    return (struct term){.name = index < COUNT_OF(names) ? names[index]
-                                 : statistic < STATISTIC_COUNT
-                                     ? statistic_name((enum statistic)statistic)
-                                     : NULL};
+    size_t of_shaders = statistic - STATISTIC_COUNT;
+    if (index < COUNT_OF(names))
+        return (struct term){.name = names[index]};
+    if (statistic < STATISTIC_COUNT)
+        return (struct term){.name = statistic_name((enum statistic)statistic)};
+    return (struct term){
+        .name = of_shaders < SHADER_FIGURE_COUNT ? metric_of_shaders(of_shaders).name : NULL};
 }
 
 struct diff_options diff_options_default(void)

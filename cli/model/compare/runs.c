@@ -59,6 +59,7 @@ bool comparison_begin_run(struct comparison *comparison, enum side side, const s
         .started_utc = must_strdup(capture_text(capture, FACT_STARTED_UTC)),
         .frames = (double)view->scope.frame_count,
         .lacks_absent = {lacks_of_absent(view, false), lacks_of_absent(view, true)},
+        .lacks_times = capture_is_counted(capture),
         .is_open_ended = !capture->coverage.is_complete && !scope_is_range(&view->scope),
     };
     sample_add(&summary->frames, (double)view->scope.frame_count);

@@ -1,5 +1,7 @@
 #include "cli/model/compare/verdict.h"
 
+#include "cli/model/view/count_groups.h"
+
 /* A capture's percentiles are within 1%, on each of two sides. */
 #define PERCENTILE_STEP 0.02
 #define SAME_MARGIN 0.01
@@ -288,7 +290,10 @@ void row_judge(const struct comparison *comparison, struct diff_row *row)
     if (why) {
         withhold_verdict(row, VERDICT_UNMEASURED, why);
         row->change.estimate = NAN;
-        row->outcome = is_untimeable(row) ? OUTCOME_PASSES : OUTCOME_UNJUDGED;
+        bool is_judged_elsewhere = metric_is_of_shaders(&comparison->options->metric)
+                                       ? why == counts_are_split && !row->is_whole
+                                       : is_untimeable(row);
+        row->outcome = is_judged_elsewhere ? OUTCOME_PASSES : OUTCOME_UNJUDGED;
         return;
     }
 

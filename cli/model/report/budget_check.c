@@ -1,6 +1,8 @@
 /* Judges budgets on one run. A rule holds only on whole data. On part of the data it is broken only
  * if nothing that is missing could mend it, and otherwise it is not judged. */
+#include "cli/model/capture/withheld_times.h"
 #include "cli/model/report/budget.h"
+#include "cli/model/view/count_groups.h"
 #include "cli/support/units.h"
 #include "core/base/spelling.h"
 
@@ -30,6 +32,7 @@ static struct ruling rule_on_absent(const struct budget *budget, const struct vi
 {
     const char *why = lacks_of_absent(view, false);
     why = why ? why : lacks_of_sums(view);
+    why = why || !view->groups ? why : view->groups->why_none;
     if (why)
         return unjudged(must_format("no timer has that name, but %s", why));
     struct spelling spelling = {.typed = budget->name};
@@ -80,14 +83,15 @@ static char *describe_value(const struct budget *budget, const struct view_row *
 
 /* Missing work can only add to a sum or to a maximum, so one that is too large already stays so. */
 static struct ruling rule_on_part(const struct budget *budget, const struct view_row *row,
-                                  uint64_t value, const char *why)
+                                  const char *why)
 {
+    uint64_t value = metric_least(&budget->metric, row);
     bool is_broken = known(value) && budget->metric.only_grows && budget->allows_less &&
                      !is_within(budget, value);
     char *finding = is_broken ? describe_value(budget, row, value, "is at least")
                               : must_format("%s is unknown", budget->metric.name);
     must_append(&finding, ", as ", "%s", why);
-    if (or_zero(row->timer.count) > row->timer.gpu.count)
+    if (or_zero(row->timer.count) > row->timer.gpu.count && !metric_is_of_shaders(&budget->metric))
         must_append(&finding, "; ", "only %s of %s calls were timed",
                     show_count(row->timer.gpu.count).text, show_count(row->timer.count).text);
     return is_broken ? (struct ruling){BUDGET_BROKEN, value, finding} : unjudged(finding);
@@ -98,7 +102,7 @@ static struct ruling rule_on(const struct budget *budget, const struct view_row 
 {
     uint64_t value = metric_value(&budget->metric, row);
     if (why)
-        return rule_on_part(budget, row, value, why);
+        return rule_on_part(budget, row, why);
     if (!known(value))
         return unjudged(describe_blank(budget, row));
     return (struct ruling){is_within(budget, value) ? BUDGET_HOLDS : BUDGET_BROKEN, value,
@@ -151,6 +155,7 @@ static struct ruling rule_on_frames(const struct budget *budget, const struct ca
                            .per_frame = true,
                            .cost_ns = scope.frame_mean_ns,
                            .self_cost_ns = BLANK};
+    row.counts = row.least_counts = count_totals_blank();
     row.timer.count = scope.frame_count;
     row.timer.gpu_frame_p50_ns = scope.frame_p50_ns;
     row.timer.gpu_frame_p95_ns = scope.frame_p95_ns;
@@ -187,28 +192,62 @@ static void keep_worst(struct budget *budget, struct ruling ruling, const char *
     }
 }
 
+/* A view is built only if a rule needs it. */
+struct lazy_view {
+    const struct capture *capture;
+    struct view_options options;
+    struct view view;
+    bool was_tried, was_built;
+};
+
+/* Why the run cannot have the figure at all, or NULL. */
+static const char *find_obstacle(const struct metric *metric, const struct capture *capture,
+                                 const struct view_options *options)
+{
+    if (!capture)
+        return NULL;
+    if (metric->is_duration && capture_is_counted(capture))
+        return TIMES_ARE_WITHHELD;
+    if (!metric_is_of_shaders(metric))
+        return NULL;
+    return !capture->counted                                   ? RUN_HAS_NO_COUNTS
+           : options->frames.is_set || options->time_ns.is_set ? COUNTS_HAVE_NO_RANGE
+                                                               : NULL;
+}
+
+static struct ruling rule_on_run(const struct budget *budget, struct lazy_view *lazy)
+{
+    if (lazy->capture && is_on_frames(budget, lazy->capture))
+        return rule_on_frames(budget, lazy->capture, &lazy->options);
+    if (lazy->capture && !lazy->was_tried)
+        lazy->was_built = view_build(&lazy->view, lazy->capture, &lazy->options);
+    lazy->was_tried = true;
+    return lazy->was_built ? rule_on_timer(budget, &lazy->view)
+                           : unjudged(must_strdup(lazy->options.with_shader_counts
+                                                      ? "its shader counts could not be read"
+                                                      : "its timers could not be read"));
+}
+
 void budgets_check(budget_list *budgets, const struct capture *capture, const char *run_name,
                    const struct view_options *options)
 {
-    struct view_options whole_tree = {.groups = options->groups,
-                                      .frames = options->frames,
-                                      .time_ns = options->time_ns,
-                                      .keeps_numbers = options->keeps_numbers,
-                                      .percentiles_are_optional = true};
-    struct view view = {0};
-    bool was_built = false, has_view = false;
+    struct lazy_view timed = {capture, .options = {.groups = options->groups,
+                                                   .frames = options->frames,
+                                                   .time_ns = options->time_ns,
+                                                   .keeps_numbers = options->keeps_numbers,
+                                                   .percentiles_are_optional = true}};
+    /* Counts are judged among the counted capture's own timers, whatever the timed one did. */
+    struct lazy_view counted = {capture ? capture->counted : NULL, .options = timed.options};
+    counted.options.with_shader_counts = counted.options.totals_only = true;
     for (size_t i = 0; i < budgets->count; i++) {
         struct budget *budget = &budgets->items[i];
-        bool is_of_frames = capture && is_on_frames(budget, capture);
-        if (capture && !is_of_frames && !was_built) {
-            has_view = view_build(&view, capture, &whole_tree);
-            was_built = true;
-        }
-        keep_worst(budget,
-                   is_of_frames ? rule_on_frames(budget, capture, options)
-                   : has_view   ? rule_on_timer(budget, &view)
-                                : unjudged(must_strdup("its timers could not be read")),
-                   run_name);
+        const char *why = find_obstacle(&budget->metric, capture, options);
+        keep_worst(
+            budget,
+            why ? unjudged(must_format("%s is unknown, as %s", budget->metric.name, why))
+                : rule_on_run(budget, metric_is_of_shaders(&budget->metric) ? &counted : &timed),
+            run_name);
     }
-    view_free(&view);
+    view_free(&timed.view);
+    view_free(&counted.view);
 }

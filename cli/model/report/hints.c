@@ -1,4 +1,6 @@
 /* What to set for the next run or the next report, where this one reads badly. */
+#include "cli/model/capture/pipeline_work.h"
+#include "cli/model/capture/renames.h"
 #include "cli/model/report/result.h"
 #include "cli/support/memory.h"
 #include "cli/support/terminal.h"
@@ -38,6 +40,18 @@ static bool is_wines_vkd3d(const struct capture *capture)
            strverscmp(version, "1.3") < 0;
 }
 
+/* Whether some pipeline that ran is shown by nothing but its stages and hash. */
+static bool has_nameless_pipeline(const struct capture *capture)
+{
+    for (size_t i = 0; i < capture->timers.count; i++) {
+        const struct pipeline *pipeline =
+            capture_pipeline(capture, capture->timers.items[i].pipeline_id);
+        if (pipeline && !pipeline->title && find_hash_digits(pipeline->name, pipeline->hash))
+            return true;
+    }
+    return false;
+}
+
 static char *hint_at_labels(const struct view *view)
 {
     const struct capture *capture = view->capture;
@@ -50,8 +64,9 @@ static char *hint_at_labels(const struct view *view)
     for (size_t i = 0; i < COUNT_OF(engines) && !is_wines_vkd3d(capture); i++)
         if (strcasestr(capture_text(capture, engines[i].fact), engines[i].name_part))
             return must_format("There are no labels. %s", engines[i].advice);
-    return must_strdup("There are no labels. vkCmdBeginDebugUtilsLabelEXT would name the work, and "
-                       "vkSetDebugUtilsObjectNameEXT the pipelines.");
+    return must_format(
+        "There are no labels. vkCmdBeginDebugUtilsLabelEXT would name the work%s.",
+        has_nameless_pipeline(capture) ? ", and vkSetDebugUtilsObjectNameEXT the pipelines" : "");
 }
 
 /* The regular expression for this name with any numbers in it. */
@@ -229,6 +244,66 @@ static char *hint_at_occupancy(const struct view *view, const shader_rows *shade
                        unasked, unasked == 1 ? " has" : "s have");
 }
 
+/* Over all of its places: per frame or, with no frames, in all. NULL if none has any time. */
+static const struct pipeline *find_costliest_pipeline(const struct view *view)
+{
+    const struct capture *capture = view->capture;
+    uint64_t *costs_ns = must_calloc(capture->pipelines.count, sizeof *costs_ns), most_ns = 0;
+    const struct pipeline *costliest = NULL;
+    for (size_t i = 0; i < view->tree.count; i++) {
+        const struct view_row *row = &view->tree.items[i];
+        if (!row->pipeline || !timer_is(&row->timer, TIMER_PIPELINE))
+            continue;
+        uint64_t *cost_ns = &costs_ns[pipeline_index(capture, row->pipeline->id)];
+        *cost_ns = known_sum(*cost_ns, !known(view->frame_ns) ? row->timer.gpu.total_ns
+                                       : row->per_frame       ? row->cost_ns
+                                                              : 0);
+        if (*cost_ns > most_ns) {
+            most_ns = *cost_ns;
+            costliest = row->pipeline;
+        }
+    }
+    free(costs_ns);
+    return costliest;
+}
+
+/* Its debug name if that is its alone and needs no quotes, or else the start of its hash. */
+static char *word_for_pipeline(const struct capture *capture, const struct pipeline *pipeline)
+{
+    char *word = text_shell_word(pipeline->name);
+    bool is_plain = strcmp(word, pipeline->name) == 0 && *word != '-';
+    for (size_t i = 0; i < capture->pipelines.count; i++)
+        is_plain &= &capture->pipelines.items[i] == pipeline ||
+                    strcasecmp(capture->pipelines.items[i].name, pipeline->name) != 0;
+    if (is_plain || !*pipeline->hash)
+        return word;
+    free(word);
+    return must_format("%.8s", pipeline->hash + 1);
+}
+
+static char *hint_at_annotate(const struct view *view)
+{
+    const struct capture *capture = view->capture;
+    const struct pipeline *costliest = find_costliest_pipeline(view);
+    if (!costliest && !capture_is_counted(capture))
+        return NULL;
+    char *hint = costliest ? must_format("To see the hot lines of '%s':", pipeline_title(costliest))
+                           : must_strdup("To rank the shaders:");
+    must_append(&hint, " ",
+                capture->counted ? "vklap annotate" : "vklap run --annotate -- PROGRAM");
+    if (!capture->counted)
+        return hint;
+    char *name = costliest ? word_for_pipeline(capture, costliest) : NULL;
+    char *input = view->options->typed_input ? text_shell_word(view->options->typed_input) : NULL;
+    if (name)
+        must_append(&hint, " ", "--name %s", name);
+    if (input)
+        must_append(&hint, " ", "%s", input);
+    free(input);
+    free(name);
+    return hint;
+}
+
 text_list hints_find(const struct view *view, const shader_rows *shaders)
 {
     text_list found = {0};
@@ -236,10 +311,12 @@ text_list hints_find(const struct view *view, const shader_rows *shaders)
         return found;
     bool has_work = view->capture->timers.count > 0;
     struct namesakes namesakes = find_namesakes(view, false), apart = find_namesakes(view, true);
-    char *hints[] = {has_work ? hint_at_labels(view) : NULL, hint_at_unended_labels(view),
+    char *hints[] = {has_work ? hint_at_labels(view) : NULL,
+                     hint_at_unended_labels(view),
                      has_work ? hint_at_frames(view, &namesakes) : NULL,
                      view->options->by == BY_PIPELINE ? NULL : hint_at_groups(&apart),
-                     hint_at_occupancy(view, shaders)};
+                     hint_at_occupancy(view, shaders),
+                     hint_at_annotate(view)};
     for (size_t i = 0; i < COUNT_OF(hints); i++)
         if (hints[i])
             MUST_PUSH(found, hints[i]);

@@ -59,6 +59,8 @@ void report_write_timer(struct records *records, const struct report *report,
     if (records->format == FORMAT_JSON)
         write_derived(records, view, row);
     records_text(records, "title", cells.title);
+    for (size_t i = 0; view->groups && i < SHADER_FIGURE_COUNT; i++)
+        records_number(records, shader_figure_name(i), count_totals_figure(&row->counts, i));
     records_end_row(records);
 }
 

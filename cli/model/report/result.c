@@ -2,6 +2,8 @@
 
 #include "cli/model/capture/caveats.h"
 #include "cli/model/capture/window.h"
+#include "cli/model/capture/withheld_times.h"
+#include "cli/model/view/metric.h"
 #include "cli/support/units.h"
 #include "core/base/spelling.h"
 
@@ -85,7 +87,8 @@ static void find_gaps(struct report *report)
         if (find_gap(&capture->facts.items[i], &gap))
             MUST_PUSH(report->gaps, gap);
     }
-    char *caveats[] = {caveat_stale(capture), caveat_unfinished(capture), caveat_stopped(capture)};
+    char *caveats[] = {capture_is_counted(capture) ? must_strdup(TIMES_ARE_WITHHELD) : NULL,
+                       caveat_stale(capture), caveat_unfinished(capture), caveat_stopped(capture)};
     for (size_t i = 0; i < COUNT_OF(caveats); i++)
         if (caveats[i])
             MUST_PUSH(report->caveats, caveats[i]);
@@ -172,11 +175,21 @@ static void list_counters(struct report *report)
     ARRAY_FREE(timers);
 }
 
+static bool sorts_by_shader_count(const struct view_options *options)
+{
+    struct metric metric = {0};
+    if (options->sort)
+        free(metric_find(options->sort, &metric));
+    return metric_is_of_shaders(&metric);
+}
+
 bool report_by_timer(struct report *report, const struct capture *capture,
                      const struct view_options *options)
 {
     *report = (struct report){.capture = capture, .options = *options, .has_timers = true};
     struct view *view = &report->view;
+    report->options.with_shader_counts =
+        capture_is_counted(capture) || sorts_by_shader_count(options);
     if (!view_build(view, capture, &report->options) ||
         !shader_rows_from_capture(&report->shaders, capture))
         return false;

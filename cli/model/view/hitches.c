@@ -108,7 +108,8 @@ bool hitches_find(hitch_list *hitches, uint64_t *unlisted, const struct capture 
     uint64_t counted = capture_number(capture, FACT_HITCHES), end_frame = 0;
     add_listed(hitches, capture, 0);
     bool succeeded = true;
-    if (hitches->count != counted && or_zero(capture_number(capture, FACT_FRAMES)) > 0) {
+    if (hitches->count != counted && !capture_is_counted(capture) &&
+        or_zero(capture_number(capture, FACT_FRAMES)) > 0) {
         hitches->count = 0;
         succeeded = find_in_frames(hitches, capture, &end_frame);
         add_listed(hitches, capture, end_frame);

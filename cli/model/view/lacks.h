@@ -14,6 +14,7 @@ enum ingredient {
     FROM_SELF_TIME, /* which takes in the time of children that were not timed */
     FROM_STATISTICS,
     FROM_COMMANDS, /* draws and dispatches */
+    FROM_SHADERS,  /* counts inside them; see count_groups.h */
     INGREDIENT_COUNT,
 };
 

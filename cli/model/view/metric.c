@@ -1,5 +1,6 @@
 #include "cli/model/view/metric.h"
 
+#include "cli/model/capture/withheld_times.h"
 #include "cli/support/memory.h"
 #include "core/base/spelling.h"
 
@@ -47,6 +48,17 @@ static struct metric column_metric(const struct number_column *column)
     return metric;
 }
 
+struct metric metric_of_shaders(size_t index)
+{
+    size_t offset =
+        index == 0 ? AT(counts.executions) : AT(counts.costs) + (index - 1) * sizeof(uint64_t);
+    return (struct metric){.name = shader_figure_name(index),
+                           .frame_offset = offset,
+                           .call_offset = offset,
+                           .ingredient = FROM_SHADERS,
+                           .only_grows = true};
+}
+
 const char *metric_name_at(size_t index)
 {
     return index < COUNT_OF(short_names) ? short_names[index].name : NULL;
@@ -69,10 +81,17 @@ char *metric_find(const char *name, struct metric *metric)
         }
         spelling_offer(&spelling, column->name);
     }
+    for (size_t i = 0; i < SHADER_FIGURE_COUNT; i++) {
+        if (spelling_equal(name, metric_of_shaders(i).name)) {
+            *metric = metric_of_shaders(i);
+            return NULL;
+        }
+        spelling_offer(&spelling, metric_of_shaders(i).name);
+    }
     if (spelling_is_close(&spelling))
         return must_format("there is no figure '%s'; did you mean '%s'?", name, spelling.nearest);
     return must_format("there is no figure '%s'; use mean, self, total, p50, p95, p99, max, cpu, "
-                       "calls, or a column of timers.csv",
+                       "calls, a column of timers.csv, or a shader count such as flops",
                        name);
 }
 
@@ -83,11 +102,33 @@ uint64_t metric_value(const struct metric *metric, const struct view_row *row)
     return column_get(&member, row);
 }
 
+uint64_t metric_least(const struct metric *metric, const struct view_row *row)
+{
+    if (!metric_is_of_shaders(metric))
+        return metric_value(metric, row);
+    return column_get(&(struct number_column){.offset = metric->call_offset - AT(counts)},
+                      &row->least_counts);
+}
+
+const char *metric_lacks_in_row(const struct metric *metric, const struct view *view,
+                                const struct view_row *row)
+{
+    const char *why = row->lacks.why[metric->ingredient];
+    if (metric->is_duration && capture_is_counted(view->capture))
+        return TIMES_ARE_WITHHELD;
+    if (!metric_is_of_shaders(metric))
+        return why;
+    return known(metric_value(metric, row)) ? NULL
+           : why                            ? why
+                                            : "shader_counts.csv has blank cells";
+}
+
 const char *metric_lacks(const struct metric *metric, const struct view *view,
                          const struct view_row *row)
 {
-    if (row->lacks.why[metric->ingredient])
-        return row->lacks.why[metric->ingredient];
+    const char *why = metric_lacks_in_row(metric, view, row);
+    if (why || metric_is_of_shaders(metric))
+        return why;
     bool is_sum = metric->ingredient == FROM_SELF_TIME ||
                   (metric->only_grows && !strstr(metric->name, "max"));
     return is_sum ? lacks_of_sums(view) : NULL;

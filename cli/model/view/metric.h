@@ -8,7 +8,8 @@
 #define FRAME_TIME "frame_time"
 
 /* A short name such as "p95" means the figure per frame for a row that recurs in frames, and per
- * call for any other. Each numeric column of timers.csv is a metric too. */
+ * call for any other. Each numeric column of timers.csv is a metric too, and so is each shader
+ * count. */
 struct metric {
     const char *name;
     bool is_duration;
@@ -21,10 +22,25 @@ struct metric {
 /* The short names in turn, then NULL. */
 const char *metric_name_at(size_t index);
 
+/* By the index of shader_figure_name. */
+struct metric metric_of_shaders(size_t index);
+
+static inline bool metric_is_of_shaders(const struct metric *metric)
+{
+    return metric->ingredient == FROM_SHADERS;
+}
+
 /* Returns NULL, or the mistake, which the caller frees. */
 char *metric_find(const char *name, struct metric *metric);
 
 uint64_t metric_value(const struct metric *metric, const struct view_row *row);
+
+/* For a figure that only grows: the least that it can be, whatever the row lacks. */
+uint64_t metric_least(const struct metric *metric, const struct view_row *row);
+
+/* Why the row has no time or shader count for the figure, or only part of its calls; or NULL. */
+const char *metric_lacks_in_row(const struct metric *metric, const struct view *view,
+                                const struct view_row *row);
 
 /* Why the row's figure may not be that of all its work, or NULL. */
 const char *metric_lacks(const struct metric *metric, const struct view *view,

@@ -32,6 +32,8 @@ struct view_options {
     bool keeps_numbers;               /* numbered labels stay apart, even if they do not recur */
     const struct names *fixed_labels; /* borrowed: those that recur in another run, or NULL */
     bool totals_only; /* for a caller with no use for gathered rows' percentiles, which are slow */
+    bool with_shader_counts; /* the rows get them, which takes a reading of shader_counts.csv */
+    const char *typed_input; /* borrowed: INPUT, for a hint to repeat; or NULL */
     bool percentiles_are_optional; /* so a short file blanks them, and is no fault */
 };
 

@@ -1,6 +1,7 @@
 #include "cli/model/view/scope.h"
 
 #include "cli/model/capture/streams.h"
+#include "cli/model/capture/withheld_times.h"
 #include "cli/model/view/timing.h"
 #include "cli/support/units.h"
 #include "core/base/log.h"
@@ -201,6 +202,10 @@ bool scope_find(struct scope *scope, const struct capture *capture,
         .stale_frames = capture->coverage.stale_frames,
         .shed_frames = capture->coverage.shed_frames,
     };
+    if (options->time_ns.is_set && capture_is_counted(capture)) {
+        log_line("%s: " TIMES_ARE_WITHHELD, capture->folder);
+        return false;
+    }
     if (scope->frame_count == 0 && (options->frames.is_set || options->by == BY_FRAME)) {
         const char *label = spelling_after(capture_keyed_text(capture, "setting_frame"), "label:");
         if (label)

@@ -80,6 +80,10 @@ static int compare_keys(const struct order *order, const struct view_row *a,
         left = a->timer.cpu.total_ns;
         right = b->timer.cpu.total_ns;
     }
+    if (order->kind == ORDER_COST && !known(left) && !known(right)) { /* as in a counted capture */
+        left = a->least_counts.costs[SHADER_COST_FLOPS];
+        right = b->least_counts.costs[SHADER_COST_FLOPS];
+    }
     if (!known(left) || !known(right))
         return compare_numbers(left, right); /* blanks go last */
     return direction * compare_numbers(right, left);

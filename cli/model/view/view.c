@@ -7,6 +7,7 @@
 #include "cli/model/view/view.h"
 
 #include "cli/model/capture/titles.h"
+#include "cli/model/view/count_groups.h"
 #include "cli/model/view/gathering.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
@@ -18,6 +19,7 @@
 static struct view_row blank_row(char *name, char *path)
 {
     struct view_row row = {.timer = timer_blank(), .cost_ns = BLANK, .self_cost_ns = BLANK};
+    row.counts = row.least_counts = count_totals_blank();
     row.timer.kind = row.timer.queue = "";
     row.timer.name = name;
     row.timer.path = path;
@@ -259,7 +261,7 @@ bool view_build(struct view *view, const struct capture *capture,
     gathering_free(&tree);
     gathering_free(&flat);
     finish_rows(view);
-    return succeeded;
+    return succeeded && (!options->with_shader_counts || count_groups_add_to(view));
 }
 
 static void free_rows(view_rows *rows)
@@ -276,6 +278,7 @@ void view_free(struct view *view)
     for (size_t i = 0; view->sources && i < view->capture->timers.count; i++)
         free(view->sources[i].group);
     free(view->sources);
+    count_groups_free(view->groups);
     free_rows(&view->tree);
     free_rows(&view->flat);
     ARRAY_FREE(view->rows);
@@ -324,6 +327,27 @@ static bool is_shown_as(const struct timer *timer, const char *name)
     return is_same;
 }
 
+static void find_shader_counts(const struct view *view, const char *name, const size_t *row_of,
+                               struct view_row *row)
+{
+    const struct capture *capture = view->capture;
+    bool *timers = must_calloc(capture->timers.count, sizeof *timers);
+    bool *pipelines = must_calloc(capture->pipelines.count, sizeof *pipelines);
+    for (size_t i = 0; i < capture->timers.count; i++)
+        timers[i] = row_of[i] != NO_ROW;
+    for (size_t i = 0; i < capture->pipelines.count; i++) {
+        const struct pipeline *pipeline = &capture->pipelines.items[i];
+        pipelines[i] = strcmp(pipeline->name, name) == 0 || title_is(pipeline->title, name);
+    }
+    count_groups_sum(view, (struct count_choice){timers, pipelines}, row, NULL);
+    /* As with a timer, a pipeline that did not run is not found. */
+    if (row->members == 0 && row->counts.executions != 0)
+        for (size_t i = 0; i < capture->pipelines.count; i++)
+            row->members += pipelines[i];
+    free(pipelines);
+    free(timers);
+}
+
 bool view_find(const struct view *view, const char *name, struct view_row *row)
 {
     *row = blank_row("", "");
@@ -350,6 +374,8 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
         gathering_drop_tallies(&gathering);
     gathering_sum(&gathering);
     gathering_sum_costs(&gathering);
+    if (view->groups)
+        find_shader_counts(view, name, gathering.row_of, row);
     gathering_free(&gathering);
     return succeeded;
 }

@@ -13,6 +13,7 @@
 #ifndef VKLAP_CLI_MODEL_VIEW_VIEW_H
 #define VKLAP_CLI_MODEL_VIEW_VIEW_H
 
+#include "cli/model/capture/shader_counts.h"
 #include "cli/model/view/lacks.h"
 #include "cli/model/view/scope.h"
 
@@ -34,6 +35,9 @@ struct view_row {
     /* The part of that which may instead have been more work, as the trace was not there to tell.
      */
     uint64_t unchecked_warm_up_ns;
+
+    /* Only with_shader_counts. The second is a lower bound, for where the first is blank. */
+    struct count_totals counts, least_counts;
 
     struct lacks lacks;
     bool may_be_one_off; /* it gathers one-off timers, and only the trace could say if they recur */
@@ -59,6 +63,7 @@ struct view {
     ARRAY(const struct view_row *) rows;
     size_t rows_cut; /* by --top */
 
+    struct count_groups *groups; /* NULL unless with_shader_counts */
     struct view_source *sources; /* one for each of the capture's timers */
 };
 
@@ -90,8 +95,9 @@ bool view_filter_accepts_timer(const struct view_options *options, const struct 
 bool view_filter_accepts_group(const struct view_options *options, const struct timer *timer);
 
 /* One row for the timers with this name, title or group, or whose path is or ends with it.
- * `members` is 0 if there are none. Its strings last as long as the view, and the caller frees the
- * array of its `counters`. False after a printed fault. */
+ * With shader counts, a pipeline of that name is in it even if it has no timer. `members` is 0 if
+ * there are none. Its strings last as long as the view, and the caller frees the array of its
+ * `counters`. False after a printed fault. */
 bool view_find(const struct view *view, const char *name, struct view_row *row);
 
 /* The titles from below the queue down to the row, at most the last `levels`, for people to read.
