@@ -2,6 +2,7 @@
 
 #include "cli/foreign/import/import.h"
 #include "cli/foreign/import/runs.h"
+#include "cli/model/capture/pairs.h"
 #include "core/base/log.h"
 
 static const struct capture *load_latest(const struct input_runs *runs,
@@ -24,6 +25,9 @@ static const struct capture *load_latest(const struct input_runs *runs,
         log_line("reading %s, the latest and only run", run->busiest->folder);
     if (!runs->is_capture && input_has_missed_run(runs->folder, run->busiest))
         log_line("warning: a later 'vklap run' left no capture");
+    if (capture_may_be_paired(run->busiest) && !capture_partner(run->busiest))
+        log_line("%s: warning: no %s capture beside it can be matched with it",
+                 run->busiest->folder, capture_is_counted(run->busiest) ? "timed" : "counted");
     return capture_load_found(run->busiest, renames);
 }
 

@@ -4,10 +4,12 @@ import sys
 import tempfile
 from pathlib import Path
 
+from counted import linked, solver, uncounted
 from synthetic import Synthetic, label, pipeline, render_pass
 
 FILES = ("capture", "timers", "pipelines", "frames", "trace", "submits", "recent", "host")
-COMMANDS = 10
+COUNT_FILES = ("shaders", "shader_counts")
+COMMANDS = 12
 
 
 def seed(has_frames, **facts):
@@ -20,9 +22,13 @@ def seed(has_frames, **facts):
         )
         if has_frames:
             capture.end_frame()
+    return joined(capture, FILES)
+
+
+def joined(capture, files):
     with tempfile.TemporaryDirectory() as parent:
         folder = capture.write(Path(parent))
-        return b"\f".join((folder / f"{name}.csv").read_bytes() for name in FILES)
+        return b"\f".join((folder / f"{name}.csv").read_bytes() for name in files)
 
 
 def main():
@@ -32,6 +38,8 @@ def main():
         "frames": seed(True),
         "calls": seed(False),
         "killed": seed(True, state="running", trace_state="trace_limit"),
+        "counted": joined(solver(solve=uncounted()), FILES + COUNT_FILES),
+        "linked": joined(linked(), FILES + COUNT_FILES),
     }
     for name, files in seeds.items():
         for command in range(COMMANDS):

@@ -1,5 +1,6 @@
 /* Any bytes as a capture, through each command that reads one. The first byte picks the command,
  * and form feeds separate the files. */
+#include "cli/commands/diff/diff.h"
 #include "cli/commands/list/list.h"
 #include "cli/commands/report/report.h"
 #include "cli/commands/top/top.h"
@@ -8,9 +9,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static const char *const files[] = {"capture.csv", "timers.csv", "pipelines.csv",
-                                    "frames.csv",  "trace.csv",  "submits.csv",
-                                    "recent.csv",  "host.csv",   NULL};
+static const char *const files[] = {
+    "capture.csv", "timers.csv", "pipelines.csv", "frames.csv",        "trace.csv", "submits.csv",
+    "recent.csv",  "host.csv",   "shaders.csv",   "shader_counts.csv", NULL};
 
 static const struct fuzzed_command commands[] = {
     {report_command, {"@", "--budget=blur:p95<1ms", "--budget=frame_time:max<1s"}},
@@ -20,6 +21,8 @@ static const struct fuzzed_command commands[] = {
     {report_command, {"@", "--time=1us:", "--by=name", "--format=csv", "--budget=a/blur:mean<1ms"}},
     {report_command, {"@", "--by=frame", "--filter=blur", "--top=2"}},
     {report_command, {"@", "--by=frame", "--format=json"}},
+    {report_command, {"@", "--sort=flops", "--budget=a0:flops<9", "--budget=sky:executions<9"}},
+    {diff_command, {"@", "@", "--figure=flops", "--fail-above=1", "--filter=[ab]"}},
     {list_command, {"@", "--format=table"}},
     {top_command, {"@", "--depth=1"}},
 };

@@ -108,7 +108,8 @@ class BudgetTest(CommandTest):
                 self.check(folder, {"solve:flops<999999": 2, "solve:flops<9": when_too_large})
 
     def test_damaged_files(self):
-        for name, text in [("shader_counts", "x"), ("shader_counts", None), ("shaders", None)]:
+        for name, text in [
+            ("shader_counts", "x"), ("shader_counts", None), ("shaders", None), ("timers", "x"), ("pipelines", None), ("capture", "x")]:
             timed, counted = solver().write_pair(self.root / f"{name}{text}")
             path = counted / f"{name}.csv"
             path.write_text(text) if text else path.unlink()
@@ -164,6 +165,11 @@ class AnnotatedRunTest(CommandTest):
         for name, flops in {"tool-9": 4, "game-8": 8, "tool-7": 12}.items():
             budgets = self.json(self.root / name, "--budget", "blur:flops<99")["budgets"]
             self.assertEqual(budgets[0]["value"], flops)
+
+    def test_processes_that_differ_in_number_are_not_paired_by_a_guess(self):
+        timed, _ = solver(run_id="a-annotate").write_pair(self.root)
+        solver(run_id="a-annotate").write(self.root, "another")
+        self.assertIn("no counted capture", self.refusal("report", timed, "--budget=blur:flops<9"))
 
     def test_sorting_by_a_count_leaves_other_work_blank(self):
         def solve_flops(name, counted):

@@ -45,7 +45,8 @@ class Summary(CommandTest):
         )
         self.assertIn("scene (self) Hitches 1; the worst took 30.0 ms, at 0:00.9;", text)
         self.assertIn("Unmeasured nothing", text)
-        self.assertNotIn("Hint", text)
+        self.assertEqual(text.count("Hint"), 1)
+        self.assertIn("Hint To see the hot lines of 'lit'", text)
 
     def test_unmeasured_work_is_blank_with_its_reason(self):
         work = label("main", pipeline("sky", None, note="tiler"), ns=MS)
@@ -104,7 +105,7 @@ class Costs(CommandTest):
         self.assertEqual(cells(output, "shadows")["CPU/frame"], "40.0 us")
 
     def test_one_off_work_is_apart(self):
-        _, frames, one_off = self.report(game().write(self.root)).split("\n\n")
+        _, frames, one_off, _ = self.report(game().write(self.root)).split("\n\n")
         self.assertTrue(one_off.startswith("one-off work"))
         self.assertEqual(cells(frames, "graphics queue 0.0")["GPU/frame"], "5.00 ms")
         self.assertNotIn("upload", frames)

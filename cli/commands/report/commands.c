@@ -98,7 +98,10 @@ void commands_print(struct sheet *sheet, const struct report *report)
     table_free(&table);
 
     char *text = NULL;
-    if (report->frame_was_chosen)
+    if (report->frame_was_chosen && capture_is_counted(report->capture))
+        must_append(&text, " ", "This is frame %" PRIu64 "; --frames N shows another.",
+                    report->scope.frames.first);
+    else if (report->frame_was_chosen)
         must_append(&text, " ",
                     "Frame %" PRIu64 " has the median GPU time; --frames N shows another.",
                     report->scope.frames.first);

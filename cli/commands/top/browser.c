@@ -249,8 +249,6 @@ static char *describe_program(const struct browser *browser, const struct live_v
     char *stale = caveat_stale(capture);
     if (stale)
         must_append(&text, " ", "(%s)", stale);
-    if (capture_is_counted(capture))
-        must_append(&text, " ", "(" TIMES_ARE_WITHHELD ")");
     free(stale);
     must_append(&text, ", on ", "%s", capture_text(capture, FACT_DEVICE));
     return text;
@@ -258,6 +256,8 @@ static char *describe_program(const struct browser *browser, const struct live_v
 
 static char *describe_figures(const struct browser *browser, const struct live_view *live)
 {
+    if (capture_is_counted(live->capture))
+        return must_strdup(TIMES_ARE_WITHHELD);
     char *text = live->frames.is_set ? must_format("Per frame, over frames %" PRIu64 " to %" PRIu64,
                                                    live->frames.first, live->frames.last)
                                      : must_strdup("No recent frames: per call, since the start");

@@ -204,16 +204,23 @@ const struct capture *capture_load(const char *folder, const struct renames *ren
     return finish(capture, load_all(capture, folder, renames));
 }
 
+/* Damage to the counted capture costs only the counts. */
+static const struct capture *load_partner(const char *folder, const struct renames *renames)
+{
+    struct capture *counted = capture_new();
+    bool succeeded = load_summaries(counted, folder);
+    if (succeeded)
+        renames_apply(renames, counted);
+    else
+        log_line("%s: warning: the run's shader counts are left out", folder);
+    return finish(counted, succeeded);
+}
+
 const struct capture *capture_load_found(const struct capture *found, const struct renames *renames)
 {
     struct capture *capture = capture_new();
     bool succeeded = load_all(capture, found->folder, renames);
-    if (succeeded && capture_partner(found) && !capture->counted) {
-        struct capture *counted = capture_new();
-        capture->counted = counted;
-        succeeded = load_summaries(counted, found->counted->folder);
-        if (succeeded)
-            renames_apply(renames, counted);
-    }
+    if (succeeded && capture_partner(found) && !capture->counted)
+        capture->counted = load_partner(found->counted->folder, renames);
     return finish(capture, succeeded);
 }

@@ -7,7 +7,7 @@
 #include "cli/model/capture/capture.h"
 
 #define TIMES_ARE_WITHHELD                                                                         \
-    "counting slows shaders, so this run has no times; 'vklap run --annotate' gives both"
+    "counting slows shaders, so there are no times; 'vklap run --annotate' gives both"
 
 /* Whether a column or a fact of that name is to read as blank. */
 bool withholds_figure(const struct capture *capture, const char *name);

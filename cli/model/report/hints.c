@@ -14,6 +14,8 @@
 /* Fewer numbered names than this are easier to read than a pattern. */
 #define MANY_NAMESAKES 8
 
+#define MAX_HINT_TITLE_BYTES 40
+
 static const struct engine {
     enum text_fact fact;
     const char *name_part, *advice;
@@ -287,8 +289,11 @@ static char *hint_at_annotate(const struct view *view)
     const struct pipeline *costliest = find_costliest_pipeline(view);
     if (!costliest && !capture_is_counted(capture))
         return NULL;
-    char *hint = costliest ? must_format("To see the hot lines of '%s':", pipeline_title(costliest))
-                           : must_strdup("To rank the shaders:");
+    const char *title = costliest ? pipeline_title(costliest) : NULL;
+    char *hint = !title ? must_strdup("To rank the shaders:")
+                 : strlen(title) > MAX_HINT_TITLE_BYTES
+                     ? must_strdup("To see the costliest pipeline's hot lines:")
+                     : must_format("To see the hot lines of '%s':", title);
     must_append(&hint, " ",
                 capture->counted ? "vklap annotate" : "vklap run --annotate -- PROGRAM");
     if (!capture->counted)
