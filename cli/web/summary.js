@@ -168,7 +168,8 @@ function hitchCard({ hitches, summary }, jump) {
     };
     const all = summary.hitches ?? 0;
     const listed = all > hitches.length ? `, of which ${count(hitches.length)} are listed` : "";
-    const list = folded(hitches.map(findingOf), all ? "" : "No frame stands out.", HITCH_ROWS);
+    const none = all || summary.hitch_caveat ? "" : "No frame stands out.";
+    const list = folded(hitches.map(findingOf), none, HITCH_ROWS);
     return card(
         "Hitches",
         all > 0 && remark(`${count(all)} in all${listed}`),

@@ -125,6 +125,8 @@ static bool find_hitches(struct report *report)
     size_t bare = 0;
     for (size_t i = 0; i < report->hitches.count; i++)
         bare += report->hitches.items[i].frame >= end_frame && !report->hitches.items[i].trace;
+    if (capture_is_counted(report->capture))
+        report->hitch_caveat = must_strdup("with no times, no hitch can be found");
     if (bare > 0)
         must_append(&report->hitch_caveat, "",
                     "%s came after the trace stopped, from where only each minute's slowest frames "
