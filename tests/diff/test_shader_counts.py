@@ -68,7 +68,9 @@ class ShaderCountsTest(LayerTest):
         self.assertEqual(set(failures.values()), {(100, 200)})
         self.assertTrue(any(title.startswith("comp ") for title in failures))
         new = without_pipeline_timers(blur=1500, code="edited")
-        self.assertEqual(self.failures(without_pipeline_timers(), new), {"blur (comp)": (1000, 1500)})
+        self.assertEqual(
+            self.failures(without_pipeline_timers(), new), {"blur (comp)": (1000, 1500)}
+        )
 
     def test_added_shader_fails_through_the_total(self):
         new = without_pipeline_timers(extra=[pipeline("new", None, shaders=[shader(9000)])])
@@ -103,5 +105,7 @@ class ShaderCountsTest(LayerTest):
         new = self.pair(solver(ns=2 * MS), solver(ns=9 * MS, blur=500))
         result = self.diff(self.pair(solver()), new)
         self.assertEqual({row["change_pct"] for row in result["timers"]}, {100})
-        changes = [(row["name"], row["figure"], row["base"], row["new"]) for row in result["shaders"]]
+        changes = [
+            (row["name"], row["figure"], row["base"], row["new"]) for row in result["shaders"]
+        ]
         self.assertEqual(changes, [("blur", "flops per call", 500, 250)])

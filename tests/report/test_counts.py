@@ -109,7 +109,13 @@ class BudgetTest(CommandTest):
 
     def test_damaged_files(self):
         for name, text in [
-            ("shader_counts", "x"), ("shader_counts", None), ("shaders", None), ("timers", "x"), ("pipelines", None), ("capture", "x")]:
+            ("shader_counts", "x"),
+            ("shader_counts", None),
+            ("shaders", None),
+            ("timers", "x"),
+            ("pipelines", None),
+            ("capture", "x"),
+        ]:
             timed, counted = solver().write_pair(self.root / f"{name}{text}")
             path = counted / f"{name}.csv"
             path.write_text(text) if text else path.unlink()
@@ -189,7 +195,9 @@ class HintTest(CommandTest):
         self.assertEqual(re.findall("vklap .*", timed), ["vklap run --annotate -- PROGRAM"])
         self.assertIn("'solve'", timed)
         solver().write_pair(self.root / "out")
-        self.assertEqual(re.findall("vklap .*", self.hints("out")), ["vklap annotate --name solve out"])
+        self.assertEqual(
+            re.findall("vklap .*", self.hints("out")), ["vklap annotate --name solve out"]
+        )
 
     def test_costliest_is_summed_over_its_places(self):
         capture = Synthetic()

@@ -168,11 +168,11 @@ static void order_rows(struct counted_shader *shader)
 
 static bool read_tallies(struct loader *loader, enum counts_depth depth)
 {
-    struct shader_count_row row, last = {.pipeline_id = BLANK};
-    size_t tally = 0;
+    struct shader_count_row row, last = {0};
+    size_t tally = NONE;
     struct stream *stream = stream_summary(loader->counted, &shader_counts_schema, &row, false);
     while (stream_next(stream)) {
-        if (row.pipeline_id != last.pipeline_id || row.shader != last.shader)
+        if (tally == NONE || row.pipeline_id != last.pipeline_id || row.shader != last.shader)
             tally = find_tally(loader, row.pipeline_id, row.shader);
         add_row(loader, &loader->tallies.items[tally].shader, row, depth);
         last = row;

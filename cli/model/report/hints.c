@@ -289,11 +289,10 @@ static char *hint_at_annotate(const struct view *view)
     const struct pipeline *costliest = find_costliest_pipeline(view);
     if (!costliest && !capture_is_counted(capture))
         return NULL;
-    const char *title = costliest ? pipeline_title(costliest) : NULL;
-    char *hint = !title ? must_strdup("To rank the shaders:")
-                 : strlen(title) > MAX_HINT_TITLE_BYTES
+    char *hint = !costliest ? must_strdup("To rank the shaders:")
+                 : strlen(pipeline_title(costliest)) > MAX_HINT_TITLE_BYTES
                      ? must_strdup("To see the costliest pipeline's hot lines:")
-                     : must_format("To see the hot lines of '%s':", title);
+                     : must_format("To see the hot lines of '%s':", pipeline_title(costliest));
     must_append(&hint, " ",
                 capture->counted ? "vklap annotate" : "vklap run --annotate -- PROGRAM");
     if (!capture->counted)
