@@ -7,6 +7,16 @@
  *     no_immediate   they lack that mode, as on many Wayland compositors
  *     incompatible   no mode can be switched to another
  *     fifo_scales    FIFO alone offers scaling
+ *
+ * These words in STAND_IN_DEVICE change its device:
+ *
+ *     no_int64       it lacks 64-bit integers and atomics
+ *     no_addresses   it lacks buffer device addresses
+ *     no_stores      it lacks stores in vertex and fragment shaders
+ *     needs_cache    it cannot make a compute or graphics pipeline without a cache
+ *     links_cached   it cannot link graphics libraries without a cache
+ *     says_code      it says on stderr how large each new module is, and whether each compute
+ *                    pipeline has a cache
  */
 #include "tests/hazards/stand_in.h"
 
@@ -24,13 +34,25 @@ static PFN_vkGetInstanceProcAddr find_in_instance;
 static PFN_vkGetDeviceProcAddr find_in_device;
 static PFN_vkGetPhysicalDeviceSurfacePresentModesKHR next_list_modes;
 static PFN_vkGetPhysicalDeviceSurfaceCapabilities2KHR next_get_limits;
+static PFN_vkGetPhysicalDeviceFeatures next_get_features;
+static PFN_vkGetPhysicalDeviceFeatures2 next_get_features2;
 
 #define NEXT(name) ((PFN_##name)find_in_device(device, #name))
 
+static bool has_word(const char *variable, const char *word)
+{
+    const char *words = getenv(variable);
+    return words && strstr(words, word);
+}
+
 static bool display_is(const char *word)
 {
-    const char *words = getenv("STAND_IN_DISPLAY");
-    return words && strstr(words, word);
+    return has_word("STAND_IN_DISPLAY", word);
+}
+
+static bool device_is(const char *word)
+{
+    return has_word("STAND_IN_DEVICE", word);
 }
 
 static void *find_node(const void *chain, VkStructureType type)
@@ -82,6 +104,111 @@ static VKAPI_ATTR VkResult VKAPI_CALL get_limits(VkPhysicalDevice physical,
                                                ? VK_PRESENT_SCALING_ONE_TO_ONE_BIT_EXT
                                                : 0;
     return result;
+}
+
+#define CORE(member) 0, offsetof(VkPhysicalDeviceFeatures, member)
+#define CHAINED(type, Name, member)                                                                \
+    VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_##type##_FEATURES,                                           \
+        offsetof(VkPhysicalDevice##Name##Features, member)
+
+static const struct feature {
+    const char *hidden_by;
+    VkStructureType type; /* 0 for VkPhysicalDeviceFeatures */
+    size_t offset;
+} hideable[] = {
+    {"no_int64", CORE(shaderInt64)},
+    {"no_int64", CHAINED(VULKAN_1_2, Vulkan12, shaderBufferInt64Atomics)},
+    {"no_int64", CHAINED(SHADER_ATOMIC_INT64, ShaderAtomicInt64, shaderBufferInt64Atomics)},
+    {"no_addresses", CHAINED(VULKAN_1_2, Vulkan12, bufferDeviceAddress)},
+    {"no_addresses", CHAINED(BUFFER_DEVICE_ADDRESS, BufferDeviceAddress, bufferDeviceAddress)},
+    {"no_stores", CORE(vertexPipelineStoresAndAtomics)},
+    {"no_stores", CORE(fragmentStoresAndAtomics)},
+};
+
+/* Where these structures hold the feature, or NULL if they do not or it is not hidden. */
+static VkBool32 *find_hidden(const struct feature *feature, const VkPhysicalDeviceFeatures *core,
+                             const void *chain)
+{
+    char *holder = feature->type ? find_node(chain, feature->type) : (char *)core;
+    return holder && device_is(feature->hidden_by) ? (VkBool32 *)(holder + feature->offset) : NULL;
+}
+
+static void hide_features(VkPhysicalDeviceFeatures *core, void *chain)
+{
+    for (size_t i = 0; i < COUNT_OF(hideable); i++) {
+        VkBool32 *offered = find_hidden(&hideable[i], core, chain);
+        if (offered)
+            *offered = VK_FALSE;
+    }
+}
+
+static bool asks_for_hidden_feature(const VkDeviceCreateInfo *info)
+{
+    const VkPhysicalDeviceFeatures2 *all =
+        find_node(info->pNext, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+    for (size_t i = 0; i < COUNT_OF(hideable); i++) {
+        const VkBool32 *wanted =
+            find_hidden(&hideable[i], all ? &all->features : info->pEnabledFeatures, info->pNext);
+        if (wanted && *wanted)
+            return true;
+    }
+    return false;
+}
+
+static VKAPI_ATTR void VKAPI_CALL get_features(VkPhysicalDevice physical,
+                                               VkPhysicalDeviceFeatures *features)
+{
+    next_get_features(physical, features);
+    hide_features(features, NULL);
+}
+
+static VKAPI_ATTR void VKAPI_CALL get_features2(VkPhysicalDevice physical,
+                                                VkPhysicalDeviceFeatures2 *features)
+{
+    next_get_features2(physical, features);
+    hide_features(&features->features, features->pNext);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_module(VkDevice handle,
+                                                    const VkShaderModuleCreateInfo *info,
+                                                    const VkAllocationCallbacks *allocator,
+                                                    VkShaderModule *module)
+{
+    if (device_is("says_code"))
+        (void)fprintf(stderr, "module %zu\n", info->codeSize);
+    return NEXT(vkCreateShaderModule)(handle, info, allocator, module);
+}
+
+static VkResult refuse(uint32_t count, VkPipeline *pipelines)
+{
+    for (uint32_t i = 0; i < count; i++)
+        pipelines[i] = VK_NULL_HANDLE;
+    return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_compute(VkDevice handle, VkPipelineCache cache,
+                                                     uint32_t count,
+                                                     const VkComputePipelineCreateInfo *infos,
+                                                     const VkAllocationCallbacks *allocator,
+                                                     VkPipeline *pipelines)
+{
+    if (device_is("says_code"))
+        (void)fprintf(stderr, "pipeline %s\n", cache ? "cached" : "uncached");
+    if (!cache && device_is("needs_cache"))
+        return refuse(count, pipelines);
+    return NEXT(vkCreateComputePipelines)(handle, cache, count, infos, allocator, pipelines);
+}
+
+static VKAPI_ATTR VkResult VKAPI_CALL create_graphics(VkDevice handle, VkPipelineCache cache,
+                                                      uint32_t count,
+                                                      const VkGraphicsPipelineCreateInfo *infos,
+                                                      const VkAllocationCallbacks *allocator,
+                                                      VkPipeline *pipelines)
+{
+    bool links = find_node(infos->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR);
+    if (!cache && (device_is("needs_cache") || (links && device_is("links_cached"))))
+        return refuse(count, pipelines);
+    return NEXT(vkCreateGraphicsPipelines)(handle, cache, count, infos, allocator, pipelines);
 }
 
 static void say_modes(const char *call, const VkPresentModeKHR *modes, uint32_t count)
@@ -152,6 +279,10 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_instance(const VkInstanceCreateInfo
         instance, "vkGetPhysicalDeviceSurfacePresentModesKHR");
     next_get_limits = (PFN_vkGetPhysicalDeviceSurfaceCapabilities2KHR)find_in_instance(
         instance, "vkGetPhysicalDeviceSurfaceCapabilities2KHR");
+    next_get_features =
+        (PFN_vkGetPhysicalDeviceFeatures)find_in_instance(instance, "vkGetPhysicalDeviceFeatures");
+    next_get_features2 = (PFN_vkGetPhysicalDeviceFeatures2)find_in_instance(
+        instance, "vkGetPhysicalDeviceFeatures2");
     return result;
 }
 
@@ -160,6 +291,8 @@ static VKAPI_ATTR VkResult VKAPI_CALL create_device(VkPhysicalDevice physical,
                                                     const VkAllocationCallbacks *allocator,
                                                     VkDevice *handle)
 {
+    if (asks_for_hidden_feature(info))
+        return VK_ERROR_FEATURE_NOT_PRESENT;
     const VkStructureType type = VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO;
     VkLayerDeviceCreateInfo *link = find_node(info->pNext, type);
     while (link->function != VK_LAYER_LINK_INFO)
@@ -184,6 +317,9 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_device_function(VkDevice han
     OFFER("vkCreateSwapchainKHR", create_swapchain);
     OFFER("vkQueuePresentKHR", present);
     OFFER("vkCmdExecuteCommands", execute);
+    OFFER("vkCreateShaderModule", create_module);
+    OFFER("vkCreateComputePipelines", create_compute);
+    OFFER("vkCreateGraphicsPipelines", create_graphics);
     OFFER("vkCmdPrintTEST", print);
     if (strncmp(name, SPARE_COMMAND, strlen(SPARE_COMMAND)) == 0)
         return (
@@ -202,6 +338,8 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_instance_function(VkInstance
     OFFER("vkGetInstanceProcAddr", get_instance_function);
     OFFER("vkCreateInstance", create_instance);
     OFFER("vkCreateDevice", create_device);
+    OFFER("vkGetPhysicalDeviceFeatures", get_features);
+    OFFER("vkGetPhysicalDeviceFeatures2", get_features2);
     OFFER("vkGetPhysicalDeviceSurfacePresentModesKHR", list_modes);
     OFFER("vkGetPhysicalDeviceSurfaceCapabilities2KHR", get_limits);
     OFFER("vkCmdPrintTEST", print); /* so that the loader makes a trampoline for it */

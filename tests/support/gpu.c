@@ -191,6 +191,7 @@ static void destroy_object(VkDevice device, const struct owned_object *object)
         DESTROY(PIPELINE_LAYOUT, PipelineLayout)
         DESTROY(QUERY_POOL, QueryPool)
         DESTROY(RENDER_PASS, RenderPass)
+        DESTROY(SAMPLER, Sampler)
         DESTROY(SEMAPHORE, Semaphore)
         DESTROY(SHADER_MODULE, ShaderModule)
     case VK_OBJECT_TYPE_DEVICE_MEMORY:

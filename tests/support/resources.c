@@ -66,17 +66,18 @@ struct image image_create(struct gpu *gpu, const struct image_options *options)
     struct image image = {
         .extent = {options->width, options->height},
         .range = {depth ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, layers}};
-    VkImageCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-        .imageType = VK_IMAGE_TYPE_2D,
-        .format = format,
-        .extent = {options->width, options->height, 1},
-        .mipLevels = 1,
-        .arrayLayers = layers,
-        .samples = options->samples ? options->samples : VK_SAMPLE_COUNT_1_BIT,
-        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT |
-                 (depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
-                        : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)};
+    VkImageCreateInfo info = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                              .imageType = VK_IMAGE_TYPE_2D,
+                              .format = format,
+                              .extent = {options->width, options->height, 1},
+                              .mipLevels = 1,
+                              .arrayLayers = layers,
+                              .samples =
+                                  options->samples ? options->samples : VK_SAMPLE_COUNT_1_BIT,
+                              .usage = options->usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
+                                       VK_IMAGE_USAGE_TRANSFER_DST_BIT |
+                                       (depth ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT
+                                              : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)};
     VK_CHECK(vkCreateImage(gpu->device, &info, NULL, &image.handle));
 
     VkMemoryRequirements needs;

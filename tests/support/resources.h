@@ -24,6 +24,7 @@ struct image_options {
     uint32_t layers;               /* 0 for 1 */
     VkFormat format;               /* 0 for COLOR_FORMAT; or a depth format without stencil */
     VkSampleCountFlagBits samples; /* 0 for 1 */
+    VkImageUsageFlags usage;       /* beyond attachment and transfers */
 };
 
 /* An attachment. It stays in VK_IMAGE_LAYOUT_GENERAL once image_prepare has run. */
