@@ -1,0 +1,9 @@
+#version 460
+#extension GL_GOOGLE_include_directive : require
+#extension GL_EXT_ray_tracing : require
+layout(location = 0) rayPayloadInEXT float payload;
+
+void main()
+{
+    payload -= 100.0;                           // 9: flops=1
+}

@@ -1,0 +1,4 @@
+float square(float x)
+{
+    return x * x;
+}

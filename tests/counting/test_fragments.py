@@ -1,0 +1,32 @@
+"""Fragments that end early, and helper invocations."""
+
+from answers import shader
+from counting_case import CountingTest
+
+
+class Fragments(CountingTest):
+    def check_leaving(self, *macros, **options):
+        self.check_builds("demote", "leave.frag", 16 * 16, size=3, macros=macros, **options)
+
+    def test_discard(self):
+        self.check_leaving("LEAVE=discard")
+
+    def test_terminate(self):
+        self.check_leaving("LEAVE=terminateInvocation", "EXTENDED", builds=["g"])
+
+    def test_demote(self):
+        self.check_leaving("LEAVE=demote", "EXTENDED", builds=["g", "optimised"], env="vulkan1.3")
+
+    def test_helpers_and_the_demoted_are_lanes_not_in_use(self):
+        helpers, demoted = shader("helpers.frag"), shader("demoted.frag", env="vulkan1.3")
+        for counts in self.play(
+            "demote",
+            f"make helpers {shader('speck.vert')} {helpers}",
+            f"make demoted {shader('cover.vert')} {demoted}",
+            "run helpers size=3 n=10",
+            "run demoted size=3",
+        ):
+            self.check_lines(counts.rows("helpers", "frag"), helpers)
+            self.check_lines(counts.rows("demoted", "frag"), demoted)
+            (root,) = [row for row in counts.rows("demoted", "frag") if row.special_ops]
+            self.assertGreaterEqual(root.lanes, 2 * root.executions)
