@@ -22,6 +22,8 @@ MANIFEST_TYPES = {
     "SECONDS": ("FLOAT", "seconds"),
     "MEBIBYTES": ("FLOAT", "MiB"),
     "LIMIT": ("STRING", ""),
+    "SCALE": ("STRING", ""),
+    "KEY": ("STRING", ""),
 }
 # Vulkan Configurator takes a range with no end for none at all.
 LARGEST_NUMBER = 2**31 - 1

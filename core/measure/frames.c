@@ -195,6 +195,40 @@ const struct frame *frames_complete(struct frames *frames, uint64_t working_from
     return NULL;
 }
 
+size_t frames_list_recent(const struct frames *frames, const struct frame *list[RECENT_FRAMES])
+{
+    size_t count = 0;
+    for (size_t i = 0; i < RECENT_FRAMES; i++)
+        if (frames->recent[(frames->count + i) % RECENT_FRAMES])
+            list[count++] = frames->recent[(frames->count + i) % RECENT_FRAMES];
+    return count;
+}
+
+struct frame_row frame_as_row(const struct frame *frame, bool commands_counted)
+{
+    bool bounded = frame->start_ns != TIME_UNKNOWN && frame->end_ns != TIME_UNKNOWN;
+    commands_counted &= !frame->counts_partial && !frame->batches_lost;
+    note_set notes =
+        frame->busy.notes | frame->doubt_notes | (bounded ? 0 : note_bit(NOTE_OUT_OF_RESOURCES));
+    struct frame_row row = {
+        .frame = frame->number,
+        .start_ns = frame->start_ns,
+        .duration_ns = number_if(bounded, frame->end_ns - frame->start_ns),
+        .gpu_busy_ns = number_if(!frame->busy.notes, frame->busy.busy_ns),
+        .submits = number_if(!frame->batches_lost, frame->submits),
+        .draws = number_if(commands_counted, frame->draws),
+        .dispatches = number_if(commands_counted, frame->dispatches),
+        .gpu_active_ns = number_if(!notes, frame->active_ns),
+        .bound = notes ? "" : bound_name(frame->bound),
+        .notes = notes | frame->shed_notes,
+    };
+    for (size_t i = 0; i < MAX_HEAPS; i++) {
+        row.heap_used_bytes[i] = number_if(frame->heaps_known, frame->heaps[i].used_bytes);
+        row.heap_budget_bytes[i] = number_if(frame->heaps_known, frame->heaps[i].budget_bytes);
+    }
+    return row;
+}
+
 void frames_free(struct frames *frames)
 {
     for (size_t i = frames->completed_slots; i < frames->pending.count; i++)

@@ -85,6 +85,17 @@ const struct frame *frames_complete(struct frames *frames, uint64_t working_from
 /* The memory of the frames that wait for unfinished work. */
 size_t frames_pending_bytes(const struct frames *frames);
 
+/* The last complete frames, the oldest first. Returns how many there are. */
+size_t frames_list_recent(const struct frames *frames, const struct frame *list[RECENT_FRAMES]);
+
+struct frame_row frame_as_row(const struct frame *frame, bool commands_counted);
+
+/* Whether the timer ran in that frame, and the entry has all of its calls there. */
+static inline bool frame_entry_is_whole(const struct frame *frame, const struct frame_entry *entry)
+{
+    return entry->ran && (!frame->shed_notes || entry->timer->key.kind == TIMER_QUEUE);
+}
+
 void frames_free(struct frames *frames);
 
 #endif

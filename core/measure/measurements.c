@@ -1,5 +1,7 @@
 #include "core/measure/measurements.h"
 
+#include <stdio.h>
+
 void measurements_join(struct measurements *measurements, struct measured_queue *queue)
 {
     if (queue->joined)
@@ -87,6 +89,18 @@ void measurements_lose_batches(struct measurements *measurements, uint64_t count
             frame->batches_lost = true;
         }
     }
+}
+
+void measurements_title(const struct measurements *measurements, const struct measured_timer *timer,
+                        char *title, size_t bytes)
+{
+    struct known_pipeline pipeline;
+    const char *text = timer->pass.title ? timer->pass.title : timer->name;
+    if (timer->key.kind == TIMER_PIPELINE)
+        text = pipeline_table_get(measurements->pipelines, timer->key.number, &pipeline)
+                   ? pipeline.title
+                   : "(unknown pipeline)";
+    snprintf(title, bytes, "%.*s", (int)bytes - 1, text);
 }
 
 void measurements_free(struct measurements *measurements)

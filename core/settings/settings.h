@@ -6,6 +6,7 @@
 #define VKLAP_CORE_SETTINGS_SETTINGS_H
 
 #include "core/base/log.h"
+#include "core/settings/key_chord.h"
 
 #include <limits.h>
 #include <stdbool.h>
@@ -50,6 +51,13 @@ enum frame_source {
     FRAME_AUTO,
     FRAME_SUBMIT,
     FRAME_LABEL,
+};
+
+enum overlay_position {
+    OVERLAY_TOP_LEFT,
+    OVERLAY_TOP_RIGHT,
+    OVERLAY_BOTTOM_LEFT,
+    OVERLAY_BOTTOM_RIGHT,
 };
 
 /* A time, or a multiple of one that is typical. One of the two is 0. */

@@ -47,6 +47,8 @@ static const struct {
     [SETTING_SECONDS] = {"TIME", "seconds, such as 2.5, or a time in ms, s, m or h", time_units},
     [SETTING_MEBIBYTES] = {"MIB", "MiB, such as 256 or 0.5", size_units},
     [SETTING_LIMIT] = {"Nx|TIME", "a multiple above 1, such as 2x, or a time such as 20ms", NULL},
+    [SETTING_SCALE] = {"auto|FACTOR", "auto, or a factor from 0.5 to 8", NULL},
+    [SETTING_KEY] = {"KEY", "a key such as f7, m, home or ctrl+shift+f7, or none", NULL},
 };
 
 size_t settings_count(void)
@@ -168,6 +170,25 @@ static void format_limit(const struct time_limit *limit, char value[SETTINGS_VAL
     snprintf(value, SETTINGS_VALUE_BYTES, "%s%s", number, limit->ns ? "ms" : "x");
 }
 
+static bool parse_scale(const char *text, uint64_t *scale_pct)
+{
+    static const struct unit factors[] = {{"", 100}, {"x", 100}, {0}};
+    uint64_t pct = 0;
+    bool is_valid = spelling_equal(text, "auto") ||
+                    (quantity_parse(text, factors, &pct) && pct >= 50 && pct <= 800);
+    if (is_valid)
+        *scale_pct = pct;
+    return is_valid;
+}
+
+static void format_scale(uint64_t scale_pct, char value[SETTINGS_VALUE_BYTES])
+{
+    if (scale_pct)
+        quantity_format(scale_pct, 100, value);
+    else
+        snprintf(value, SETTINGS_VALUE_BYTES, "auto");
+}
+
 static bool parse_value(const struct setting *setting, const char *text, struct settings *settings)
 {
     void *field = (char *)settings + setting->offset;
@@ -193,6 +214,10 @@ static bool parse_value(const struct setting *setting, const char *text, struct 
         return true;
     case SETTING_LIMIT:
         return parse_limit(text, field);
+    case SETTING_SCALE:
+        return parse_scale(text, field);
+    case SETTING_KEY:
+        return key_chord_parse(text, field);
     case SETTING_COUNT:
         return quantity_parse_whole(text, field);
     case SETTING_SECONDS:
@@ -258,6 +283,10 @@ void settings_format(const struct settings *settings, size_t index,
         quantity_format(*(const uint64_t *)field, units[0].size, value);
     else if (setting->type == SETTING_LIMIT)
         format_limit(field, value);
+    else if (setting->type == SETTING_SCALE)
+        format_scale(*(const uint64_t *)field, value);
+    else if (setting->type == SETTING_KEY)
+        key_chord_format(*(const struct key_chord *)field, value);
     else if (setting->type == SETTING_FOLDER)
         snprintf(value, SETTINGS_VALUE_BYTES, "%s", (const char *)field);
     else if (setting->type == SETTING_SWITCH)

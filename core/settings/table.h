@@ -13,6 +13,8 @@ enum setting_type {
     SETTING_SECONDS,   /* uint64_t nanoseconds */
     SETTING_MEBIBYTES, /* uint64_t bytes */
     SETTING_LIMIT,     /* struct time_limit */
+    SETTING_SCALE,     /* uint64_t percent, or 0 for auto */
+    SETTING_KEY,       /* struct key_chord */
 };
 
 #define SETTINGS_MAX_COUNT 64 /* so that a uint64_t has a bit for each */

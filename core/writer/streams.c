@@ -387,26 +387,7 @@ static void add_frame_row(struct streams *streams, const struct frame *frame, bo
     struct csv_writer *csv = begin_row(streams, STREAM_FRAMES);
     if (!csv)
         return;
-    bool bounded = frame->start_ns != TIME_UNKNOWN && frame->end_ns != TIME_UNKNOWN;
-    commands_counted &= !frame->counts_partial && !frame->batches_lost;
-    note_set notes =
-        frame->busy.notes | frame->doubt_notes | (bounded ? 0 : note_bit(NOTE_OUT_OF_RESOURCES));
-    struct frame_row row = {
-        .frame = frame->number,
-        .start_ns = frame->start_ns,
-        .duration_ns = number_if(bounded, frame->end_ns - frame->start_ns),
-        .gpu_busy_ns = number_if(!frame->busy.notes, frame->busy.busy_ns),
-        .submits = number_if(!frame->batches_lost, frame->submits),
-        .draws = number_if(commands_counted, frame->draws),
-        .dispatches = number_if(commands_counted, frame->dispatches),
-        .gpu_active_ns = number_if(!notes, frame->active_ns),
-        .bound = notes ? "" : bound_name(frame->bound),
-        .notes = notes | frame->shed_notes,
-    };
-    for (size_t i = 0; i < MAX_HEAPS; i++) {
-        row.heap_used_bytes[i] = number_if(frame->heaps_known, frame->heaps[i].used_bytes);
-        row.heap_budget_bytes[i] = number_if(frame->heaps_known, frame->heaps[i].budget_bytes);
-    }
+    struct frame_row row = frame_as_row(frame, commands_counted);
     csv_row(csv, &streams->frame_columns, &row);
     end_row(streams, STREAM_FRAMES, frame->number);
 }

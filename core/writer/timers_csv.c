@@ -165,7 +165,7 @@ static void format_frame(struct csv_writer *csv, const struct frame *frame)
 {
     for (size_t i = 0; i < frame->entries.count; i++) {
         const struct frame_entry *entry = &frame->entries.items[i];
-        if (!entry->ran || (frame->shed_notes && entry->timer->key.kind != TIMER_QUEUE))
+        if (!frame_entry_is_whole(frame, entry))
             continue;
         struct recent_row row = {
             .frame = frame->number,

@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #define SUMMARY_INTERVAL_NS SECOND_NS
+#define LIVE_INTERVAL_NS (200 * MILLISECOND_NS)
 
 /* Process ids are reused, so the run's id also has the time of the process's first device. */
 static void name_own_run(char run_id[FACT_BYTES], uint64_t now_ns)
@@ -82,11 +83,30 @@ void capture_open(struct device *device)
                  facts->quirks[0] ? facts->quirks : "none");
 }
 
+static void post_live(struct device *device, bool is_last)
+{
+    struct collector *collector = &device->collector;
+    uint64_t now_ns = device_now_ns(device);
+    uint64_t version = 1 + collector->measurements.frames.count + collector->mail.window.state;
+    bool is_due = !collector->live_version || (version != collector->live_version &&
+                                               now_ns >= collector->live_ns + LIVE_INTERVAL_NS);
+    struct live *live = is_due || is_last ? live_make(&collector->measurements) : NULL;
+    if (!live)
+        return;
+    live->window = is_last ? WINDOW_CLOSED : collector->mail.window.state;
+    live->withholds_times = device->settings.shaders & SHADERS_COUNT;
+    live_board_post(&collector->live_board, live);
+    collector->live_ns = now_ns;
+    collector->live_version = version;
+}
+
 void capture_update(struct device *device)
 {
     struct collector *collector = &device->collector;
     struct writer *writer = &collector->writer;
     log_queued(&writer->log);
+    if (device->settings.overlay)
+        post_live(device, false);
     if (writer->is_busy)
         return;
     /* The snapshot is released at once, since it holds memory and the rows of hitches. */
@@ -107,6 +127,8 @@ void capture_complete(struct device *device)
 {
     struct collector *collector = &device->collector;
     collector->writing = false;
+    if (device->settings.overlay)
+        post_live(device, true);
     /* There will be no later chance, and a shortage may have passed. */
     if (!take_snapshot(device, &collector->last_snapshot, true))
         take_snapshot(device, &collector->last_snapshot, true);

@@ -51,6 +51,12 @@ void collector_wake(struct collector *collector)
         os_alarm_ring(&collector->alarm);
 }
 
+void collector_ask_for_mark(struct device *device)
+{
+    device->collector.mark_asked_ns = device_now_ns(device) + 1;
+    collector_wake(&device->collector);
+}
+
 static void count_from(struct collector *collector, uint64_t stop_ns)
 {
     collector->stop_ns = stop_ns;
@@ -206,6 +212,7 @@ void collector_free(struct collector *collector)
     streams_free(&collector->streams);
     writer_free(&collector->writer);
     measurements_free(&collector->measurements);
+    free(live_board_take(&collector->live_board));
     mail_free(&collector->mail);
     free(collector->facts.tags);
     os_alarm_destroy(&collector->alarm);

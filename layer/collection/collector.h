@@ -5,6 +5,7 @@
 #define VKLAP_LAYER_COLLECTION_COLLECTOR_H
 
 #include "core/base/os/thread.h"
+#include "core/measure/live_board.h"
 #include "core/writer/streams.h"
 #include "core/writer/writer.h"
 #include "layer/device/instance.h"
@@ -43,6 +44,9 @@ struct collector {
      * released it has returned. */
     struct os_lock signal_lock;
 
+    struct live_board live_board;   /* stays empty with the overlay off */
+    _Atomic uint64_t mark_asked_ns; /* 0 once the collector has seen it */
+
     /* The thread's own. */
     struct capture_facts facts;
     struct measurements measurements;
@@ -54,6 +58,7 @@ struct collector {
     struct own_costs costs;
     bool has_news;
     uint64_t snapshot_ns, snapshot_table_changes;
+    uint64_t live_ns, live_version;
     uint64_t calibrated_ns, heaps_due_ns;
 };
 
@@ -68,6 +73,10 @@ void collector_make_thread(struct device *device);
 /* Starts it unless it has been. Any thread may call these two. */
 void collector_start(struct device *device);
 void collector_wake(struct collector *collector);
+
+/* Asks for a mark of the seconds up to now, as the mark key does. Any thread may call it, and it
+ * takes no lock. The live result says what came of it. */
+void collector_ask_for_mark(struct device *device);
 
 /* On the collector's thread. */
 enum haste collector_haste(const struct collector *collector);
