@@ -39,3 +39,8 @@ set(generate ${scripts}/generate_operations.py
 add_custom_command(OUTPUT ${operations} DEPENDS ${generate} VERBATIM
   COMMAND Python3::Interpreter -B ${generate} ${VKLAP_SPIRV_INCLUDE_DIR}/spirv/unified1 ${generated})
 target_sources(vklap_core PRIVATE ${operations})
+
+# The overlay's font.
+add_custom_command(OUTPUT ${generated}/font.inc DEPENDS ${scripts}/embed_font.py VERBATIM
+  COMMAND Python3::Interpreter -B ${scripts}/embed_font.py ${VKLAP_FONT_DIR} ${generated}/font.inc)
+target_sources(vklap_core PRIVATE ${generated}/font.inc)

@@ -8,6 +8,15 @@ add_custom_command(OUTPUT ${generated_files} VERBATIM
   DEPENDS ${scripts}/generate_hooks.py ${scripts}/newer_vulkan.py ${scripts}/vulkan_registry.py
           ${VKLAP_VULKAN_REGISTRY} hooks/hooks.list hooks/newer_vulkan.list)
 
+foreach(stage vert frag)
+  set(shader ${CMAKE_CURRENT_SOURCE_DIR}/overlay/shaders/panel.${stage})
+  add_custom_command(OUTPUT ${generated}/panel.${stage}.h DEPENDS ${shader} VERBATIM
+    COMMAND ${VKLAP_GLSLANG} --quiet --target-env vulkan1.0 --vn panel_${stage}
+            -o ${generated}/panel.${stage}.h ${shader})
+  list(APPEND generated_files ${generated}/panel.${stage}.h)
+endforeach()
+file(MAKE_DIRECTORY ${generated})
+
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(vklap_layer_objects OBJECT ${sources} ${generated_files})
 target_compile_definitions(vklap_layer_objects PRIVATE VK_NO_PROTOTYPES)

@@ -7,13 +7,13 @@ source_dir=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 demo_packages=(
     gcc libc6-dev cmake ninja-build python3 libvulkan-dev spirv-headers libinih-dev uthash-dev
     libxxhash-dev libcsv-dev libjson-c-dev libcmocka-dev glslang-tools spirv-tools
-    libjs-chart.js mesa-vulkan-drivers
+    libjs-chart.js libxcb1-dev fonts-spleen mesa-vulkan-drivers
 )
 test_packages=(
     "${demo_packages[@]}" binutils vulkan-validationlayers vulkan-tools xvfb xauth ffmpeg
-    glmark2-x11 libgl1 libgl1-mesa-dri vkd3d-demos tmux chromium firefox-esr libxcb1-dev locales
+    glmark2-x11 libgl1 libgl1-mesa-dri vkd3d-demos tmux chromium firefox-esr locales
     man-db mandoc bash-completion zsh
-    mangohud dpkg-dev file
+    mangohud dpkg-dev file weston xdotool neverball
 )
 
 # Installs those of the named packages that are missing, after saying so.

@@ -6,6 +6,7 @@
 #include "layer/device/process.h"
 #include "layer/hooks/function_table.h"
 #include "layer/objects/attachments.h"
+#include "layer/overlay/overlay.h"
 #include "layer/submission/queue.h"
 #include "layer/support/chain.h"
 #include "layer/support/extension_list.h"
@@ -134,6 +135,7 @@ static VkResult create_below(struct creation *creation, PFN_vkCreateDevice creat
 /* All that the driver made for us. The rest is what the writer may still be reading. */
 static void free_vulkan_parts(struct device *device)
 {
+    overlay_close(device);
     for (uint32_t i = 0; i < device->queue_count; i++)
         queue_free(&device->queues[i]);
     objects_free(&device->objects);
@@ -221,6 +223,7 @@ static bool activate(struct creation *creation, const VkDeviceCreateInfo *info)
         return false;
     }
     device->loader = os_library_hold((void *)device->set_loader_data);
+    overlay_open(device);
     collector_make_thread(device);
     return true;
 }

@@ -61,6 +61,7 @@ struct device {
     struct pipeline_table pipelines;
     struct occupancy_state occupancy;
     struct counting_state counting;
+    struct overlay *overlay; /* NULL if it is off */
     struct timeline timeline;
     struct collector collector;
 };

@@ -6,6 +6,7 @@
 #include "core/format/run_link.h"
 #include "layer/device/device.h"
 #include "layer/device/program_settings.h"
+#include "layer/overlay/surfaces.h"
 #include "layer/support/extension_list.h"
 
 #include <errno.h>
@@ -111,6 +112,11 @@ static void fetch_functions(struct instance *instance)
     FETCH(GetPhysicalDeviceFeatures);
     FETCH(GetPhysicalDeviceMemoryProperties);
     FETCH(GetPhysicalDeviceQueueFamilyProperties);
+    FETCH(GetPhysicalDeviceFormatProperties);
+    FETCH(CreateXcbSurfaceKHR);
+    FETCH(CreateXlibSurfaceKHR);
+    FETCH(CreateWaylandSurfaceKHR);
+    FETCH(DestroySurfaceKHR);
     FETCH(GetPhysicalDeviceProperties2);
     FETCH(GetPhysicalDeviceProperties2KHR);
     FETCH(GetPhysicalDeviceFeatures2);
@@ -211,6 +217,7 @@ VKAPI_ATTR void VKAPI_CALL instance_destroy(VkInstance handle,
     struct instance *instance = instance_find(handle);
     PFN_vkDestroyInstance destroy = instance->next.DestroyInstance;
     devices_forget(instance);
+    surfaces_forget(instance);
     roster_give_back(&instance->entry);
     destroy(handle, allocator);
 }

@@ -6,6 +6,10 @@
 #include "layer/support/roster.h"
 #include "layer/support/vulkan.h"
 
+/* Any window system's, so that the layer needs none of their headers for it. */
+typedef VkResult(VKAPI_PTR *PFN_create_surface)(VkInstance, const void *,
+                                                const VkAllocationCallbacks *, VkSurfaceKHR *);
+
 /* The next layer's. Some loaders cannot look them up once destruction has begun. */
 struct instance_functions {
     PFN_vkGetInstanceProcAddr GetInstanceProcAddr;
@@ -16,7 +20,10 @@ struct instance_functions {
     PFN_vkGetPhysicalDeviceFeatures GetPhysicalDeviceFeatures;
     PFN_vkGetPhysicalDeviceMemoryProperties GetPhysicalDeviceMemoryProperties;
     PFN_vkGetPhysicalDeviceQueueFamilyProperties GetPhysicalDeviceQueueFamilyProperties;
+    PFN_vkGetPhysicalDeviceFormatProperties GetPhysicalDeviceFormatProperties;
     /* The rest may be NULL. */
+    PFN_create_surface CreateXcbSurfaceKHR, CreateXlibSurfaceKHR, CreateWaylandSurfaceKHR;
+    PFN_vkDestroySurfaceKHR DestroySurfaceKHR;
     PFN_vkGetPhysicalDeviceProperties2 GetPhysicalDeviceProperties2,
         GetPhysicalDeviceProperties2KHR;
     PFN_vkGetPhysicalDeviceFeatures2 GetPhysicalDeviceFeatures2, GetPhysicalDeviceFeatures2KHR;

@@ -1,6 +1,7 @@
 /* The library's entry, and the look-ups through which the loader finds the rest. */
 #include "layer/device/announce.h"
 #include "layer/hooks/function_table.h"
+#include "layer/overlay/surfaces.h"
 
 #define INTERFACE_VERSION 2
 
@@ -23,6 +24,8 @@ static PFN_vkVoidFunction hook_or_next(const struct instance *instance, const ch
     PFN_vkVoidFunction hook = function_table_instance_hook(instance, name);
     if (!hook && instance->settings.announce)
         hook = announce_hook(name);
+    if (!hook && instance->settings.overlay)
+        hook = surfaces_hook(name);
     return hook ? hook : next;
 }
 

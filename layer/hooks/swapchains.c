@@ -1,7 +1,8 @@
-/* Hooks for swapchains: they end frames, and carry out the `vsync` setting. */
+/* Hooks for swapchains: they end frames, and carry out the settings `vsync` and `overlay`. */
 #include "generated/hooks.h"
 
 #include "layer/objects/swapchains.h"
+#include "layer/overlay/overlay.h"
 #include "layer/submission/frame_ends.h"
 #include "layer/submission/host_call.h"
 #include "layer/submission/semaphores.h"
@@ -18,10 +19,13 @@ VkResult on_CreateSwapchainKHR(struct device *device, PFN_vkCreateSwapchainKHR n
     VkSwapchainCreateInfoKHR made = *info;
     VkSwapchainKHR old = info->oldSwapchain;
     VkPresentModeKHR forced = vsync_apply(device, &made, &arena);
+    bool is_overlaid = overlay_prepare_swapchain(device, &made);
     VkResult result = next(device->handle, &made, allocator, swapchain);
     if (result != VK_SUCCESS &&
-        (made.presentMode != info->presentMode || made.pNext != info->pNext)) {
+        (made.presentMode != info->presentMode || made.pNext != info->pNext ||
+         made.imageUsage != info->imageUsage)) {
         forced = NO_PRESENT_MODE;
+        is_overlaid &= made.imageUsage == info->imageUsage;
         made = *info;
         made.oldSwapchain = VK_NULL_HANDLE; /* even a failed call retires it */
         result = next(device->handle, &made, allocator, swapchain);
@@ -29,6 +33,8 @@ VkResult on_CreateSwapchainKHR(struct device *device, PFN_vkCreateSwapchainKHR n
     if (result == VK_SUCCESS) {
         swapchain_add(device, *swapchain, &made, forced);
         timeline_replace_swapchain(device, old, *swapchain);
+        if (is_overlaid)
+            overlay_add_swapchain(device, *swapchain, &made);
     }
     arena_reset(&arena);
     return result;
@@ -39,7 +45,9 @@ void on_DestroySwapchainKHR(struct device *device, PFN_vkDestroySwapchainKHR nex
 {
     timeline_replace_swapchain(device, swapchain, VK_NULL_HANDLE);
     swapchain_remove(device, swapchain);
+    struct overlaid *overlaid = overlay_remove_swapchain(device, swapchain);
     next(device->handle, swapchain, allocator);
+    overlaid_free(overlaid);
 }
 
 static VkResult end_acquire(struct device *device, struct host_call *call, VkSemaphore semaphore,
@@ -77,10 +85,12 @@ VkResult on_QueuePresentKHR(struct device *device, PFN_vkQueuePresentKHR next, V
     if (device->strips_frame_boundary)
         chain_remove(&arena, &edited.pNext, VK_STRUCTURE_TYPE_FRAME_BOUNDARY_EXT);
     swapchains_choose_modes(device, &edited, &arena);
+    overlay_draw(device, queue, &edited, &arena);
     struct host_call call =
         host_call_begin(device, HOST_PRESENT, "vkQueuePresentKHR", info->swapchainCount);
     VkResult result = device_check(device, next(queue, &edited));
     host_call_stop(device, &call);
+    overlay_follow_present(device, queue, info, &edited, result);
     arena_reset(&arena);
 
     /* Even if the image is not shown, the frame's work is done. */

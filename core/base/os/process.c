@@ -31,7 +31,12 @@ bool os_watch_forks(void (*in_child)(void))
 void *os_library_hold(const void *function)
 {
     Dl_info found;
-    return dladdr(function, &found) ? dlopen(found.dli_fname, RTLD_LAZY | RTLD_NOLOAD) : NULL;
+    return dladdr(function, &found) ? os_library_hold_loaded(found.dli_fname) : NULL;
+}
+
+void *os_library_hold_loaded(const char *name)
+{
+    return dlopen(name, RTLD_LAZY | RTLD_NOLOAD);
 }
 
 void *os_library_function(void *library, const char *name)

@@ -15,8 +15,9 @@ void os_program_name(char *name, size_t size);
 bool os_watch_forks(void (*in_child)(void));
 
 /* Keeps the library that has this function loaded, even if the program closes it. NULL if the
- * function is in none, which the other two accept. */
+ * function is in none, which the last two accept. */
 void *os_library_hold(const void *function);
+void *os_library_hold_loaded(const char *name); /* the same by name; it loads nothing */
 void *os_library_function(void *library, const char *name);
 void os_library_release(void *library);
 

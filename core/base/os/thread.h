@@ -50,6 +50,12 @@ struct os_condition {
     pthread_cond_t variable;
 };
 
+/* For an initialiser, in place of os_condition_init. */
+#define OS_CONDITION_UNUSED                                                                        \
+    {                                                                                              \
+        PTHREAD_COND_INITIALIZER                                                                   \
+    }
+
 void os_condition_init(struct os_condition *condition);
 void os_condition_destroy(struct os_condition *condition);
 void os_condition_wait(struct os_condition *condition, struct os_lock *lock);
