@@ -13,7 +13,7 @@ test_packages=(
     "${demo_packages[@]}" binutils vulkan-validationlayers vulkan-tools xvfb xauth ffmpeg
     glmark2-x11 libgl1 libgl1-mesa-dri vkd3d-demos tmux chromium firefox-esr locales
     man-db mandoc bash-completion zsh
-    mangohud dpkg-dev file weston xdotool neverball
+    mangohud dpkg-dev file libx11-dev weston xdotool neverball
 )
 
 # Installs those of the named packages that are missing, after saying so.

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define MAX_CHARTS 3
 #define MIN_PLOT_ROWS 3
@@ -101,7 +102,10 @@ static void add_legend(struct panel *panel, int column, const struct chart *char
 
 static void add_bars(struct panel *panel, const struct chart *chart)
 {
-    int name_columns = (panel->columns - FIGURE_COLUMNS) * 2 / 3;
+    int name_columns = 0;
+    for (int i = 0; i < entry_count(chart); i++)
+        name_columns = GREATER(name_columns, (int)strlen(entry_at(chart, i).title));
+    name_columns = LESSER(name_columns, (panel->columns - FIGURE_COLUMNS) * 2 / 3);
     float width = (float)(panel->columns - FIGURE_COLUMNS - name_columns - 1);
     uint64_t longest_ns = greater(live_cost_ns(chart->series[0]), chart->other_ns);
     for (int i = 0; i < entry_count(chart); i++, panel->row++) {
@@ -259,8 +263,7 @@ static void add_lines(struct panel *panel, const struct chart *chart, int rows,
                         (float)(panel->row + rows) - 0.25F,
                         top_of_scale_ns(panel, frame_ns, scaling_queue), head->frame_count};
     picture_box(panel->picture, 0, plot.bottom - plot.height, plot.width, plot.height, INK_PLOT);
-    picture_text_before(panel->picture, panel->columns, panel->row, INK_DIM,
-                        figure_ms((uint64_t)plot.top_ns, 2).text);
+    panel_label_scale(panel, (uint64_t)plot.top_ns);
     if (panel->view[VIEW_CPU_LINE])
         picture_text_before(panel->picture, panel->columns, panel->row + 1, INK_TEXT, "frame");
     panel->row += rows;

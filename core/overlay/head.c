@@ -53,8 +53,7 @@ static void add_graph(struct panel *panel, const struct live_head *head)
                             rows, colours[bar]);
         }
     }
-    picture_text_before(panel->picture, panel->columns, panel->row, INK_DIM,
-                        figure_ms(top_ns, 1).text);
+    panel_label_scale(panel, top_ns);
     picture_text_before(panel->picture, panel->columns, panel->row + 1, INK_DIM, "frame");
     picture_text_before(panel->picture, panel->columns, panel->row + 2, INK_SKY, "GPU");
     panel->row += GRAPH_ROWS;

@@ -10,6 +10,7 @@
 #define DETAILED_COLUMNS 96
 #define MIN_COLUMNS 24
 #define MIN_ROWS 3
+#define ROWS_FOR_RULE 12 /* with fewer left, the timers get its row */
 #define PLAIN_LINE_PX 16 /* at a scale of 1 */
 #define AUTO_LINES 45    /* in the window's shorter side */
 
@@ -44,6 +45,9 @@ static void add_body(struct panel *panel)
     if (panel->live->window == WINDOW_CLOSED)
         panel_say(panel, INK_WARNING, "measuring has ended; these were its last frames");
     panel_add_head(panel);
+    if (panel->end_row - panel->row >= ROWS_FOR_RULE)
+        picture_box(panel->picture, 0, (float)panel->row++ + 0.5F, (float)panel->columns, 1.0F / 16,
+                    INK_GREY);
     if (panel->view[VIEW_TAB] == VIEW_TAB_TABLE)
         panel_add_table(panel);
     else

@@ -24,8 +24,16 @@ struct figure_text figure_ms(uint64_t ns, int decimals)
         uint64_t one = powers[decimals], steps = divide_rounded(ns, MILLISECOND_NS / one);
         int length = snprintf(figure.text, sizeof figure.text, "%" PRIu64 "%s%.*" PRIu64,
                               steps / one, decimals ? "." : "", decimals, steps % one);
-        if (length < FIGURE_COLUMNS)
+        if (length <= FIGURE_COLUMNS - 2)
             break;
     }
     return figure;
+}
+
+void panel_label_scale(const struct panel *panel, uint64_t top_ns)
+{
+    char label[32];
+    int decimals = top_ns < 10 * MILLISECOND_NS ? 2 : top_ns < 100 * MILLISECOND_NS;
+    snprintf(label, sizeof label, "%s ms", figure_ms(top_ns, decimals).text);
+    picture_text_before(panel->picture, panel->columns, panel->row, INK_DIM, label);
 }

@@ -28,6 +28,9 @@ struct figure_text {
 };
 struct figure_text figure_ms(uint64_t ns, int decimals);
 
+/* Labels the top of the plot that starts in the next row. */
+void panel_label_scale(const struct panel *panel, uint64_t top_ns);
+
 /* Its GPU time in a frame, or 0 if that is not known. */
 static inline uint64_t live_cost_ns(const struct live_timer *timer)
 {

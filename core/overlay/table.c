@@ -2,7 +2,7 @@
 #include "core/base/order.h"
 #include "core/overlay/parts.h"
 
-#define MAX_ROWS 20
+#define MAX_ROWS 14
 #define MIN_NAME_COLUMNS 20
 
 struct table_column {
@@ -87,7 +87,7 @@ void panel_add_table(struct panel *panel)
         for (int i = 0; i < count; i++) {
             uint64_t ns = *(const uint64_t *)((const char *)timer + columns[i].offset);
             picture_text_before(picture, name_columns + (i + 1) * FIGURE_COLUMNS, panel->row,
-                                colour, figure_ms(ns, 3).text);
+                                ns == BLANK ? INK_GREY : colour, figure_ms(ns, 3).text);
         }
         panel->row++;
     }

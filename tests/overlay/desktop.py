@@ -4,10 +4,20 @@ import shutil
 import subprocess
 import time
 
-from pixels import read_xwd
+from pixels import SKY, Image, read_xwd
 from vklap_test import LayerTest, driver
 
 PATIENCE_S = 30
+HEAD_PX = 8 + 5 * 16  # as far as the end of its graph
+
+# Each view, and something that it says.
+VIEWS = {
+    "table": "ms per frame GPU CPU",
+    "detailed": "mean last min max",
+    "bars": "ms per frame",
+    "pie": "%",
+    "lines": "%",
+}
 
 
 class DesktopTest(LayerTest):
@@ -61,3 +71,13 @@ class DesktopTest(LayerTest):
 
     def wait_for_output(self, process, text):
         return self.wait_for(process, lambda: process.read("stdout"), lambda out: text in out)
+
+    def step_through_views(self, process, *timers):
+        """Yields the screen in each view, which must show these timers, and then hides the panel."""
+        for view, words in VIEWS.items():
+            image = self.wait_for_text(process, f"vklap {view} shift+f7 view", " fps", words, *timers)
+            if view not in ("table", "detailed"):
+                self.assertIn(SKY, Image(image.panel().rows[HEAD_PX:]).colours(), view)
+            yield image
+            self.xdotool("key", "shift+F7")
+        self.wait_for_no_panel(process)

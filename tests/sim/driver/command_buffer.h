@@ -49,8 +49,9 @@ struct sim_command {
     struct sim_object *object;
     uint64_t recording; /* which one of a secondary */
     uint32_t first_query, query_count;
-    struct sim_buffer *buffer;
+    struct sim_buffer *buffer; /* a copy's target, or a draw's vertex buffer */
     VkDeviceSize offset, stride;
+    VkDeviceSize instance_bytes; /* what a draw reads of that buffer */
 };
 
 struct sim_command_pool {
@@ -83,6 +84,8 @@ struct sim_command_buffer {
         uint32_t views;
         VkRenderingFlags rendering_flags;
         VkShaderStageFlags graphics_stages;
+        struct sim_buffer *vertex_buffer;
+        uint32_t vertex_stride;
         const struct sim_query_pool *statistics; /* of the active query */
         bool statistics_in_pass;
     } scope;

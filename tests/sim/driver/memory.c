@@ -3,6 +3,7 @@
 #include "tests/sim/driver/clock.h"
 #include "tests/sim/driver/entry.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -128,6 +129,16 @@ unsigned char *sim_buffer_bytes(const struct sim_buffer *buffer, VkDeviceSize of
         !sim_check_alive(&memory->object) || !memory->bytes)
         return NULL;
     return memory->bytes + buffer->offset + offset;
+}
+
+void sim_save_instances(const struct sim_buffer *buffer, VkDeviceSize size)
+{
+    const unsigned char *bytes = sim_buffer_bytes(buffer, 0, size);
+    FILE *file = bytes ? fopen("instances.bin", "wbe") : NULL;
+    if (file) {
+        fwrite(bytes, 1, (size_t)size, file);
+        fclose(file);
+    }
 }
 
 const struct sim_entry sim_memory_entries[] = {

@@ -23,4 +23,8 @@ struct sim_buffer {
 unsigned char *sim_buffer_bytes(const struct sim_buffer *buffer, VkDeviceSize offset,
                                 VkDeviceSize size);
 
+/* Writes what a draw reads of its vertex buffer to ./instances.bin, in place of the last draw's.
+ * Needs the device's lock. */
+void sim_save_instances(const struct sim_buffer *buffer, VkDeviceSize size);
+
 #endif

@@ -2,6 +2,7 @@
 #include "tests/sim/driver/command_buffer.h"
 #include "tests/sim/driver/entry.h"
 
+SIM_DEFINE_STATELESS(view, ImageView)
 SIM_DEFINE_STATELESS(framebuffer, Framebuffer)
 SIM_DEFINE_DESTROY(destroy_render_pass, VkRenderPass)
 
@@ -76,6 +77,7 @@ static void end_per_tile(VkCommandBuffer handle, const VkPerTileEndInfoQCOM *inf
 #endif
 
 const struct sim_entry sim_pass_entries[] = {
+    SIM_LIFETIME(view, ImageView),
     SIM_LIFETIME(framebuffer, Framebuffer),
     SIM_LIFETIME(render_pass, RenderPass),
     SIM_CORE(vkCmdBeginRenderPass, begin_render_pass),

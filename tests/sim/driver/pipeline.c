@@ -52,8 +52,12 @@ static VkResult create_graphics(VkDevice device, VkPipelineCache cache, uint32_t
         out[i] = sim_create_pipeline(device, "vkCreateGraphicsPipelines", infos[i].flags,
                                      infos[i].pStages, infos[i].stageCount);
         sim_finish_pipeline(SIM_OBJECT(sim_pipeline, out[i]), infos[i].pNext);
+        const VkPipelineVertexInputStateCreateInfo *input = infos[i].pVertexInputState;
         if (!out[i])
             result = VK_ERROR_OUT_OF_DEVICE_MEMORY;
+        else if (input && input->vertexBindingDescriptionCount)
+            SIM_OBJECT(sim_pipeline, out[i])->vertex_stride =
+                input->pVertexBindingDescriptions->stride;
     }
     return result;
 }

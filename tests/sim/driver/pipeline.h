@@ -7,6 +7,7 @@
 struct sim_pipeline {
     struct sim_object object;
     VkShaderStageFlags stages;
+    uint32_t vertex_stride; /* of its first binding */
     VkPipelineCreateFlags flags;
 };
 

@@ -3,6 +3,7 @@
 #include "core/base/order.h"
 #include "tests/sim/driver/clock.h"
 #include "tests/sim/driver/drains.h"
+#include "tests/sim/driver/memory.h"
 #include "tests/sim/driver/public.h"
 #include "tests/sim/driver/query.h"
 
@@ -127,6 +128,8 @@ static bool take_effect(struct sim_queue *queue, const struct sim_command *comma
     case SIM_DRAW:
     case SIM_DISPATCH:
         sim_count_work(queue, command);
+        if (command->buffer)
+            sim_save_instances(command->buffer, command->instance_bytes);
         return true;
     case SIM_BARRIER:
         queue->can_overlap = false;

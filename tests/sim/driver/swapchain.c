@@ -68,6 +68,7 @@ static VkResult create_swapchain(VkDevice device, const VkSwapchainCreateInfoKHR
                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *out)
 {
     sim_log("present_mode %d", info->presentMode);
+    sim_log("image_usage %u", info->imageUsage);
     struct swapchain *swapchain = sim_create(device, "vkCreateSwapchainKHR", sizeof *swapchain, 0);
     *out = SIM_HANDLE(VkSwapchainKHR, swapchain);
     if (!swapchain)

@@ -1,6 +1,7 @@
 /* Commands that take time: one tick for each vertex, workgroup or byte. */
 #include "tests/sim/driver/command_buffer.h"
 #include "tests/sim/driver/entry.h"
+#include "tests/sim/driver/memory.h"
 #include "tests/sim/driver/pipeline.h"
 #include "tests/sim/driver/public.h"
 #include "tests/sim/driver/query.h"
@@ -14,15 +15,34 @@ static void work(VkCommandBuffer handle, enum sim_operation operation, uint64_t 
 
 static void bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipeline pipeline)
 {
-    if (point == VK_PIPELINE_BIND_POINT_GRAPHICS)
-        sim_commands(handle)->scope.graphics_stages = SIM_OBJECT(sim_pipeline, pipeline)->stages;
+    if (point != VK_PIPELINE_BIND_POINT_GRAPHICS)
+        return;
+    sim_commands(handle)->scope.graphics_stages = SIM_OBJECT(sim_pipeline, pipeline)->stages;
+    sim_commands(handle)->scope.vertex_stride = SIM_OBJECT(sim_pipeline, pipeline)->vertex_stride;
+}
+
+static void bind_vertex_buffers(VkCommandBuffer handle, uint32_t first, uint32_t count,
+                                const VkBuffer *buffers, const VkDeviceSize *offsets)
+{
+    sim_commands(handle)->scope.vertex_buffer = SIM_OBJECT(sim_buffer, buffers[0]);
+}
+
+/* For state that only shaders and pixels would show. */
+static void ignore_state(VkCommandBuffer handle)
+{
 }
 
 static void draw(VkCommandBuffer handle, uint32_t vertices, uint32_t instances,
                  uint32_t first_vertex, uint32_t first_instance)
 {
-    work(handle, SIM_DRAW, (uint64_t)vertices * instances,
-         sim_commands(handle)->scope.graphics_stages);
+    const struct sim_scope *scope = &sim_commands(handle)->scope;
+    sim_record(
+        sim_commands(handle),
+        (struct sim_command){.operation = SIM_DRAW,
+                             .ticks = (uint64_t)vertices * instances,
+                             .flags = scope->graphics_stages,
+                             .buffer = scope->vertex_buffer,
+                             .instance_bytes = (VkDeviceSize)scope->vertex_stride * instances});
 }
 
 static void draw_mesh(VkCommandBuffer handle, uint32_t x, uint32_t y, uint32_t z)
@@ -136,6 +156,10 @@ static void set_event(VkCommandBuffer handle, VkEvent event, VkPipelineStageFlag
 
 const struct sim_entry sim_work_entries[] = {
     SIM_CORE(vkCmdBindPipeline, bind_pipeline),
+    SIM_CORE(vkCmdBindVertexBuffers, bind_vertex_buffers),
+    {"vkCmdSetViewport", (PFN_vkVoidFunction)ignore_state, 0, NULL},
+    {"vkCmdSetScissor", (PFN_vkVoidFunction)ignore_state, 0, NULL},
+    {"vkCmdPushConstants", (PFN_vkVoidFunction)ignore_state, 0, NULL},
     SIM_CORE(vkCmdDraw, draw),
     SIM_CORE(vkCmdDispatch, dispatch),
     SIM_CORE(vkCmdDispatchIndirect, dispatch_indirect),

@@ -4,7 +4,7 @@
 
 static const char *const swapchain_names[] = {"0", "1", "2"};
 
-static VkSwapchainKHR create_swapchain(const char *name, VkPresentModeKHR mode, bool switches)
+static VkSwapchainKHR create_swapchain(const char *name, const struct line *line)
 {
     static const VkPresentModeKHR modes[] = {VK_PRESENT_MODE_FIFO_KHR,
                                              VK_PRESENT_MODE_IMMEDIATE_KHR};
@@ -15,17 +15,20 @@ static VkSwapchainKHR create_swapchain(const char *name, VkPresentModeKHR mode, 
         .sType = VK_STRUCTURE_TYPE_HEADLESS_SURFACE_CREATE_INFO_EXT};
     VK_CHECK(INSTANCE_FN(&player.gpu, vkCreateHeadlessSurfaceEXT)(player.gpu.instance,
                                                                   &surface_info, NULL, surface));
-    VkSwapchainCreateInfoKHR info = {.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
-                                     .pNext = switches ? &listed : NULL,
-                                     .surface = *surface,
-                                     .minImageCount = 1,
-                                     .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
-                                     .imageExtent = {8, 8},
-                                     .imageArrayLayers = 1,
-                                     .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
-                                     .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
-                                     .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
-                                     .presentMode = mode};
+    uint32_t side_px = line_option_number(line, "size", 8);
+    VkSwapchainCreateInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+        .pNext = line_has(line, "switches") ? &listed : NULL,
+        .flags = line_has(line, "protected") ? VK_SWAPCHAIN_CREATE_PROTECTED_BIT_KHR : 0,
+        .surface = *surface,
+        .minImageCount = 1,
+        .imageFormat = VK_FORMAT_B8G8R8A8_UNORM,
+        .imageExtent = {side_px, side_px},
+        .imageArrayLayers = 1,
+        .imageUsage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT,
+        .preTransform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
+        .compositeAlpha = VK_COMPOSITE_ALPHA_OPAQUE_BIT_KHR,
+        .presentMode = line_option_number(line, "mode", VK_PRESENT_MODE_FIFO_KHR)};
     VkSwapchainKHR swapchain;
     VK_CHECK(CALL(vkCreateSwapchainKHR, player.gpu.device, &info, NULL, &swapchain));
     return swapchain;
@@ -36,13 +39,11 @@ static VkSwapchainKHR *named_swapchain(const struct line *line)
     const char *name = line_argument(line, 0);
     VkSwapchainKHR *swapchain = (VkSwapchainKHR *)named("swapchain", name);
     if (!*swapchain)
-        *swapchain =
-            create_swapchain(name, line_option_number(line, "mode", VK_PRESENT_MODE_FIFO_KHR),
-                             line_has(line, "switches"));
+        *swapchain = create_swapchain(name, line);
     return swapchain;
 }
 
-/* acquire 0|1|2 SEMAPHORE [switches] */
+/* acquire 0|1|2 SEMAPHORE [switches] [size=N] */
 static void acquire(const struct line *line)
 {
     VkSwapchainKHR swapchain = *named_swapchain(line);
@@ -53,6 +54,7 @@ static void acquire(const struct line *line)
 }
 
 /* present 0|1|2 [frame=1] [mode=N] [wait=SEMAPHORE] [id=N | id2=N] [switches] [switch=N]
+ *               [size=N] [protected]
  * With `switches`, a new swapchain lets presents switch between FIFO and immediate. The chain has
  * vkd3d-proton's order. The image is in no layout, which only the simulated GPU forgives. */
 static void present(const struct line *line)
