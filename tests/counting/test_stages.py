@@ -85,6 +85,24 @@ class EarlyDepth(CountingTest):
         for found in self.draw("", pipelines):
             self.assertEqual(found, dict.fromkeys(pipelines, (fragments, 1)))
 
+    def test_alpha_to_coverage_from_a_command_or_another_library(self):
+        vertex, fragment = shader("cover.vert"), shader("late.frag")
+        library = "depth flags=0x800 parts"
+        for counts in self.play(
+            "libraries dynamic",
+            f"make whole {vertex} {fragment} depth dynamic",
+            f"make v {vertex} {library}=3",
+            f"make silent {fragment} {library}=4 no_samples + off {fragment},0=1 {library}=4",
+            f"make on {library}=8 coverage + commanded {library}=8 dynamic",
+            "make a with=v with=silent with=on",
+            "make b with=v with=off with=commanded",
+            "run whole size=9 dynamic",
+            "run a size=9",
+            "run b size=9 dynamic",
+        ):
+            late = {name: counts.stage(name, "frag").late_depth for name in ("whole", "a", "b")}
+            self.assertEqual(late, {"whole": 1, "a": 1, "b": 1})
+
     def test_counting_is_not_blamed_for_a_test_that_was_late_anyway(self):
         pipelines = {"depth": ("DEPTH", ""), "store": ("STORE", "")}
         for found in self.draw("stores", pipelines):

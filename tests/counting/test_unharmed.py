@@ -100,23 +100,23 @@ class Uncounted(CountingTest):
 
     def check_too_much(self, body, note, **settings):
         """The driver drops the body at once, as it hangs on a constant that is false."""
-        source = self.temporary_folder() / "large.comp"
+        source = self.temporary_folder() / "large.frag"
         source.write_text(
             "#version 450\nlayout(constant_id = 0) const bool wanted = false;\n"
-            f"void main() {{ for (int x = 0; x < 2; x++) if (wanted) {{ {body} }} }}"
+            "layout(location = 0) out vec4 color;\nvoid main() { color = vec4(1);\n"
+            f"for (int x = 0; x < 2; x++) if (wanted) {{ {body} }} }}"
         )
-        kernel = shader("count.comp")
-        steps = f"make a {kernel} + b {compile_glsl(source)}", "run a n=10", "run b"
+        vertex = shader("cover.vert")
+        steps = f"make a {vertex} {compile_glsl(source)}", "run a size=3"
         for counts in self.play("", *steps, settings=settings):
-            self.check_lines(counts.rows("a"), kernel)
-            self.assertEqual(counts.stage("b").count_note, note)
+            self.check_lines(counts.rows("a", "vert"), vertex)
+            self.assertEqual(counts.stage("a", "frag").count_note, note)
 
     def test_more_lines_than_the_memory_limit_holds(self):
         self.check_too_much("x = 1;\n" * 25000, "memory_limit", shaders_limit_mb=1)
 
-    def test_too_many_counters_in_a_loop(self):
-        cases = "".join(f"case {number}: x = {number}; break;" for number in range(8200))
-        self.check_too_much(f"switch (x) {{ {cases} }}", "too_large")
+    def test_too_many_counters_for_its_ways_to_end(self):
+        self.check_too_much("if (x == 5) discard;" * 300, "too_large")
 
 
 class Privacy(CountingTest):

@@ -1,6 +1,10 @@
 #version 460
 #extension GL_GOOGLE_include_directive : require
 // One fragment. Its helpers take the branch that it does not, and feed its derivatives.
+#ifdef MODEL
+#pragma use_vulkan_memory_model
+#extension GL_KHR_shader_subgroup_basic : require
+#endif
 #include "desk.glsl"
 layout(location = 0) out vec4 color;
 
@@ -14,4 +18,7 @@ void main()
     color.xy = dFdx(place);                     // 1: flops=2
     color.z = fwidth(place.y);                  // 1: flops=3
     color.w = texture(sampled, place).x;        // 1 in 1: image_reads=1
+#ifdef MODEL
+    color.w = gl_SubgroupInvocationID < gl_SubgroupSize ? 1.0 : 0.0;
+#endif
 }

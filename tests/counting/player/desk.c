@@ -85,6 +85,9 @@ static void open_device(void)
     ask(&options, given("libraries"), VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME,
         FEATURES(GraphicsPipelineLibraryFeaturesEXT, GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT,
                  .graphicsPipelineLibrary = VK_TRUE));
+    ask(&options, given("dynamic"), VK_EXT_EXTENDED_DYNAMIC_STATE_3_EXTENSION_NAME,
+        FEATURES(ExtendedDynamicState3FeaturesEXT, EXTENDED_DYNAMIC_STATE_3_FEATURES_EXT,
+                 .extendedDynamicState3AlphaToCoverageEnable = VK_TRUE));
     ask(&options, given("mesh"), VK_EXT_MESH_SHADER_EXTENSION_NAME,
         FEATURES(MeshShaderFeaturesEXT, MESH_SHADER_FEATURES_EXT, .taskShader = VK_TRUE,
                  .meshShader = VK_TRUE));

@@ -17,6 +17,10 @@ static const VkPipelineColorBlendStateCreateInfo blend = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
     .attachmentCount = 1,
     .pAttachments = &(const VkPipelineColorBlendAttachmentState){.colorWriteMask = 0xf}};
+static const VkPipelineDynamicStateCreateInfo dynamic_coverage = {
+    .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
+    .dynamicStateCount = 1,
+    .pDynamicStates = &(const VkDynamicState){VK_DYNAMIC_STATE_ALPHA_TO_COVERAGE_ENABLE_EXT}};
 
 /* The state that differs between orders. */
 struct state {
@@ -53,23 +57,24 @@ static VkGraphicsPipelineCreateInfo describe(const struct order *order, struct s
                   .depthWriteEnable = words_have(words, "depth"),
                   .depthCompareOp = VK_COMPARE_OP_LESS}};
     state->link.pNext = state->parts.flags ? (void *)&state->parts : &state->rendering;
-    return (VkGraphicsPipelineCreateInfo){.sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-                                          .pNext = state->link.libraryCount ? &state->link
-                                                                            : state->link.pNext,
-                                          .flags = order->flags,
-                                          .stageCount = order->stage_count,
-                                          .pStages = order->stage_count ? order->stages : NULL,
-                                          .pVertexInputState = &no_inputs,
-                                          .pInputAssemblyState = &state->assembly,
-                                          .pTessellationState = &tessellation,
-                                          .pViewportState = &viewport,
-                                          .pRasterizationState = &rasterization,
-                                          .pMultisampleState = &state->samples,
-                                          .pDepthStencilState = &state->depth,
-                                          .pColorBlendState = &blend,
-                                          .layout = desk.layout,
-                                          .basePipelineHandle = order->base,
-                                          .basePipelineIndex = order->base_index};
+    return (VkGraphicsPipelineCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .pNext = state->link.libraryCount ? &state->link : state->link.pNext,
+        .flags = order->flags,
+        .stageCount = order->stage_count,
+        .pStages = order->stage_count ? order->stages : NULL,
+        .pVertexInputState = &no_inputs,
+        .pInputAssemblyState = &state->assembly,
+        .pTessellationState = &tessellation,
+        .pViewportState = &viewport,
+        .pRasterizationState = &rasterization,
+        .pMultisampleState = words_have(words, "no_samples") ? NULL : &state->samples,
+        .pDepthStencilState = &state->depth,
+        .pColorBlendState = &blend,
+        .pDynamicState = words_have(words, "dynamic") ? &dynamic_coverage : NULL,
+        .layout = desk.layout,
+        .basePipelineHandle = order->base,
+        .basePipelineIndex = order->base_index};
 }
 
 void graphics_make(const struct order *orders, uint32_t count, VkPipeline *pipelines)

@@ -11,9 +11,11 @@
  *         parts=N, with=NAME                   the parts of a graphics library; a library to link
  *         inline, feedback, deferred           ways to make a pipeline
  *         depth, coverage                      turn on the depth test and alpha to coverage
+ *         dynamic, no_samples                  leave the latter to the run, or to another library
  *         object, save=FILE, load=FILE         a shader object, and its binary
  *     run NAME [with=NAME] [size=N] [n=N]      one submit of N workgroups, vertices or rays; only a
- *                                              draw is waited for. `with` binds a second object
+ *                                              draw is waited for. `with` binds a second object,
+ *                                              and `dynamic` turns on alpha to coverage
  *     again [size=N]                           submits the last run again, as N batches of one call
  *     hold, release                            runs between these wait on a timeline semaphore
  *     wait                                     for the queue to be idle
@@ -64,6 +66,8 @@ static void bind(const struct product *product, VkPipelineBindPoint point,
         object_bind(last_run, product, words);
     if (words_value(words, "with="))
         object_bind(last_run, product_named(words_value(words, "with=")), words);
+    if (words_have(words, "dynamic"))
+        CALL(vkCmdSetAlphaToCoverageEnableEXT, last_run, VK_TRUE);
     vkCmdBindDescriptorSets(last_run, point, desk.layout, 0, 1, &desk.set, 0, NULL);
     struct pushed pushed = {.n = words_number(words, "n=", 0), .address = desk.values.address};
     vkCmdPushConstants(last_run, desk.layout, VK_SHADER_STAGE_ALL, 0, sizeof pushed, &pushed);
