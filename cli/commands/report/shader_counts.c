@@ -83,6 +83,9 @@ void shader_counts_print(struct sheet *sheet, const struct view *view)
     table_free(&table);
 
     char *remark = reasons ? must_format("Some counts are unknown, as %s.", reasons) : NULL;
+    if (view->rows_cut > 0)
+        must_append(&remark, " ", "--top leaves out %s row%s.", show_count(view->rows_cut).text,
+                    plural(view->rows_cut));
     sheet_remark(sheet, remark);
     free(remark);
     free(reasons);

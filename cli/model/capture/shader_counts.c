@@ -288,6 +288,8 @@ static const char *explain_no_time(struct loader *loader, size_t index)
         return "the run has no timed capture; 'vklap run --annotate' makes one";
     if (!loader->given->coverage.is_complete)
         return "the timed run is still going, or was killed";
+    if (loader->counts->why_not_whole)
+        return loader->counts->why_not_whole;
     if (!loader->given_timers_are_whole || !loader->counted_timers_are_whole)
         return "some work has no timer of its pipeline";
     if (match == NO_PIPELINE || loader->given_work[match].places == 0)
