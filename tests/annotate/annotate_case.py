@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+import shutil
 import struct
+import subprocess
 import sys
 
 from synthetic import Shader, Synthetic, block, pipeline, write_csv
@@ -14,6 +16,7 @@ from command import MS, CommandTest, flowed
 
 __all__ = ["MS", "AnnotateTest", "flowed"]
 
+SHADERS = SOURCE / "tests/annotate/shaders"
 OP_SOURCE_CONTINUED, OP_SOURCE, OP_STRING = 2, 3, 7
 OP_EXT_INST_IMPORT, OP_EXT_INST, OP_CAPABILITY = 11, 12, 17
 GLSLANG = 8
@@ -29,6 +32,13 @@ void main() {
     result = sum;
 }
 """
+
+
+def compile_glsl(source, folder, *switches):
+    compiler = shutil.which("glslangValidator") or "glslang"
+    path = folder / f"{source.stem}.spv"
+    subprocess.run([compiler, "--quiet", "-V", *switches, "-o", path, source], check=True)
+    return path
 
 
 def instruction(opcode, *operands):
@@ -92,11 +102,12 @@ def run_of(*work, allocated_bytes=None, **facts):
     return capture
 
 
-def keep_peaks(home, **per_second):
+def keep_peaks(home, facts=None, **per_second):
     """Unless given: 1,000 GFLOP/s, 500 G integer and 250 G special operations, and 100 GB/s."""
     rates = {"fp32_flops": 10**12, "integer_ops": 5 * 10**11, "special_ops": 25 * 10**10}
     rates |= dict.fromkeys(("read_bytes", "write_bytes", "copy_bytes"), 10**11) | per_second
     device = DEVICE | {"device": "Scripted GPU", "driver_info": "1.0"}
+    device = {key: (facts or device)[key] for key in device}
     rows = [{"peak": name, "per_second": rate} | device for name, rate in rates.items()]
     (home / ".cache/vklap").mkdir(parents=True, exist_ok=True)
     write_csv(home / ".cache/vklap/peaks.csv", list(rows[0]), rows)

@@ -1,13 +1,8 @@
 """From GLSL, through glslang, the layer and a real driver, to counts beside the right lines."""
 
-import shutil
-import subprocess
-from pathlib import Path
-
-from annotate_case import AnnotateTest
+from annotate_case import SHADERS, AnnotateTest, compile_glsl
 from vklap_test import program
 
-SHADERS = Path(__file__).parent / "shaders"
 WORKGROUPS, ROUNDS = 4, 10
 INVOCATIONS = 64 * WORKGROUPS
 TAKEN = INVOCATIONS // 4
@@ -24,11 +19,8 @@ EXPECTED = {
 
 class Compiled(AnnotateTest):
     def count(self, shaders, *switches):
-        path = self.root / "flawed.spv"
-        compiler = shutil.which("glslangValidator") or "glslang"
-        command = [compiler, "--quiet", "-V", *switches, "-o", path, SHADERS / "flawed.comp"]
-        subprocess.run(command, check=True)
-        command = program("run_module", path, WORKGROUPS, ROUNDS)
+        path = compile_glsl(SHADERS / "flawed.comp", self.root, *switches)
+        command = program("run_module", path, WORKGROUPS, ROUNDS, 1, 1)
         run = self.launch(command, validation=True, settings={"shaders": shaders})
         self.input = run.capture.folder
 

@@ -34,6 +34,7 @@ class Ranking(AnnotateTest):
         self.assertNotIn("GPU time", output)
         self.assertIn("vklap run --annotate", output)
         self.assertIn(f"vklap annotate {self.input} --name large\n", output)
+        self.assertIn("--name large --source .\n", self.annotate("--source", "."))
 
     def test_by_time_where_it_is_known(self):
         self.paired(*self.three())
@@ -106,7 +107,7 @@ class Lines(AnnotateTest):
         )
         self.assertEqual([row["source"] for row in rows], BLUR.splitlines()[2:8])
         self.assertEqual({row["file"] for row in rows}, {"blur.comp"})
-        self.assertEqual(float(rows[2]["work_pct"]), round(100 * 1920 / 2624, 2))
+        self.assertEqual(float(rows[2]["work_pct"]), round(100 * 1920 / 2624, 6))
         self.assertEqual(len(self.csv("--name", "blur", "--all")), 9)
 
     def test_the_table(self):
@@ -152,6 +153,12 @@ class Lines(AnnotateTest):
         self.counted(kernel("long", rows, spirv=with_text(text)))
         self.assertEqual(self.shown(), list(range(248, 253)))
         self.assertRegex(self.annotate("--name", "long"), r"24.7% +:  \(247 lines\)")
+
+    def test_a_long_file_with_even_work_shows_its_hottest_lines(self):
+        text = "".join(f"code_{line}\n" for line in range(1, 501))
+        rows = [at(line, 1, 1, flops=line) for line in range(1, 501)]
+        self.counted(kernel("long", rows, spirv=with_text(text)))
+        self.assertEqual(self.shown(), list(range(489, 501)))
 
     def test_code_with_no_line_is_not_lost(self):
         self.counted(

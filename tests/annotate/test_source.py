@@ -2,9 +2,7 @@
 
 import os
 import re
-import shutil
 import subprocess
-from pathlib import Path
 
 from annotate_case import (
     BLUR,
@@ -13,9 +11,11 @@ from annotate_case import (
     OP_SOURCE,
     OP_SOURCE_CONTINUED,
     OP_STRING,
+    SHADERS,
     AnnotateTest,
     at,
     blur_rows,
+    compile_glsl,
     flowed,
     instruction,
     kernel,
@@ -23,7 +23,6 @@ from annotate_case import (
     with_text,
 )
 
-SHADERS = Path(__file__).parent / "shaders"
 DEBUG_SOURCE, DEBUG_SOURCE_CONTINUED = 35, 102
 
 
@@ -37,12 +36,10 @@ class FromTheModule(AnnotateTest):
 
     def test_what_glslang_embeds(self):
         """For Vulkan 1.0 it puts comments before the text."""
-        compiler = shutil.which("glslangValidator") or "glslang"
-        for options in ("-g", "vulkan1.0"), ("-gVS", "vulkan1.0"), ("-g", "vulkan1.2"):
-            with self.subTest(options):
-                path = self.root / "out.spv"
-                command = [compiler, "--quiet", "-V", options[0], "--target-env", options[1]]
-                subprocess.run([*command, "-o", path, SHADERS / "renumbered.comp"], check=True)
+        for switch, target in ("-g", "vulkan1.0"), ("-gVS", "vulkan1.0"), ("-g", "vulkan1.2"):
+            with self.subTest(switch=switch, target=target):
+                source = SHADERS / "renumbered.comp"
+                path = compile_glsl(source, self.root, switch, "--target-env", target)
                 listing = subprocess.check_output(["spirv-dis", path], text=True)
                 main, twice, other = (
                     int(re.search(f'%(\\d+) = OpString "[^"\n]*/{name}"', listing)[1])

@@ -91,7 +91,7 @@ static void write_answer(const struct annotation *annotation, const struct liste
     else if (listed)
         print_listed_pipeline(listed, options->shows_all);
     else
-        print_ranking(annotation, options->input, options->shows_all);
+        print_ranking(annotation, options->input, options->source, options->shows_all);
 }
 
 static bool answer(const struct annotation *annotation, const struct source_folder *folder,
@@ -123,8 +123,6 @@ int annotate_command(int argc, char **argv)
         return line.status;
     if (options.name && !*options.name)
         return usage_error("annotate", "--name: give a row of 'vklap annotate'");
-    if (options.source && !options.name)
-        return usage_error("annotate", "--source goes with --name");
     options.input = line.operands[0];
     struct source_folder *folder = options.source ? source_folder_open(options.source) : NULL;
     if (options.source && !folder)

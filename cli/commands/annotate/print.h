@@ -5,8 +5,9 @@
 #include "cli/model/annotation/listing.h"
 #include "cli/support/sheet.h"
 
-/* `input` is as the user gave it, or NULL. */
-void print_ranking(const struct annotation *annotation, const char *input, bool shows_all);
+/* `input` and `source` are as the user gave them, or NULL. They go into the next command. */
+void print_ranking(const struct annotation *annotation, const char *input, const char *source,
+                   bool shows_all);
 
 void print_listed_pipeline(const struct listed_pipeline *listed, bool shows_all);
 

@@ -10,26 +10,17 @@
 static void print_hottest(struct sheet *sheet, const struct annotation *annotation,
                           const struct listing *listing)
 {
-    const struct listed_line *hottest[HOTTEST_LINES] = {0};
-    for (size_t i = 0; i < listing->lines.count; i++) {
-        const struct listed_line *line = &listing->lines.items[i];
-        for (size_t rank = 0; rank < HOTTEST_LINES && line && line->share > 0; rank++) {
-            if (!hottest[rank] || line->share > hottest[rank]->share) {
-                const struct listed_line *displaced = hottest[rank];
-                hottest[rank] = line;
-                line = displaced;
-            }
-        }
-    }
+    const struct listed_line *hottest[HOTTEST_LINES];
+    size_t count = listing_hottest(listing, hottest, HOTTEST_LINES);
     char *text = NULL;
-    for (size_t rank = 0; rank < HOTTEST_LINES && hottest[rank]; rank++) {
+    for (size_t rank = 0; rank < count; rank++) {
         const struct shader_count_row *row = &hottest[rank]->row;
         char *place =
             known(row->block) ? place_in_words(annotation, row) : must_strdup("code with no line");
         must_append(&text, ", ", "%s (%s)", place, show_percent(hottest[rank]->share).text);
         free(place);
     }
-    if (hottest[1])
+    if (count > 1)
         sheet_line(sheet, STYLE_BOLD, "Hottest", "%s", text);
     free(text);
 }

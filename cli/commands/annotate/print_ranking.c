@@ -144,20 +144,25 @@ static void print_table(const struct annotation *annotation, size_t count, bool 
     names_free(&footnotes.numbers);
 }
 
+static void append_argument(char **command, const char *option, const char *value)
+{
+    char *word = value ? text_shell_word(value) : NULL;
+    if (word)
+        must_append(command, " ", "%s%s", option, word);
+    free(word);
+}
+
 static void print_next_command(struct sheet *sheet, const struct annotation *annotation,
-                               const char *input)
+                               const char *input, const char *source)
 {
     const struct annotated_pipeline *first = annotation->pipelines.items;
     while (first->work == 0)
         if (++first == annotation->pipelines.items + annotation->pipelines.count)
             return;
     char *command = must_strdup("vklap annotate");
-    const char *words[] = {input, "--name", name_that_chooses(annotation, first)};
-    for (size_t i = input ? 0 : 1; i < COUNT_OF(words); i++) {
-        char *word = text_shell_word(words[i]);
-        must_append(&command, " ", "%s", word);
-        free(word);
-    }
+    append_argument(&command, "", input);
+    append_argument(&command, "--name ", name_that_chooses(annotation, first));
+    append_argument(&command, "--source ", source);
     char *printable = text_printable(command);
     sheet_gap(sheet);
     printf("Line by line: %s\n", printable);
@@ -165,7 +170,8 @@ static void print_next_command(struct sheet *sheet, const struct annotation *ann
     free(command);
 }
 
-void print_ranking(const struct annotation *annotation, const char *input, bool shows_all)
+void print_ranking(const struct annotation *annotation, const char *input, const char *source,
+                   bool shows_all)
 {
     struct sheet sheet = {.out = stdout, .has_begun = true};
     if (annotation->pipelines.count == 0) {
@@ -183,5 +189,5 @@ void print_ranking(const struct annotation *annotation, const char *input, bool 
     for (size_t i = 0; i < annotation->caveats.count; i++)
         sheet_remark(&sheet, annotation->caveats.items[i]);
     if (annotation->pipelines.count > 0)
-        print_next_command(&sheet, annotation, input);
+        print_next_command(&sheet, annotation, input, source);
 }

@@ -114,8 +114,8 @@ static void find_idle_start(struct annotated_stage *stage)
     if (known(size_product(size)))
         must_append(&text, " ", "of %" PRIu64 "x%" PRIu64 "x%" PRIu64, size[0], size[1], size[2]);
     must_append(&text, " ",
-                "does not fill its subgroups: only %s of the lanes are ever in use. A size along x "
-                "that is a multiple of the subgroup's would.",
+                "does not fill its subgroups: only %s of the lanes are ever in use. Make its size "
+                "along x a multiple of the subgroup size.",
                 show_percent(lane_use).text);
     add_finding(stage, "workgroup", NULL, text);
 }

@@ -7,6 +7,7 @@
 #define LONG_LINES 100
 #define CONTEXT_LINES 2
 #define NOTABLE_SHARE 0.01
+#define HOTTEST_LINES 10 /* are shown if no line has that share */
 
 /* A fold takes a line itself, so one of fewer lines than this saves too little. */
 #define LEAST_FOLDED_LINES 3
@@ -47,6 +48,10 @@ static size_t fold_to(struct listing *listing, const struct annotated_stage *sta
         if (shows_all_that_ran ? or_zero(lines[i].row.executions) > 0
                                : is_notable(&lines[i], stage))
             unfold_around(listing, i);
+    const struct listed_line *hottest[HOTTEST_LINES];
+    for (size_t rank = listing_hottest(listing, hottest, HOTTEST_LINES); rank-- > 0;)
+        if (hottest[0]->share < NOTABLE_SHARE)
+            unfold_around(listing, (size_t)(hottest[rank] - lines));
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (lines[first].is_folded && end < count && lines[end].is_folded)
             end++;

@@ -1,9 +1,9 @@
 #include "cli/model/annotation/json.h"
 
-/* To two decimals. */
+/* Six decimals hide the errors of arithmetic, and leave the rounding to whoever shows it. */
 static void write_percent(struct records *row, const char *name, double share)
 {
-    records_real(row, name, round(1e4 * share) / 100);
+    records_real(row, name, round(1e8 * share) / 1e6);
 }
 
 static void write_costs(struct records *row, const uint64_t costs[SHADER_COST_COUNT])
@@ -100,6 +100,12 @@ static void write_line(struct records *row, const struct annotation *annotation,
     records_end_row(row);
 }
 
+bool line_is_chosen(const struct listed_line *line, enum line_choice choice)
+{
+    return line_has_code(line) || choice == LINES_ALL ||
+           (choice == LINES_WITH_CODE_OR_UNFOLDED && !line->is_folded);
+}
+
 void listed_pipeline_write_lines(struct records *rows, const struct listed_pipeline *listed,
                                  enum line_choice choice)
 {
@@ -111,8 +117,7 @@ void listed_pipeline_write_lines(struct records *rows, const struct listed_pipel
         const struct listing *listing = &listed->listings[stage];
         for (size_t i = 0; i < listing->lines.count; i++) {
             const struct listed_line *line = &listing->lines.items[i];
-            if (line_has_code(line) || choice == LINES_ALL ||
-                (choice == LINES_WITH_CODE_OR_UNFOLDED && !line->is_folded))
+            if (line_is_chosen(line, choice))
                 write_line(rows, listed->annotation, &listed->pipeline->stages.items[stage], line);
         }
     }

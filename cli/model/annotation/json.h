@@ -17,6 +17,8 @@ enum line_choice {
     LINES_ALL,
 };
 
+bool line_is_chosen(const struct listed_line *line, enum line_choice choice);
+
 /* A row for each line, to CSV or to a list of JSON. */
 void listed_pipeline_write_lines(struct records *rows, const struct listed_pipeline *listed,
                                  enum line_choice choice);

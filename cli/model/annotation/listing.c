@@ -231,6 +231,23 @@ void listed_pipeline_free(struct listed_pipeline *listed)
     free(listed->listings);
 }
 
+size_t listing_hottest(const struct listing *listing, const struct listed_line **hottest,
+                       size_t most)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < listing->lines.count; i++) {
+        const struct listed_line *line = &listing->lines.items[i];
+        if (!(line->share > 0) || (count == most && line->share <= hottest[most - 1]->share))
+            continue;
+        count = lesser(count + 1, most);
+        size_t rank = count - 1;
+        for (; rank > 0 && hottest[rank - 1]->share < line->share; rank--)
+            hottest[rank] = hottest[rank - 1];
+        hottest[rank] = line;
+    }
+    return count;
+}
+
 bool lines_are_together(const struct listed_line *a, const struct listed_line *b)
 {
     if (has_line(&a->row) != has_line(&b->row))

@@ -41,6 +41,10 @@ struct listed_pipeline listed_pipeline_make(const struct annotation *annotation,
                                             const struct source_folder *folder);
 void listed_pipeline_free(struct listed_pipeline *listed);
 
+/* Finds up to `most` lines with the most work, the hottest first. Returns how many. */
+size_t listing_hottest(const struct listing *listing, const struct listed_line **hottest,
+                       size_t most);
+
 /* Whether the two are under one heading: in one file, or with no lines in one function. */
 bool lines_are_together(const struct listed_line *a, const struct listed_line *b);
 

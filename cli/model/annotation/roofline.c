@@ -94,8 +94,9 @@ static void judge_memory(struct roofline *roofline, const struct roofline_input 
     const char *doubt = doubt_about_memory(input, buffer_bytes);
     if (roofline->share[ROOF_MEMORY] > MOST_SHARE) {
         roofline->bound = "caches";
-        roofline->verdict = must_format(
-            "Caches serve the bytes: it asks for them at %s of the memory peak.", share.text);
+        roofline->verdict = must_format("Caches serve the bytes, unless the driver removed the "
+                                        "accesses: it asks for them at %s of the memory peak.",
+                                        share.text);
     } else if (sign) {
         roofline->bound = "caches";
         roofline->verdict = must_format(
@@ -139,7 +140,8 @@ static void explain_neither(struct roofline *roofline, const struct roofline_inp
                     show_amount(1e9 * image_accesses(input) / (double)input->gpu_ns).text);
     double warm_up = known_ratio(input->warm_up_ns, input->gpu_ns);
     if (warm_up >= NOTABLE_WARM_UP)
-        must_append(text, " ", "Warm-up in its first call is %s of the time.",
+        must_append(text, " ",
+                    "Warm-up in its first call is %s of the time, so measure a longer run.",
                     show_percent(warm_up).text);
 }
 
