@@ -1,12 +1,13 @@
 // The page of one capture.
 
-/** @import {CapturePage, Counter, Detail} from "./data.js" */
+/** @import {Annotation, CapturePage, Counter, Detail} from "./data.js" */
 import { readData } from "./data.js";
 import { element, remark, table } from "./dom.js";
 import { amount, count } from "./format.js";
 import { Jump, showTypicalWork } from "./jump.js";
 import { captureModel } from "./model.js";
 import { showOccupancy } from "./occupancy.js";
+import { ShaderView } from "./shader_view.js";
 import { addSections, beginPage, listPanel, panel } from "./shell.js";
 import { Remembered } from "./storage.js";
 import { isCompileOnly, showSummary } from "./summary.js";
@@ -83,6 +84,16 @@ export function showCapture(page) {
         return timeline;
     });
 
+    const annotation = /** @type {Annotation | null} */ (readData("annotation"));
+    const shaders = annotation && new ShaderView(annotation, timers, jump);
+    jump.toShader = (timer) => {
+        const pipeline = shaders?.find(timer.pipeline_id);
+        if (!pipeline) return false;
+        select("shaders");
+        shaders?.reveal(pipeline);
+        return true;
+    };
+
     /** @param {HTMLElement} parent */
     function showTimeline(parent) {
         const detail = /** @type {Detail} */ (readData("detail"));
@@ -106,6 +117,7 @@ export function showCapture(page) {
     const sections = {
         timers: ["Timers", showTimers],
         timeline: ["Timeline", showTimeline],
+        ...(shaders && { shaders: ["Shaders", (parent) => shaders.build(parent)] }),
         occupancy: ["Occupancy", (parent) => showOccupancy(parent, page.shaders)],
         unmeasured: [`Unmeasured (${gaps})`, (parent) => showUnmeasured(parent, page)],
         facts: ["Capture", (parent) => showFacts(parent, page)],
@@ -116,6 +128,7 @@ export function showCapture(page) {
     /** @type {Record<string, unknown>} */
     const contents = {
         timeline: timers.length && !report.capture.imported_from,
+        shaders,
         occupancy: page.shaders.length,
         unmeasured: gaps,
         facts: true,

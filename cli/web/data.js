@@ -205,6 +205,40 @@
  */
 
 /**
+ * This and the next two hold the JSON of `vklap annotate`, which docs/annotate.md describes.
+ * @typedef {"executions" | "lane_use_pct" | "work_pct" | "flops" | "integer_ops" | "special_ops"
+ *     | "buffer_read_bytes" | "buffer_write_bytes" | "shared_access_bytes" | "image_reads"
+ *     | "image_writes" | "atomics" | "barriers"} CountName
+ * @typedef {"gflops_per_s" | "integer_gops_per_s" | "special_gops_per_s" | "gb_per_s"
+ *     | "flops_peak_pct" | "integer_peak_pct" | "special_peak_pct" | "memory_peak_pct"} RateName
+ * @typedef {Record<CountName | RateName | "gpu_ns" | "busy_lanes_pct", Maybe>
+ *     & Record<"title" | "hash" | "stage" | "findings" | "note", string>
+ *     & Record<"bound" | "verdict" | "why_no_rates", string>
+ *     & {shader: number, pipeline_ids: Maybe[]}} CountedShader
+ * @typedef {Record<CountName | "line" | "loop" | "block" | "hot", Maybe>
+ *     & Record<"file" | "function" | "source", string> & {shader: number}} CountedLine
+ */
+
+/**
+ * @typedef {object} Listing one pipeline's
+ * @property {string} title
+ * @property {string} hash
+ * @property {{shader: number, text: string}[]} findings
+ * @property {{shader: number, text: string}[]} remarks
+ * @property {CountedLine[]} lines
+ */
+
+/**
+ * A page has this only if its run counted inside the shaders.
+ * @typedef {object} Annotation
+ * @property {boolean} has_source
+ * @property {CountedShader[]} shaders
+ * @property {Record<string, Maybe>} peaks
+ * @property {{text: string}[]} caveats
+ * @property {Listing[]} listings of as many pipelines as there was room for
+ */
+
+/**
  * @typedef {object} DiffRow
  * @property {string} title
  * @property {"frame" | "call" | "run"} per

@@ -1,4 +1,4 @@
-// Goes from a figure anywhere on the page to its place in the timeline.
+// Goes from a figure anywhere on the page to its place in the timeline, or to its shaders.
 
 /** @import {Stall} from "./data.js" */
 /** @import {Model, Slice} from "./model.js" */
@@ -47,6 +47,8 @@ export class Jump {
     /** @param {() => Timeline} open shows the timeline */
     constructor(open) {
         this.open = open;
+        /** @type {(timer: Timer) => boolean} shows a pipeline's counts, if the page has them */
+        this.toShader = () => false;
     }
 
     /**
@@ -80,8 +82,13 @@ export class Jump {
         );
     }
 
-    /** @param {Timer} timer whose median call to show */
+    /** @param {Timer} timer */
     toTimer(timer) {
+        if (timer.kind !== "pipeline" || !this.toShader(timer)) this.toCall(timer);
+    }
+
+    /** @param {Timer} timer whose median call to show */
+    toCall(timer) {
         const { name, above } = timer;
         /** @param {Slice} slice */
         const test = (slice) =>

@@ -73,14 +73,16 @@ static bool read_trace(struct page *page, struct contents *contents)
 }
 
 bool page_of_capture(struct page *page, const struct capture *capture,
-                     const struct view_options *options, const struct layout *layout)
+                     const struct view_options *options, const struct layout *layout,
+                     const struct source_request *source)
 {
     struct contents contents = {0};
     bool succeeded = report_by_timer(&contents.report, capture, options) &&
                      report_explain_hitches(&contents.report, contents.report.hitches.count) &&
                      overview_read(&contents.overview, &contents.report.scope) &&
                      read_trace(page, &contents) &&
-                     timeline_write(contents.timeline, page, &contents.overview);
+                     timeline_write(contents.timeline, page, &contents.overview) &&
+                     page_annotation_write(page, capture, source);
     if (succeeded)
         write_contents(page, &contents, layout);
     timeline_free(contents.timeline);

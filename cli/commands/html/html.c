@@ -17,7 +17,8 @@
 struct html_options {
     char **inputs;
     int input_count;
-    const char *output;
+    const char *output, *source_folder;
+    bool with_source;
     struct view_options view;
 };
 
@@ -29,6 +30,10 @@ static const struct command_option html_options[] = {
     GROUP_OPTION(AT(view)),
     KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
+    {"with-source", NULL, "Put the source text of counted shaders in the page", option_set_flag,
+     AT(with_source), .heading = "Shaders"},
+    {"source", "DIR", "The same, and look beneath DIR for text that the capture lacks",
+     option_set_text, AT(source_folder), .completion = COMPLETE_FOLDERS},
     {0},
 };
 
@@ -37,7 +42,8 @@ const struct syntax html_syntax = {
     .summary = "Write a web page with charts and a timeline",
     .forms = "[INPUT] [OPTIONS]\nBASE NEW [OPTIONS]",
     .description = "Writes one web page that opens offline: the answer, the timers as a table and "
-                   "charts, a timeline and occupancy. INPUT is as for 'vklap report', or a Kanata "
+                   "charts, a timeline, occupancy and shader counts. INPUT is as for 'vklap "
+                   "report', or a Kanata "
                    "log. With BASE and NEW, the page shows what 'vklap diff' finds.",
     .options = html_options,
     .operands = COMPLETE_FILES,
@@ -73,6 +79,20 @@ static bool may_replace(const char *path)
     return false;
 }
 
+static bool write_capture(struct page *page, const char *input, const struct html_options *options,
+                          const struct layout *layout)
+{
+    struct source_folder *folder = NULL;
+    if (options->source_folder && !(folder = source_folder_open(options->source_folder)))
+        return false;
+    const struct source_request source = {options->with_source || folder, folder};
+    const struct capture *capture = input_load(input);
+    bool succeeded = capture && page_of_capture(page, capture, &options->view, layout, &source);
+    capture_free(capture);
+    source_folder_free(folder);
+    return succeeded;
+}
+
 static bool write_data(struct page *page, const struct html_options *options,
                        const struct layout *layout)
 {
@@ -85,10 +105,7 @@ static bool write_data(struct page *page, const struct html_options *options,
         usage_error("html", "a Kanata log has no frames or times to choose from");
         return false;
     }
-    const struct capture *capture = input_load(input);
-    bool succeeded = capture && page_of_capture(page, capture, &options->view, layout);
-    capture_free(capture);
-    return succeeded;
+    return write_capture(page, input, options, layout);
 }
 
 static bool write_page(const struct html_options *options, const struct layout *layout)
