@@ -5,13 +5,11 @@
 #include "core/base/os/clock.h"
 #include "core/shader/counting/rewriter.h"
 #include "core/shader/spirv_words.h"
-#include "tests/support/program.h"
+#include "tests/support/spirv_file.h"
 
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
-
-#define MAX_BYTES (16 << 20)
 
 static uint64_t total_bytes, total_ns;
 
@@ -36,12 +34,11 @@ static void rewrite(const struct count_request *request, unsigned long rounds, c
 
 int main(int argc, char **argv)
 {
-    static uint32_t code[MAX_BYTES / sizeof(uint32_t)];
     for (int i = 2; i < argc; i++) {
-        FILE *file = fopen(argv[i], "rb");
-        REQUIRE(file);
-        size_t bytes = fread(code, 1, sizeof code, file);
-        REQUIRE(fclose(file) == 0 && spirv_has_header(code, bytes));
+        struct spirv module = spirv_from_file(argv[i]);
+        const uint32_t *code = module.words;
+        size_t bytes = module.size_bytes;
+        REQUIRE(spirv_has_header(code, bytes));
         unsigned entries = 0;
         for (struct spirv_instruction at = spirv_start(code, bytes); spirv_next(&at);) {
             if (at.opcode != SpvOpEntryPoint)
@@ -52,6 +49,7 @@ int main(int argc, char **argv)
                                             .has_subgroups = true};
             rewrite(&request, strtoul(argv[1], NULL, 10), path);
         }
+        free((void *)code);
     }
     printf("%" PRIu64 " %" PRIu64 "\n", total_bytes, total_ns);
     return 0;

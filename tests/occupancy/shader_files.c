@@ -1,8 +1,9 @@
 #include "tests/occupancy/shader_files.h"
 
+#include "tests/support/spirv_file.h"
+
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static VkShaderStageFlagBits stage_of(const char *path)
 {
@@ -13,18 +14,6 @@ static VkShaderStageFlagBits stage_of(const char *path)
         if (strcmp(ending, endings[i]) == 0)
             return 1U << i;
     fail("%s names no stage", path);
-}
-
-static struct spirv read_code(const char *path)
-{
-    struct stat status;
-    FILE *in = fopen(path, "rb");
-    REQUIRE(in && fstat(fileno(in), &status) == 0);
-    size_t size = (size_t)status.st_size;
-    uint32_t *words = malloc(size);
-    REQUIRE(words && fread(words, 1, size, in) == size);
-    fclose(in);
-    return (struct spirv){words, size};
 }
 
 static void add_constant(struct shader_file *file, const char *text)
@@ -43,7 +32,8 @@ void shader_file_read(struct shader_file *file, const char *argument)
     char *copy = strdup(argument), *rest = copy;
     REQUIRE(copy);
     const char *path = strsep(&rest, ",");
-    *file = (struct shader_file){.stage = stage_of(path), .code = read_code(path), .entry = "main"};
+    *file = (struct shader_file){
+        .stage = stage_of(path), .code = spirv_from_file(path), .entry = "main"};
     for (const char *item; (item = strsep(&rest, ","));) {
         if (strchr(item, '='))
             add_constant(file, item);

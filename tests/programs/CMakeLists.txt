@@ -1,6 +1,7 @@
 foreach(name demo frames harness_check host kinds mesh_and_rays names present ratios scene)
   vklap_test_program(${name} ${name}.c)
 endforeach()
+vklap_shaders(demo WITH_SOURCE shaders/lighting.comp)
 vklap_shaders(kinds shaders/double.geom shaders/patch.tesc shaders/patch.tese)
 vklap_shaders(mesh_and_rays ENV vulkan1.2 shaders/count.rgen shaders/cover.mesh shaders/spawn.task)
 

@@ -1,22 +1,32 @@
-/* What scripts/demo profiles: a small headless "game", with labelled passes and kernels. */
+/* demo [LIGHTING.spv]
+ *
+ * What scripts/demo profiles: a small headless "game", with labelled passes and kernels. The file
+ * replaces its lighting shader. */
+#include "tests/support/spirv_file.h"
 #include "tests/support/support.h"
+
+#include "lighting.comp.h"
+
+#include <stdlib.h>
 
 #define FRAMES 60
 
 struct game {
     struct gpu gpu;
     struct buffer assets;
-    struct kernel integrate, collide, bloom;
+    struct kernel integrate, collide, lighting, bloom;
     struct canvas shadow_map, screen;
     struct brush depth, terrain, characters, smoke, text;
 };
 
-static void create_pipelines(struct game *game)
+static void create_pipelines(struct game *game, struct spirv lighting)
 {
     struct gpu *gpu = &game->gpu;
     game->integrate =
         kernel_create(gpu, &(struct kernel_options){.name = "integrate", .variant = 1});
     game->collide = kernel_create(gpu, &(struct kernel_options){.name = "collide", .variant = 2});
+    game->lighting =
+        kernel_create(gpu, &(struct kernel_options){.name = "lighting", .code = lighting});
     game->bloom = kernel_create(gpu, &(struct kernel_options){.name = "bloom", .variant = 3});
     game->shadow_map = canvas_create(
         gpu, &(struct canvas_options){.width = 128, .height = 128, .name = "shadows"});
@@ -71,6 +81,7 @@ static void play_frame(struct game *game)
     brush_draw(commands, &game->depth, 4, 10);
     canvas_end(commands, &game->shadow_map);
     record_scene(game, commands);
+    kernel_dispatch(commands, &game->lighting, 64, 32);
 
     label_begin(gpu, commands, "post");
     for (uint32_t level = 0; level < 3; level++)
@@ -80,14 +91,17 @@ static void play_frame(struct game *game)
     queue_label_insert(gpu, gpu->queue, "frame");
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
     struct game game;
     gpu_open(&game.gpu, &(struct gpu_options){.api_version = VK_API_VERSION_1_1});
-    create_pipelines(&game);
+    struct spirv given = argc > 1 ? spirv_from_file(argv[1]) : (struct spirv){0};
+    create_pipelines(&game, given.words ? given : SPIRV(lighting_comp));
+    free((void *)given.words);
     load(&game);
     for (int frame = 0; frame < FRAMES; frame++)
         play_frame(&game);
+    kernel_print_checksum(&game.lighting);
     gpu_close(&game.gpu);
     return 0;
 }

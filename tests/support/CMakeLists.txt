@@ -2,13 +2,17 @@ find_program(VKLAP_GLSLANG NAMES glslangValidator glslang REQUIRED)
 # The system's loader is preferred: a test can swap in another through the library path.
 find_library(VKLAP_VULKAN_LOADER vulkan PATHS ${VKLAP_VULKAN_PREFIX}/lib REQUIRED)
 
-# vklap_shaders(TARGET [ENV vulkan1.2] FILES...)
+# vklap_shaders(TARGET [ENV vulkan1.2] [WITH_SOURCE] FILES...)
 # Compiles each NAME.STAGE into the header "NAME.STAGE.h", which defines the array NAME_STAGE.
 # A shader may include the files in support/shaders. ENV is vulkan1.0 unless given.
 function(vklap_shaders target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" ENV "")
+  cmake_parse_arguments(PARSE_ARGV 1 arg WITH_SOURCE ENV "")
   if(NOT arg_ENV)
     set(arg_ENV vulkan1.0)
+  endif()
+  set(debug "")
+  if(arg_WITH_SOURCE)
+    set(debug -g)
   endif()
   set(folder ${CMAKE_CURRENT_BINARY_DIR}/${target}_shaders)
   set(shared ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/shaders)
@@ -19,7 +23,7 @@ function(vklap_shaders target)
     get_filename_component(name ${source} NAME)
     string(MAKE_C_IDENTIFIER ${name} array)
     add_custom_command(OUTPUT ${folder}/${name}.h DEPENDS ${source} ${includes} VERBATIM
-      COMMAND ${VKLAP_GLSLANG} --quiet --target-env ${arg_ENV} -I${shared} --vn ${array}
+      COMMAND ${VKLAP_GLSLANG} --quiet --target-env ${arg_ENV} -I${shared} --vn ${array} ${debug}
               -o ${folder}/${name}.h ${source})
     target_sources(${target} PRIVATE ${folder}/${name}.h)
   endforeach()
