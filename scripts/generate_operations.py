@@ -51,7 +51,9 @@ def rows(operations: Iterable[Operation], sections: list[Section]) -> dict[int, 
     for operation in operations:
         form = f"{operation.has_type:d}, {operation.has_result:d}"
         for section in sections:
-            if any(fnmatchcase(name, word) for word in section.patterns for name in operation.names):
+            if any(
+                fnmatchcase(name, word) for word in section.patterns for name in operation.names
+            ):
                 found.setdefault(operation.opcode, f"{{{section.members}, {form}}}")
                 break
     return found

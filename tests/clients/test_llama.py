@@ -10,7 +10,16 @@ FIRST_DEVICE = {"GGML_VK_VISIBLE_DEVICES": 0}
 class Llama(ClientTest):
     def setUp(self):
         model = self.temporary_folder() / "tiny.gguf"
-        self.command = [named_by("VKLAP_TEST_LLAMA"), "-m", model, "-n", TOKENS, "-ngl", 99, "hello"]
+        self.command = [
+            named_by("VKLAP_TEST_LLAMA"),
+            "-m",
+            model,
+            "-n",
+            TOKENS,
+            "-ngl",
+            99,
+            "hello",
+        ]
         tiny_model.write(model)
 
     def test_same_text_when_counted(self):

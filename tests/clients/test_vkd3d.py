@@ -37,7 +37,9 @@ class Gears(ClientTest):
                 self.assertEqual({row.draws for row in capture.frames}, {2 * GEARS})
 
     def test_counted(self):
-        *_, (capture, counts) = self.counted_captures([installed("vkd3d-gears")], env=self.display())
+        *_, (capture, counts) = self.counted_captures(
+            [installed("vkd3d-gears")], env=self.display()
+        )
         # One pipeline is flat, and one smooth.
         entries = {(row.pipeline_id, row.stage) for row in counts if row.executions}
         self.assertEqual(sorted(stage for _, stage in entries), ["frag", "frag", "vert", "vert"])

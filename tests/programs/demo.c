@@ -81,7 +81,7 @@ static void play_frame(struct game *game)
     brush_draw(commands, &game->depth, 4, 10);
     canvas_end(commands, &game->shadow_map);
     record_scene(game, commands);
-    kernel_dispatch(commands, &game->lighting, 64, 32);
+    kernel_dispatch(commands, &game->lighting, 192, 32);
 
     label_begin(gpu, commands, "post");
     for (uint32_t level = 0; level < 3; level++)
