@@ -66,10 +66,10 @@ class ClientTest(LayerTest):
         self.assertEqual((run.status, run.stdout), (alone.status, alone.stdout), run)
         added = [text for name, text in run.validation if name not in alone.validation_ids]
         self.assertEqual(added, [])
-        counts = [read_table(each.folder / "shader_counts.csv")[1] for each in run.captures]
+        counts = [read_table(each.folder / "shader_counts.csv", False)[1] for each in run.captures]
         self.assertTrue(any(counts))
         for capture in run.captures:
-            notes = {row.count_note for row in read_table(capture.folder / "shaders.csv")[1]}
+            notes = {row.count_note for row in read_table(capture.folder / "shaders.csv", False)[1]}
             self.assertFalse(any(notes), f"some shaders were not counted: {notes}")
         return list(zip(run.captures, counts))
 

@@ -119,8 +119,9 @@ class Fields(LayerTest):
         sections = re.findall(r"^## (\w+\.\w+)$", (SOURCE / "docs/capture.md").read_text(), re.M)
         written = {path.name for path in self.capture.folder.iterdir() if path.is_file()}
         self.assertEqual(written - set(sections), set())
-        # These need a driver with compiler statistics, which tests/occupancy has.
-        self.assertLessEqual(set(sections) - written, {"compiler_statistics.csv"})
+        # tests/occupancy and tests/counting have these.
+        others = {"compiler_statistics.csv", "shader_counts.csv"}
+        self.assertLessEqual(set(sections) - written, others)
 
     def test_each_reason_is_explained(self):
         named = set(first_column((SOURCE / "docs/limits.md").read_text()))

@@ -188,7 +188,8 @@ static void record_copies2(VkCommandBuffer commands, const struct copies *c)
 static struct image prepared_image(struct gpu *gpu, VkCommandBuffer commands, VkFormat format,
                                    VkSampleCountFlagBits samples)
 {
-    struct image image = image_create(gpu, &(struct image_options){SIDE, SIDE, 1, format, samples});
+    struct image image =
+        image_create(gpu, &(struct image_options){SIDE, SIDE, 1, format, samples, 0});
     image_prepare(commands, &image);
     return image;
 }
