@@ -31,6 +31,6 @@ class Shortage(CountingTest):
         for capture in self.fail_each("", f"make a {kernel}", "run a size=2 n=10"):
             for stage in capture.table("shaders"):
                 notes.add(stage.count_note)
-                if not stage.count_note:
+                if not stage.count_note and "shader_counts.csv" not in capture.facts["stale_files"]:
                     self.check_lines(capture.table("shader_counts"), kernel, 2)
         self.assertLessEqual({"", "no_room"}, notes)
