@@ -13,6 +13,9 @@ class Flow(CountingTest):
     def test_barriers_in_a_ragged_workgroup(self):
         self.check_builds("", "ragged.comp", 39, size=3)
 
+    def test_loops_that_lanes_leave_in_different_rounds(self):
+        self.check_builds("", "uneven.comp", 16, size=2, builds=["g"])
+
     def test_each_version_of_spirv(self):
         shaders = {version: shader("count.comp", env=version) for version in SPIRV_VERSIONS}
         steps = [f"make {version} {code}" for version, code in shaders.items()]
