@@ -9,7 +9,6 @@
 #include <string.h>
 
 #define MAX_LISTED 20
-#define LEAST_HASH_DIGITS 4
 
 typedef ARRAY(const struct annotated_pipeline *) candidates;
 
@@ -18,22 +17,14 @@ static bool is_called(const struct pipeline *pipeline, const char *wanted)
     return strcmp(pipeline->name, wanted) == 0 || title_is(pipeline_title(pipeline), wanted);
 }
 
-static bool is_partly_called(const struct pipeline *pipeline, const char *wanted)
-{
-    const char *digits = wanted + (*wanted == 'h');
-    return strcasestr(pipeline->name, wanted) || strcasestr(pipeline_title(pipeline), wanted) ||
-           (*pipeline->hash && strlen(digits) >= LEAST_HASH_DIGITS &&
-            strncasecmp(pipeline->hash + 1, digits, strlen(digits)) == 0);
-}
-
 /* A whole name wins over a part. The caller frees the array. */
 static candidates find_candidates(const struct annotation *annotation, const char *wanted)
 {
     candidates found = {0};
     for (int pass = 0; pass < 2 && found.count == 0; pass++)
         for (size_t i = 0; i < annotation->pipelines.count; i++)
-            if ((pass ? is_partly_called : is_called)(annotation->pipelines.items[i].pipeline,
-                                                      wanted))
+            if ((pass ? pipeline_is_partly_called
+                      : is_called)(annotation->pipelines.items[i].pipeline, wanted))
                 MUST_PUSH(found, &annotation->pipelines.items[i]);
     return found;
 }

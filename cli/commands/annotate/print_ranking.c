@@ -16,7 +16,7 @@ enum column {
     COLUMN_EXECUTIONS,
     COLUMN_LANES,
     COLUMN_COSTS,
-    COLUMN_FLOP_RATE = COLUMN_COSTS + SHADER_COST_COUNT,
+    COLUMN_FLOP_RATE = COLUMN_COSTS + COST_COUNT,
     COLUMN_BYTE_RATE,
     COLUMN_BOUND,
     COLUMN_FINDINGS,
@@ -105,10 +105,10 @@ static const char *common_lack(const struct annotation *annotation)
 
 static void print_table(const struct annotation *annotation, size_t count, bool explains_rates)
 {
-    uint64_t totals[SHADER_COST_COUNT] = {0};
+    uint64_t totals[COST_COUNT] = {0};
     for (size_t i = 0; i < count; i++)
         for (size_t stage = 0; stage < annotation->pipelines.items[i].stages.count; stage++)
-            for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+            for (enum cost cost = 0; cost < COST_COUNT; cost++)
                 totals[cost] = known_sum(
                     totals[cost],
                     annotation->pipelines.items[i].stages.items[stage].totals.costs[cost]);

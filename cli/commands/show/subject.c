@@ -12,7 +12,6 @@
 #include <string.h>
 
 #define MAX_LISTED 20
-#define LEAST_HASH_DIGITS 4
 
 typedef ARRAY(struct subject) subject_list;
 
@@ -60,13 +59,6 @@ static subject_list list_subjects(const struct capture *capture)
     return all;
 }
 
-static bool starts_hash(const struct pipeline *pipeline, const char *wanted)
-{
-    wanted += *wanted == 'h';
-    return pipeline && *pipeline->hash && strlen(wanted) >= LEAST_HASH_DIGITS &&
-           strncasecmp(pipeline->hash + 1, wanted, strlen(wanted)) == 0;
-}
-
 static enum match match_of(const struct subject *subject, const char *wanted)
 {
     for (size_t i = 0; i < subject->places.count; i++)
@@ -76,7 +68,8 @@ static enum match match_of(const struct subject *subject, const char *wanted)
     bool is_whole = strcmp(subject->name, wanted) == 0 || strcmp(shown, wanted) == 0 ||
                     title_is(subject->title, wanted);
     bool is_part = strcasestr(subject->name, wanted) || strcasestr(shown, wanted) ||
-                   strcasestr(subject->title, wanted) || starts_hash(subject->pipeline, wanted);
+                   strcasestr(subject->title, wanted) ||
+                   (subject->pipeline && pipeline_is_partly_called(subject->pipeline, wanted));
     free(shown);
     return is_whole ? MATCH_WHOLE : is_part ? MATCH_PART : MATCH_NONE;
 }

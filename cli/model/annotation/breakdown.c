@@ -2,19 +2,18 @@
 
 #define BYTES_IN_A_WORD 4
 
-double cost_weight(enum shader_cost cost)
+double cost_weight(enum cost cost)
 {
-    bool is_bytes = cost == SHADER_COST_BUFFER_READ_BYTES ||
-                    cost == SHADER_COST_BUFFER_WRITE_BYTES ||
-                    cost == SHADER_COST_SHARED_ACCESS_BYTES;
+    bool is_bytes = cost == COST_BUFFER_READ_BYTES || cost == COST_BUFFER_WRITE_BYTES ||
+                    cost == COST_SHARED_ACCESS_BYTES;
     return is_bytes ? 1.0 / BYTES_IN_A_WORD : 1;
 }
 
-double work_of(const uint64_t costs[SHADER_COST_COUNT])
+double work_of(const uint64_t costs[COST_COUNT])
 {
     double work = 0;
     bool is_known = false;
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++) {
+    for (enum cost cost = 0; cost < COST_COUNT; cost++) {
         work += cost_weight(cost) * (double)or_zero(costs[cost]);
         is_known |= known(costs[cost]);
     }
@@ -28,7 +27,7 @@ double work_with_idle_lanes(const struct shader_count_row *row)
 
 void add_costs(struct shader_count_row *sum, const struct shader_count_row *more)
 {
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         sum->costs[cost] = whole_sum(sum->costs[cost], more->costs[cost]);
 }
 

@@ -9,10 +9,10 @@
 #define MAX_LOOP_DEPTH 64
 
 /* What one operation of that kind adds to the work: 1, or for a byte a quarter. */
-double cost_weight(enum shader_cost cost);
+double cost_weight(enum cost cost);
 
 /* The one measure by which lines, loops and shaders are ranked. NaN if every cost is blank. */
-double work_of(const uint64_t costs[SHADER_COST_COUNT]);
+double work_of(const uint64_t costs[COST_COUNT]);
 
 /* The share of its lanes that were in use, or NaN. */
 static inline double lane_use_of(const struct shader_count_row *row)

@@ -6,9 +6,9 @@ static void write_percent(struct records *row, const char *name, double share)
     records_real(row, name, round(1e8 * share) / 1e6);
 }
 
-static void write_costs(struct records *row, const uint64_t costs[SHADER_COST_COUNT])
+static void write_costs(struct records *row, const uint64_t costs[COST_COUNT])
 {
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         records_number(row, shader_cost_name(cost), costs[cost]);
 }
 

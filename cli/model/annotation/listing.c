@@ -78,7 +78,7 @@ static void add_text(struct making *making, const struct shader_count_row *in_fi
     struct shader_count_row row = *in_file;
     row.line = source->number;
     row.block = row.function_id = row.loop = row.executions = row.lanes = BLANK;
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         row.costs[cost] = BLANK;
     MUST_PUSH(making->listing->lines, (struct listed_line){row, source->text, .share = NAN});
 }

@@ -52,7 +52,7 @@ static bool is_near(double share)
 static double image_accesses(const struct roofline_input *input)
 {
     const uint64_t *costs = input->totals->costs;
-    return known_real(whole_sum(costs[SHADER_COST_IMAGE_READS], costs[SHADER_COST_IMAGE_WRITES]));
+    return known_real(whole_sum(costs[COST_IMAGE_READS], costs[COST_IMAGE_WRITES]));
 }
 
 /* The counts cannot see caches. But a command that reads more than the program has must read some
@@ -63,8 +63,7 @@ static char *sign_of_caches(const struct roofline_input *input)
     const uint64_t *costs = input->totals->costs;
     uint64_t most_bytes = input->most_memory_bytes;
     uint64_t asked_bytes = known_quotient(
-        greater(costs[SHADER_COST_BUFFER_READ_BYTES], costs[SHADER_COST_BUFFER_WRITE_BYTES]),
-        input->commands);
+        greater(costs[COST_BUFFER_READ_BYTES], costs[COST_BUFFER_WRITE_BYTES]), input->commands);
     if (known(asked_bytes) && asked_bytes > most_bytes)
         return must_format("one command asks for %s, and the program has only %s, so it uses the "
                            "same bytes again",
@@ -174,13 +173,13 @@ struct roofline roofline_make(const struct roofline_input *input, const struct p
 {
     const uint64_t *costs = input->totals->costs;
     const uint64_t amounts[ROOF_COUNT] = {
-        costs[SHADER_COST_FLOPS], costs[SHADER_COST_INTEGER_OPS], costs[SHADER_COST_SPECIAL_OPS],
-        whole_sum(costs[SHADER_COST_BUFFER_READ_BYTES], costs[SHADER_COST_BUFFER_WRITE_BYTES])};
+        costs[COST_FLOPS], costs[COST_INTEGER_OPS], costs[COST_SPECIAL_OPS],
+        whole_sum(costs[COST_BUFFER_READ_BYTES], costs[COST_BUFFER_WRITE_BYTES])};
     const double peak_rates[ROOF_COUNT] = {
         flops_peak(input, peaks), peaks->of[PEAK_INTEGER].per_second,
         peaks->of[PEAK_SPECIAL].per_second,
-        peaks_memory_rate(peaks, known_real(costs[SHADER_COST_BUFFER_READ_BYTES]),
-                          known_real(costs[SHADER_COST_BUFFER_WRITE_BYTES]))};
+        peaks_memory_rate(peaks, known_real(costs[COST_BUFFER_READ_BYTES]),
+                          known_real(costs[COST_BUFFER_WRITE_BYTES]))};
 
     struct roofline roofline = roofline_blank(NULL);
     for (enum roof roof = 0; roof < ROOF_COUNT; roof++) {

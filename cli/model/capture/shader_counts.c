@@ -41,7 +41,7 @@ struct loader {
     bool given_timers_are_whole, counted_timers_are_whole;
 };
 
-const char *shader_cost_name(enum shader_cost cost)
+const char *shader_cost_name(enum cost cost)
 {
     static const char *const names[] = {
 #define X(id, name) #name,
@@ -64,14 +64,14 @@ const char *count_note_explanation(const char *count_note)
 void count_totals_add(struct count_totals *sum, const struct count_totals *more)
 {
     sum->executions = whole_sum(sum->executions, more->executions);
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         sum->costs[cost] = whole_sum(sum->costs[cost], more->costs[cost]);
 }
 
 struct count_totals count_totals_blank(void)
 {
     struct count_totals totals = {.executions = BLANK};
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         totals.costs[cost] = BLANK;
     return totals;
 }
@@ -139,7 +139,7 @@ static void add_row(struct loader *loader, struct counted_shader *shader,
         shader->stage = intern(loader, row.stage);
     if (row.block == 1)
         shader->totals.executions = row.executions;
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         shader->totals.costs[cost] = whole_sum(shader->totals.costs[cost], row.costs[cost]);
     if (depth != COUNTS_WITH_ROWS)
         return;

@@ -16,31 +16,25 @@
 
 #include "cli/model/capture/capture.h"
 #include "cli/support/memory.h"
-
-enum shader_cost {
-#define X(id, name) SHADER_COST_##id,
-    COSTS(X)
-#undef X
-    SHADER_COST_COUNT,
-};
+#include "core/format/costs.h"
 
 /* The column's name. */
-const char *shader_cost_name(enum shader_cost cost);
+const char *shader_cost_name(enum cost cost);
 
 /* Any number may be BLANK. */
 struct count_totals {
     uint64_t executions; /* invocations: those of each shader's block 1 */
-    uint64_t costs[SHADER_COST_COUNT];
+    uint64_t costs[COST_COUNT];
 };
 
 struct count_totals count_totals_blank(void);
 
 /* The same by index: `executions`, and then each cost. */
-#define SHADER_FIGURE_COUNT (1 + SHADER_COST_COUNT)
+#define SHADER_FIGURE_COUNT (1 + COST_COUNT)
 
 static inline const char *shader_figure_name(size_t index)
 {
-    return index == 0 ? "executions" : shader_cost_name((enum shader_cost)(index - 1));
+    return index == 0 ? "executions" : shader_cost_name((enum cost)(index - 1));
 }
 
 static inline uint64_t count_totals_figure(const struct count_totals *totals, size_t index)

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define LEAST_HASH_DIGITS 4
+
 #define HASH_DIGITS 8
 
 char *title_copy(const char *title, const char *name)
@@ -50,4 +52,12 @@ bool title_is(const char *title, const char *text)
     return !*rest || strncmp(rest, " (pass ", strlen(" (pass ")) == 0 ||
            (*rest == ' ' && strspn(rest + 1, "0123456789abcdef") == HASH_DIGITS &&
             !rest[1 + HASH_DIGITS]);
+}
+
+bool pipeline_is_partly_called(const struct pipeline *pipeline, const char *wanted)
+{
+    const char *digits = wanted + (*wanted == 'h');
+    return strcasestr(pipeline->name, wanted) || strcasestr(pipeline_title(pipeline), wanted) ||
+           (*pipeline->hash && strlen(digits) >= LEAST_HASH_DIGITS &&
+            strncasecmp(pipeline->hash + 1, digits, strlen(digits)) == 0);
 }

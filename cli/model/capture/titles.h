@@ -15,4 +15,8 @@ void titles_tell_apart(struct capture *capture);
  * NULL. */
 bool title_is(const char *title, const char *text);
 
+/* Whether a user's text is a part of its name or title, or four or more digits from its hash's
+ * start. */
+bool pipeline_is_partly_called(const struct pipeline *pipeline, const char *wanted);
+
 #endif

@@ -35,7 +35,7 @@ static void note_lack(struct view_row *row, const char *why)
 static void add_least(struct count_totals *least, const struct count_totals *more)
 {
     least->executions = known_sum(least->executions, more->executions);
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         least->costs[cost] = known_sum(least->costs[cost], more->costs[cost]);
 }
 
@@ -50,7 +50,7 @@ static void add_whole(struct view_row *row, const struct view_row *group)
 static void add_part(struct view_row *row, const struct view_row *group)
 {
     struct count_totals part = {.executions = number_if(group->counts.executions == 0, 0)};
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         part.costs[cost] = number_if(group->counts.costs[cost] == 0, 0);
     count_totals_add(&row->counts, &part);
     note_lack(row, counts_are_split);

@@ -81,8 +81,8 @@ static int compare_keys(const struct order *order, const struct view_row *a,
         right = b->timer.cpu.total_ns;
     }
     if (order->kind == ORDER_COST && !known(left) && !known(right)) { /* as in a counted capture */
-        left = a->least_counts.costs[SHADER_COST_FLOPS];
-        right = b->least_counts.costs[SHADER_COST_FLOPS];
+        left = a->least_counts.costs[COST_FLOPS];
+        right = b->least_counts.costs[COST_FLOPS];
     }
     if (!known(left) || !known(right))
         return compare_numbers(left, right); /* blanks go last */

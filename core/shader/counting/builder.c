@@ -111,7 +111,7 @@ void builder_end_function(struct builder *builder, uint32_t result)
 uint32_t builder_begin_if(struct builder *builder, uint32_t condition)
 {
     uint32_t body = builder->id_bound++, merge = builder->id_bound++;
-    DO(builder, SelectionMerge, merge, SpvSelectionControlMaskNone);
+    DO(builder, SelectionMerge, merge, SpvSelectionControlDontFlattenMask);
     DO(builder, BranchConditional, condition, body, merge);
     begin_block(builder, body);
     return merge;

@@ -278,22 +278,27 @@ static void build_post(struct runtime *runtime)
     builder_end_function(builder, 0);
 }
 
-/* It gives uvec2(1, first). */
-static void build_step(struct runtime *runtime)
+/* It takes a variable's value and a shift, and gives the new value. In a loop the branch is needed
+ * in every stage: lavapipe in Mesa 22 goes on adding in lanes that have left, unless a sum ends in
+ * an OpPhi. */
+static uint32_t build_step(const struct runtime *runtime, bool has_branch)
 {
     struct builder *builder = runtime->builder;
-    runtime->step = builder_begin_function(builder, runtime->pair_type, NULL, 0);
-    uint32_t first = runtime->zero;
-    if (runtime->has_subgroups && builder->study->request.stage == SHADER_FRAGMENT) {
-        uint32_t from_before = builder->label, if_live = begin_if_live(runtime),
-                 from_inside = builder->label;
-        uint32_t if_first = one_if(runtime, is_first(runtime));
+    uint32_t given[] = {runtime->pair_type, runtime->uint_type};
+    uint32_t function = builder_begin_function(builder, runtime->pair_type, given, COUNT_OF(given));
+    uint32_t from_before = builder->label, if_live = has_branch ? begin_if_live(runtime) : 0,
+             from_inside = builder->label;
+    uint32_t first = runtime->has_subgroups ? one_if(runtime, is_first(runtime)) : runtime->zero;
+    uint32_t step = PAIR(runtime, CompositeConstruct, runtime->one, first),
+             shifts = PAIR(runtime, CompositeConstruct, given[1], given[1]);
+    uint32_t shifted = PAIR(runtime, ShiftLeftLogical, step, shifts),
+             sum = PAIR(runtime, IAdd, given[0], shifted);
+    if (has_branch) {
         builder_end_if(builder, if_live);
-        first = UINT(runtime, Phi, runtime->zero, from_before, if_first, from_inside);
-    } else if (runtime->has_subgroups) {
-        first = one_if(runtime, is_first(runtime));
+        sum = PAIR(runtime, Phi, given[0], from_before, sum, from_inside);
     }
-    builder_end_function(builder, PAIR(runtime, CompositeConstruct, runtime->one, first));
+    builder_end_function(builder, sum);
+    return function;
 }
 
 static uint32_t subgroup_sum(const struct runtime *runtime, uint32_t value)
@@ -513,7 +518,9 @@ struct runtime runtime_build(struct builder *builder, struct counter_place place
         build_deliver(&runtime);
         build_post(&runtime);
     }
-    build_step(&runtime);
+    runtime.step_in_loop = build_step(&runtime, true);
+    runtime.step = builder->study->request.stage == SHADER_FRAGMENT ? runtime.step_in_loop
+                                                                    : build_step(&runtime, false);
     build_flush(&runtime);
     build_entry(&runtime);
     return runtime;
@@ -521,14 +528,11 @@ struct runtime runtime_build(struct builder *builder, struct counter_place place
 
 static void count_block(const struct runtime *runtime, uint32_t counter)
 {
-    uint32_t step = PAIR(runtime, FunctionCall, runtime->step);
-    if (!runtime->builder->study->uses.items[counter].repeats) {
-        uint64_t bit = counter % GROUP_COUNTERS;
-        uint32_t shifts = pair_constant(runtime, bit << 32 | bit);
-        step = PAIR(runtime, ShiftLeftLogical, step, shifts);
-    }
-    uint32_t own = PAIR(runtime, Load, runtime->variables[counter]),
-             sum = PAIR(runtime, IAdd, own, step);
+    bool repeats = runtime->builder->study->uses.items[counter].repeats;
+    uint32_t shift = constant(runtime, repeats ? 0 : counter % GROUP_COUNTERS),
+             own = PAIR(runtime, Load, runtime->variables[counter]);
+    uint32_t sum =
+        PAIR(runtime, FunctionCall, repeats ? runtime->step_in_loop : runtime->step, own, shift);
     DO(runtime->builder, Store, runtime->variables[counter], sum);
 }
 
