@@ -13,12 +13,14 @@ from vklap_test import driver, program
 WORKGROUPS = 3
 SEEDS_IN_A_RUN = 6
 QUICK_COMPILES = {"GALLIVM_PERF": "nopt"}  # halves lavapipe's time
+USUAL_SEEDS = "1-2,166"  # the last has over 32 counters, and lanes that end far apart
 FORMS = (("-g",), ("-gVS",), (), ("-g",), ("-gVS",))
 
 
 def batches():
-    first, last = map(int, os.environ.get("VKLAP_TEST_SEEDS", "1-3").split("-"))
-    seeds = range(first, last + 1)
+    spans = os.environ.get("VKLAP_TEST_SEEDS", USUAL_SEEDS).split(",")
+    bounds = [list(map(int, span.split("-"))) for span in spans]
+    seeds = [seed for span in bounds for seed in range(span[0], span[-1] + 1)]
     return [seeds[start:][:SEEDS_IN_A_RUN] for start in range(0, len(seeds), SEEDS_IN_A_RUN)]
 
 

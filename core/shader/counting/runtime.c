@@ -12,7 +12,7 @@
  *
  *     if (live) {
  *         for each group, while (some counter of it is left) {
- *             counter = subgroupBroadcastFirst(the lowest one);
+ *             counter = subgroupMin(the lowest one);
  *             executions = subgroupAdd(own.x);
  *             post(counter, executions, subgroupAdd(own.y) * gl_SubgroupSize - executions);
  *         }
@@ -407,7 +407,8 @@ static void flush_group(const struct runtime *runtime, uint32_t first_counter)
     uint32_t negated = UINT(runtime, SNegate, left),
              mask = UINT(runtime, BitwiseAnd, left, negated);
     if (runtime->has_subgroups)
-        mask = UINT(runtime, GroupNonUniformBroadcastFirst, runtime->subgroup_scope, mask);
+        mask = UINT(runtime, GroupNonUniformUMin, runtime->subgroup_scope, SpvGroupOperationReduce,
+                    mask);
     uint32_t others = UINT(runtime, Not, mask),
              still_left = UINT(runtime, BitwiseAnd, left, others);
     uint32_t pair = PAIR(runtime, CompositeConstruct, still_left, runtime->zero);
