@@ -8,7 +8,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-CORE = ["core/base", "core/settings", "core/format", "core/measure", "core/shader", "core/writer"]
+CORE = [
+    "core/base",
+    "core/settings",
+    "core/format",
+    "core/measure",
+    "core/shader",
+    "core/writer",
+    "core/overlay",
+]
 COMMAND = [
     "cli/support",
     "cli/model/capture",

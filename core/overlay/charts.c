@@ -18,10 +18,13 @@ static const uint32_t palette[] = {INK_SKY,  0xe69f00, 0x009e73, 0xcc79a7,
 #define MAX_SERIES ((int)COUNT_OF(palette))
 
 struct chart {
-    const struct live_timer *queue;
     const struct live_timer *series[MAX_SERIES]; /* the costliest first */
     int count;
     uint64_t other_ns; /* the rest of the queue's time */
+
+    /* The queue's time, or the series' if that is more, as when frames in which the queue had
+     * untimed work count for them alone. */
+    uint64_t whole_ns;
 };
 
 /* Gives the costliest children of the timer at that index, in order. Returns how many. */
@@ -47,14 +50,17 @@ static int costliest_children(const struct live *live, uint32_t parent,
 /* Like the page's, a chart looks inside a timer that holds nearly all of its queue's time. */
 static struct chart chart_of(const struct live *live, const struct live_timer *queue, int room)
 {
-    struct chart chart = {queue, {queue}, 1, live_cost_ns(queue)};
+    struct chart chart = {.series = {queue}, .count = 1};
     for (int count = 1; count && live_cost_ns(chart.series[0]) * 20 >= live_cost_ns(queue) * 19;) {
         uint32_t parent = (uint32_t)(chart.series[0] - live->timers);
         if ((count = costliest_children(live, parent, chart.series, room)))
             chart.count = count;
     }
+    uint64_t series_ns = 0;
     for (int i = 0; i < chart.count; i++)
-        chart.other_ns -= lesser(chart.other_ns, live_cost_ns(chart.series[i]));
+        series_ns += live_cost_ns(chart.series[i]);
+    chart.whole_ns = greater(live_cost_ns(queue), series_ns);
+    chart.other_ns = chart.whole_ns - series_ns;
     /* What is left may be only rounding, or too little to show. */
     if (chart.other_ns < 500)
         chart.other_ns = 0;
@@ -120,7 +126,7 @@ static void add_bars(struct panel *panel, const struct chart *chart)
 
 static void add_stacked_bar(struct panel *panel, const struct chart *chart)
 {
-    uint64_t whole_ns = live_cost_ns(chart->queue);
+    uint64_t whole_ns = chart->whole_ns;
     float x = 0;
     for (int i = 0; i < entry_count(chart); i++) {
         struct chart_entry entry = entry_at(chart, i);
@@ -169,7 +175,7 @@ static void add_wedges(const struct panel *panel, const struct pie *pie,
 
 static void add_pie(struct panel *panel, const struct chart *chart, int rows)
 {
-    uint64_t busy_ns = live_cost_ns(chart->queue), frame_ns = panel->live->head.frame_mean_ns;
+    uint64_t busy_ns = chart->whole_ns, frame_ns = panel->live->head.frame_mean_ns;
     uint64_t whole_ns =
         panel->view[VIEW_CPU_TOTAL] && frame_ns != BLANK ? greater(frame_ns, busy_ns) : busy_ns;
     rows = LESSER(rows, panel->columns / 6);
@@ -268,7 +274,7 @@ static void add_lines(struct panel *panel, const struct chart *chart, int rows,
         picture_text_before(panel->picture, panel->columns, panel->row + 1, INK_TEXT, "frame");
     panel->row += rows;
     picture_text_before(panel->picture, panel->columns, panel->row - 1, INK_DIM, "0");
-    add_legend(panel, 0, chart, live_cost_ns(chart->queue));
+    add_legend(panel, 0, chart, chart->whole_ns);
 
     for (int j = 0; panel->view[VIEW_GPU_FILLS] && j < chart->count; j++)
         add_curve(panel, &plot, stacks_ns[j + 1], stacks_ns[j], mixed(palette[j], INK_PLOT, 3));

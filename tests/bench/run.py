@@ -8,10 +8,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-sys.path[:0] = [str(Path(__file__).resolve().parents[1] / name) for name in ("support", "clients")]
+SUITES = ("support", "clients", "overlay")
+sys.path[:0] = [str(Path(__file__).resolve().parents[1] / name) for name in SUITES]
 
 import counting  # noqa: E402
 import measure  # noqa: E402
+import overlay  # noqa: E402
 from measure import BRACKET, DEFAULT, FLOOR, FLOOR_STATISTICS, NO_LAYER, Case, layer  # noqa: E402
 from vklap_test import driver  # noqa: E402
 
@@ -34,7 +36,7 @@ WITHOUT_FLOOR = {"pipelines", *measure.CLIENTS}
 LAYER_VARIANTS = [layer("submit", False)] + [
     layer(detail, counts) for detail in ("pass", "pipeline", "draw") for counts in (False, True)
 ]
-PARTS = ["targets", "endless", "overload", "counting", *WORKLOADS]
+PARTS = ["targets", "endless", "overload", "counting", "overlay", *WORKLOADS]
 
 
 def print_table(title, header, rows):
@@ -208,6 +210,24 @@ def counted(options):
     return all(row[-1] != "MISSED" for row in rows)
 
 
+def overlaid(options):
+    ours, theirs = zip(*overlay.added(options.scale, options.rounds))
+    rows = []
+    for title, key, unit, form, must in (
+        ("Draws", "draws", 1, "{:.2f}", 1),
+        ("Waits for the GPU", "host_waits", 1, "{:.2f}", 0),
+        ("CPU time of the present", "present_ns", 1000, "{:.0f} µs", None),
+    ):
+        values = [[each[key] / unit for each in side] for side in (ours, theirs)]
+        verdict = "" if must is None else "must" if max(values[0]) <= must else "MISSED"
+        rows.append([title, *(with_spread(each, form) for each in values), verdict])
+    print_table("What an overlay adds to a frame", ["", "vklap", "MangoHud", "Meets"], rows)
+    shares = [a["present_ns"] / b["present_ns"] for a, b in zip(ours, theirs)]
+    share = target_row("That CPU time, against MangoHud's", shares, "{:.2f}x", 0.5, 0.25)
+    print_table("The overlay's target", ["", "Measured", "Must", "Goal", "Meets"], [share])
+    return all(row[-1] != "MISSED" for row in [*rows, share])
+
+
 def workload(name, options, scale):
     floors = [] if name in WITHOUT_FLOOR else [FLOOR, FLOOR_STATISTICS]
     variants = [NO_LAYER, *floors, *LAYER_VARIANTS]
@@ -238,7 +258,7 @@ def run_part(part, options):
             workload(part, options, scale * options.scale)
         return True
     parts = {"targets": targets, "endless": endless, "overload": overload, "counting": counted}
-    return parts[part](options)
+    return (parts | {"overlay": overlaid})[part](options)
 
 
 def main():

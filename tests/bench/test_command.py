@@ -39,6 +39,11 @@ class Benchmark(unittest.TestCase):
         self.assertRegex(output, r"ffmpeg: GPU time.*\| [\d.]+x +\| 8.0x")
         self.assertRegex(output, r"ffmpeg: Rewriting.*\| \d+ MB/s +\| 50 MB/s")
 
+    def test_the_overlay_adds_one_draw_and_no_wait(self):
+        output = self.benchmark("overlay")
+        self.assertRegex(output, r"Draws +\| 1.00 .*\| must")
+        self.assertRegex(output, r"Waits for the GPU +\| 0.00 .*\| must")
+
     def test_each_workload_runs_at_each_detail(self):
         output = self.benchmark(*OWN_WORKLOADS)
         for variant in ("no layer", "submit", "pass", "pipeline", "draw, statistics"):

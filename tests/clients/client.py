@@ -31,6 +31,11 @@ def zink():
     return {"MESA_LOADER_DRIVER_OVERRIDE": "zink"}
 
 
+def zink_presenting():
+    """The same, with a swapchain. On lavapipe, Zink otherwise copies each frame to the window."""
+    return zink() | {"GALLIUM_DRIVER": None, "MESA_LOADER_DRIVER_OVERRIDE": "zink"}
+
+
 class ClientTest(LayerTest):
     unvalidated_details = ("pipeline",)
 

@@ -7,7 +7,7 @@ import time
 from pixels import SKY, Image, read_xwd
 from vklap_test import LayerTest, driver
 
-PATIENCE_S = 30
+PATIENCE_S = 21
 HEAD_PX = 8 + 5 * 16  # as far as the end of its graph
 
 # Each view, and something that it says.
@@ -75,7 +75,9 @@ class DesktopTest(LayerTest):
     def step_through_views(self, process, *timers):
         """Yields the screen in each view, which must show these timers, and then hides the panel."""
         for view, words in VIEWS.items():
-            image = self.wait_for_text(process, f"vklap {view} shift+f7 view", " fps", words, *timers)
+            image = self.wait_for_text(
+                process, f"vklap {view} shift+f7 view", " fps", words, *timers
+            )
             if view not in ("table", "detailed"):
                 self.assertIn(SKY, Image(image.panel().rows[HEAD_PX:]).colours(), view)
             yield image

@@ -67,7 +67,9 @@ def signal(colour, space):
 class Screens(LayerTest):
     def shoot(self, screens, size=(520, 480), env=None, **settings):
         """Each screen's image, with the pixels as they are stored."""
-        words = [f"{s.format},{s.space},{s.transform},{s.pixel_bytes},{s.brightness}" for s in screens]
+        words = [
+            f"{s.format},{s.space},{s.transform},{s.pixel_bytes},{s.brightness}" for s in screens
+        ]
         self.last = self.launch(
             program("overlay_offscreen", "shoot", *size, *words),
             validation=True,
@@ -78,11 +80,15 @@ class Screens(LayerTest):
         for number, screen in enumerate(screens):
             raw = memoryview((self.last.folder / f"{number}.raw").read_bytes())
             pixels = raw.cast("Q" if screen.pixel_bytes == 8 else "I").tolist()
-            images.append(Image([pixels[at : at + size[0]] for at in range(0, len(pixels), size[0])]))
+            images.append(
+                Image([pixels[at : at + size[0]] for at in range(0, len(pixels), size[0])])
+            )
         return images
 
     def assert_readable(self, image, background=0xFF000000 | PANEL, **how):
-        self.assertRegex(image.text(background=background, **how), r"(?s)^[\d.-]+ fps.*\nvklap table$")
+        self.assertRegex(
+            image.text(background=background, **how), r"(?s)^[\d.-]+ fps.*\nvklap table$"
+        )
 
     def test_each_colour_space_shows_the_same_colours(self):
         screens = [
@@ -121,7 +127,11 @@ class Screens(LayerTest):
                 self.assertEqual(upright.outside(box), {0xFFFFFFFF})
 
     def test_text_grows_with_the_window(self):
-        for size, line_px, zoom in (((1280, 720), 16, 1), ((1920, 1080), 24, 1), ((3840, 2160), 48, 2)):
+        for size, line_px, zoom in (
+            ((1280, 720), 16, 1),
+            ((1920, 1080), 24, 1),
+            ((3840, 2160), 48, 2),
+        ):
             (image,) = self.shoot([Screen()], size)
             self.assert_readable(image, line_px=line_px, zoom=zoom)
 
@@ -145,5 +155,7 @@ class Screens(LayerTest):
 
         off, on = counts(False), counts(True)
         self.assertEqual((off["usage"], off["draws"]), (str(TRANSFERS), "0"))
-        self.assertEqual((on["usage"], on["draws"]), (str(TRANSFERS | COLOUR_ATTACHMENT), on["frames"]))
+        self.assertEqual(
+            (on["usage"], on["draws"]), (str(TRANSFERS | COLOUR_ATTACHMENT), on["frames"])
+        )
         self.assertEqual(on["host_waits"], off["host_waits"])

@@ -104,7 +104,9 @@ class X11(DesktopTest):
         for overlay in (True, False):
             self.open_window("xcb", overlay=overlay)
             has_thread = self.key_thread() is not None
-            self.wait_for(self.process, self.screen, lambda s, on=overlay: (PANEL in s.colours()) == on)
+            self.wait_for(
+                self.process, self.screen, lambda s, on=overlay: (PANEL in s.colours()) == on
+            )
             found.append(self.close_window().stdout.splitlines()[0])
             self.assertEqual(has_thread, overlay)
         self.assertEqual(found[0], found[1])
