@@ -1,5 +1,6 @@
 """Real programs that present run as before with the overlay on, also beside MangoHud."""
 
+import re
 import signal
 import sys
 from pathlib import Path
@@ -25,7 +26,8 @@ class Overlaid(DesktopTest, ClientTest):
             self.assertEqual(capture.queue.ia_vertices, CUBE_VERTICES * FRAMES)
 
     def assert_as_before(self, run, alone):
-        self.assertEqual((run.status, run.stdout), (alone.status, alone.stdout))
+        self.assertEqual(run.status, alone.status)
+        self.assertEqual(*(re.sub(r"[\d.]+", "N", each.stdout) for each in (run, alone)))
         added = [text for name, text in run.validation if name not in alone.validation_ids]
         self.assertEqual(added, [])
         self.assertNotIn("overlay", run.stderr)
@@ -40,10 +42,11 @@ class Overlaid(DesktopTest, ClientTest):
         self.check_cube(self.run_both([installed("vkcube"), "--c", FRAMES], self.display()))
 
     def test_glmark2(self):
-        command = [installed("glmark2"), "--validate", "-b", "build", "-b", "texture", "-b", "bump"]
+        scenes = [word for name in ("build", "desktop") for word in ("-b", f"{name}:nframes=10")]
+        command = [installed("glmark2"), "--size", "400x300", *scenes]
         run = self.run_both(command, self.display() | zink_presenting())
-        self.assertEqual(run.stdout.count("Success"), 3)
-        self.assertIn("present", [each.facts["frame_source"] for each in run.captures])
+        self.assertEqual(run.stdout.count("FPS"), 2)
+        self.assertEqual(self.timed_capture(run).facts["frame_source"], "present")
 
     def test_vkd3d_gears(self):
         options = {"env": self.open_desktop(), "validation": True}

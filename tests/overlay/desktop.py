@@ -73,7 +73,7 @@ class DesktopTest(LayerTest):
         return self.wait_for(process, lambda: process.read("stdout"), lambda out: text in out)
 
     def step_through_views(self, process, *timers):
-        """Yields the screen in each view, which must show these timers, and then hides the panel."""
+        """Yields the screen in each view, which must show these timers. Then hides the panel."""
         for view, words in VIEWS.items():
             image = self.wait_for_text(
                 process, f"vklap {view} shift+f7 view", " fps", words, *timers
