@@ -6,6 +6,7 @@
 #include "cli/commands/export/export.h"
 #include "cli/commands/html/html.h"
 #include "cli/commands/list/list.h"
+#include "cli/commands/mark/mark.h"
 #include "cli/commands/occupancy/occupancy.h"
 #include "cli/commands/peaks/peaks.h"
 #include "cli/commands/report/report.h"
@@ -65,6 +66,7 @@ const struct subcommand commands[] = {
     {&diff_syntax, diff_command},
     {&list_syntax, list_command},
     {&top_syntax, top_command},
+    {&mark_syntax, mark_command},
     {&occupancy_syntax, occupancy_command},
     {&export_syntax, export_command},
     {&rows_syntax, rows_command},

@@ -1,58 +1,11 @@
 #include "cli/support/short_formats.h"
 
 #include "cli/support/memory.h"
-
-#include <ctype.h>
-#include <string.h>
-
-#define DIGITS "0123456789"
-#define FORMAT_LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
-
-/* Such as R8G8B8A8, which becomes RGBA8 as its channels are equally wide. Returns the end. */
-static char *put_channels(char *out, const char *part, size_t length)
-{
-    size_t step = 1 + strspn(part + 1, DIGITS);
-    bool is_even = step > 1 && length % step == 0;
-    for (size_t i = step; is_even && i < length; i += step)
-        is_even = strchr("RGBA", part[i]) && strncmp(part + i + 1, part + 1, step - 1) == 0;
-    if (!is_even)
-        return mempcpy(out, part, length);
-    for (size_t i = 0; i < length; i += step)
-        *out++ = part[i];
-    return mempcpy(out, part + 1, step - 1);
-}
-
-static char *put_format(char *out, const char *format, const char *end)
-{
-    static const char *const endings[][2] = {
-        {"_UNORM", ""},  {"_SFLOAT", "F"}, {"_UFLOAT", "UF"}, {"_S8_UINT", "S8"},
-        {"_PACK32", ""}, {"_PACK16", ""},  {"_PACK8", ""},
-    };
-    format += strncmp(format, "X8_D24", strlen("X8_D24")) == 0 ? strlen("X8_") : 0;
-    size_t length = strspn(format, "RGBADESX" DIGITS);
-    out = put_channels(out, format, length);
-    for (format += length; format < end;) {
-        size_t i = 0;
-        while (i < COUNT_OF(endings) && strncmp(format, endings[i][0], strlen(endings[i][0])) != 0)
-            i++;
-        out = i < COUNT_OF(endings) ? stpcpy(out, endings[i][1]) : mempcpy(out, format, 1);
-        format += i < COUNT_OF(endings) ? strlen(endings[i][0]) : 1;
-    }
-    return out;
-}
+#include "core/format/name_forms.h"
 
 char *with_short_formats(const char *name)
 {
-    char *shown = must_strdup(name), *out = shown;
-    if (strncmp(name, "pass ", strlen("pass ")) != 0 || !isdigit((unsigned char)name[5]))
-        return shown;
-    while (*name) {
-        size_t length = strspn(name, FORMAT_LETTERS);
-        bool is_format = isupper((unsigned char)*name) && memchr(name, '_', length);
-        length += length == 0;
-        out = is_format ? put_format(out, name, name + length) : mempcpy(out, name, length);
-        name += length;
-    }
-    *out = '\0';
+    char *shown = must_strdup(name);
+    name_shorten_formats(shown, name);
     return shown;
 }

@@ -84,6 +84,14 @@ enum host_kind {
     HOST_KIND_COUNT,
 };
 
+/* As host.csv has it. */
+static inline const char *host_kind_name(enum host_kind kind)
+{
+    static const char *const names[] = {"submit", "present", "acquire",
+                                        "wait",   "compile", "allocation"};
+    return names[kind];
+}
+
 struct host_call {
     enum host_kind kind;
     uint32_t thread;

@@ -7,6 +7,7 @@
 #include "core/format/schema.h"
 #include "core/measure/busy_time.h"
 #include "core/measure/gpu_clock.h"
+#include "core/measure/hitch_finder.h"
 #include "core/measure/timer_tree.h"
 
 #define RECENT_MAX_ENTRIES 262144 /* past this the oldest frames go, but never the last */
@@ -36,6 +37,8 @@ struct frame {
     note_set doubt_notes;   /* why that is not known, though its own work is */
     struct idle_blame idle; /* before its batches */
     enum bound bound;
+    struct interval batches; /* from the start of the first that was timed to the end of the last */
+    uint32_t last_thread;    /* that submitted one */
     ARRAY(struct frame_entry) entries;
     bool heaps_known;
     struct heap_use heaps[MAX_HEAPS];
@@ -89,6 +92,13 @@ size_t frames_pending_bytes(const struct frames *frames);
 size_t frames_list_recent(const struct frames *frames, const struct frame *list[RECENT_FRAMES]);
 
 struct frame_row frame_as_row(const struct frame *frame, bool commands_counted);
+
+/* For a frame whose start and end are known. */
+static inline struct paced_frame paced_frame_of(const struct frame *frame)
+{
+    return (struct paced_frame){frame->number, frame->start_ns, frame->end_ns - frame->start_ns,
+                                number_if(!frame->busy.notes, frame->busy.busy_ns), 0};
+}
 
 /* Whether the timer ran in that frame, and the entry has all of its calls there. */
 static inline bool frame_entry_is_whole(const struct frame *frame, const struct frame_entry *entry)

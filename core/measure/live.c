@@ -1,160 +1,162 @@
 #include "core/measure/live.h"
 
-#include "core/base/order.h"
-#include "core/measure/measurements.h"
+#include "core/format/blank.h"
+#include "core/measure/recent_tree.h"
 
-/* For each timer of the tree, by its id. */
-struct standing {
-    uint64_t weight; /* its GPU time plus 1, or 0 if it did not run */
-    uint32_t place;  /* in the result, from 1; 0 if it is left out */
-};
+#include <stdio.h>
 
 struct making {
-    struct measurements *measurements;
-    const struct frame *frames[RECENT_FRAMES];
-    size_t frame_count;
-    struct standing *standings;
+    struct recent_tree tree;
+    uint32_t *places; /* by node: its index in the result plus 1, or 0 if it is left out */
+    struct live *live;
 };
 
-static int compare_weights(const void *a, const void *b)
+/* Of one timer. */
+struct tally {
+    uint64_t frames, total_ns;
+    bool ran; /* in the frame at hand, for as long as `ns` */
+    uint64_t ns;
+};
+
+static int compare_falling(const void *a, const void *b)
 {
     return compare_numbers(*(const uint64_t *)b, *(const uint64_t *)a);
 }
 
-/* Returns how many timers ran. */
-static size_t weigh_timers(struct making *making)
+/* The greatest time that is too small for a place, and how many of exactly that time still fit. A
+ * parent has at least its child's time and comes first, so it is never the one to be left out. */
+static bool find_cut(const struct recent_tree *tree, uint64_t *cut_ns, size_t *ties)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < making->frame_count; i++) {
-        const struct frame *frame = making->frames[i];
-        for (size_t j = 0; j < frame->entries.count; j++) {
-            const struct frame_entry *entry = &frame->entries.items[j];
-            if (!frame_entry_is_whole(frame, entry))
-                continue;
-            uint64_t *weight = &making->standings[entry->timer->id].weight;
-            count += *weight == 0;
-            *weight += entry->gpu_ns + (*weight == 0);
-        }
-    }
-    return count;
+    size_t count = tree->node_count - 1;
+    *cut_ns = 0;
+    *ties = count;
+    if (count <= LIVE_MAX_TIMERS)
+        return true;
+    uint64_t *times_ns = malloc(count * sizeof *times_ns);
+    if (!times_ns)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        times_ns[i] = tree->nodes[i + 1].gpu_ns;
+    qsort(times_ns, count, sizeof *times_ns, compare_falling);
+    *cut_ns = times_ns[LIVE_MAX_TIMERS];
+    *ties = 0;
+    for (size_t i = 0; i < LIVE_MAX_TIMERS; i++)
+        *ties += times_ns[i] == *cut_ns;
+    free(times_ns);
+    return true;
 }
 
-/* The least weight that gets a place, or 0 if there is no memory to find it. */
-static uint64_t least_weight(const struct making *making, size_t ran)
-{
-    if (ran <= LIVE_MAX_TIMERS)
-        return 1;
-    uint64_t *weights = malloc(ran * sizeof *weights), least = 0;
-    if (weights) {
-        for (size_t id = 0, count = 0; count < ran; id++)
-            if (making->standings[id].weight)
-                weights[count++] = making->standings[id].weight;
-        qsort(weights, ran, sizeof *weights, compare_weights);
-        least = weights[LIVE_MAX_TIMERS - 1];
-    }
-    free(weights);
-    return least;
-}
-
-static void place_timers(struct making *making, struct live *live, uint64_t least, size_t room)
+static void place_timers(struct making *making, uint64_t cut_ns, size_t ties)
 {
     static const struct live_figures blank = {BLANK, BLANK, BLANK, BLANK, BLANK};
-    for (const struct measured_timer *timer = &making->measurements->tree.root;
-         live->timer_count < room && (timer = timer_next(timer));) {
-        uint32_t above = making->standings[timer->key.parent_id].place;
-        if (making->standings[timer->id].weight < least || (timer->key.parent_id && !above))
+    struct live *live = making->live;
+    for (uint32_t at = 0; (at = recent_tree_next(&making->tree, at));) {
+        const struct recent_node *node = &making->tree.nodes[at];
+        uint32_t above = making->places[node->parent];
+        if (node->gpu_ns < cut_ns || (node->gpu_ns == cut_ns && !ties) || (node->parent && !above))
             continue;
+        ties -= node->gpu_ns == cut_ns;
         struct live_timer *row = &live->timers[live->timer_count++];
-        making->standings[timer->id].place = (uint32_t)live->timer_count;
-        row->id = timer->id;
+        making->places[at] = (uint32_t)live->timer_count;
+        row->id = node->timer->id;
         row->parent = above ? above - 1 : LIVE_NO_PARENT;
         row->depth = above ? live->timers[above - 1].depth + 1 : 0;
-        row->kind = timer->key.kind;
+        row->kind = node->timer->key.kind;
         row->gpu = row->cpu = blank;
-        measurements_title(making->measurements, timer, row->title, sizeof row->title);
+        char title[NAME_BYTES];
+        recent_tree_title(&making->tree, at, title);
+        snprintf(row->title, sizeof row->title, "%.*s", LIVE_TEXT_BYTES - 1, title);
     }
+    live->timers_left_out = making->tree.node_count - 1 - live->timer_count;
 }
 
-struct tally {
-    uint64_t frames, total_ns;
-};
-
-static void add_time(struct live_figures *figures, struct tally *tally, uint64_t ns)
+static void add_time(struct tally *tally, uint64_t ns)
 {
-    figures->last_ns = ns;
-    figures->min_ns = lesser(figures->min_ns, ns);
-    figures->max_ns = tally->frames++ ? greater(figures->max_ns, ns) : ns;
-    tally->total_ns += ns;
+    tally->ns = whole_sum(tally->ran ? tally->ns : 0, ns);
+    tally->ran = true;
 }
 
-static void finish(struct live_figures *figures, struct tally tally, uint64_t frames)
+static void end_frame(struct live_figures *figures, struct tally *tally)
 {
-    figures->mean_ns = number_if(tally.frames, divide_rounded(tally.total_ns, tally.frames));
-    figures->per_frame_ns = number_if(tally.frames, divide_rounded(tally.total_ns, frames));
+    if (tally->ran && known(tally->ns)) {
+        figures->last_ns = tally->ns;
+        figures->min_ns = known_min(figures->min_ns, tally->ns);
+        figures->max_ns = known_max(figures->max_ns, tally->ns);
+        tally->frames++;
+        tally->total_ns += tally->ns;
+    }
+    tally->ran = false;
 }
 
-static void add_figures(const struct making *making, struct live *live)
+static void finish(struct live_figures *figures, const struct tally *tally, uint64_t frames)
 {
+    figures->mean_ns = number_if(tally->frames, divide_rounded(tally->total_ns, tally->frames));
+    figures->per_frame_ns = number_if(tally->frames, divide_rounded(tally->total_ns, frames));
+}
+
+static void add_figures(const struct making *making)
+{
+    struct live *live = making->live;
     struct tally gpu[LIVE_MAX_TIMERS] = {0}, cpu[LIVE_MAX_TIMERS] = {0};
-    for (size_t i = 0; i < making->frame_count; i++) {
-        const struct frame *frame = making->frames[i];
-        for (size_t at = 0; frame->shed_notes && at < live->timer_count; at++)
-            live->timers[at].gpu_history_ns[i] = live->timers[at].depth > 0 ? -1 : 0;
+    for (size_t i = 0; i < making->tree.frame_count; i++) {
+        const struct frame *frame = making->tree.frames[i];
         for (size_t j = 0; j < frame->entries.count; j++) {
             const struct frame_entry *entry = &frame->entries.items[j];
-            uint32_t place = making->standings[entry->timer->id].place;
+            uint32_t place = making->places[making->tree.node_of[entry->timer->id]];
             if (!place || !frame_entry_is_whole(frame, entry))
                 continue;
-            struct live_timer *row = &live->timers[place - 1];
-            row->gpu_history_ns[i] = entry->gpu_partial ? -1 : (float)entry->gpu_ns;
-            if (!entry->gpu_partial)
-                add_time(&row->gpu, &gpu[place - 1], entry->gpu_ns);
-            if (entry->cpu_ns)
-                add_time(&row->cpu, &cpu[place - 1], entry->cpu_ns);
+            add_time(&gpu[place - 1], number_if(!entry->gpu_partial, entry->gpu_ns));
+            add_time(&cpu[place - 1], number_if(entry->cpu_ns, entry->cpu_ns));
+        }
+        for (size_t at = 0; at < live->timer_count; at++) {
+            struct live_timer *row = &live->timers[at];
+            if (frame->shed_notes && row->depth > 0)
+                add_time(&gpu[at], BLANK);
+            if (gpu[at].ran)
+                row->gpu_history_ns[i] = known(gpu[at].ns) ? (float)gpu[at].ns : -1;
+            end_frame(&row->gpu, &gpu[at]);
+            end_frame(&row->cpu, &cpu[at]);
         }
     }
     for (size_t at = 0; at < live->timer_count; at++) {
         uint64_t timed_frames = 0;
-        for (size_t i = 0; i < making->frame_count; i++)
+        for (size_t i = 0; i < making->tree.frame_count; i++)
             timed_frames += live->timers[at].gpu_history_ns[i] >= 0;
-        finish(&live->timers[at].gpu, gpu[at], timed_frames);
-        finish(&live->timers[at].cpu, cpu[at], making->frame_count);
+        finish(&live->timers[at].gpu, &gpu[at], timed_frames);
+        finish(&live->timers[at].cpu, &cpu[at], making->tree.frame_count);
     }
 }
 
-static bool fill_head(const struct making *making, struct live_head *head)
+size_t live_list_frames(const struct measurements *measurements,
+                        struct recent_frame_row rows[RECENT_FRAMES])
 {
-    struct frame_row *rows = malloc(RECENT_FRAMES * sizeof *rows);
-    if (!rows)
-        return false;
-    for (size_t i = 0; i < making->frame_count; i++)
-        rows[i] = frame_as_row(making->frames[i], false);
-    live_head_fill(head, rows, making->frame_count);
-    head->hitch.frame = BLANK;
-    free(rows);
-    return true;
+    const struct frame *frames[RECENT_FRAMES];
+    size_t count = frames_list_recent(&measurements->frames, frames);
+    for (size_t i = 0; i < count; i++) {
+        struct frame_row row = frame_as_row(frames[i], false);
+        rows[i] = (struct recent_frame_row){row.frame,       row.start_ns,      row.duration_ns,
+                                            row.gpu_busy_ns, row.gpu_active_ns, row.bound};
+    }
+    return count;
 }
 
-struct live *live_make(struct measurements *measurements)
+struct live *live_make(const struct measurements *measurements)
 {
-    struct making making = {
-        .measurements = measurements,
-        .standings = calloc((size_t)measurements->tree.count + 1, sizeof *making.standings),
-    };
-    if (!making.standings)
-        return NULL;
-    making.frame_count = frames_list_recent(&measurements->frames, making.frames);
-    size_t ran = weigh_timers(&making), room = LESSER(ran, LIVE_MAX_TIMERS);
-    uint64_t least = least_weight(&making, ran);
-    struct live *live = least ? calloc(1, sizeof *live + room * sizeof *live->timers) : NULL;
-    if (live && fill_head(&making, &live->head)) {
-        place_timers(&making, live, least, room);
-        live->timers_left_out = ran - live->timer_count;
-        add_figures(&making, live);
-    } else {
-        free(live);
-        live = NULL;
+    struct making making = {0};
+    uint64_t cut_ns;
+    size_t ties;
+    if (recent_tree_build(&making.tree, measurements) && find_cut(&making.tree, &cut_ns, &ties))
+        making.places = calloc(making.tree.node_count, sizeof *making.places);
+    size_t room = LESSER(making.tree.node_count - 1, LIVE_MAX_TIMERS);
+    if (making.places)
+        making.live = calloc(1, sizeof(struct live) + room * sizeof(struct live_timer));
+    if (making.live) {
+        struct recent_frame_row frames[RECENT_FRAMES];
+        live_head_fill(&making.live->head, frames, live_list_frames(measurements, frames));
+        place_timers(&making, cut_ns, ties);
+        add_figures(&making);
     }
-    free(making.standings);
-    return live;
+    free(making.places);
+    recent_tree_free(&making.tree);
+    return making.live;
 }

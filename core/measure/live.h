@@ -27,6 +27,8 @@ struct live_hitch {
     char cause[LIVE_TEXT_BYTES];
 };
 
+#define NO_LIVE_HITCH ((struct live_hitch){BLANK, BLANK, BLANK, BLANK, .cause_ns = BLANK})
+
 struct live_head {
     size_t frame_count;
     uint64_t frame_ns[RECENT_FRAMES], gpu_busy_ns[RECENT_FRAMES]; /* the oldest first */
@@ -70,11 +72,16 @@ struct live {
     struct live_timer timers[];          /* in tree order, with siblings by their first call */
 };
 
-/* Works out the figures of an empty head from these rows, the oldest first. */
-void live_head_fill(struct live_head *head, const struct frame_row *frames, size_t count);
+/* Works out the head from these rows, the oldest first. It leaves the hitch alone. */
+void live_head_fill(struct live_head *head, const struct recent_frame_row *frames, size_t count);
 
-/* On the collector's thread. It fills in the head's figures and the timers. The caller frees it.
- * NULL if there is no memory. */
-struct live *live_make(struct measurements *measurements);
+/* The next two run on the collector's thread. */
+
+/* Returns how many there are. */
+size_t live_list_frames(const struct measurements *measurements,
+                        struct recent_frame_row rows[RECENT_FRAMES]);
+
+/* With the head's figures and the timers. The caller frees it. NULL if there is no memory. */
+struct live *live_make(const struct measurements *measurements);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-static enum bound bound_of_most(const struct frame_row *frames, size_t count)
+static enum bound bound_of_most(const struct recent_frame_row *frames, size_t count)
 {
     size_t judged = 0;
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
@@ -20,10 +20,10 @@ static enum bound bound_of_most(const struct frame_row *frames, size_t count)
     return 2 * judged > count ? BOUND_UNCLEAR : BOUND_COUNT;
 }
 
-static void fill_gpu(struct live_head *head, const struct frame_row *frames, size_t count)
+static void fill_gpu(struct live_head *head, const struct recent_frame_row *frames, size_t count)
 {
     uint64_t timed = 0, duration_ns = 0, busy_ns = 0, active_ns = 0;
-    for (const struct frame_row *frame = frames; frame < frames + count; frame++) {
+    for (const struct recent_frame_row *frame = frames; frame < frames + count; frame++) {
         if (frame->duration_ns == BLANK || frame->gpu_busy_ns == BLANK ||
             frame->gpu_active_ns == BLANK)
             continue;
@@ -39,7 +39,7 @@ static void fill_gpu(struct live_head *head, const struct frame_row *frames, siz
     head->bound = bound_of_most(frames, count);
 }
 
-void live_head_fill(struct live_head *head, const struct frame_row *frames, size_t count)
+void live_head_fill(struct live_head *head, const struct recent_frame_row *frames, size_t count)
 {
     uint64_t bounded = 0, total_ns = 0, max_ns = 0;
     head->frame_count = count = LESSER(count, RECENT_FRAMES);

@@ -1,6 +1,6 @@
 #include "core/measure/measurements.h"
 
-#include <stdio.h>
+#include "core/base/order.h"
 
 void measurements_join(struct measurements *measurements, struct measured_queue *queue)
 {
@@ -35,6 +35,19 @@ void measurements_add_activity(struct measurements *measurements, struct measure
     busy_time_add(&frames->activity, running, 1, true);
 }
 
+static void add_batch_to_frame(struct frame *frame, const struct batch *batch,
+                               const struct batch_times *times)
+{
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        frame->idle.ns[bound] += times->blame.ns[bound];
+    frame->last_thread = batch->thread;
+    if (times->start_ns == TIME_UNKNOWN || times->end_ns == TIME_UNKNOWN)
+        return;
+    struct interval *span = &frame->batches;
+    span->start_ns = span->end_ns ? lesser(span->start_ns, times->start_ns) : times->start_ns;
+    span->end_ns = greater(span->end_ns, times->end_ns);
+}
+
 void measurements_end_batch(struct measurements *measurements, struct measured_queue *queue,
                             const struct batch *batch, struct batch_times *times, bool measured)
 {
@@ -44,8 +57,8 @@ void measurements_end_batch(struct measurements *measurements, struct measured_q
         return;
     queue->overlap.busy_lost |= times->notes != 0;
     struct frame *frame = frames_find(&measurements->frames, batch->first_frame);
-    for (enum bound bound = 0; frame && bound < BOUND_COUNT; bound++)
-        frame->idle.ns[bound] += times->blame.ns[bound];
+    if (frame)
+        add_batch_to_frame(frame, batch, times);
     measurements->submits++;
     measurements->layer_gpu_ns += times->earlier_copies_ns + times->resets_ns + times->inside_ns;
     measurements->sink.add_submit(measurements->sink.context, batch, queue->name, times);
@@ -89,18 +102,6 @@ void measurements_lose_batches(struct measurements *measurements, uint64_t count
             frame->batches_lost = true;
         }
     }
-}
-
-void measurements_title(const struct measurements *measurements, const struct measured_timer *timer,
-                        char *title, size_t bytes)
-{
-    struct known_pipeline pipeline;
-    const char *text = timer->pass.title ? timer->pass.title : timer->name;
-    if (timer->key.kind == TIMER_PIPELINE)
-        text = pipeline_table_get(measurements->pipelines, timer->key.number, &pipeline)
-                   ? pipeline.title
-                   : "(unknown pipeline)";
-    snprintf(title, bytes, "%.*s", (int)bytes - 1, text);
 }
 
 void measurements_free(struct measurements *measurements)

@@ -66,10 +66,6 @@ void measurements_complete_frames(struct measurements *measurements, uint64_t wo
 void measurements_lose_batches(struct measurements *measurements, uint64_t count,
                                uint64_t first_frame, uint64_t last_frame);
 
-/* The best name to show for a timer, cut to fit. */
-void measurements_title(const struct measurements *measurements, const struct measured_timer *timer,
-                        char *title, size_t bytes);
-
 /* While the queues still exist. */
 void measurements_free(struct measurements *measurements);
 

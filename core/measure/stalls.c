@@ -31,7 +31,10 @@ void stalls_add_host_call(struct stalls *stalls, const struct host_call *call)
     };
     struct host_span span = {
         .time = {call->start_ns, call->start_ns + call->duration_ns},
+        .function = call->function,
         .thread = call->thread,
+        .pipeline_id = call->pipeline_id,
+        .kind = call->kind,
         .cause = causes[call->kind],
         /* Some thread is always waiting, so of other threads only work counts. */
         .others_cause = call->kind == HOST_WAIT || call->kind == HOST_SUBMIT ? IDLE_CAUSE_COUNT
@@ -51,17 +54,12 @@ void stalls_add_host_call(struct stalls *stalls, const struct host_call *call)
         stalls->host_count++;
 }
 
-static const struct host_span *span_at(const struct stalls *stalls, uint64_t number)
-{
-    return &stalls->host.items[number % STALLS_HOST_CALLS];
-}
-
 static uint64_t first_span_after(const struct stalls *stalls, uint64_t ns)
 {
     uint64_t low = stalls->host_count - stalls->host.count;
     for (uint64_t high = stalls->host_count; low < high;) {
         uint64_t middle = low + (high - low) / 2;
-        if (span_at(stalls, middle)->time.end_ns <= ns)
+        if (stalls_host_span(stalls, middle)->time.end_ns <= ns)
             low = middle + 1;
         else
             high = middle;
@@ -110,7 +108,7 @@ static void split_by_host(struct stalls *stalls, struct interval gap, const stru
     uint64_t end = first_span_after(stalls, gap.end_ns) + LATER_CALLS_SEEN;
     for (int own = 1; own >= 0; own--) {
         for (uint64_t number = first; number < end && number < stalls->host_count; number++) {
-            const struct host_span *span = span_at(stalls, number);
+            const struct host_span *span = stalls_host_span(stalls, number);
             struct interval part = {within(span->time.start_ns, gap),
                                     within(span->time.end_ns, gap)};
             enum idle_cause cause = part.start_ns == part.end_ns

@@ -11,7 +11,9 @@
 
 struct host_span {
     struct interval time;
-    uint32_t thread;
+    const char *function; /* static */
+    uint32_t thread, pipeline_id;
+    uint8_t kind;         /* an enum host_kind */
     uint8_t cause;        /* of its own thread's idle time */
     uint8_t others_cause; /* of other threads' idle time, or IDLE_CAUSE_COUNT for none */
     uint64_t pace_ns;     /* for a wait for a present, the usual time between two; else 0 */
@@ -51,6 +53,12 @@ struct queue_stalls {
     struct blockers carried; /* from batches with no commands, whose waits hold back the next */
     struct idle_total totals[IDLE_CAUSE_COUNT];
 };
+
+/* One of the last `host.count` calls, which are numbered from 0. */
+static inline const struct host_span *stalls_host_span(const struct stalls *stalls, uint64_t number)
+{
+    return &stalls->host.items[number % STALLS_HOST_CALLS];
+}
 
 void stalls_add_host_call(struct stalls *stalls, const struct host_call *call);
 

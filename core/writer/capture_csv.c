@@ -221,6 +221,16 @@ static void put_gaps(struct csv_writer *csv, const struct snapshot *snapshot,
     }
 }
 
+static void put_last_hitch(struct csv_writer *csv, const struct live_hitch *hitch)
+{
+    put_number(csv, FACT_LAST_HITCH_FRAME, hitch->frame);
+    put_number(csv, FACT_LAST_HITCH_NS, hitch->slow_ns);
+    put_number(csv, FACT_LAST_HITCH_TYPICAL_NS, hitch->typical_ns);
+    put_number(csv, FACT_LAST_HITCH_END_NS, hitch->end_ns);
+    put_number(csv, FACT_LAST_HITCH_CAUSE_NS, hitch->cause_ns);
+    put_text(csv, FACT_LAST_HITCH_CAUSE, hitch->cause);
+}
+
 static void put_costs(struct csv_writer *csv, const struct own_costs *costs)
 {
     put_number(csv, FACT_LAYER_THREAD_CPU_NS, costs->thread_cpu_ns + thread_cpu_ns());
@@ -248,6 +258,7 @@ bool write_capture_csv(struct capture_folder *folder, const struct capture_facts
     put_settings(&csv, settings);
     csv_append(&csv, snapshot->totals.text.items, snapshot->totals.text.count);
     put_number(&csv, FACT_HITCHES, snapshot->hitches.found);
+    put_last_hitch(&csv, &snapshot->last_hitch);
     put_costs(&csv, &snapshot->status.costs);
     put_gaps(&csv, snapshot, files);
 

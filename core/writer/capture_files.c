@@ -12,10 +12,19 @@
 #define MANY_TIMERS 1000
 #define LAST_ROWS_NS (600 * MILLISECOND_NS) /* at the end, before the summaries get their turn */
 
-static const char *const names[SUMMARY_COUNT] = {
-    "pipelines.csv",           "timers.csv",          "stalls.csv",      "occupancy.csv",
-    "compiler_statistics.csv", "kernels.occupancy",   "hitches.csv",     "shaders.csv",
-    "shader_counts.csv",       "pipeline_states.csv", "attachments.csv", "recent.csv"};
+static const char *const names[SUMMARY_COUNT] = {"pipelines.csv",
+                                                 "timers.csv",
+                                                 "stalls.csv",
+                                                 "occupancy.csv",
+                                                 "compiler_statistics.csv",
+                                                 "kernels.occupancy",
+                                                 "hitches.csv",
+                                                 "shaders.csv",
+                                                 "shader_counts.csv",
+                                                 "pipeline_states.csv",
+                                                 "attachments.csv",
+                                                 "recent_frames.csv",
+                                                 "recent.csv"};
 
 /* One pass over the summaries. */
 struct round {
@@ -48,6 +57,7 @@ static struct round begin_round(struct capture_files *files, struct snapshot *sn
             [SUMMARY_SHADER_COUNTS] = snapshot->status.counts_state ? moment : 0,
             [SUMMARY_PIPELINE_STATES] = pipelines,
             [SUMMARY_ATTACHMENTS] = moment,
+            [SUMMARY_RECENT_FRAMES] = moment,
             [SUMMARY_RECENT] = moment,
         }};
     for (enum summary_id id = 0; id < SUMMARY_COUNT; id++)
@@ -94,6 +104,8 @@ static bool write_summary(struct capture_files *files, struct snapshot *snapshot
         return write_pipeline_states_csv(folder, sources->pipelines);
     case SUMMARY_ATTACHMENTS:
         return summary_write(folder, names[id], &snapshot->attachments);
+    case SUMMARY_RECENT_FRAMES:
+        return summary_write(folder, names[id], &snapshot->recent_frames);
     default:
         return write_recent_csv(folder, &snapshot->recent);
     }
@@ -158,6 +170,12 @@ static void update_and_rest(struct round *round, enum summary_id first, enum sum
         *rest_until_ns = start_ns + REST_PER_WRITING_TIME * spent_ns;
 }
 
+static void write_mark(struct capture_files *files, struct snapshot *snapshot)
+{
+    mark_files_write(&files->marks, &files->folder, snapshot->mark, files->sources.headers,
+                     files->sources.settings);
+}
+
 /* capture.csv goes last, so that it never says more than the other files hold. */
 bool capture_files_update(struct capture_files *files, struct snapshot *snapshot)
 {
@@ -175,8 +193,11 @@ bool capture_files_update(struct capture_files *files, struct snapshot *snapshot
         else if (id < SUMMARY_OCCUPANCY || id == SUMMARY_HITCHES || id > SUMMARY_PIPELINE_STATES)
             update_summary(&round, id);
     }
-    if (!capture_folder_is_late(&files->folder))
-        return write_facts(&round, false);
+    if (!capture_folder_is_late(&files->folder)) {
+        bool is_current = write_facts(&round, false);
+        write_mark(files, snapshot); /* whoever gets its answer may read the summaries at once */
+        return is_current;
+    }
     files->summaries[SUMMARY_HITCHES].version = 0; /* some of its folders may have been given up */
     return false;
 }
@@ -203,6 +224,7 @@ void capture_files_complete(struct capture_files *files, struct snapshot *snapsh
         update_summary(&round, id);
         update_summary(&round, id);
     }
+    write_mark(files, snapshot);
     for (const struct parcel *parcel = parcels; parcel; parcel = parcel->next)
         growing_files_write(&files->growing, &files->folder, parcel);
     for (enum summary_id id = SUMMARY_SHADERS; id <= SUMMARY_RECENT; id++)

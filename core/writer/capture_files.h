@@ -4,6 +4,7 @@
 #define VKLAP_CORE_WRITER_CAPTURE_FILES_H
 
 #include "core/writer/hitch_files.h"
+#include "core/writer/mark_files.h"
 #include "core/writer/occupancy_files.h"
 #include "core/writer/summaries.h"
 
@@ -20,6 +21,7 @@ enum summary_id {
     SUMMARY_SHADER_COUNTS,
     SUMMARY_PIPELINE_STATES,
     SUMMARY_ATTACHMENTS,
+    SUMMARY_RECENT_FRAMES,
     SUMMARY_RECENT,
     SUMMARY_COUNT,
 };
@@ -40,6 +42,7 @@ struct capture_files {
     struct capture_folder folder;
     struct growing_files growing;
     struct hitch_files hitches;
+    struct mark_files marks;
 
     struct {
         uint64_t version;    /* of what is on disk; 0 if nothing is */

@@ -1,34 +1,14 @@
 #include "core/writer/hitch_files.h"
 
-#include <string.h>
+#include "core/writer/row_folders.h"
 
 #define HITCHES_FOLDER "hitches"
-#define PATH_BYTES 64
-
-/* Returns its end. */
-static char *folder_path(char path[PATH_BYTES], uint64_t frame)
-{
-    char *end = format_decimal(stpcpy(path, HITCHES_FOLDER "/"), frame);
-    *end = '\0';
-    return end;
-}
-
-static void remove_folder(struct capture_folder *folder, uint64_t frame)
-{
-    char path[PATH_BYTES], *end = folder_path(path, frame);
-    for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
-        stpcpy(stpcpy(end, "/"), stream_file_name(id));
-        capture_folder_remove(folder, path);
-    }
-    *end = '\0';
-    capture_folder_remove(folder, path);
-}
 
 static void drop_folder(struct hitch_files *files, struct capture_folder *folder,
                         struct kept_hitch *hitch)
 {
     if (hitch->disk_bytes && !ARRAY_PUSH(files->dropped_frames, hitch->frame))
-        remove_folder(folder, hitch->frame);
+        row_folder_remove(folder, HITCHES_FOLDER, hitch->frame);
     files->disk_bytes -= hitch->disk_bytes;
     hitch->disk_bytes = 0;
 }
@@ -51,47 +31,22 @@ static void carry_over(struct hitch_files *files, struct capture_folder *folder,
     }
 }
 
-static bool write_stream(struct capture_folder *folder, const struct kept_hitch *hitch,
-                         enum stream_id id, const struct csv_writer *header)
-{
-    char path[PATH_BYTES];
-    stpcpy(stpcpy(folder_path(path, hitch->frame), "/"), stream_file_name(id));
-    struct summary summary;
-    summary_begin(&summary, folder, path);
-    summary_add_rows(&summary, header->text.items, header->text.count);
-    for (size_t i = 0; i < HITCH_FRAMES; i++)
-        if (hitch->rows[i])
-            summary_add_rows(&summary, hitch->rows[i]->text[id].items,
-                             hitch->rows[i]->text[id].count);
-    return summary_end(&summary);
-}
-
 static void write_folder(struct hitch_files *files, struct capture_folder *folder,
                          struct kept_hitch *hitch, const struct csv_writer *headers)
 {
-    uint64_t bytes = 0;
-    for (enum stream_id id = 0; id < STREAM_COUNT; id++)
-        bytes += headers[id].text.count;
-    for (size_t i = 0; i < HITCH_FRAMES; i++)
-        bytes += hitch->rows[i] ? hitch->rows[i]->bytes : 0;
+    struct folder_rows rows = {headers, hitch->rows, HITCH_FRAMES};
+    uint64_t bytes = row_folder_bytes(&rows);
     hitch->unwritten = false;
     if (bytes > folder->hitch_limit_bytes ||
         !capture_folder_take_room(folder, ROOM_FOR_HITCHES, bytes - hitch->disk_bytes))
         return;
 
-    char path[PATH_BYTES];
-    folder_path(path, hitch->frame);
-    os_folder_make_inner(&folder->place, HITCHES_FOLDER);
-    os_folder_make_inner(&folder->place, path);
     files->disk_bytes += bytes - hitch->disk_bytes;
     hitch->disk_bytes = bytes;
     hitch->partial = hitch->rows[HITCH_ITSELF]->partial;
-    for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
-        if (!write_stream(folder, hitch, id, &headers[id])) {
-            hitch->unwritten = capture_folder_is_late(folder);
-            drop_folder(files, folder, hitch);
-            return;
-        }
+    if (!row_folder_write(folder, HITCHES_FOLDER, hitch->frame, &rows)) {
+        hitch->unwritten = capture_folder_is_late(folder);
+        drop_folder(files, folder, hitch);
     }
 }
 
@@ -167,7 +122,8 @@ bool hitch_files_write(struct hitch_files *files, struct capture_folder *folder,
     bool written = write_list(list, folder);
     folder->give_up_ns = give_up_ns;
     while (files->dropped_frames.count > 0)
-        remove_folder(folder, files->dropped_frames.items[--files->dropped_frames.count]);
+        row_folder_remove(folder, HITCHES_FOLDER,
+                          files->dropped_frames.items[--files->dropped_frames.count]);
     return written;
 }
 

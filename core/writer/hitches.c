@@ -17,14 +17,7 @@ static void free_rows(struct frame_rows *rows)
     free(rows);
 }
 
-static struct frame_rows *hold(struct frame_rows *rows)
-{
-    if (rows)
-        rows->holders++;
-    return rows;
-}
-
-static void release(struct hitches *hitches, struct frame_rows **held)
+void hitches_release(struct hitches *hitches, struct frame_rows **held)
 {
     struct frame_rows *rows = *held;
     *held = NULL;
@@ -39,7 +32,7 @@ static struct frame_rows *open_rows(struct hitches *hitches, uint64_t frame)
 {
     struct frame_rows **slot = &hitches->open[frame % HITCHES_OPEN_FRAMES];
     if (*slot && (*slot)->frame < hitches->next_frame)
-        release(hitches, slot);
+        hitches_release(hitches, slot);
     if (*slot)
         return (*slot)->frame == frame ? *slot : NULL;
 
@@ -52,7 +45,7 @@ static struct frame_rows *open_rows(struct hitches *hitches, uint64_t frame)
     rows->frame = frame;
     rows->bytes = 0;
     rows->partial = frame < hitches->partial_through;
-    return *slot = hold(rows);
+    return *slot = frame_rows_hold(rows);
 }
 
 /* NULL if the frame's rows are not wanted, or cannot be kept. */
@@ -75,7 +68,7 @@ void hitches_add_row(struct hitches *hitches, uint64_t frame, enum stream_id str
     /* The trace gives way first, as the other three say why a frame was slow. */
     size_t spare_bytes = stream == STREAM_TRACE ? MAX_FRAME_BYTES / 8 : 0;
     bool fits = rows->bytes + spare_bytes < MAX_FRAME_BYTES &&
-                hitches->memory_bytes + spare_bytes < MAX_MEMORY_BYTES;
+                hitches->memory_bytes + spare_bytes < MAX_MEMORY_BYTES + hitches->marks_bytes;
     if ((!fits && stream != STREAM_FRAMES) || !ARRAY_RESERVE(rows->text[stream], bytes)) {
         rows->partial = true;
         return;
@@ -96,7 +89,7 @@ void hitches_miss_rows(struct hitches *hitches, uint64_t frame)
 static void release_all(struct hitches *hitches, struct kept_hitch *hitch)
 {
     for (size_t i = 0; i < HITCH_FRAMES; i++)
-        release(hitches, &hitch->rows[i]);
+        hitches_release(hitches, &hitch->rows[i]);
     hitch->unwritten = false;
 }
 
@@ -186,15 +179,6 @@ static void list_hitch(struct hitch_list *list, const struct paced_frame *hitch)
     list->version++;
 }
 
-static void find_hitch(struct hitches *hitches, const struct frame *frame)
-{
-    struct paced_frame hitch,
-        paced = {frame->number, frame->start_ns, frame->end_ns - frame->start_ns,
-                 number_if(!frame->busy.notes, frame->busy.busy_ns), 0};
-    if (hitch_finder_add(&hitches->finder, &paced, &hitch))
-        list_hitch(&hitches->kept, &hitch);
-}
-
 static void consider(struct hitches *hitches, const struct frame *frame, struct frame_rows *rows)
 {
     if (frame->end_ns / MINUTE_NS != hitches->minute) {
@@ -218,13 +202,14 @@ static void consider(struct hitches *hitches, const struct frame *frame, struct 
         frame->busy.busy_ns > hitch.duration_ns ? frame->busy.busy_ns : hitch.duration_ns;
     if (frame->number == 0 || !make_room(hitches, hitch.slowness_ns)) /* the first is start-up */
         return;
-    hitch.rows[HITCH_BEFORE] = rows ? hold(hitches->previous) : NULL;
-    hitch.rows[HITCH_ITSELF] = hold(rows);
+    hitch.rows[HITCH_BEFORE] = rows ? frame_rows_hold(hitches->previous) : NULL;
+    hitch.rows[HITCH_ITSELF] = frame_rows_hold(rows);
     hitches->kept.all.items[hitches->kept.all.count++] = hitch;
     hitches->kept.version++;
 }
 
-void hitches_add_frame(struct hitches *hitches, const struct frame *frame)
+bool hitches_add_frame(struct hitches *hitches, const struct frame *frame,
+                       struct paced_frame *found)
 {
     struct frame_rows **slot = &hitches->open[frame->number % HITCHES_OPEN_FRAMES];
     struct frame_rows *rows = *slot && (*slot)->frame == frame->number ? *slot : NULL;
@@ -235,16 +220,21 @@ void hitches_add_frame(struct hitches *hitches, const struct frame *frame)
     struct kept_hitch *last =
         hitches->kept.all.count ? &hitches->kept.all.items[hitches->kept.all.count - 1] : NULL;
     if (last && last->frame + 1 == frame->number && last->rows[HITCH_ITSELF] && rows) {
-        last->rows[HITCH_AFTER] = hold(rows);
+        last->rows[HITCH_AFTER] = frame_rows_hold(rows);
         last->unwritten = true;
         hitches->kept.version++;
     }
+    bool has_found = false;
     if (frame->start_ns != TIME_UNKNOWN && frame->end_ns != TIME_UNKNOWN) {
-        find_hitch(hitches, frame);
+        struct paced_frame paced = paced_frame_of(frame);
+        has_found = hitch_finder_add(&hitches->finder, &paced, found);
+        if (has_found)
+            list_hitch(&hitches->kept, found);
         consider(hitches, frame, rows);
     }
-    release(hitches, &hitches->previous);
+    hitches_release(hitches, &hitches->previous);
     hitches->previous = rows;
+    return has_found;
 }
 
 /* The run may end here, so the copy also has the latest frames, judged as if it did. */
@@ -272,7 +262,7 @@ void hitches_lend(struct hitches *hitches, struct hitch_list *list)
         struct kept_hitch *copy = &list->all.items[list->all.count++];
         *copy = hitches->kept.all.items[i];
         for (size_t frame = 0; frame < HITCH_FRAMES; frame++)
-            hold(copy->rows[frame]);
+            frame_rows_hold(copy->rows[frame]);
     }
 }
 
@@ -303,8 +293,8 @@ void hitches_close(struct hitches *hitches)
     for (size_t i = 0; i < hitches->kept.all.count; i++)
         release_all(hitches, &hitches->kept.all.items[i]);
     for (size_t i = 0; i < HITCHES_OPEN_FRAMES; i++)
-        release(hitches, &hitches->open[i]);
-    release(hitches, &hitches->previous);
+        hitches_release(hitches, &hitches->open[i]);
+    hitches_release(hitches, &hitches->previous);
     free_rows(hitches->spare);
     ARRAY_FREE(hitches->kept.all);
     ARRAY_FREE(hitches->kept.listed);

@@ -11,14 +11,26 @@
 #define MINUTE_NS UINT64_C(60000000000)
 #define HITCHES_OPEN_FRAMES 1024
 
-/* Only `holders` changes once the frame is complete. */
+/* Only `holders` and `later` change once the frame is complete. */
 struct frame_rows {
     uint64_t frame;
     unsigned holders;
     bool partial;
     size_t bytes;
     ARRAY(char) text[STREAM_COUNT];
+
+    /* For marks.h. */
+    struct interval time;
+    struct frame_rows *later;
 };
+
+/* Accepts NULL. */
+static inline struct frame_rows *frame_rows_hold(struct frame_rows *rows)
+{
+    if (rows)
+        rows->holders++;
+    return rows;
+}
 
 enum {
     HITCH_BEFORE,
@@ -53,10 +65,12 @@ struct hitches {
     bool keeps_rows; /* else there is only the list */
 
     struct frame_rows *open[HITCHES_OPEN_FRAMES]; /* by frame number */
-    struct frame_rows *previous, *spare;
+    struct frame_rows *previous;                  /* of the last complete frame, or NULL */
+    struct frame_rows *spare;
     uint64_t next_frame;      /* the first that is not complete */
     uint64_t partial_through; /* rows may be missing from frames below this */
     size_t memory_bytes;
+    size_t marks_bytes; /* the part of that which is held for marks, and has a limit of its own */
 
     struct hitch_list kept;
     struct hitch_finder finder;
@@ -71,8 +85,12 @@ void hitches_add_row(struct hitches *hitches, uint64_t frame, enum stream_id str
 /* Says that some rows of that frame were never made. */
 void hitches_miss_rows(struct hitches *hitches, uint64_t frame);
 
-/* After all its rows, and in order. */
-void hitches_add_frame(struct hitches *hitches, const struct frame *frame);
+/* After all its rows, and in order. True if an earlier frame has proved to be a hitch. */
+bool hitches_add_frame(struct hitches *hitches, const struct frame *frame,
+                       struct paced_frame *found);
+
+/* Lets go of rows that were held, and sets the pointer to NULL. */
+void hitches_release(struct hitches *hitches, struct frame_rows **held);
 
 /* Against its own minute, so that a loading screen's long frames are not remarkable. */
 static inline double hitch_prominence(const struct kept_hitch *hitch)

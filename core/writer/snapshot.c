@@ -21,11 +21,18 @@ bool snapshot_take(struct snapshot *snapshot, struct measurements *measurements,
     format_timers(&snapshot->timers, measurements);
     format_attachments(&snapshot->attachments, measurements);
     format_recent(&snapshot->recent, &measurements->frames);
+    format_recent_frames(&snapshot->recent_frames, measurements);
+    snapshot->last_hitch = last_hitch_get(&streams->last_hitch, measurements,
+                                          &streams->hitches.finder, status->is_last);
+    if (status->counts_state) /* counting slows the shaders, so no frame says anything */
+        snapshot->last_hitch = NO_LIVE_HITCH;
+    snapshot->mark = streams->marks.stage == MARK_CUT ? &streams->marks.mark : NULL;
     launches_list(&measurements->launches, &snapshot->launches);
     hitches_lend(&streams->hitches, &snapshot->hitches);
     return !(snapshot->totals.failed || snapshot->stalls.failed || snapshot->attachments.failed ||
              snapshot->timers.cells.failed || snapshot->recent.csv.failed ||
-             snapshot->launches.failed || snapshot->hitches.failed || snapshot->counts.failed);
+             snapshot->recent_frames.failed || snapshot->launches.failed ||
+             snapshot->hitches.failed || snapshot->counts.failed);
 }
 
 void snapshot_release(struct snapshot *snapshot, struct streams *streams)
@@ -36,6 +43,7 @@ void snapshot_release(struct snapshot *snapshot, struct streams *streams)
     csv_writer_free(&snapshot->timers.cells);
     ARRAY_FREE(snapshot->timers.all);
     csv_writer_free(&snapshot->recent.csv);
+    csv_writer_free(&snapshot->recent_frames);
     launch_list_free(&snapshot->launches);
     count_list_free(&snapshot->counts);
     hitches_take_back(&streams->hitches, &snapshot->hitches);

@@ -1,6 +1,6 @@
 /* Turns what the replay measures into rows of the four growing files, on the collector's thread.
- * Each row goes two ways. hitches.c keeps it for a while, in case its frame turns out slow. And
- * if its file has not stopped, it joins the next parcel for the writer's thread.
+ * Each row goes two ways. hitches.c keeps it for a while, in case its frame turns out slow or
+ * is marked. And if its file has not stopped, it joins the next parcel for the writer's thread.
  *
  * A file stops for good at the trace limit, after a failed write, or when the writer falls too
  * far behind. */
@@ -160,10 +160,15 @@ static void make_header(struct streams *streams, enum stream_id id)
     csv_end_row(&streams->headers[id]);
 }
 
-void streams_open(struct streams *streams, struct writer *writer, const struct settings *settings,
+void streams_open(struct streams *streams, struct writer *writer,
+                  const struct measurements *measurements, const struct settings *settings,
                   unsigned heap_count)
 {
     streams->writer = writer;
+    streams->measurements = measurements;
+    streams->marks.hitches = &streams->hitches;
+    streams->marks.limit_bytes = settings->mark_memory_bytes;
+    streams->marks.default_last_ns = settings->mark_last_ns;
     streams->statistics =
         settings->statistics != STATISTICS_OFF && settings->detail != DETAIL_SUBMIT;
     streams->frame_columns =
@@ -199,6 +204,7 @@ void streams_free(struct streams *streams)
         csv_writer_free(&streams->headers[id]);
     }
     ARRAY_FREE(streams->waits_text);
+    marks_close(&streams->marks);
     hitches_close(&streams->hitches);
 }
 
@@ -361,15 +367,13 @@ static void add_submit(void *context, const struct batch *batch, const char *que
 static void add_host_call(void *context, const struct host_call *call)
 {
     struct streams *streams = context;
-    static const char *const kinds[] = {"submit", "present", "acquire",
-                                        "wait",   "compile", "allocation"};
     struct csv_writer *csv = begin_row(streams, STREAM_HOST);
     if (!csv)
         return;
     struct host_row row = {
         .frame = call->frame,
         .thread = call->thread,
-        .kind = kinds[call->kind],
+        .kind = host_kind_name(call->kind),
         .call = call->function,
         .start_ns = call->start_ns,
         .duration_ns = call->duration_ns,
@@ -398,7 +402,10 @@ static void add_frame(void *context, const struct frame *frame, bool commands_co
     add_frame_row(streams, frame, commands_counted);
     if (frame->shed_notes)
         hitches_miss_rows(&streams->hitches, frame->number);
-    hitches_add_frame(&streams->hitches, frame);
+    struct paced_frame hitch;
+    bool has_found = hitches_add_frame(&streams->hitches, frame, &hitch);
+    marks_add_frame(&streams->marks, frame);
+    last_hitch_follow(&streams->last_hitch, streams->measurements, has_found ? &hitch : NULL);
 }
 
 struct row_sink streams_sink(struct streams *streams)

@@ -5,9 +5,10 @@
 #define VKLAP_CORE_WRITER_STREAMS_H
 
 #include "core/measure/batch.h"
+#include "core/measure/last_hitch.h"
 #include "core/measure/row_sink.h"
 #include "core/settings/settings.h"
-#include "core/writer/hitches.h"
+#include "core/writer/marks.h"
 
 struct writer;
 
@@ -20,6 +21,7 @@ struct stream {
 
 struct streams {
     struct writer *writer;
+    const struct measurements *measurements;
     bool statistics;
     uint64_t limit_bytes, total_bytes, sent_bytes;
     struct file_schema frame_columns; /* without those of heaps that the device lacks */
@@ -36,9 +38,12 @@ struct streams {
     struct decimal_memo trace_timer, trace_start;
 
     struct hitches hitches; /* gets every row too, also once the files have stopped */
+    struct marks marks;
+    struct last_hitch last_hitch;
 };
 
-void streams_open(struct streams *streams, struct writer *writer, const struct settings *settings,
+void streams_open(struct streams *streams, struct writer *writer,
+                  const struct measurements *measurements, const struct settings *settings,
                   unsigned heap_count);
 
 /* Hands over all rows so far. */

@@ -6,11 +6,12 @@
 #ifndef VKLAP_CORE_WRITER_SUMMARIES_H
 #define VKLAP_CORE_WRITER_SUMMARIES_H
 
+#include "core/measure/live.h"
 #include "core/measure/measurements.h"
 #include "core/measure/window.h"
 #include "core/shader/counting/count_table.h"
 #include "core/writer/growing_files.h"
-#include "core/writer/hitches.h"
+#include "core/writer/marks.h"
 #include "core/writer/timer_names.h"
 
 #define FACT_BYTES 256
@@ -76,6 +77,9 @@ struct snapshot {
     struct csv_writer attachments;
     struct timer_rows timers;
     struct recent_rows recent;
+    struct csv_writer recent_frames;
+    struct live_hitch last_hitch;
+    struct mark *mark; /* borrowed, or NULL */
     struct launch_list launches;
     struct hitch_list hitches;
     struct count_list counts; /* the layer fills this in */
@@ -91,6 +95,7 @@ void format_totals(struct csv_writer *csv, const struct measurements *measuremen
                    const struct capture_status *status);
 void format_timers(struct timer_rows *rows, const struct measurements *measurements);
 void format_recent(struct recent_rows *rows, const struct frames *frames);
+void format_recent_frames(struct csv_writer *csv, const struct measurements *measurements);
 void format_attachments(struct csv_writer *csv, const struct measurements *measurements);
 /* Returns how many rows there are. */
 uint64_t format_stalls(struct csv_writer *csv, const struct measurements *measurements);

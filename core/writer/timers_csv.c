@@ -1,4 +1,4 @@
-/* timers.csv and recent.csv. */
+/* timers.csv, recent.csv and recent_frames.csv. */
 #include "core/writer/summaries.h"
 
 #define RECENT_LEAST_BYTES ((size_t)128 << 10)
@@ -192,6 +192,18 @@ void format_recent(struct recent_rows *rows, const struct frames *frames)
     while (first + 1 < RECENT_FRAMES && rows->csv.text.count - starts[first] > RECENT_LEAST_BYTES)
         first++;
     rows->least_start = starts[first];
+}
+
+void format_recent_frames(struct csv_writer *csv, const struct measurements *measurements)
+{
+    struct recent_frame_row rows[RECENT_FRAMES];
+    size_t count = live_list_frames(measurements, rows);
+    csv_header(csv, &recent_frames_schema);
+    csv_end_row(csv);
+    for (size_t i = 0; i < count; i++) {
+        csv_row(csv, &recent_frames_schema, &rows[i]);
+        csv_end_row(csv);
+    }
 }
 
 bool write_recent_csv(struct capture_folder *folder, const struct recent_rows *rows)

@@ -36,7 +36,7 @@ static void write_rows(struct writer *writer, struct parcel *first, const struct
     files->folder.give_up_ns = &writer->running_give_up_ns;
 }
 
-/* These two let go of the lock while they write. */
+/* These three let go of the lock while they write. */
 static void write_running_snapshot(struct writer *writer)
 {
     struct snapshot *snapshot = writer->running;
@@ -64,6 +64,15 @@ static void write_first_parcel(struct writer *writer)
     os_lock_take(&writer->lock);
 }
 
+static void look_for_request(struct writer *writer)
+{
+    writer->must_look = false;
+    os_lock_release(&writer->lock);
+    if (!writer->has_request && mark_files_take_request(&writer->files.folder, &writer->request))
+        writer->has_request = true;
+    os_lock_take(&writer->lock);
+}
+
 static void write_capture(struct writer *writer)
 {
     os_lock_take(&writer->lock);
@@ -71,6 +80,8 @@ static void write_capture(struct writer *writer)
         if (writer->running && (!writer->parcel_before_running ||
                                 monotonic_ns() > writer->running_posted_ns + SNAPSHOT_PATIENCE_NS))
             write_running_snapshot(writer);
+        else if (writer->must_look)
+            look_for_request(writer);
         else if (writer->first_parcel)
             write_first_parcel(writer);
         else
@@ -151,6 +162,14 @@ void writer_post_snapshot(struct writer *writer, struct snapshot *snapshot)
     os_lock_release(&writer->lock);
 }
 
+void writer_look_for_request(struct writer *writer)
+{
+    os_lock_take(&writer->lock);
+    writer->must_look = true;
+    os_condition_wake_all(&writer->changed);
+    os_lock_release(&writer->lock);
+}
+
 bool writer_wait(struct writer *writer, uint64_t until_ns)
 {
     os_lock_take(&writer->lock);
@@ -183,6 +202,7 @@ void writer_free(struct writer *writer)
 {
     free_parcels(writer->first_parcel);
     hitch_files_free(&writer->files.hitches);
+    csv_writer_free(&writer->files.marks.rows);
     os_condition_destroy(&writer->changed);
     os_lock_destroy(&writer->lock);
 }

@@ -21,6 +21,10 @@ struct writer {
     atomic_bool has_stale_files; /* after the last that it wrote */
     struct log_queue log;
 
+    /* The thread fills this in and sets the flag. The collector reads it and clears the flag. */
+    struct mark_request request;
+    atomic_bool has_request;
+
     /* When it gives up a running snapshot, and the last one's lesser files. Both are monotonic. */
     _Atomic uint64_t running_give_up_ns, last_give_up_ns;
 
@@ -30,7 +34,7 @@ struct writer {
     struct snapshot *running, *last;
     struct parcel *parcel_before_running; /* NULL if none waits ahead of that snapshot */
     uint64_t running_posted_ns;
-    bool is_started, is_done;
+    bool is_started, is_done, must_look;
     void (*on_done)(void *context);
     void *context;
 
@@ -49,6 +53,9 @@ void writer_post_parcel(struct writer *writer, struct parcel *parcel);
 
 /* Borrows the snapshot. The last may be posted while the writer is busy, and then takes over. */
 void writer_post_snapshot(struct writer *writer, struct snapshot *snapshot);
+
+/* Has the thread look in the folder for a request for a mark. */
+void writer_look_for_request(struct writer *writer);
 
 /* Waits for the last snapshot to be written, until that monotonic time. True if it is, or if there
  * is no thread. */

@@ -9,6 +9,7 @@
 #include <stdio.h>
 
 #define SUMMARY_INTERVAL_NS SECOND_NS
+#define LOOK_INTERVAL_NS (200 * MILLISECOND_NS)
 #define LIVE_INTERVAL_NS (200 * MILLISECOND_NS)
 
 /* Process ids are reused, so the run's id also has the time of the process's first device. */
@@ -74,7 +75,8 @@ void capture_open(struct device *device)
 {
     struct collector *collector = &device->collector;
     const struct capture_facts *facts = &collector->facts;
-    streams_open(&collector->streams, &collector->writer, &device->settings, facts->heap_count);
+    streams_open(&collector->streams, &collector->writer, &collector->measurements,
+                 &device->settings, facts->heap_count);
     writer_start(&collector->writer);
     collector->writing = true;
     if (device->settings.log >= LOG_DEBUG)
@@ -87,12 +89,17 @@ static void post_live(struct device *device, bool is_last)
 {
     struct collector *collector = &device->collector;
     uint64_t now_ns = device_now_ns(device);
-    uint64_t version = 1 + collector->measurements.frames.count + collector->mail.window.state;
+    uint64_t version = 1 + collector->measurements.frames.count + collector->mail.window.state +
+                       collector->last_mark.answers;
     bool is_due = !collector->live_version || (version != collector->live_version &&
                                                now_ns >= collector->live_ns + LIVE_INTERVAL_NS);
     struct live *live = is_due || is_last ? live_make(&collector->measurements) : NULL;
     if (!live)
         return;
+    struct streams *streams = &collector->streams;
+    live->head.hitch = last_hitch_get(&streams->last_hitch, &collector->measurements,
+                                      &streams->hitches.finder, is_last);
+    live->mark = collector->last_mark;
     live->window = is_last ? WINDOW_CLOSED : collector->mail.window.state;
     live->withholds_times = device->settings.shaders & SHADERS_COUNT;
     live_board_post(&collector->live_board, live);
@@ -100,11 +107,44 @@ static void post_live(struct device *device, bool is_last)
     collector->live_version = version;
 }
 
+/* One mark is made at a time, and other requests wait where they are. */
+static void take_mark_request(struct collector *collector, uint64_t now_ns)
+{
+    struct marks *marks = &collector->streams.marks;
+    uint64_t end_frame = collector->measurements.frames.ended_before;
+    if (marks->stage != MARK_NONE)
+        return;
+    if (collector->writer.has_request) {
+        marks_ask(marks, &collector->writer.request, end_frame, now_ns);
+        collector->writer.has_request = false;
+    } else if (collector->wants_mark) {
+        collector->wants_mark = false;
+        marks_ask(marks, &(struct mark_request){.last_ns = BLANK}, end_frame, now_ns);
+    }
+}
+
+static void tend_marks(struct collector *collector, uint64_t now_ns)
+{
+    struct marks *marks = &collector->streams.marks;
+    if (marks->stage == MARK_CUT && marks->mark.is_answered && !collector->writer.is_busy) {
+        collector->last_mark.answers++;
+        snprintf(collector->last_mark.text, LIVE_TEXT_BYTES, "%s", marks->mark.answer.text);
+        marks_take_back(marks);
+    }
+    take_mark_request(collector, now_ns);
+    marks_cut_if_ready(marks, now_ns);
+    if (now_ns >= collector->looked_ns + LOOK_INTERVAL_NS) {
+        collector->looked_ns = now_ns;
+        writer_look_for_request(&collector->writer);
+    }
+}
+
 void capture_update(struct device *device)
 {
     struct collector *collector = &device->collector;
     struct writer *writer = &collector->writer;
     log_queued(&writer->log);
+    tend_marks(collector, device_now_ns(device));
     if (device->settings.overlay)
         post_live(device, false);
     if (writer->is_busy)
@@ -113,7 +153,9 @@ void capture_update(struct device *device)
     if (collector->running_snapshot.status.now_ns)
         snapshot_release(&collector->running_snapshot, &collector->streams);
 
-    bool is_due = !collector->snapshot_ns ||
+    bool has_mark =
+        collector->streams.marks.stage == MARK_CUT && !collector->streams.marks.mark.is_answered;
+    bool is_due = !collector->snapshot_ns || has_mark ||
                   (device_now_ns(device) >= collector->snapshot_ns + SUMMARY_INTERVAL_NS &&
                    (collector->has_news || writer->has_stale_files ||
                     table_changes(device) != collector->snapshot_table_changes));
@@ -127,6 +169,8 @@ void capture_complete(struct device *device)
 {
     struct collector *collector = &device->collector;
     collector->writing = false;
+    take_mark_request(collector, 0);
+    marks_cut_if_ready(&collector->streams.marks, UINT64_MAX);
     if (device->settings.overlay)
         post_live(device, true);
     /* There will be no later chance, and a shortage may have passed. */

@@ -53,7 +53,7 @@ void collector_wake(struct collector *collector)
 
 void collector_ask_for_mark(struct device *device)
 {
-    device->collector.mark_asked_ns = device_now_ns(device) + 1;
+    device->collector.wants_mark = true;
     collector_wake(&device->collector);
 }
 

@@ -44,8 +44,8 @@ struct collector {
      * released it has returned. */
     struct os_lock signal_lock;
 
-    struct live_board live_board;   /* stays empty with the overlay off */
-    _Atomic uint64_t mark_asked_ns; /* 0 once the collector has seen it */
+    struct live_board live_board; /* stays empty with the overlay off */
+    atomic_bool wants_mark;
 
     /* The thread's own. */
     struct capture_facts facts;
@@ -58,7 +58,8 @@ struct collector {
     struct own_costs costs;
     bool has_news;
     uint64_t snapshot_ns, snapshot_table_changes;
-    uint64_t live_ns, live_version;
+    uint64_t live_ns, live_version, looked_ns;
+    struct live_mark last_mark;
     uint64_t calibrated_ns, heaps_due_ns;
 };
 

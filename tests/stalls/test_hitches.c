@@ -89,7 +89,7 @@ static uint64_t play(struct run *run, uint64_t duration_ns)
     hitches_add_row(&run->hitches, run->frame, STREAM_TRACE, row, ROW_BYTES);
     struct frame frame = {
         .number = run->frame, .start_ns = run->now_ns, .end_ns = run->now_ns + duration_ns};
-    hitches_add_frame(&run->hitches, &frame);
+    hitches_add_frame(&run->hitches, &frame, &(struct paced_frame){0});
     run->now_ns += duration_ns;
     if (run->now_ns - run->written_ns >= MINUTE / 2) {
         write_hitches(run);
@@ -168,7 +168,7 @@ static void weeks_keep_a_bounded_list(void **state)
     for (uint64_t frame = 0; frame < 6000; frame++) {
         struct frame ended = {
             .number = frame, .start_ns = frame * MINUTE, .end_ns = (frame + 1) * MINUTE};
-        hitches_add_frame(&run->hitches, &ended);
+        hitches_add_frame(&run->hitches, &ended, &(struct paced_frame){0});
     }
     assert_int_equal(run->hitches.kept.all.count, 4096);
 }

@@ -44,7 +44,7 @@ static void write_report(struct records *object, const struct contents *contents
 }
 
 static void write_contents(struct page *page, const struct contents *contents,
-                           const struct layout *layout)
+                           const struct named_views *layout)
 {
     struct records object = page_begin_data(page, "page");
     records_text(&object, "kind", "capture");
@@ -73,7 +73,7 @@ static bool read_trace(struct page *page, struct contents *contents)
 }
 
 bool page_of_capture(struct page *page, const struct capture *capture,
-                     const struct view_options *options, const struct layout *layout,
+                     const struct view_options *options, const struct named_views *layout,
                      const struct source_request *source)
 {
     struct contents contents = {0};

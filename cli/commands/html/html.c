@@ -80,7 +80,7 @@ static bool may_replace(const char *path)
 }
 
 static bool write_capture(struct page *page, const char *input, const struct html_options *options,
-                          const struct layout *layout)
+                          const struct named_views *layout)
 {
     struct source_folder *folder = NULL;
     if (options->source_folder && !(folder = source_folder_open(options->source_folder)))
@@ -94,7 +94,7 @@ static bool write_capture(struct page *page, const char *input, const struct htm
 }
 
 static bool write_data(struct page *page, const struct html_options *options,
-                       const struct layout *layout)
+                       const struct named_views *layout)
 {
     if (options->input_count == SIDE_COUNT)
         return page_of_diff(page, options->inputs, &options->view);
@@ -108,7 +108,7 @@ static bool write_data(struct page *page, const struct html_options *options,
     return write_capture(page, input, options, layout);
 }
 
-static bool write_page(const struct html_options *options, const struct layout *layout)
+static bool write_page(const struct html_options *options, const struct named_views *layout)
 {
     struct outputs outputs = {.input_folder = ""}; /* may_replace has protected any input */
     FILE *file = outputs_open(&outputs, options->output);

@@ -8,7 +8,7 @@
 #include "cli/model/report/layout.h"
 
 bool page_of_capture(struct page *page, const struct capture *capture,
-                     const struct view_options *options, const struct layout *layout,
+                     const struct view_options *options, const struct named_views *layout,
                      const struct source_request *source);
 
 bool page_of_diff(struct page *page, char *const inputs[SIDE_COUNT],

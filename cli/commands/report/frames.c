@@ -105,7 +105,8 @@ static void write_frame(struct output *output, const struct listed_frame *frame)
     bool has_cause = hitch && hitch->cause_count > 0;
     records_number(&output->records, "hitch", hitch != NULL);
     records_text(&output->records, "cause", has_cause ? hitch->causes[0].name : "");
-    records_number(&output->records, "cause_ns", has_cause ? hitch->causes[0].extra_ns : BLANK);
+    records_number(&output->records, "cause_ns",
+                   has_cause ? hitch->causes[0].culprit.extra_ns : BLANK);
     records_end_row(&output->records);
 }
 
@@ -134,7 +135,7 @@ static void add_to_table(struct output *output, const struct listed_frame *frame
     const struct hitch *hitch = hitch_of(output, frame);
     char *cause = NULL;
     if (hitch && hitch->cause_count > 0)
-        cause = must_format("+%s %s", show_duration(hitch->causes[0].extra_ns).text,
+        cause = must_format("+%s %s", show_duration(hitch->causes[0].culprit.extra_ns).text,
                             hitch->causes[0].title);
     table_add_styled(table, STYLE_WARNING, cause ? cause : hitch ? "cause unknown" : "");
     free(cause);

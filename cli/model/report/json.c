@@ -181,9 +181,9 @@ static void write_causes(struct records *records, const struct hitch *hitch)
         records_text(&list, "kind", cause->kind);
         records_text(&list, "name", cause->name);
         records_text(&list, "title", cause->title);
-        records_flag(&list, "is_self", cause->is_self);
-        records_number(&list, "extra_ns", cause->extra_ns);
-        records_number(&list, "frames_before", cause->frames_before);
+        records_flag(&list, "is_self", cause->culprit.is_self);
+        records_number(&list, "extra_ns", cause->culprit.extra_ns);
+        records_number(&list, "frames_before", cause->culprit.frames_before);
         records_end_row(&list);
     }
     records_end(&list);
@@ -199,7 +199,7 @@ static void write_hitch(struct records *records, const struct hitch *hitch, bool
     records_number(records, "typical_ns", hitch->typical_ns);
     records_text(records, "culprit_kind", culprit ? culprit->kind : "");
     records_text(records, "culprit", culprit ? culprit->name : "");
-    records_number(records, "culprit_extra_ns", culprit ? culprit->extra_ns : BLANK);
+    records_number(records, "culprit_extra_ns", culprit ? culprit->culprit.extra_ns : BLANK);
     write_causes(records, hitch);
     records_number(records, "unexplained_ns", hitch->unexplained_ns);
     records_text(records, "caveat",

@@ -86,8 +86,8 @@ static bool may_be_budget(const struct ini_line *line)
     free(text);
 
     /* A view may be named Budget. */
-    struct spelling view_key = {.typed = layout_key_of(line->name)};
-    layout_offer_keys(&view_key);
+    struct spelling view_key = {.typed = views_key_of(line->name)};
+    views_offer_keys(&view_key);
     bool is_of_view = view_key.typed != line->name && spelling_is_close(&view_key);
     return is_rule ||
            (!is_of_view && (spelling_after(line->name, "budget") || spelling_is_close(&spelling)));
@@ -119,8 +119,11 @@ static bool is_replaced(const bool *given, const char *name)
 static char *set_key(struct report_options *options, const struct command_option *option,
                      const struct ini_line *line)
 {
-    return option ? option_apply(option, line->value, options)
-                  : layout_set(&options->layout, line->name, line->value);
+    if (option)
+        return option_apply(option, line->value, options);
+    char problem[VIEW_PROBLEM_BYTES];
+    return views_set(&options->layout, line->name, line->value, problem) ? NULL
+                                                                         : must_strdup(problem);
 }
 
 static void read_default(struct defaults_reader *reader, const struct ini_line *line,
@@ -166,12 +169,12 @@ static void read_line(void *context, const struct ini_line *line)
         return;
     }
 
-    if (layout_has_key(line->name)) {
+    if (views_have_key(line->name)) {
         read_default(reader, line, NULL);
         return;
     }
-    struct spelling spelling = {.typed = layout_key_of(line->name)};
-    layout_offer_keys(&spelling);
+    struct spelling spelling = {.typed = views_key_of(line->name)};
+    views_offer_keys(&spelling);
     for (size_t key = 0; key < KEY_COUNT; key++) {
         if (spelling_equal(line->name, report_option_table[key].name)) {
             if (!is_replaced(reader->given, report_option_table[key].name))
@@ -240,5 +243,4 @@ void report_options_free(struct report_options *options)
     view_options_free(&options->view);
     free(options->range_origin);
     budgets_free(&options->budgets);
-    layout_free(&options->layout);
 }

@@ -14,7 +14,7 @@ struct report_options {
     struct moment at;
     enum format format;
     budget_list budgets;
-    struct layout layout; /* only the page uses it */
+    struct named_views layout; /* only the page uses it */
 };
 
 /* Each but the last is also a key of the section. */

@@ -2,7 +2,6 @@
 
 #include "cli/model/capture/scan.h"
 #include "cli/support/memory.h"
-#include "core/base/spelling.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -18,7 +17,7 @@ static void list_frame(void *context, const struct frame_row *row)
     const struct pass *pass = context;
     if (row->frame < pass->folder->end_frame && known(row->start_ns) && known(row->duration_ns))
         MUST_PUSH(
-            pass->details->frames,
+            pass->details->evidence.frames,
             (struct detailed_frame){
                 {row->frame, row->start_ns, row->duration_ns, row->gpu_busy_ns, 0},
                 pass->folder,
@@ -41,17 +40,17 @@ static int compare_frames(const void *a, const void *b)
 
 static void keep_best_of_each_frame(struct frame_details *details)
 {
-    struct detailed_frame *frames = details->frames.items;
-    if (details->frames.count > 0)
-        qsort(frames, details->frames.count, sizeof *frames, compare_frames);
+    struct detailed_frame *frames = details->evidence.frames.items;
+    if (details->evidence.frames.count > 0)
+        qsort(frames, details->evidence.frames.count, sizeof *frames, compare_frames);
     size_t kept = 0;
-    for (size_t i = 0; i < details->frames.count; i++) {
+    for (size_t i = 0; i < details->evidence.frames.count; i++) {
         if (kept == 0 || frames[kept - 1].paced.frame != frames[i].paced.frame)
             frames[kept++] = frames[i];
         else if (frames[i].is_whole && !frames[kept - 1].is_whole)
             frames[kept - 1] = frames[i];
     }
-    details->frames.count = kept;
+    details->evidence.frames.count = kept;
 }
 
 static bool is_near(uint64_t frame, const struct hitch *hitches, size_t count)
@@ -81,84 +80,33 @@ bool frame_details_begin(struct frame_details *details, const struct view *view,
     return succeeded;
 }
 
-struct detailed_frame *frame_details_find(const struct frame_details *details, uint64_t frame)
-{
-    if (details->frames.count == 0)
-        return NULL;
-    return bsearch(&(struct detailed_frame){.paced.frame = frame}, details->frames.items,
-                   details->frames.count, sizeof(struct detailed_frame), compare_frames);
-}
-
-static bool is_read_here(const struct pass *pass, const struct detailed_frame *frame)
-{
-    return frame && frame->is_wanted && frame->folder == pass->folder;
-}
-
 static void take_batch(void *context, const struct submit_row *row)
 {
     const struct pass *pass = context;
-    struct detailed_frame *frame = frame_details_find(pass->details, row->frame);
-    if (!is_read_here(pass, frame))
+    struct detailed_frame *frame = evidence_frame(&pass->details->evidence, row->frame);
+    if (!evidence_is_read(frame, pass->folder))
         return;
     frame->thread = row->thread;
     if (known(row->start_ns) && known(row->end_ns)) {
-        range_add(&frame->gpu_ns, row->start_ns);
-        range_add(&frame->gpu_ns, row->end_ns);
+        frame->gpu_start_ns =
+            lesser(frame->gpu_end_ns ? frame->gpu_start_ns : BLANK, row->start_ns);
+        frame->gpu_end_ns = greater(frame->gpu_end_ns, row->end_ns);
     }
 }
 
-static size_t column_of(struct frame_details *details, const struct host_row *row)
-{
-    char *key = must_format("%" PRIu64 " %s", row->thread, row->call);
-    size_t column = names_add(&details->column_names, key, details->columns.count);
-    free(key);
-    bool is_compile = spelling_equal(row->kind, "compile");
-    if (column == details->columns.count)
-        MUST_PUSH(details->columns,
-                  (struct host_column){row->thread, must_strdup(row->call), is_compile,
-                                       is_compile || spelling_equal(row->kind, "allocation")});
-    return column;
-}
-
-/* The first frame that ends after that time. */
-static size_t find_frame_at(const struct frame_details *details, uint64_t ns)
-{
-    size_t low = 0, high = details->frames.count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        const struct paced_frame *frame = &details->frames.items[middle].paced;
-        if (frame->start_ns + frame->duration_ns <= ns)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-/* A call counts for the part of it that lies in each frame. */
 static void take_host_call(void *context, const struct host_row *row)
 {
     const struct pass *pass = context;
-    struct frame_details *details = pass->details;
-    uint64_t end_ns = whole_sum(row->start_ns, row->duration_ns);
-    for (size_t i = find_frame_at(details, row->start_ns);
-         known(end_ns) && i < details->frames.count; i++) {
-        struct detailed_frame *frame = &details->frames.items[i];
-        if (frame->paced.start_ns >= end_ns)
-            break;
-        if (!is_read_here(pass, frame))
-            continue;
-        uint64_t ns = known_less(lesser(end_ns, frame->paced.start_ns + frame->paced.duration_ns),
-                                 greater(row->start_ns, frame->paced.start_ns));
-        size_t column = column_of(details, row);
-        frame_times_add(&details->host, frame->paced.frame, column, ns);
-        if (spelling_equal(row->kind, "present"))
-            frame->thread = row->thread;
-        if (details->columns.items[column].is_compile && ns > frame->longest_compile_ns) {
-            frame->longest_compile_ns = ns;
-            frame->pipeline_id = row->pipeline_id;
-        }
-    }
+    struct evidence *evidence = &pass->details->evidence;
+    if (!evidence_wants_call(evidence, pass->folder, row))
+        return;
+    char *key = must_format("%" PRIu64 " %s", row->thread, row->call);
+    size_t column = names_add(&pass->details->column_names, key, evidence->columns.count);
+    free(key);
+    if (column == evidence->columns.count)
+        MUST_PUSH(evidence->columns,
+                  host_column_of(row->thread, row->kind, must_strdup(row->call)));
+    evidence_add_call(evidence, pass->folder, row, column);
 }
 
 static void take_timer_call(void *context, const struct trace_row *row, size_t timer)
@@ -166,16 +114,16 @@ static void take_timer_call(void *context, const struct trace_row *row, size_t t
     const struct pass *pass = context;
     const struct view *view = pass->details->view;
     if (known(row->duration_ns) &&
-        is_read_here(pass, frame_details_find(pass->details, row->frame)))
-        frame_times_add(&pass->details->gpu, row->frame,
+        evidence_is_read(evidence_frame(&pass->details->evidence, row->frame), pass->folder))
+        frame_times_add(&pass->details->evidence.gpu, row->frame,
                         (uint64_t)(view_tree_row(view, timer) - view->tree.items),
                         row->duration_ns);
 }
 
 static bool is_needed(const struct frame_details *details, const struct trace_folder *folder)
 {
-    for (size_t i = details->frames.count; i-- > 0;)
-        if (details->frames.items[i].is_wanted && details->frames.items[i].folder == folder)
+    for (size_t i = details->evidence.frames.count; i-- > 0;)
+        if (evidence_is_read(&details->evidence.frames.items[i], folder))
             return true;
     return false;
 }
@@ -190,19 +138,15 @@ bool frame_details_read(struct frame_details *details)
                                     .take_timer_call = take_timer_call};
         succeeded = !is_needed(details, pass.folder) || scan_trace(pass.folder, &consumer, 1, NULL);
     }
-    frame_times_finish(&details->gpu);
-    frame_times_finish(&details->host);
+    evidence_finish(&details->evidence);
     return succeeded;
 }
 
 void frame_details_free(struct frame_details *details)
 {
-    for (size_t i = 0; i < details->columns.count; i++)
-        free(details->columns.items[i].call);
-    ARRAY_FREE(details->columns);
-    ARRAY_FREE(details->frames);
+    for (size_t i = 0; i < details->evidence.columns.count; i++)
+        free((char *)details->evidence.columns.items[i].call);
+    evidence_free(&details->evidence);
     ARRAY_FREE(details->folders);
-    ARRAY_FREE(details->gpu.sums);
-    ARRAY_FREE(details->host.sums);
     names_free(&details->column_names);
 }

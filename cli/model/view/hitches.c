@@ -145,13 +145,11 @@ void hitches_free(hitch_list *hitches)
 
 char *hitch_cause_describe(const struct hitch_cause *cause)
 {
-    char *text = must_format("+%s %s %s%s", show_duration(cause->extra_ns).text,
-                             strcmp(cause->kind, "gpu") == 0 ? "on the GPU in" : "in", cause->title,
-                             cause->is_self ? " (self)" : "");
-    if (cause->frames_before == 1)
-        must_append(&text, " ", "in the frame before");
-    else if (cause->frames_before > 1)
-        must_append(&text, ", ", "%s frames before", show_count(cause->frames_before).text);
+    size_t bytes = strlen(cause->title) + BLAME_WORDS_BYTES;
+    char *words = must_calloc(bytes, 1);
+    culprit_words(&cause->culprit, cause->title, words, bytes);
+    char *text = must_format("+%s %s", show_duration(cause->culprit.extra_ns).text, words);
+    free(words);
     return text;
 }
 
@@ -159,9 +157,5 @@ const char *hitch_caveat(const struct hitch *hitch)
 {
     if (hitch->detail == DETAIL_NONE)
         return "its detail was not kept; see trace_limit_mb";
-    if (hitch->detail == DETAIL_PARTIAL)
-        return "part of its detail was not kept";
-    if (hitch->has_untimed_work)
-        return "some GPU work around it was not timed";
-    return hitch->cause_count > 0 ? NULL : "no one cause is known";
+    return blame_caveat(hitch->detail == DETAIL_WHOLE, hitch->has_untimed_work, hitch->cause_count);
 }

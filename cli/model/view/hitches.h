@@ -4,18 +4,14 @@
 
 #include "cli/model/capture/streams.h"
 #include "cli/model/view/options.h"
-#include "core/measure/hitch_finder.h"
-
-#define HITCH_MAX_CAUSES 3
+#include "core/measure/blame.h"
 
 /* One thing that took longer than it does in a typical frame. */
 struct hitch_cause {
     const char *kind; /* "gpu", "host" or "program" */
     char *name;       /* a timer's path, a call, or the program's own code */
     char *title;      /* the same for people */
-    uint64_t extra_ns;
-    bool is_self;           /* of a timer that has children, without them */
-    uint64_t frames_before; /* for GPU work of an earlier frame, which this one waited for */
+    struct culprit culprit;
 };
 
 struct hitch {

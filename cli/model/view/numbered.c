@@ -7,6 +7,7 @@
 #include "cli/model/view/source.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
+#include "core/format/name_forms.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -39,16 +40,8 @@ struct level {
 /* The caller frees it. */
 static char *without_numbers(const char *name)
 {
-    char *pattern = must_strdup(name), *out = pattern;
-    while (*name) {
-        /* The layer folds 0x5d0a to #x#d#a. */
-        bool is_hex = (*name == '0' || *name == '#') && name[1] == 'x';
-        size_t digits =
-            is_hex ? 2 + strspn(name + 2, DIGITS "abcdefABCDEF#") : strspn(name, DIGITS);
-        *out++ = (char)(digits ? '#' : *name);
-        name += digits ? digits : 1;
-    }
-    *out = '\0';
+    char *pattern = must_strdup(name);
+    name_hide_numbers(pattern, name);
     return pattern;
 }
 

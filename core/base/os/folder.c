@@ -91,6 +91,21 @@ uint64_t os_folder_file_bytes(const struct os_folder *folder, const char *name)
     return found && S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
 }
 
+bool os_folder_read_text(const struct os_folder *folder, const char *name, char *text, size_t size)
+{
+    char place[PLACE_BYTES];
+    if (os_folder_file_bytes(folder, name) == 0)
+        return false;
+    int fd = openat(folder->fd, place_of(folder, name, place),
+                    O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK);
+    if (fd < 0)
+        return false;
+    ssize_t bytes = read(fd, text, size - 1);
+    close(fd);
+    text[bytes > 0 ? bytes : 0] = '\0';
+    return bytes > 0;
+}
+
 void os_folder_make_inner(const struct os_folder *folder, const char *name)
 {
     char place[PLACE_BYTES];

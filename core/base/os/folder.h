@@ -33,6 +33,9 @@ void os_folder_close(struct os_folder *folder);
 /* 0 if there is no such file. */
 uint64_t os_folder_file_bytes(const struct os_folder *folder, const char *name);
 
+/* Reads the start of a file, and terminates it. False if there is no such file, or it is empty. */
+bool os_folder_read_text(const struct os_folder *folder, const char *name, char *text, size_t size);
+
 void os_folder_make_inner(const struct os_folder *folder, const char *name);
 
 /* Removes a file, or an empty folder. True if it removed a file. */

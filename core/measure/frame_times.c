@@ -1,6 +1,4 @@
-#include "cli/model/view/frame_times.h"
-
-#include "cli/support/memory.h"
+#include "core/measure/frame_times.h"
 
 #define LEAST_TO_MERGE 4096
 
@@ -26,18 +24,20 @@ void frame_times_finish(struct frame_times *times)
     times->merged = times->sums.count = kept;
 }
 
-void frame_times_add(struct frame_times *times, uint64_t frame, uint64_t column, uint64_t ns)
+bool frame_times_try_add(struct frame_times *times, uint64_t frame, uint64_t column, uint64_t ns)
 {
     struct frame_time added = {frame, column, ns};
     size_t last = times->sums.count - 1;
     if (times->sums.count > 0 && compare_places(&times->sums.items[last], &added) == 0) {
         times->sums.items[last].ns = whole_sum(times->sums.items[last].ns, ns);
-        return;
+        return true;
     }
-    MUST_PUSH(times->sums, added);
+    if (!ARRAY_PUSH(times->sums, added))
+        return false;
     /* Merging whenever the list has doubled keeps memory in step with the sums, not the rows. */
     if (times->sums.count > 2 * times->merged + LEAST_TO_MERGE)
         frame_times_finish(times);
+    return true;
 }
 
 size_t frame_times_find(const struct frame_times *times, uint64_t frame, uint64_t column)
