@@ -1,6 +1,7 @@
 #include "cli/inputs/sides.h"
 
 #include "cli/inputs/load.h"
+#include "cli/model/view/marks.h"
 #include "cli/support/memory.h"
 #include "cli/support/progress.h"
 #include "core/base/log.h"
@@ -96,8 +97,11 @@ static const struct capture *add_run(struct comparison *comparison, const struct
                                                    side == BASE ? &reading->edits.renames : NULL);
     if (!run)
         return NULL;
-    struct view view;
-    if (view_build(&view, compared_part(&reading->view, run), &reading->view) &&
+    struct view view = {0};
+    struct view_options options = reading->view;
+    options.mark = (char *)comparison->options->marks[side];
+    if (view_options_place(&options, run) &&
+        view_build(&view, compared_part(&options, run), &options) &&
         comparison_begin_run(comparison, side, &view)) {
         comparison_check_facts(comparison, side, view.capture, reading->compared);
         comparison_add_timers(comparison, side, &view, &reading->edits);

@@ -117,6 +117,17 @@
  */
 
 /**
+ * @typedef {object} Mark
+ * @property {number} mark
+ * @property {string} name
+ * @property {number} first_frame
+ * @property {number} last_frame
+ * @property {Maybe} start_ns
+ * @property {Maybe} duration_ns
+ * @property {boolean} is_chosen by --mark
+ */
+
+/**
  * @typedef {object} Curve
  * @property {string} varies
  * @property {Maybe} now
@@ -171,6 +182,7 @@
  * @property {Stall[]} idle
  * @property {{text: string}[]} hints
  * @property {Hitch[]} hitches
+ * @property {Mark[]} marks
  * @property {Counter[]} [counters]
  * @property {TimerRow[]} timers
  */

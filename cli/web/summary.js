@@ -7,6 +7,7 @@
 import { addChart, axis, durationAxis, walkFrames } from "./chart.js";
 import { button, element, meter, remark, swatch } from "./dom.js";
 import { amount, asShare, clock, count, duration, inWords, percent, several } from "./format.js";
+import { markBands, markList } from "./marks.js";
 import { causeColour } from "./model.js";
 import { shortener, withShortFormats } from "./names.js";
 import { GREY, ORANGE, SKY } from "./theme.js";
@@ -204,11 +205,17 @@ function addOverview(parent, page, jump) {
         { ...bars, data: gpuTimes, backgroundColor: SKY },
         { ...bars, data: rows.map((row) => row[2]), backgroundColor: colours },
     ];
-    const chart = addChart(panel, `${title}. Arrow keys pick one, and Enter opens it`, 78, {
+    const { marks } = page.report;
+    const frames = rows.map((row) => row[0]);
+    const bands = markBands(marks, frames, stride);
+    const label = `${title}. Arrow keys pick one, and Enter opens it`;
+    const chart = addChart(panel, label, 78 + bands.heightPx, {
         type: "bar",
-        data: { labels: rows.map((row) => row[0]), datasets },
+        data: { labels: frames, datasets },
+        plugins: [bands.plugin],
         options: {
             events: [],
+            layout: { padding: { top: bands.heightPx } },
             scales: {
                 x: axis({ grid: { display: false } }, { maxTicksLimit: 16 }),
                 y: durationAxis({ suggestedMax: max, max: max < tallest ? max : undefined }),
@@ -227,6 +234,7 @@ function addOverview(parent, page, jump) {
         element("span", {}, swatch(colour), name),
     );
     bar.append(element("span", { class: "controls dim" }, keys));
+    if (marks.length) panel.append(markList(marks));
 }
 
 /** @param {CapturePage} page */

@@ -184,14 +184,14 @@ void last_hitch_follow(struct last_hitch *last, const struct measurements *measu
 }
 
 struct live_hitch last_hitch_get(struct last_hitch *last, const struct measurements *measurements,
-                                 const struct hitch_finder *finder, bool is_end)
+                                 const struct hitch_finder *finder, bool is_thorough)
 {
     struct hitch_finder ending = *finder;
     struct paced_frame latest = {0};
     for (struct paced_frame found; hitch_finder_drain(&ending, &found);)
         latest = found;
     if (latest.frame) {
-        if (is_end || latest.frame != last->early.frame)
+        if (is_thorough || latest.frame != last->early.frame)
             last->early = explain(measurements, &latest);
         return last->early;
     }

@@ -17,9 +17,9 @@ struct last_hitch {
 void last_hitch_follow(struct last_hitch *last, const struct measurements *measurements,
                        const struct paced_frame *found);
 
-/* The latest frames are judged as if the run ended here, as they are in hitches.csv. With `is_end`,
- * it does. */
+/* The latest frames are judged as if the run ended here, as they are in hitches.csv. The cause of a
+ * hitch among them may shift as more frames come, and is found anew only with `is_thorough`. */
 struct live_hitch last_hitch_get(struct last_hitch *last, const struct measurements *measurements,
-                                 const struct hitch_finder *finder, bool is_end);
+                                 const struct hitch_finder *finder, bool is_thorough);
 
 #endif

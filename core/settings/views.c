@@ -64,8 +64,11 @@ static bool parse_word(const struct view_key_schema *key, const char *text, uint
             return true;
         spelling_offer(&spelling, words[i]);
     }
-    snprintf(problem, VIEW_PROBLEM_BYTES, "%s: unknown value '%.80s'; the nearest is '%s'",
-             key->name, text, spelling.nearest);
+    char hint[32] = "";
+    if (spelling_is_close(&spelling))
+        snprintf(hint, sizeof hint, "; did you mean '%s'?", spelling.nearest);
+    snprintf(problem, VIEW_PROBLEM_BYTES, "%s: '%.80s' is not %s%s", key->name, text,
+             is_tab ? "table, bars, pie or lines" : "on or off", hint);
     return false;
 }
 

@@ -22,8 +22,8 @@ bool snapshot_take(struct snapshot *snapshot, struct measurements *measurements,
     format_attachments(&snapshot->attachments, measurements);
     format_recent(&snapshot->recent, &measurements->frames);
     format_recent_frames(&snapshot->recent_frames, measurements);
-    snapshot->last_hitch = last_hitch_get(&streams->last_hitch, measurements,
-                                          &streams->hitches.finder, status->is_last);
+    snapshot->last_hitch =
+        last_hitch_get(&streams->last_hitch, measurements, &streams->hitches.finder, true);
     if (status->counts_state) /* counting slows the shaders, so no frame says anything */
         snapshot->last_hitch = NO_LIVE_HITCH;
     snapshot->mark = streams->marks.stage == MARK_CUT ? &streams->marks.mark : NULL;

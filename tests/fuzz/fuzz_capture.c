@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static const char *const files[] = {
     "capture.csv", "timers.csv", "pipelines.csv", "frames.csv",        "trace.csv", "submits.csv",
-    "recent.csv",  "host.csv",   "shaders.csv",   "shader_counts.csv", NULL};
+    "recent.csv",  "host.csv",   "shaders.csv",   "shader_counts.csv", "marks.csv", NULL};
 
 static const struct fuzzed_command commands[] = {
     {report_command, {"@", "--budget=blur:p95<1ms", "--budget=frame_time:max<1s"}},

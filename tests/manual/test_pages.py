@@ -11,6 +11,7 @@ from vklap_test.table import documented
 
 PAGE_OF = dict.fromkeys(("run", "list", "top", "doctor"), "commands")
 PAGE_OF |= dict.fromkeys(("export", "rows"), "exchange")
+PAGE_OF |= {"mark": "marks"}
 SOURCE_FOLDERS = [
     "cli",
     "cmake",
@@ -119,8 +120,8 @@ class Fields(LayerTest):
         sections = re.findall(r"^## (\w+\.\w+)$", (SOURCE / "docs/capture.md").read_text(), re.M)
         written = {path.name for path in self.capture.folder.iterdir() if path.is_file()}
         self.assertEqual(written - set(sections), set())
-        # tests/occupancy and tests/counting have these.
-        others = {"compiler_statistics.csv", "shader_counts.csv"}
+        # tests/occupancy, tests/counting and tests/marks have these.
+        others = {"compiler_statistics.csv", "shader_counts.csv", "marks.csv"}
         self.assertLessEqual(set(sections) - written, others)
 
     def test_each_reason_is_explained(self):

@@ -106,4 +106,4 @@ class MarksTest(SimulationTest, CommandTest):
 
     def costs(self, *arguments):
         """{name: GPU time per frame} from a report."""
-        return {row["name"]: int(row["cost_ns"]) for row in self.rows(*arguments)}
+        return {row["name"]: int(row["gpu_per_frame_ns"]) for row in self.rows(*arguments)}

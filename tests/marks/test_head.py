@@ -56,14 +56,16 @@ class Head(MarksTest):
         self.assert_last_hitch(capture, 22, "on the GPU in lit, 2 frames before", 50)
 
     def test_the_figures_are_of_the_recent_frames_also_past_the_limit(self):
-        """Frames of 20 ms with 18.5 of work come first, and then 10 ms with 8."""
+        """Frames of 20 ms with 18 of work come first, and then 10 ms with 8."""
         capture = self.capture(frame(16) * 200 + FRAME * 200, trace_limit_mb=0)
         lines = self.vklap("top", capture.folder).stdout.splitlines()
-        self.assertRegex(lines[1], r"^(99.9|100.0) fps, 10.0 ms a frame; GPU busy 80%; bound by the CPU")
+        self.assertRegex(
+            lines[1], r"^(99.9|100.0) fps, 10.0 ms a frame; GPU busy 80%; bound by the CPU"
+        )
         self.assertEqual(lines[2:4], ["#" * 128 + "  max 10.0 ms", "No hitch so far"])
 
     def test_a_narrow_sparkline_keeps_the_stutter(self):
-        folder = self.capture(FRAME * 101 + frame(96) + FRAME * 26).folder
+        folder = self.capture(FRAME * 111 + frame(96) + FRAME * 26).folder
         output = self.vklap("top", folder, env={"COLUMNS": "80", "LANG": "C.UTF-8"}).stdout
         self.assertEqual(output.splitlines()[2], "▁" * 50 + "█" + "▁" * 13 + "  max 100 ms")
 
@@ -80,10 +82,10 @@ class Keys(MarksTest):
         game.idle_until(lambda: len(read_csv(folder / "recent_frames.csv")) == 50)
         self.open(str(folder))
         self.expect(r"(?s)fps.*\n +ui .*q quit  m mark")
-        self.press("/", "^q", "(")
+        self.press("/", "q$", "(")
         self.expect("not a pattern yet")
         self.press("BSpace", "Enter")
-        self.assertNotRegex(self.expect(r"(?s)filtered by \^q\n.*\n +q .*q quit"), r"\n +lit ")
+        self.assertNotRegex(self.expect(r"(?s)filtered by q\$\n.*\n +q .*q quit"), r"\n +lit ")
         self.press("Escape")
         self.expect(r"\n +lit ")
 

@@ -45,7 +45,7 @@ class Keeping(MarksTest):
         )
 
     def test_memory_is_bounded_and_the_mark_says_so(self):
-        peaks = {}
+        held = {}
         for frames in (400, 1600):
             game = self.game(mark_memory_mb=0.125, trace_limit_mb=0.01)
             game.play(FRAME * frames)
@@ -54,8 +54,8 @@ class Keeping(MarksTest):
             (row,) = read_csv(capture.folder / "marks.csv")
             self.assertEqual((span(row)[1], row["short_by"]), (frames - 1, "memory"))
             self.assertTrue(2**15 < folder_bytes(capture.folder / "marks") < 2**17)
-            peaks[frames] = span(row)[1] - span(row)[0]
-        self.assertAlmostEqual(peaks[400], peaks[1600], delta=peaks[400] / 5)
+            held[frames] = span(row)[1] - span(row)[0]
+        self.assertAlmostEqual(held[400], held[1600], delta=held[400] / 5)
 
     def test_the_disk_is_bounded_and_nothing_is_deleted(self):
         game = self.game(marks_limit_mb=0.0625)
@@ -70,7 +70,9 @@ class Keeping(MarksTest):
     def test_it_stops_at_a_frame_that_is_not_whole(self):
         """Past 4 MiB, a frame's rows are not all kept. Each of these has over 40 bytes."""
         game = self.game(detail="draw")
-        large = "begin large;" + "dispatch p 1;" * 5000 + "end;" + "submit large; idle; sleep 6;" * 25
+        large = (
+            "begin large;" + "dispatch p 1;" * 5000 + "end;" + "submit large; idle; sleep 6;" * 25
+        )
         game.play(FRAME * 5 + large + "present 0;")
         self.assertIn("the latest frame is not whole", game.mark(status=2))
         game.play(FRAME * 5)
@@ -122,7 +124,9 @@ class Keeping(MarksTest):
         game.play(frame(6) * 5)
         folder = game.folder
         with ThreadPoolExecutor() as pool:
-            asked = {name: pool.submit(self.vklap, "mark", folder, "--name", name) for name in "abc"}
+            asked = {
+                name: pool.submit(self.vklap, "mark", folder, "--name", name) for name in "abc"
+            }
             game.idle_until(lambda: all(each.done() for each in asked.values()))
         rows = read_csv(game.end().folder / "marks.csv")
         self.assertCountEqual([row["name"] for row in rows], asked)

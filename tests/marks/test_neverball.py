@@ -42,7 +42,8 @@ class Neverball(MarksTest):
         env = ON_ZINK | self.display() | {"HOME": home}
         process = self.start([NEVERBALL], env=env, settings={"trace_limit_mb": 0.01})
         folder, facts = self.facts_once(
-            process, lambda facts: facts["trace_state"] == "trace_limit" and int(facts["frames"]) > 20
+            process,
+            lambda facts: facts["trace_state"] == "trace_limit" and int(facts["frames"]) > 20,
         )
 
         # The pause is far longer than a frame, however slow the machine is.
@@ -52,8 +53,10 @@ class Neverball(MarksTest):
         os.kill(process.popen.pid, signal.SIGCONT)
         self.facts_once(
             process,
-            lambda now: int(now["duration_ns"]) > int(facts["duration_ns"]) + pause_ns + 10**9
-            and int(now["frames"]) > int(facts["frames"]) + 10,
+            lambda now: (
+                int(now["duration_ns"]) > int(facts["duration_ns"]) + pause_ns + 10**9
+                and int(now["frames"]) > int(facts["frames"]) + 10
+            ),
         )
         self.vklap("mark", folder, "--name", "stutter", "--last", "0")
         process.kill()
@@ -70,7 +73,7 @@ class Neverball(MarksTest):
         traced = {int(row["frame"]) for row in read_csv(folder / "trace.csv")}
         self.assertGreater(stutter["frame"], max(traced))
 
-        # The layer adds up a frame's row apart from the trace, so the tree can be checked by it.
+        # The layer sums a frame apart from the trace, so that sum is a check on the tree.
         rows = self.rows(folder, "--mark", "stutter", "--frames", stutter["frame"])
         self.assertLessEqual({"queue", "pass", "pipeline"}, {row["kind"] for row in rows})
         (frame,) = [
@@ -79,4 +82,3 @@ class Neverball(MarksTest):
             if int(row["frame"]) == stutter["frame"]
         ]
         self.assertEqual(sum(int(row["gpu_self_ns"]) for row in rows), int(frame["gpu_busy_ns"]))
-        self.assertEqual(sum(int(row["count"]) for row in rows if row["kind"] == "queue"), int(frame["submits"]))

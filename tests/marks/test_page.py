@@ -22,7 +22,9 @@ class Page(MarksTest, BrowserTest):
         self.assertIn(HOSTILE, listed)
 
         self.open(capture.folder, "--mark", "bridge")
-        self.assertIn("frames 400 to 499; this page shows it", self.browser.text(".overview .marks"))
+        self.assertIn(
+            "frames 400 to 499; this page shows it", self.browser.text(".overview .marks")
+        )
         self.assertIn("10.8 ms", self.rows_of_timers()["lit"].values())
 
     def rows_of_timers(self):

@@ -57,7 +57,9 @@ class Reading(MarksTest):
             (["--mark", 1, "--at", 1], "--at chooses"),
         ):
             self.assertIn(why, self.vklap("report", folder, *options, status=2).stderr)
-        self.assertIn("holds only 1.00 s", self.vklap("report", folder, "--mark=1", "--last=9").stderr)
+        self.assertIn(
+            "holds only 1.00 s", self.vklap("report", folder, "--mark=1", "--last=9").stderr
+        )
 
         trace = folder / "marks/1/trace.csv"
         trace.write_text("".join(trace.read_text().splitlines(keepends=True)[:-5]))
@@ -98,17 +100,24 @@ class Reading(MarksTest):
         self.assertEqual(lit(folder.parent, *both), (6, 10.8))
         self.assertEqual(lit(folder, folder, *both, "--last", "135ms"), (6, 9))
         self.assertEqual(lit(folder, folder, "--mark", "calm"), (6, 6))
-        self.assertRegex(flowed(self.vklap("diff", folder, *both).stdout), "mark calm: .*mark bridge: ")
+        self.assertRegex(
+            flowed(self.vklap("diff", folder, *both).stdout), "mark calm: .*mark bridge: "
+        )
         self.assertIn("give two inputs", self.refusal("diff", folder, "--mark", "calm"))
         self.assertIn("one for each", self.refusal("diff", folder, *both, "--mark", "x"))
-        self.assertIn("cannot be cut to a", self.refusal("diff", folder, *both, "--figure", "flops"))
+        self.assertIn(
+            "cannot be cut to a", self.refusal("diff", folder, *both, "--figure", "flops")
+        )
 
     def test_shader_counts_say_that_they_cannot_be_cut(self):
         game = self.game(shaders="count")
         game.play(FRAME * 5)
         game.mark()
         folder = game.end().folder
-        self.assertIn("cannot be cut to a range or a mark", flowed(self.report(folder, "--mark", 1)))
         self.assertIn(
-            "cannot be cut", flowed(self.report(folder, "--mark=1", "--budget=lit:flops<9", status=2))
+            "cannot be cut to a range or a mark", flowed(self.report(folder, "--mark", 1))
+        )
+        self.assertIn(
+            "cannot be cut",
+            flowed(self.report(folder, "--mark=1", "--budget=lit:flops<9", status=2)),
         )

@@ -55,6 +55,15 @@ static char *set_by(const struct option_use *use)
     return option_set_word(use);
 }
 
+static char *add_mark(const struct option_use *use)
+{
+    struct diff_options *options = use->field;
+    if (options->marks[NEW])
+        return must_strdup("give one for both sides, or one for each");
+    options->marks[options->marks[BASE] ? NEW : BASE] = use->value;
+    return view_set_mark(&(struct option_use){use->option, use->value, &options->view});
+}
+
 #define AT(member) offsetof(struct diff_options, member)
 
 static const struct command_option diff_options[] = {
@@ -81,6 +90,7 @@ static const struct command_option diff_options[] = {
     GROUP_OPTION(AT(view)),
     KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
+    {"mark", "NAME", "Only this mark of each run. A second is for NEW", add_mark, .repeats = true},
     DEPTH_OPTION(AT(view), "Only N levels of the tree below each queue"),
     {0},
 };
@@ -88,9 +98,10 @@ static const struct command_option diff_options[] = {
 const struct syntax diff_syntax = {
     .name = "diff",
     .summary = "Compare two sets of runs, or fail on a regression",
-    .forms = "BASE NEW [OPTIONS]",
+    .forms = "BASE NEW [OPTIONS]\n[INPUT] --mark NAME --mark NAME [OPTIONS]",
     .description = "Shows what changed, and what cannot be told from noise. BASE and NEW are each "
-                   "a capture, or a folder in which every run is one repeat.",
+                   "a capture, or a folder in which every run is one repeat. With two marks and "
+                   "one INPUT, both are of its latest run.",
     .options = diff_options,
     .operands = COMPLETE_FILES,
     .examples = "vklap run --alternate -o out -- old/game ::: new/game\n"
@@ -101,17 +112,19 @@ const struct syntax diff_syntax = {
 
 static int take_inputs(struct diff_options *options, int count, char **words)
 {
-    if (count != SIDE_COUNT)
+    bool is_of_one_run = count < SIDE_COUNT && options->marks[NEW];
+    if (count != SIDE_COUNT && !is_of_one_run)
         return usage_error("diff",
                            "give two inputs, BASE and NEW, and not %d: two names from 'vklap "
                            "list', or two folders of repeats, as 'vklap run --alternate' makes",
                            count);
-    options->inputs[BASE] = words[BASE];
-    options->inputs[NEW] = words[NEW];
+    options->inputs[BASE] = count > 0 ? words[BASE] : NULL;
+    options->inputs[NEW] = is_of_one_run ? NULL : words[NEW];
+    if (!options->marks[NEW])
+        options->marks[NEW] = options->marks[BASE];
     options->view.totals_only = !diff_is_of_percentile(options);
     options->view.with_shader_counts = metric_is_of_shaders(&options->metric);
-    if (options->view.with_shader_counts &&
-        (options->view.frames.is_set || options->view.time_ns.is_set))
+    if (options->view.with_shader_counts && view_options_have_range(&options->view))
         return usage_error("diff", COUNTS_HAVE_NO_RANGE);
     if (diff_is_of_count(options) && options->min_ns > 0)
         return usage_error("diff", "--min-change: for a count, give a share such as 1%%");

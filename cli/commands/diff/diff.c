@@ -2,6 +2,7 @@
 
 #include "cli/commands/diff/arguments.h"
 #include "cli/commands/diff/print.h"
+#include "cli/inputs/load.h"
 #include "cli/inputs/sides.h"
 #include "cli/model/compare/json.h"
 #include "cli/support/usage.h"
@@ -60,12 +61,24 @@ static int compare(const struct diff_options *options)
     return status;
 }
 
+static int compare_within_run(struct diff_options options)
+{
+    const struct capture *capture = input_load(options.inputs[BASE]);
+    if (!capture)
+        return EXIT_BAD_USAGE;
+    options.inputs[BASE] = options.inputs[NEW] =
+        capture_is_imported(capture) ? options.inputs[BASE] : capture->folder;
+    int status = compare(&options);
+    capture_free(capture);
+    return status;
+}
+
 int diff_command(int argc, char **argv)
 {
     struct diff_options options;
     int status = EXIT_SUCCESS;
     if (diff_options_parse(&options, argc, argv, &status))
-        status = compare(&options);
+        status = options.inputs[NEW] ? compare(&options) : compare_within_run(options);
     view_options_free(&options.view);
     return status;
 }

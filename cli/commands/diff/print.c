@@ -59,6 +59,8 @@ static char *describe_side(const struct comparison *comparison, enum side side, 
     const struct side_summary *summary = &comparison->sides[side];
     char *text = is_markdown ? comparison_side_name(comparison, side)
                              : must_strdup(comparison->options->inputs[side]);
+    if (!is_markdown && comparison->options->marks[side])
+        must_append(&text, ", ", "mark %s", comparison->options->marks[side]);
     must_append(&text, ": ", "%zu run%s", summary->runs, plural(summary->runs));
     if (*summary->program)
         must_append(&text, " of ", "%s", summary->program);

@@ -3,6 +3,7 @@
 #include "cli/foreign/export/formats.h"
 #include "cli/inputs/load.h"
 #include "cli/model/capture/withheld_times.h"
+#include "cli/model/view/marks.h"
 #include "cli/support/memory.h"
 #include "cli/support/parse.h"
 #include "cli/support/progress.h"
@@ -33,6 +34,7 @@ static const struct command_option export_options[] = {
     {"output", "PATH", "Where to write it", option_set_text, AT(output), .letter = 'o',
      .completion = COMPLETE_FILES},
     RANGE_OPTIONS(AT(range)),
+    MARK_OPTION(AT(range)),
     {"columns", "WHICH", "For rocprof: current (the default), or 6.2 for ROCm 6.2's",
      option_set_word, AT(era), .words = (const char *const[]){"current", "6.2", NULL}},
     {0},
@@ -94,13 +96,16 @@ static bool export_input(const struct export_options *options)
     if (strcmp(options->output, "-") == 0 && isatty(STDOUT_FILENO))
         progress_disable();
     const struct capture *capture = input_load(options->input);
-    if (!capture)
+    struct view_options range = options->range;
+    if (!capture || !view_options_place(&range, capture)) {
+        capture_free(capture);
         return false;
+    }
 
     struct outputs outputs = {.input_folder = capture->folder};
     struct source source;
     bool succeeded =
-        source_open(&source, capture, &options->range, &outputs) && write_files(&source, options);
+        source_open(&source, capture, &range, &outputs) && write_files(&source, options);
     succeeded = outputs_finish(&outputs, source_close(&source, succeeded));
     capture_free(capture);
     return succeeded;

@@ -19,6 +19,7 @@ bool page_of_diff(struct page *page, char *const inputs[SIDE_COUNT],
     diff.inputs[BASE] = inputs[BASE];
     diff.inputs[NEW] = inputs[NEW];
     diff.view = *options;
+    diff.marks[BASE] = diff.marks[NEW] = options->mark;
     diff.view.totals_only = true;
     struct comparison comparison = {.options = &diff};
     bool succeeded = comparison_read(&comparison);

@@ -4,6 +4,7 @@
 #include "cli/foreign/import/kanata.h"
 #include "cli/inputs/load.h"
 #include "cli/model/report/options.h"
+#include "cli/model/view/marks.h"
 #include "cli/support/output.h"
 #include "cli/support/parse.h"
 #include "cli/support/usage.h"
@@ -30,6 +31,7 @@ static const struct command_option html_options[] = {
     GROUP_OPTION(AT(view)),
     KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
+    MARK_OPTION(AT(view)),
     {"with-source", NULL, "Put the source text of counted shaders in the page", option_set_flag,
      AT(with_source), .heading = "Shaders"},
     {"source", "DIR", "The same, and look beneath DIR for text that the capture lacks",
@@ -87,7 +89,9 @@ static bool write_capture(struct page *page, const char *input, const struct htm
         return false;
     const struct source_request source = {options->with_source || folder, folder};
     const struct capture *capture = input_load(input);
-    bool succeeded = capture && page_of_capture(page, capture, &options->view, layout, &source);
+    struct view_options view = options->view;
+    bool succeeded = capture && view_options_place(&view, capture) &&
+                     page_of_capture(page, capture, &view, layout, &source);
     capture_free(capture);
     source_folder_free(folder);
     return succeeded;
@@ -100,7 +104,7 @@ static bool write_data(struct page *page, const struct html_options *options,
         return page_of_diff(page, options->inputs, &options->view);
     const char *input = options->input_count > 0 ? options->inputs[0] : NULL;
     if (input && kanata_is_log(input)) {
-        if (!options->view.frames.is_set && !options->view.time_ns.is_set)
+        if (!view_options_have_range(&options->view))
             return page_of_kanata(page, input);
         usage_error("html", "a Kanata log has no frames or times to choose from");
         return false;

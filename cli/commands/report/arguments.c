@@ -28,8 +28,10 @@ const struct syntax report_syntax = {
 static int check(struct report_options *options)
 {
     struct view_options *view = &options->view;
-    if (known(options->at.ns) && (view->frames.is_set || view->time_ns.is_set))
-        return usage_error("report", "--at chooses the frames, so --frames and --time cannot");
+    if (known(options->at.ns) && view_options_have_range(view))
+        return usage_error(
+            "report",
+            "--at chooses the frames, so --frames and --time cannot, nor --mark and --last");
     if (known(options->at.ns) && view->by != BY_DRAW)
         view->by = BY_FRAME;
     char *problem = report_sort_problem(view->by, view->sort);

@@ -7,6 +7,7 @@
 #include "cli/model/capture/caveats.h"
 #include "cli/model/capture/withheld_times.h"
 #include "cli/model/report/json.h"
+#include "cli/model/view/marks.h"
 #include "cli/support/usage.h"
 #include "core/base/log.h"
 
@@ -68,10 +69,12 @@ static bool write_json(const struct report *report, const budget_list *budgets)
 static bool show_report(struct sheet *sheet, const struct capture *capture,
                         const struct report_options *options)
 {
-    struct report report;
-    bool succeeded = options->view.by == BY_FRAME || options->view.by == BY_DRAW
-                         ? report_by_frame(&report, capture, &options->view, options->at)
-                         : report_by_timer(&report, capture, &options->view);
+    struct report report = {0};
+    struct view_options view = options->view;
+    bool succeeded = view_options_place(&view, capture) &&
+                     (view.by == BY_FRAME || view.by == BY_DRAW
+                          ? report_by_frame(&report, capture, &view, options->at)
+                          : report_by_timer(&report, capture, &view));
     if (succeeded)
         succeeded = format_is_sheet(options->format) ? print_report(sheet, &report, options->format)
                     : options->format == FORMAT_JSON ? write_json(&report, &options->budgets)

@@ -1,6 +1,7 @@
 /* A report's first lines, which give the answer, and its last, which say how to get a better one.
  */
 #include "cli/commands/report/print.h"
+#include "cli/model/view/marks.h"
 #include "cli/support/terminal.h"
 #include "cli/support/units.h"
 #include "core/base/spelling.h"
@@ -242,6 +243,18 @@ static void print_stalls(struct sheet *sheet, const struct report *report)
         sheet_line(sheet, STYLE_PLAIN, "", "%s", report->hitch_caveat);
 }
 
+static void print_marks(struct sheet *sheet, const struct report *report)
+{
+    const struct kept_mark *mark = mark_named(report->capture, report->options.mark);
+    char *text = mark ? mark_title(mark) : marks_list(report->capture);
+    if (mark && known(mark->start_ns) && known(mark->duration_ns))
+        must_append(&text, " ", "holds the %s up to %s", show_duration(mark->duration_ns).text,
+                    show_clock_time(mark->start_ns + mark->duration_ns).text);
+    else if (text && !mark)
+        must_append(&text, "; ", "--mark shows one");
+    print_line(sheet, STYLE_BOLD, mark ? "Mark" : "Marks", text);
+}
+
 static void print_hitch(struct sheet *sheet, const char *heading, const struct hitch *hitch)
 {
     sheet_line(sheet, STYLE_WARNING, heading,
@@ -314,6 +327,7 @@ void summary_print(struct sheet *sheet, const struct report *report)
         print_line(sheet, STYLE_BOLD, "Read from",
                    must_strdup(capture_keyed_text(capture, "imported_from")));
     print_line(sheet, STYLE_BOLD, "Measured", describe_scope(capture, &report->scope));
+    print_marks(sheet, report);
     print_line(sheet, STYLE_BOLD, "Frame time", describe_frame_time(report));
     print_line(sheet, STYLE_BOLD, "GPU busy", describe_busy(report));
     print_line(sheet, STYLE_PLAIN, "", describe_own_time(report));

@@ -1,5 +1,6 @@
 #include "cli/commands/top/browser.h"
 
+#include "cli/commands/top/head.h"
 #include "cli/commands/top/screen.h"
 #include "cli/model/capture/caveats.h"
 #include "cli/model/capture/withheld_times.h"
@@ -11,7 +12,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define LINES_ABOVE 4
+#define LINES_ABOVE 4 /* besides the head */
 #define LINES_BELOW 2
 #define QUIET_AFTER_S 3
 #define FIGURES_A_SIDE 4 /* last, mean, min and max */
@@ -37,6 +38,7 @@ struct page {
     ARRAY(struct line) lines;
     size_t cursor;
     size_t levels; /* of the whole tree */
+    size_t lines_above;
 };
 
 void browser_forget_timers(struct browser *browser)
@@ -69,6 +71,11 @@ static void toggle(struct browser *browser, uint64_t id)
         MUST_PUSH(browser->toggled, id);
 }
 
+static size_t head_lines(const struct live_view *live)
+{
+    return live->head.frame_count > 0 ? HEAD_LINES : 0;
+}
+
 static struct page make_page(const struct browser *browser, struct live_view *live)
 {
     struct view *view = &live->view;
@@ -76,7 +83,7 @@ static struct page make_page(const struct browser *browser, struct live_view *li
     options.sort = (char *)orders[browser->order].key;
     view_select(view, &options);
 
-    struct page page = {0};
+    struct page page = {.lines_above = LINES_ABOVE + head_lines(live)};
     for (size_t i = 0; i < view->rows.count; i++) {
         const struct view_row *row = view->rows.items[i];
         if (live->frames.is_set && row->timer.frames == 0)
@@ -95,18 +102,18 @@ static struct page make_page(const struct browser *browser, struct live_view *li
     return page;
 }
 
-static size_t rows_on_screen(void)
+static size_t rows_on_screen(const struct page *page)
 {
     size_t width = 0;
     size_t height = 0;
     screen_size(&width, &height);
-    return height > LINES_ABOVE + LINES_BELOW ? height - LINES_ABOVE - LINES_BELOW : 1;
+    return height > page->lines_above + LINES_BELOW ? height - page->lines_above - LINES_BELOW : 1;
 }
 
 static size_t moved_cursor(const struct page *page, int key)
 {
     size_t last = page->lines.count - 1;
-    size_t step = key == KEY_PAGE_UP || key == KEY_PAGE_DOWN ? rows_on_screen() : 1;
+    size_t step = key == KEY_PAGE_UP || key == KEY_PAGE_DOWN ? rows_on_screen(page) : 1;
     if (key == KEY_UP || key == 'k' || key == KEY_PAGE_UP)
         return page->cursor > step ? page->cursor - step : 0;
     if (key == KEY_DOWN || key == 'j' || key == KEY_PAGE_DOWN)
@@ -263,6 +270,9 @@ static char *describe_figures(const struct browser *browser, const struct live_v
                                      : must_strdup("No recent frames: per call, since the start");
     must_append(&text, "; ", "sorted by %s%s", orders[browser->order].title,
                 browser->options->reverse ? ", reversed" : "");
+    if (browser->options->filters.count > 0)
+        must_append(&text, "; ", "filtered%s%s", *browser->filter.text ? " by " : "",
+                    browser->filter.text);
     return text;
 }
 
@@ -271,9 +281,12 @@ static void print_heading_line(const struct browser *browser, const struct live_
 {
     if (line == 0)
         print_fitted(STYLE_BOLD, describe_program(browser, live), table->line_width);
-    else if (line == 1)
+    else if (line <= head_lines(live))
+        print_fitted(STYLE_PLAIN, head_line(&live->head, line - 1, table->line_width),
+                     table->line_width);
+    else if (line == head_lines(live) + 1)
         print_fitted(STYLE_PLAIN, describe_figures(browser, live), table->line_width);
-    else if (line == 2)
+    else if (line == head_lines(live) + 2)
         print_fitted(STYLE_DIM, describe_sides(table), table->line_width);
     else
         table_print_row(table, TABLE_HEADER, stdout);
@@ -282,7 +295,8 @@ static void print_heading_line(const struct browser *browser, const struct live_
 static char *describe_cursor(const struct live_view *live, const struct page *page)
 {
     if (page->lines.count == 0)
-        return must_strdup("No timers so far");
+        return must_strdup(live->view.options->filters.count > 0 ? "No timer matches"
+                                                                 : "No timers so far");
     const struct view_row *row = page->lines.items[page->cursor].row;
     char *text = view_row_title(&live->view, row, CAPTURE_MAX_DEPTH);
     for (enum note note = 0; note < NOTE_COUNT; note++)
@@ -291,34 +305,42 @@ static char *describe_cursor(const struct live_view *live, const struct page *pa
     return text;
 }
 
+static char *describe_keys(const struct browser *browser)
+{
+    if (browser->filter.is_typing)
+        return must_format("/%s_  %s", browser->filter.text,
+                           browser->filter.is_bad ? "(not a pattern yet)"
+                                                  : "(enter keeps it, escape clears it)");
+    return must_strdup(browser->notice ? browser->notice
+                                       : "q quit  m mark  / filter  s sort  r reverse  space fold  "
+                                         "-/+  c CPU  p pause");
+}
+
 static void draw_page(struct browser *browser, struct live_view *live, size_t width)
 {
     struct page page = make_page(browser, live);
     struct table table = make_table(browser, &page, width);
-    for (size_t line = 0; line < LINES_ABOVE; line++) {
+    for (size_t line = 0; line < page.lines_above; line++) {
         screen_begin_line(line, false);
         print_heading_line(browser, live, &table, line);
     }
 
-    size_t rows = rows_on_screen();
+    size_t rows = rows_on_screen(&page);
     size_t lowest = page.cursor >= rows ? page.cursor + 1 - rows : 0;
     size_t highest = known_min(page.cursor, page.lines.count > rows ? page.lines.count - rows : 0);
     browser->scroll = known_max(lowest, known_min(browser->scroll, highest));
     for (size_t i = 0; i < rows; i++) {
         size_t row = browser->scroll + i;
-        screen_begin_line(LINES_ABOVE + i, row == page.cursor);
+        screen_begin_line(page.lines_above + i, row == page.cursor);
         if (row < page.lines.count)
             table_print_row(&table, row, stdout);
     }
 
-    screen_begin_line(LINES_ABOVE + rows, false);
+    screen_begin_line(page.lines_above + rows, false);
     print_fitted(STYLE_PLAIN, describe_cursor(live, &page), width);
-    screen_begin_line(LINES_ABOVE + rows + 1, false);
-    print_fitted(
-        STYLE_DIM,
-        must_strdup(
-            "q quit  s sort  r reverse  arrows move  space fold  -/+ levels  c CPU  p pause"),
-        width);
+    screen_begin_line(page.lines_above + rows + 1, false);
+    print_fitted(browser->filter.is_typing || browser->notice ? STYLE_BOLD : STYLE_DIM,
+                 describe_keys(browser), width);
     table_free(&table);
     ARRAY_FREE(page.lines);
 }
@@ -341,11 +363,11 @@ void browser_print(struct browser *browser, struct live_view *live)
 {
     struct page page = make_page(browser, live);
     struct table table = make_table(browser, &page, terminal_width(stdout));
-    for (size_t line = 0; line < LINES_ABOVE + page.lines.count; line++) {
-        if (line < LINES_ABOVE)
+    for (size_t line = 0; line < page.lines_above + page.lines.count; line++) {
+        if (line < page.lines_above)
             print_heading_line(browser, live, &table, line);
         else
-            table_print_row(&table, line - LINES_ABOVE, stdout);
+            table_print_row(&table, line - page.lines_above, stdout);
         putchar('\n');
     }
     table_free(&table);

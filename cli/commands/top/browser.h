@@ -3,6 +3,7 @@
 #ifndef VKLAP_CLI_COMMANDS_TOP_BROWSER_H
 #define VKLAP_CLI_COMMANDS_TOP_BROWSER_H
 
+#include "cli/commands/top/filter.h"
 #include "cli/commands/top/live_view.h"
 
 /* All zeros but `options` is the start. */
@@ -11,6 +12,8 @@ struct browser {
     size_t order;
     bool hides_cpu;
     bool is_paused;
+    struct typed_filter filter;
+    const char *notice; /* borrowed; shown in place of the keys, unless it is NULL */
 
     size_t open_levels;      /* 0: all */
     ARRAY(uint64_t) toggled; /* the timers that are folded or open against that */

@@ -5,6 +5,7 @@
 #include "cli/model/view/timing.h"
 #include "cli/support/memory.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -102,12 +103,45 @@ static bool read_recent(struct live_view *live)
     return stream_close(stream);
 }
 
+/* The bounds' words must outlive their rows. */
+static const char *lasting_bound(const char *word)
+{
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        if (strcmp(word, bound_name(bound)) == 0)
+            return bound_name(bound);
+    return "";
+}
+
+static bool read_head(struct live_view *live)
+{
+    const struct capture *capture = live->capture;
+    struct recent_frame_row row, rows[RECENT_FRAMES];
+    size_t count = 0;
+    struct stream *stream = stream_summary(capture, &recent_frames_schema, &row, false);
+    while (count < RECENT_FRAMES && stream_next(stream)) {
+        rows[count] = row;
+        rows[count++].bound = lasting_bound(row.bound);
+    }
+    live_head_fill(&live->head, rows, capture_is_counted(capture) ? 0 : count);
+    live->head.hitch = (struct live_hitch){
+        .frame = capture_number(capture, FACT_LAST_HITCH_FRAME),
+        .end_ns = capture_number(capture, FACT_LAST_HITCH_END_NS),
+        .slow_ns = capture_number(capture, FACT_LAST_HITCH_NS),
+        .typical_ns = capture_number(capture, FACT_LAST_HITCH_TYPICAL_NS),
+        .cause_ns = capture_number(capture, FACT_LAST_HITCH_CAUSE_NS),
+    };
+    snprintf(live->head.hitch.cause, LIVE_TEXT_BYTES, "%s",
+             capture_text(capture, FACT_LAST_HITCH_CAUSE));
+    return stream_close(stream);
+}
+
 struct live_view *live_view_load(const char *folder, const struct view_options *options)
 {
     struct live_view *live = must_calloc(1, sizeof *live);
     live->written = last_written(folder);
     live->capture = capture_load_summaries(folder);
-    if (live->capture && view_build(&live->view, live->capture, options) && read_recent(live))
+    if (live->capture && view_build(&live->view, live->capture, options) && read_recent(live) &&
+        read_head(live))
         return live;
     live_view_free(live);
     return NULL;

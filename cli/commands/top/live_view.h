@@ -3,6 +3,7 @@
 #define VKLAP_CLI_COMMANDS_TOP_LIVE_VIEW_H
 
 #include "cli/model/view/view.h"
+#include "core/measure/live.h"
 
 #include <time.h>
 
@@ -11,7 +12,8 @@
 struct live_view {
     const struct capture *capture;
     struct view view;
-    struct range frames; /* not set if there are none */
+    struct range frames;   /* not set if there are none */
+    struct live_head head; /* with no frames if the capture has no recent_frames.csv */
     struct timespec written;
 };
 

@@ -111,7 +111,7 @@ static int read_sequence(void)
 {
     int byte = read_byte(SEQUENCE_WAIT_MS);
     if (byte != '[' && byte != 'O')
-        return byte == KEY_NONE ? KEY_QUIT : KEY_NONE;
+        return byte == KEY_NONE ? KEY_ESCAPE : KEY_NONE;
     int first = byte = read_byte(SEQUENCE_WAIT_MS);
     while ((byte >= '0' && byte <= '9') || byte == ';')
         byte = read_byte(SEQUENCE_WAIT_MS);

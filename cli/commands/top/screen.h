@@ -10,6 +10,7 @@
 enum key {
     KEY_NONE = 0x100, /* the time is up, or the screen must be drawn again */
     KEY_QUIT,
+    KEY_ESCAPE,
     KEY_UP,
     KEY_DOWN,
     KEY_LEFT,

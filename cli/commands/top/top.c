@@ -2,6 +2,7 @@
 
 #include "cli/commands/top/browser.h"
 #include "cli/commands/top/screen.h"
+#include "cli/model/capture/mark_asking.h"
 #include "cli/model/capture/runs.h"
 #include "cli/support/memory.h"
 #include "cli/support/parse.h"
@@ -24,6 +25,7 @@ struct watch {
     time_t searched;
     struct live_view *live;
     struct browser browser;
+    struct mark_asking asking;
 };
 
 static const struct command_option top_options[] = {
@@ -40,6 +42,8 @@ static const struct term keys[] = {
     {"r", "Reverse the order"},
     {"c", "Hide or show CPU times"},
     {"p", "Pause or resume the view"},
+    {"/", "Type a filter; enter keeps it, and escape clears it"},
+    {"m", "Make a mark, as 'vklap mark' does"},
     {"q, escape", "Quit"},
     {0},
 };
@@ -48,7 +52,8 @@ const struct syntax top_syntax = {
     .name = "top",
     .summary = "Watch a running program's timers",
     .forms = "[INPUT] [OPTIONS]",
-    .description = "Shows a running program's timers over its last 128 frames, from its capture. "
+    .description = "Shows a running program's frame rate, last hitch and timers over its last 128 "
+                   "frames, from its capture. "
                    "INPUT is a capture, or a folder whose latest run is followed. The default is "
                    "the output folder. With no terminal, the view is printed once.",
     .options = top_options,
@@ -118,17 +123,38 @@ static bool refresh(struct watch *watch)
     return (watch->runs.is_capture || !is_due || search(watch)) && load(watch);
 }
 
+/* False if the key ends the command. */
+static bool press(struct watch *watch, int key)
+{
+    struct browser *browser = &watch->browser;
+    browser->notice = NULL;
+    if (watch->live && filter_press(&browser->filter, browser->options, key))
+        return true;
+    if (key == KEY_QUIT || key == KEY_ESCAPE || key == 'q' || key == 'Q')
+        return false;
+    if (watch->live && key == 'm' && watch->asking.stage == ASKING_OVER) {
+        mark_asking_begin(&watch->asking, watch->live->capture,
+                          &(struct mark_request){.last_ns = BLANK});
+        browser->notice = watch->asking.answer.text;
+    } else if (watch->live) {
+        browser_press(browser, watch->live, key);
+    }
+    return true;
+}
+
 static bool watch_on_screen(struct watch *watch)
 {
     for (;;) {
+        if (watch->asking.stage != ASKING_OVER)
+            watch->browser.notice =
+                mark_asking_poll(&watch->asking) ? watch->asking.answer.text : "Marking...";
         browser_draw(&watch->browser, watch->live, watch->runs.folder);
         int key = screen_wait_for_key(POLL_MS);
-        if (key == KEY_QUIT || key == 'q' || key == 'Q') {
+        if (key != KEY_NONE && !press(watch, key)) {
+            mark_asking_end(&watch->asking);
             screen_close();
             return true;
         }
-        if (key != KEY_NONE && watch->live)
-            browser_press(&watch->browser, watch->live, key);
         if (key != KEY_NONE || watch->browser.is_paused || refresh(watch))
             continue;
 
@@ -166,6 +192,7 @@ int top_command(int argc, char **argv)
         options.depth.is_set = false;
         line.status = watch_input(&watch) ? EXIT_SUCCESS : EXIT_BAD_USAGE;
         browser_forget_timers(&watch.browser);
+        mark_asking_end(&watch.asking);
         live_view_free(watch.live);
         input_runs_free(&watch.runs);
     }

@@ -6,6 +6,7 @@
 #include "cli/support/memory.h"
 #include "core/base/log.h"
 #include "core/base/spelling.h"
+#include "core/format/mark_link.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -195,6 +196,32 @@ static bool read_slow_frames(struct capture *capture)
     return stream_close(stream);
 }
 
+static bool read_marks(struct capture *capture)
+{
+    struct mark_row row;
+    struct stream *stream = stream_summary(capture, &marks_schema, &row, false);
+    while (stream_next(stream)) {
+        if (capture->coverage.marks.count == MAX_MARKS)
+            stream_fail(stream, "there are more rows than the limit of 1000");
+        if (row.first_frame > row.last_frame)
+            stream_fail(stream, "first_frame is after last_frame");
+        struct kept_mark mark = {row.mark,
+                                 must_copy_as_utf8(row.name),
+                                 must_copy_as_utf8(row.short_by),
+                                 {true, row.first_frame, row.last_frame},
+                                 row.start_ns,
+                                 .duration_ns = row.duration_ns};
+        bool has_all =
+            find_files(&mark.trace, capture,
+                       must_format("%s/" MARKS_FOLDER "/%" PRIu64, capture->folder, row.mark));
+        mark.trace.is_whole = mark.trace.frames_are_whole = has_all;
+        mark.trace.least_rows[STREAM_TRACE] = or_zero(row.trace_rows);
+        mark.trace.least_rows[STREAM_FRAMES] = row.last_frame - row.first_frame + 1;
+        MUST_PUSH(capture->coverage.marks, mark);
+    }
+    return stream_close(stream);
+}
+
 bool coverage_read_files(struct capture *capture)
 {
     struct trace_folder *trace = &capture->coverage.trace;
@@ -203,7 +230,7 @@ bool coverage_read_files(struct capture *capture)
     trace->frames_are_whole =
         trace->has_file[STREAM_FRAMES] && says_whole(capture, FACT_FRAMES_STATE);
     (capture->coverage.is_complete ? survey_complete : survey_unfinished)(trace);
-    return read_slow_frames(capture);
+    return read_slow_frames(capture) && read_marks(capture);
 }
 
 void coverage_free(struct coverage *coverage)
@@ -211,12 +238,32 @@ void coverage_free(struct coverage *coverage)
     for (size_t i = 0; i < coverage->slow_frames.count; i++)
         free(coverage->slow_frames.items[i].trace.path);
     ARRAY_FREE(coverage->slow_frames);
+    for (size_t i = 0; i < coverage->marks.count; i++) {
+        free(coverage->marks.items[i].name);
+        free(coverage->marks.items[i].short_by);
+        free(coverage->marks.items[i].trace.path);
+    }
+    ARRAY_FREE(coverage->marks);
     free(coverage->trace.path);
+}
+
+const struct kept_mark *coverage_mark_with(const struct coverage *coverage, struct range frames)
+{
+    for (size_t i = coverage->marks.count; frames.is_set && i-- > 0;) {
+        const struct kept_mark *mark = &coverage->marks.items[i];
+        if (mark->trace.is_whole && frames.first >= mark->frames.first &&
+            frames.last <= mark->frames.last)
+            return mark;
+    }
+    return NULL;
 }
 
 const struct trace_folder *coverage_trace_for(const struct coverage *coverage, struct range frames)
 {
     bool has_stopped = !coverage->trace.is_whole || !coverage->trace.frames_are_whole;
+    const struct kept_mark *mark = coverage_mark_with(coverage, frames);
+    if (mark && (has_stopped || !coverage->is_complete))
+        return &mark->trace;
     for (size_t i = 0; frames.is_set && has_stopped && i < coverage->slow_frames.count; i++) {
         const struct slow_frame *slow = &coverage->slow_frames.items[i];
         struct range kept = range_around(slow->frame, 1);

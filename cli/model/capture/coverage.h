@@ -7,8 +7,8 @@
  * - A summary is stale, as the disk was full. timers.csv then covers fewer frames than capture.csv.
  * - Timers were shed, as the layer fell behind. Queues have all of their time, but their children
  *   miss some frames.
- * - The trace stopped at a limit. After that, only the frames around some hitches are kept, each in
- *   a folder of its own.
+ * - The trace stopped at a limit. After that, only marks and the frames around some hitches are
+ *   kept, each in a folder of its own.
  *
  * One kind of damage is found later. If someone has removed rows from a complete capture's trace,
  * only reading it to the end can show that, and the reader then fails. */
@@ -21,7 +21,7 @@
 
 struct capture;
 
-/* A folder with the four files of enum stream_id: the capture's own, or a hitch's. */
+/* A folder with the four files of enum stream_id: the capture's own, a hitch's or a mark's. */
 struct trace_folder {
     const struct capture *capture;
     char *path;
@@ -51,6 +51,15 @@ struct slow_frame {
     struct trace_folder trace; /* of this frame and its two neighbours */
 };
 
+/* A row of marks.csv. */
+struct kept_mark {
+    uint64_t number;
+    char *name, *short_by;
+    struct range frames;
+    uint64_t start_ns, duration_ns; /* either may be BLANK */
+    struct trace_folder trace;      /* whole, unless someone has removed a file */
+};
+
 struct coverage {
     bool is_complete; /* false while the program runs, and if it was killed */
     bool timers_are_stale;
@@ -60,13 +69,17 @@ struct coverage {
     bool totals_are_whole;              /* none of the above, and all work was timed */
     struct trace_folder trace;
     ARRAY(struct slow_frame) slow_frames;
+    ARRAY(struct kept_mark) marks;
 };
 
 /* Whether the summary of that name is older than capture.csv. */
 bool coverage_is_stale(const struct capture *capture, const char *file_name);
 
-/* The folder to read those frames from: a hitch's, if it has them all and the capture's own files
- * have stopped; or else the capture's own. */
+/* The latest mark that has all of those frames on disk, or NULL. */
+const struct kept_mark *coverage_mark_with(const struct coverage *coverage, struct range frames);
+
+/* The folder to read those frames from: a mark's or a hitch's, if it has them all and the capture's
+ * own files may not; or else the capture's own. */
 const struct trace_folder *coverage_trace_for(const struct coverage *coverage, struct range frames);
 
 /* Whether `end_frame` and `end_submit` are known. If not, it prints the fault. */

@@ -94,8 +94,8 @@ struct shader_counts {
 
 #define RUN_HAS_NO_COUNTS "the run has no shader counts; 'vklap run --shaders count' takes them"
 #define COUNTS_HAVE_NO_RANGE                                                                       \
-    "shader counts are of the whole measuring window, and cannot be cut to a range; set "          \
-    "skip_frames and frames for the run"
+    "shader counts are of the whole measuring window, and cannot be cut to a range or a mark; "    \
+    "set skip_frames and frames for the run"
 
 enum counts_depth {
     COUNTS_TOTALS,

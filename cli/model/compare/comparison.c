@@ -46,6 +46,8 @@ char *comparison_side_name(const struct comparison *comparison, enum side side)
         path[length - 1] = '\0';
     char *name = must_strdup(basename(path));
     free(path);
+    if (comparison->options->marks[side])
+        must_append(&name, ", ", "mark %s", comparison->options->marks[side]);
     return name;
 }
 

@@ -155,7 +155,7 @@ static void explain_by_shader_counts(struct comparison *comparison,
                                      const struct capture *const runs[SIDE_COUNT])
 {
     const struct view_options *view = &comparison->options->view;
-    if (diff_is_of_count(comparison->options) || view->frames.is_set || view->time_ns.is_set ||
+    if (diff_is_of_count(comparison->options) || view_options_have_range(view) ||
         !runs[BASE]->counted || !runs[NEW]->counted)
         return;
     struct shader_counts counts[SIDE_COUNT] = {{0}};

@@ -11,9 +11,9 @@ static const char *const conditions[] = {
     "frame_source", "vklap_version", "setting_*", NULL};
 
 /* These change how much is measured or kept, and not what a frame or a call costs. */
-static const char *const harmless[] = {"setting_frames",      "setting_duration",
-                                       "setting_*_limit_mb",  "setting_log",
-                                       "setting_hitch_above", NULL};
+static const char *const harmless[] = {
+    "setting_frames",      "setting_duration", "setting_*_limit_mb",  "setting_log",
+    "setting_hitch_above", "setting_mark_*",   "setting_overlay_key", NULL};
 
 static bool is_among(const char *key, const char *const *patterns)
 {
@@ -47,7 +47,7 @@ void comparison_check_facts(struct comparison *comparison, enum side side,
         comparison_warn(comparison, TIMES_ARE_WITHHELD,
                         "in %s, " TIMES_ARE_WITHHELD ", and --figure flops compares counts",
                         side_names[side]);
-    if (!run->coverage.is_complete)
+    if (!run->coverage.is_complete && !comparison->options->marks[side])
         comparison_warn(comparison, side_names[side], "%s is of a running or killed program",
                         basename(run->folder));
 }

@@ -28,6 +28,7 @@ extern const char *const basis_names[];
 /* It borrows from argv. Free `view`. */
 struct diff_options {
     const char *inputs[SIDE_COUNT];
+    const char *marks[SIDE_COUNT]; /* both, or neither */
     struct view_options view;
     struct metric metric; /* --figure */
     enum basis per;       /* BASIS_COUNT without --per */

@@ -3,6 +3,7 @@
 #include "cli/model/capture/withheld_times.h"
 #include "cli/model/report/budget.h"
 #include "cli/model/view/count_groups.h"
+#include "cli/model/view/marks.h"
 #include "cli/support/units.h"
 #include "core/base/spelling.h"
 
@@ -210,9 +211,9 @@ static const char *find_obstacle(const struct metric *metric, const struct captu
         return TIMES_ARE_WITHHELD;
     if (!metric_is_of_shaders(metric))
         return NULL;
-    return !capture->counted                                   ? RUN_HAS_NO_COUNTS
-           : options->frames.is_set || options->time_ns.is_set ? COUNTS_HAVE_NO_RANGE
-                                                               : NULL;
+    return !capture->counted                  ? RUN_HAS_NO_COUNTS
+           : view_options_have_range(options) ? COUNTS_HAVE_NO_RANGE
+                                              : NULL;
 }
 
 static struct ruling rule_on_run(const struct budget *budget, struct lazy_view *lazy)
@@ -234,14 +235,18 @@ void budgets_check(budget_list *budgets, const struct capture *capture, const ch
     struct lazy_view timed = {capture, .options = {.groups = options->groups,
                                                    .frames = options->frames,
                                                    .time_ns = options->time_ns,
+                                                   .mark = options->mark,
+                                                   .last_ns = options->last_ns,
                                                    .keeps_numbers = options->keeps_numbers,
                                                    .percentiles_are_optional = true}};
+    if (capture && !view_options_place(&timed.options, capture))
+        timed.capture = NULL;
     /* Counts are judged among the counted capture's own timers, whatever the timed one did. */
     struct lazy_view counted = {capture ? capture->counted : NULL, .options = timed.options};
     counted.options.with_shader_counts = counted.options.totals_only = true;
     for (size_t i = 0; i < budgets->count; i++) {
         struct budget *budget = &budgets->items[i];
-        const char *why = find_obstacle(&budget->metric, capture, options);
+        const char *why = find_obstacle(&budget->metric, timed.capture, options);
         keep_worst(
             budget,
             why ? unjudged(must_format("%s is unknown, as %s", budget->metric.name, why))

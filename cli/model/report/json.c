@@ -1,5 +1,6 @@
 #include "cli/model/report/json.h"
 
+#include "cli/model/view/marks.h"
 #include "cli/model/view/metric.h"
 #include "core/format/row_text.h"
 
@@ -207,6 +208,26 @@ static void write_hitch(struct records *records, const struct hitch *hitch, bool
     records_end_row(records);
 }
 
+static void write_marks(struct records *object, const struct report *report)
+{
+    const struct coverage *coverage = &report->capture->coverage;
+    const struct kept_mark *chosen = mark_named(report->capture, report->options.mark);
+    struct records list = records_begin_list(object, "marks");
+    for (size_t i = 0; i < coverage->marks.count; i++) {
+        const struct kept_mark *mark = &coverage->marks.items[i];
+        records_number(&list, "mark", mark->number);
+        records_text(&list, "name", mark->name);
+        records_number(&list, "first_frame", mark->frames.first);
+        records_number(&list, "last_frame", mark->frames.last);
+        records_number(&list, "start_ns", mark->start_ns);
+        records_number(&list, "duration_ns", mark->duration_ns);
+        records_text(&list, "short_by", mark->short_by);
+        records_flag(&list, "is_chosen", mark == chosen);
+        records_end_row(&list);
+    }
+    records_end(&list);
+}
+
 void report_write_fields(struct records *object, const struct report *report)
 {
     write_facts(object, report->capture);
@@ -215,6 +236,7 @@ void report_write_fields(struct records *object, const struct report *report)
     write_leaders(object, "warm_up", &report->warmed_up);
     write_gaps(object, report);
     write_idle(object, &report->idle);
+    write_marks(object, report);
     records_texts(object, "hints", &report->hints);
 
     struct records list = records_begin_list(object, "hitches");

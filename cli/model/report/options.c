@@ -48,6 +48,7 @@ const struct command_option report_option_table[] = {
     GROUP_OPTION(AT(view)),
     KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
+    MARK_OPTION(AT(view)),
     DEPTH_OPTION(AT(view), "Only N levels of the tree below each queue"),
     TOP_OPTION(AT(view), "Only the first N rows; in the tree, under each parent"),
     {"sort", "KEY", "cost (the default), name, order, or a FIGURE", set_sort, AT(view.sort),
@@ -103,7 +104,8 @@ bool report_option_is_given(const bool *given, const char *name)
 
 static bool is_range_key(const char *name)
 {
-    return strcmp(name, "frames") == 0 || strcmp(name, "time") == 0;
+    return strcmp(name, "frames") == 0 || strcmp(name, "time") == 0 || strcmp(name, "last") == 0 ||
+           strcmp(name, "mark") == 0;
 }
 
 /* Each way to choose a part of the run replaces the others. */
@@ -111,6 +113,7 @@ static bool is_replaced(const bool *given, const char *name)
 {
     if (is_range_key(name))
         return report_option_is_given(given, "frames") || report_option_is_given(given, "time") ||
+               report_option_is_given(given, "last") || report_option_is_given(given, "mark") ||
                report_option_is_given(given, "at");
     return report_option_is_given(given, name);
 }

@@ -87,8 +87,11 @@ static void find_gaps(struct report *report)
         if (find_gap(&capture->facts.items[i], &gap))
             MUST_PUSH(report->gaps, gap);
     }
+    /* A mark is whole, however the rest of the run ends. */
+    bool is_mark = report->options.mark != NULL;
     char *caveats[] = {capture_is_counted(capture) ? must_strdup(TIMES_ARE_WITHHELD) : NULL,
-                       caveat_stale(capture), caveat_unfinished(capture), caveat_stopped(capture)};
+                       caveat_stale(capture), is_mark ? NULL : caveat_unfinished(capture),
+                       is_mark ? NULL : caveat_stopped(capture)};
     for (size_t i = 0; i < COUNT_OF(caveats); i++)
         if (caveats[i])
             MUST_PUSH(report->caveats, caveats[i]);
@@ -124,12 +127,15 @@ static bool find_hitches(struct report *report)
     uint64_t end_frame = trace->has_file[STREAM_TRACE] ? trace->end_frame : 0;
     size_t bare = 0;
     for (size_t i = 0; i < report->hitches.count; i++)
-        bare += report->hitches.items[i].frame >= end_frame && !report->hitches.items[i].trace;
+        bare += report->hitches.items[i].frame >= end_frame && !report->hitches.items[i].trace &&
+                !coverage_mark_with(&report->capture->coverage,
+                                    range_around(report->hitches.items[i].frame, 0));
     if (capture_is_counted(report->capture))
         report->hitch_caveat = must_strdup("with no times, no hitch can be found");
     if (bare > 0)
         must_append(&report->hitch_caveat, "",
-                    "%s came after the trace stopped, from where only each minute's slowest frames "
+                    "%s came after the trace stopped, from where only marks and each minute's "
+                    "slowest frames "
                     "keep their detail",
                     show_count(bare).text);
     if (unlisted > 0)

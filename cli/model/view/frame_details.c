@@ -53,10 +53,11 @@ static void keep_best_of_each_frame(struct frame_details *details)
     details->evidence.frames.count = kept;
 }
 
-static bool is_near(uint64_t frame, const struct hitch *hitches, size_t count)
+static bool is_near(struct range frames, const struct hitch *hitches, size_t count)
 {
     for (size_t i = 0; i < count; i++)
-        if (range_holds(range_around(hitches[i].frame, HITCH_REACH_FRAMES), frame))
+        if (hitches[i].frame + HITCH_REACH_FRAMES >= frames.first &&
+            hitches[i].frame <= frames.last + HITCH_REACH_FRAMES)
             return true;
     return false;
 }
@@ -73,8 +74,14 @@ bool frame_details_begin(struct frame_details *details, const struct view *view,
     for (size_t i = 0; succeeded && i < coverage->slow_frames.count; i++) {
         const struct slow_frame *slow = &coverage->slow_frames.items[i];
         if (slow->has_folder && slow->frame + 1 >= end_frame &&
-            is_near(slow->frame, hitches, count))
+            is_near(range_around(slow->frame, 0), hitches, count))
             succeeded = list_folder(details, &slow->trace);
+    }
+    for (size_t i = 0; succeeded && i < coverage->marks.count; i++) {
+        const struct kept_mark *mark = &coverage->marks.items[i];
+        if (mark->trace.is_whole && mark->frames.last >= end_frame &&
+            is_near(mark->frames, hitches, count))
+            succeeded = list_folder(details, &mark->trace);
     }
     keep_best_of_each_frame(details);
     return succeeded;

@@ -102,6 +102,24 @@ char *view_set_time(const struct option_use *use)
     return must_format("'%s' is not a rising range of time, such as 1.5s:4s or 500ms:", use->value);
 }
 
+char *view_set_mark(const struct option_use *use)
+{
+    struct view_options *options = use->field;
+    free(options->mark);
+    options->mark = must_strdup(use->value);
+    return NULL;
+}
+
+char *view_set_last(const struct option_use *use)
+{
+    struct view_options *options = use->field;
+    uint64_t ns = 0;
+    if (!clock_time_parse(use->value, &ns) || ns == 0)
+        return must_format("'%s' is not a time above 0, such as 5s", use->value);
+    options->last_ns = ns;
+    return NULL;
+}
+
 char *view_set_depth(const struct option_use *use)
 {
     struct view_options *options = use->field;
@@ -120,5 +138,6 @@ void view_options_free(struct view_options *options)
     ARRAY_FREE(options->filters);
     ARRAY_FREE(options->groups);
     free(options->sort);
-    options->sort = NULL;
+    free(options->mark);
+    options->sort = options->mark = NULL;
 }

@@ -25,6 +25,8 @@ struct view_options {
     enum view_by by;
     ARRAY(struct pattern *) filters, groups;
     struct range frames, time_ns;
+    char *mark; /* --mark and --last, or NULL and 0; marks.h turns them into those two */
+    uint64_t last_ns;
     struct range depth; /* from 0, a queue */
     uint64_t top;       /* 0: all */
     char *sort;         /* NULL, or as typed: see view_sort_problem */
@@ -38,7 +40,8 @@ struct view_options {
 };
 
 /* Each sets a struct view_options. */
-option_setter view_set_filter, view_set_group, view_set_frames, view_set_time, view_set_depth;
+option_setter view_set_filter, view_set_group, view_set_frames, view_set_time, view_set_depth,
+    view_set_mark, view_set_last;
 
 /* Rows for a command's list of options. `at` is the offset of its struct view_options. */
 /* clang-format off */
@@ -52,11 +55,21 @@ option_setter view_set_filter, view_set_group, view_set_frames, view_set_time, v
 #define KEEP_NUMBERS_OPTION(at)                                                                    \
     {"keep-numbers", NULL, "Do not gather labels such as 'Submit 7' that never recur",             \
      option_set_flag, .offset = (at) + offsetof(struct view_options, keeps_numbers)}
+#define MARK_OPTION(at)                                                                            \
+    {"mark", "NAME", "Only the frames of this mark, by its name or number", view_set_mark,         \
+     .offset = (at)}
 #define RANGE_OPTIONS(at)                                                                          \
     {"frames", "A:B", "Only these frames, from 0. Also 10: or :99 or 42", view_set_frames,         \
      .offset = (at)},                                                                              \
-    {"time", "A:B", "Only this time, such as 500ms: or 1.5s:4s", view_set_time, .offset = (at)}
+    {"time", "A:B", "Only this time, such as 500ms: or 1.5s:4s", view_set_time, .offset = (at)},\
+    {"last", "TIME", "Only the end of the run or of the mark, such as 5s", view_set_last,          \
+     .offset = (at)}
 /* clang-format on */
+
+static inline bool view_options_have_range(const struct view_options *options)
+{
+    return options->frames.is_set || options->time_ns.is_set || options->mark || options->last_ns;
+}
 
 /* Whether a frame is in both of their ranges. */
 static inline bool view_options_choose(const struct view_options *options, uint64_t frame,

@@ -2,6 +2,7 @@
 
 #include "cli/model/capture/streams.h"
 #include "cli/model/capture/withheld_times.h"
+#include "cli/model/view/marks.h"
 #include "cli/model/view/timing.h"
 #include "cli/support/units.h"
 #include "core/base/log.h"
@@ -27,9 +28,9 @@ static bool require_file(const struct trace_folder *trace, enum stream_id id)
     return false;
 }
 
-/* Names the slowest hitch that has frames of the range from `first_lost` on. */
-static void point_to_hitch(const struct capture *capture, const struct view_options *options,
-                           uint64_t first_lost)
+/* Names the slowest hitch that has frames of the range from `first_lost` on, and the marks. */
+static void point_to_kept(const struct capture *capture, const struct view_options *options,
+                          uint64_t first_lost)
 {
     struct range slowest = {0};
     uint64_t slowest_ns = 0;
@@ -49,6 +50,10 @@ static void point_to_hitch(const struct capture *capture, const struct view_opti
         log_line("%s: the frames around a hitch are kept: --frames %" PRIu64 ":%" PRIu64
                  " shows them in report, html and export",
                  capture->folder, slowest.first, slowest.last);
+    char *marks = marks_list(capture);
+    if (marks)
+        log_line("%s: marks are kept too, for --mark: %s", capture->folder, marks);
+    free(marks);
 }
 
 static bool find_frames(struct scope *scope, const struct capture *capture,
@@ -122,7 +127,7 @@ static bool find_frames(struct scope *scope, const struct capture *capture,
         log_line("%s: warning: %s stops after frame %" PRIu64 ", so the range does too",
                  capture->folder, file, usable.last);
     if (needs_trace && !trace->is_whole)
-        point_to_hitch(capture, options, end_frame);
+        point_to_kept(capture, options, end_frame);
     return scope->frame_count > 0;
 }
 
@@ -224,7 +229,7 @@ bool scope_find(struct scope *scope, const struct capture *capture,
     if (!is_range && !(options->by == BY_FRAME && needs_trace))
         return scope->frame_count == 0 || find_start_up_frame(scope);
     if (needs_trace && !require_file(scope->trace, STREAM_TRACE)) {
-        point_to_hitch(capture, options, 0);
+        point_to_kept(capture, options, 0);
         return false;
     }
     if (scope->frame_count > 0)
