@@ -46,7 +46,7 @@ export function markBands(marks, frames, stride) {
         const half = chartArea.width / frames.length / 2;
         const textEnds = lanes.map(() => 0);
         ctx.save();
-        ctx.font = `11px ${Chart.defaults.font.family}`;
+        ctx.font = `11px ${getComputedStyle(document.body).fontFamily}`;
         ctx.fillStyle = themed("text");
         for (const { title, first, last, lane } of bands) {
             const top = chartArea.top - BAND_PX - 1 - lane * LANE_PX;
