@@ -2,6 +2,7 @@
 #include "core/base/array.h"
 #include "core/base/ini_file.h"
 #include "core/settings/table.h"
+#include "core/settings/views.h"
 
 #include <fcntl.h>
 #include <ftw.h>
@@ -407,6 +408,40 @@ TEST(a_file_of_mistakes_does_not_flood_the_terminal)
     assert_int_equal(loaded->frames, 7);
 }
 
+/* The keysyms are those of X11's keysymdef.h. */
+TEST(keys_and_scales)
+{
+    load_text("overlay_key = Shift + CTRL+F12\nmark_key = Page-Up\noverlay_scale = 1.25\n");
+    assert_string_equal(said, "");
+    assert_int_equal(loaded->overlay_key.keysym, 0xffc9);
+    assert_string_equal(value_of("overlay_key"), "ctrl+shift+f12");
+    assert_int_equal(loaded->mark_key.keysym, 0xff55);
+    assert_int_equal(loaded->overlay_scale_pct, 125);
+    load_text("mark_key = none\n");
+    assert_int_equal(loaded->mark_key.keysym, 0);
+    assert_string_equal(value_of("overlay_scale"), "auto");
+
+    static const char *const bad_keys[] = {"", "f0", "f25", "shift", "shift+", "ctrl+none", "ab"};
+    for (size_t i = 0; i < COUNT_OF(bad_keys); i++)
+        assert_false(setting_takes(setting_named("mark_key"), bad_keys[i]));
+    assert_false(setting_takes(setting_named("overlay_scale"), "0"));
+    assert_false(setting_takes(setting_named("overlay_scale"), "8.5"));
+}
+
+TEST(the_layer_reads_the_views_and_leaves_the_rest_of_the_section)
+{
+    static struct named_views views;
+    write_file("vklap.ini",
+               "[report]\ntop = 5\nlevels = 2;two\nShare.tab = pie\nshare.levels = all\n"
+               "[app:game]\nOther.tab = bars\n");
+    views_load(&views);
+    assert_int_equal(views.count, 1);
+    assert_int_equal(views_value(&views, &views.common, VIEW_LEVELS), 2);
+    assert_int_equal(views_value(&views, &views.named[0], VIEW_LEVELS), 0);
+    assert_int_equal(views_value(&views, &views.named[0], VIEW_TAB), VIEW_TAB_PIE);
+    assert_int_equal(views_value(&views, &views.named[0], VIEW_SCALE_MAX_Y), 120);
+}
+
 int main(void)
 {
     loaded = mmap(NULL, sizeof *loaded, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
@@ -416,6 +451,8 @@ int main(void)
         IN_FOLDER(each_key_reaches_its_field),
         IN_FOLDER(every_way_of_writing_reads_alike),
         IN_FOLDER(values_take_each_form),
+        IN_FOLDER(keys_and_scales),
+        IN_FOLDER(the_layer_reads_the_views_and_leaves_the_rest_of_the_section),
         IN_FOLDER(quotes_keep_what_would_be_a_comment),
         IN_FOLDER(long_lines_are_whole),
         IN_FOLDER(a_program_has_its_own_section),
