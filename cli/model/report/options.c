@@ -48,6 +48,7 @@ const struct command_option report_option_table[] = {
     GROUP_OPTION(AT(view)),
     KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
+    MARK_OPTION(AT(view)),
     DEPTH_OPTION(AT(view), "Only N levels of the tree below each queue"),
     TOP_OPTION(AT(view), "Only the first N rows; in the tree, under each parent"),
     {"sort", "KEY", "cost (the default), name, order, or a FIGURE", set_sort, AT(view.sort),
@@ -86,8 +87,8 @@ static bool may_be_budget(const struct ini_line *line)
     free(text);
 
     /* A view may be named Budget. */
-    struct spelling view_key = {.typed = layout_key_of(line->name)};
-    layout_offer_keys(&view_key);
+    struct spelling view_key = {.typed = views_key_of(line->name)};
+    views_offer_keys(&view_key);
     bool is_of_view = view_key.typed != line->name && spelling_is_close(&view_key);
     return is_rule ||
            (!is_of_view && (spelling_after(line->name, "budget") || spelling_is_close(&spelling)));
@@ -103,7 +104,8 @@ bool report_option_is_given(const bool *given, const char *name)
 
 static bool is_range_key(const char *name)
 {
-    return strcmp(name, "frames") == 0 || strcmp(name, "time") == 0;
+    return strcmp(name, "frames") == 0 || strcmp(name, "time") == 0 || strcmp(name, "last") == 0 ||
+           strcmp(name, "mark") == 0;
 }
 
 /* Each way to choose a part of the run replaces the others. */
@@ -111,6 +113,7 @@ static bool is_replaced(const bool *given, const char *name)
 {
     if (is_range_key(name))
         return report_option_is_given(given, "frames") || report_option_is_given(given, "time") ||
+               report_option_is_given(given, "last") || report_option_is_given(given, "mark") ||
                report_option_is_given(given, "at");
     return report_option_is_given(given, name);
 }
@@ -119,8 +122,11 @@ static bool is_replaced(const bool *given, const char *name)
 static char *set_key(struct report_options *options, const struct command_option *option,
                      const struct ini_line *line)
 {
-    return option ? option_apply(option, line->value, options)
-                  : layout_set(&options->layout, line->name, line->value);
+    if (option)
+        return option_apply(option, line->value, options);
+    char problem[VIEW_PROBLEM_BYTES];
+    return views_set(&options->layout, line->name, line->value, problem) ? NULL
+                                                                         : must_strdup(problem);
 }
 
 static void read_default(struct defaults_reader *reader, const struct ini_line *line,
@@ -166,12 +172,12 @@ static void read_line(void *context, const struct ini_line *line)
         return;
     }
 
-    if (layout_has_key(line->name)) {
+    if (views_have_key(line->name)) {
         read_default(reader, line, NULL);
         return;
     }
-    struct spelling spelling = {.typed = layout_key_of(line->name)};
-    layout_offer_keys(&spelling);
+    struct spelling spelling = {.typed = views_key_of(line->name)};
+    views_offer_keys(&spelling);
     for (size_t key = 0; key < KEY_COUNT; key++) {
         if (spelling_equal(line->name, report_option_table[key].name)) {
             if (!is_replaced(reader->given, report_option_table[key].name))
@@ -240,5 +246,4 @@ void report_options_free(struct report_options *options)
     view_options_free(&options->view);
     free(options->range_origin);
     budgets_free(&options->budgets);
-    layout_free(&options->layout);
 }
