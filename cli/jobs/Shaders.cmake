@@ -1,6 +1,6 @@
-# Each shaders/NAME.comp becomes the header "NAME.comp.h", which defines the array NAME_comp.
+# A shader such as NAME.comp becomes the header "NAME.comp.h", which defines the array NAME_comp.
 find_program(VKLAP_GLSLANG NAMES glslangValidator glslang REQUIRED)
-file(GLOB shaders CONFIGURE_DEPENDS jobs/shaders/*.comp)
+file(GLOB shaders CONFIGURE_DEPENDS jobs/shaders/*.comp jobs/shaders/*.vert jobs/shaders/*.frag)
 file(GLOB includes CONFIGURE_DEPENDS jobs/shaders/*.glsl jobs/shaders/*.h)
 set(compiled ${CMAKE_CURRENT_BINARY_DIR}/shaders)
 file(MAKE_DIRECTORY ${compiled})

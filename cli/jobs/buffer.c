@@ -15,12 +15,24 @@ static struct memory_choice choose_memory(const struct vulkan *vk, uint32_t allo
         if ((allowed_types >> i & 1) && (memory.memoryTypes[i].propertyFlags & flags) == flags)
             return (struct memory_choice){i,
                                           memory.memoryHeaps[memory.memoryTypes[i].heapIndex].size};
-    job_fail(vk->job, "it has no memory for a buffer");
+    job_fail(vk->job, "it has no memory of the kind that the job needs");
 }
 
 VkDeviceSize job_buffer_device_heap_bytes(const struct vulkan *vk)
 {
     return choose_memory(vk, UINT32_MAX, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT).heap_bytes;
+}
+
+VkDeviceMemory job_allocate(const struct vulkan *vk, const VkMemoryRequirements *needs,
+                            VkMemoryPropertyFlags flags)
+{
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 .allocationSize = needs->size,
+                                 .memoryTypeIndex =
+                                     choose_memory(vk, needs->memoryTypeBits, flags).type};
+    VkDeviceMemory memory;
+    REQUIRE(vk, vkAllocateMemory, vk->device, &info, NULL, &memory);
+    return memory;
 }
 
 static struct job_buffer create(const struct vulkan *vk, VkDeviceSize bytes,
@@ -29,17 +41,13 @@ static struct job_buffer create(const struct vulkan *vk, VkDeviceSize bytes,
     struct job_buffer buffer = {.bytes = bytes};
     VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
                                .size = bytes,
-                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
                                         VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     REQUIRE(vk, vkCreateBuffer, vk->device, &info, NULL, &buffer.handle);
     VkMemoryRequirements needs;
     CALL(vk, vkGetBufferMemoryRequirements, vk->device, buffer.handle, &needs);
-    VkMemoryAllocateInfo allocation = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                       .allocationSize = needs.size,
-                                       .memoryTypeIndex =
-                                           choose_memory(vk, needs.memoryTypeBits, flags).type};
-    REQUIRE(vk, vkAllocateMemory, vk->device, &allocation, NULL, &buffer.memory);
+    buffer.memory = job_allocate(vk, &needs, flags);
     REQUIRE(vk, vkBindBufferMemory, vk->device, buffer.handle, buffer.memory, 0);
     return buffer;
 }

@@ -1,4 +1,4 @@
-/* A job's buffers, for storage and transfers. */
+/* A job's buffers, for storage, transfers and indirect commands. */
 #ifndef VKLAP_CLI_JOBS_BUFFER_H
 #define VKLAP_CLI_JOBS_BUFFER_H
 
@@ -13,6 +13,9 @@ struct job_buffer {
 
 /* The size of the heap from which job_buffer_on_device takes its memory. */
 VkDeviceSize job_buffer_device_heap_bytes(const struct vulkan *vk);
+
+VkDeviceMemory job_allocate(const struct vulkan *vk, const VkMemoryRequirements *needs,
+                            VkMemoryPropertyFlags flags);
 
 struct job_buffer job_buffer_on_device(const struct vulkan *vk, VkDeviceSize bytes);
 struct job_buffer job_buffer_on_host(const struct vulkan *vk, VkDeviceSize bytes);

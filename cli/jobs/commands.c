@@ -30,24 +30,34 @@ void job_commands_begin(const struct job_commands *commands)
 
 void job_commands_barrier(const struct job_commands *commands)
 {
-    const VkAccessFlags writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+    VkAccessFlags writes = VK_ACCESS_TRANSFER_WRITE_BIT, reads = VK_ACCESS_TRANSFER_READ_BIT;
+    if (commands->vk->job->families[commands->family].queueFlags & JOB_SHADER_QUEUES) {
+        writes |= VK_ACCESS_SHADER_WRITE_BIT;
+        reads |= VK_ACCESS_SHADER_READ_BIT;
+    }
     VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
                                .srcAccessMask = writes,
-                               .dstAccessMask = writes | VK_ACCESS_SHADER_READ_BIT |
-                                                VK_ACCESS_TRANSFER_READ_BIT};
+                               .dstAccessMask = writes | reads};
     RECORD(commands, vkCmdPipelineBarrier, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
            VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 1, &barrier, 0, NULL, 0, NULL);
 }
 
-uint64_t job_commands_run(const struct job_commands *commands)
+uint64_t job_commands_submit(const struct job_commands *commands, VkSubmitInfo batch, VkFence fence)
 {
     const struct vulkan *vk = commands->vk;
     REQUIRE(vk, vkEndCommandBuffer, commands->buffer);
-    VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-                           .commandBufferCount = 1,
-                           .pCommandBuffers = &commands->buffer};
+    batch.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO;
+    batch.commandBufferCount = 1;
+    batch.pCommandBuffers = &commands->buffer;
+    vk->job->submits++;
     uint64_t start_ns = monotonic_ns();
-    REQUIRE(vk, vkQueueSubmit, commands->queue, 1, &submit, VK_NULL_HANDLE);
-    REQUIRE(vk, vkQueueWaitIdle, commands->queue);
+    REQUIRE(vk, vkQueueSubmit, commands->queue, 1, &batch, fence);
+    return start_ns;
+}
+
+uint64_t job_commands_run(const struct job_commands *commands)
+{
+    uint64_t start_ns = job_commands_submit(commands, (VkSubmitInfo){0}, VK_NULL_HANDLE);
+    REQUIRE(commands->vk, vkQueueWaitIdle, commands->queue);
     return monotonic_ns() - start_ns;
 }

@@ -20,6 +20,10 @@ void job_commands_begin(const struct job_commands *commands);
 /* What follows waits for all before it. It sees what shaders and transfers wrote. */
 void job_commands_barrier(const struct job_commands *commands);
 
+/* Ends the buffer and submits it, with any semaphores of `batch`. Returns the host's time just
+ * before the submit. */
+uint64_t job_commands_submit(const struct job_commands *commands, VkSubmitInfo batch, VkFence fence);
+
 /* Ends the buffer, submits it and waits. Returns how long the last two took by the host's clock. */
 uint64_t job_commands_run(const struct job_commands *commands);
 

@@ -6,6 +6,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+const char *job_family_role(VkQueueFlags flags)
+{
+    if (flags & VK_QUEUE_GRAPHICS_BIT)
+        return "graphics";
+    if (flags & VK_QUEUE_COMPUTE_BIT)
+        return "compute";
+    return flags & VK_QUEUE_TRANSFER_BIT ? "transfer" : "other";
+}
+
 void job_fail(struct job *job, const char *format, ...)
 {
     va_list arguments;

@@ -14,11 +14,14 @@
 #define JOB_WHOLE 1000
 
 /* A device gets one queue of each family that has any of these. */
-#define JOB_QUEUES (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT | VK_QUEUE_TRANSFER_BIT)
+#define JOB_QUEUES (JOB_SHADER_QUEUES | VK_QUEUE_TRANSFER_BIT)
+#define JOB_SHADER_QUEUES (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT)
 
 struct job {
     /* Given. */
     bool with_layer;
+    const char *const *settings; /* the layer's, as "VKLAP_KEY=VALUE", then NULL; or NULL */
+    bool presents;               /* it needs a swapchain, on a surface with no display */
     const char *library; /* for probe_library */
     uint32_t device_index;
     const char *output; /* a scratch folder for the capture, or NULL */
@@ -29,6 +32,7 @@ struct job {
     /* How far it came. */
     const char *step;      /* the latest call's name, a literal */
     _Atomic unsigned done; /* out of JOB_WHOLE, if the task keeps count */
+    uint64_t submits;      /* so the latest batch has this number in a capture */
     VkResult result;
     char error[PATH_MAX]; /* the dynamic linker's, or the task's own */
 
@@ -45,6 +49,9 @@ struct job {
 };
 
 typedef void job_task(struct job *job);
+
+/* "graphics", "compute", "transfer" or "other". */
+const char *job_family_role(VkQueueFlags flags);
 
 /* Each of these ends the job's process on a failure, and leaves its cause in `job`. */
 _Noreturn void job_fail(struct job *job, const char *format, ...)

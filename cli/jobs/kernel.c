@@ -32,6 +32,16 @@ void kernels_close(const struct kernels *kernels)
     CALL(vk, vkDestroyDescriptorSetLayout, vk->device, kernels->set_layout, NULL);
 }
 
+VkShaderModule kernel_create_module(const struct vulkan *vk, const struct kernel_code *code)
+{
+    VkShaderModuleCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                     .codeSize = code->bytes,
+                                     .pCode = code->words};
+    VkShaderModule module;
+    REQUIRE(vk, vkCreateShaderModule, vk->device, &info, NULL, &module);
+    return module;
+}
+
 VkPipeline kernels_create_pipeline(const struct kernels *kernels, const struct kernel_code *code)
 {
     const struct vulkan *vk = kernels->vk;
@@ -40,9 +50,6 @@ VkPipeline kernels_create_pipeline(const struct kernels *kernels, const struct k
         entries[i] = (VkSpecializationMapEntry){i, i * sizeof(uint32_t), sizeof(uint32_t)};
     VkSpecializationInfo constants = {KERNEL_CONSTANTS, entries, sizeof code->constants,
                                       code->constants};
-    VkShaderModuleCreateInfo module = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                                       .codeSize = code->bytes,
-                                       .pCode = code->words};
     VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
@@ -51,7 +58,7 @@ VkPipeline kernels_create_pipeline(const struct kernels *kernels, const struct k
                   .pSpecializationInfo = &constants},
         .layout = kernels->layout,
     };
-    REQUIRE(vk, vkCreateShaderModule, vk->device, &module, NULL, &info.stage.module);
+    info.stage.module = kernel_create_module(vk, code);
     VkPipeline kernel;
     REQUIRE(vk, vkCreateComputePipelines, vk->device, VK_NULL_HANDLE, 1, &info, NULL, &kernel);
     CALL(vk, vkDestroyShaderModule, vk->device, info.stage.module, NULL);
@@ -93,8 +100,14 @@ void kernels_bind_buffers(struct kernels *kernels, const struct job_commands *co
         write.pBufferInfo = &buffers[write.dstBinding];
         CALL(vk, vkUpdateDescriptorSets, vk->device, 1, &write, 0, NULL);
     }
+    kernels->latest_set = write.dstSet;
+    kernels_bind_again(kernels, commands);
+}
+
+void kernels_bind_again(const struct kernels *kernels, const struct job_commands *commands)
+{
     RECORD(commands, vkCmdBindDescriptorSets, VK_PIPELINE_BIND_POINT_COMPUTE, kernels->layout, 0, 1,
-           &write.dstSet, 0, NULL);
+           &kernels->latest_set, 0, NULL);
 }
 
 void kernels_forget_buffers(const struct kernels *kernels)

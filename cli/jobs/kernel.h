@@ -20,11 +20,14 @@ struct kernel_code {
 /* For the array that the build makes of a file in cli/jobs/shaders. */
 #define KERNEL_WORDS(array) .words = (array), .bytes = sizeof(array)
 
+VkShaderModule kernel_create_module(const struct vulkan *vk, const struct kernel_code *code);
+
 struct kernels {
     const struct vulkan *vk;
     VkDescriptorSetLayout set_layout;
     VkPipelineLayout layout;
     VkDescriptorPool pool; /* made when a buffer is first bound */
+    VkDescriptorSet latest_set;
 };
 
 struct kernels kernels_open(const struct vulkan *vk);
@@ -38,5 +41,8 @@ void kernels_destroy_pipeline(const struct kernels *kernels, VkPipeline kernel);
 void kernels_bind_buffers(struct kernels *kernels, const struct job_commands *commands,
                           const VkDescriptorBufferInfo *buffers, uint32_t count);
 void kernels_forget_buffers(const struct kernels *kernels);
+
+/* Records the latest of those bindings once more, which does not count toward the limit. */
+void kernels_bind_again(const struct kernels *kernels, const struct job_commands *commands);
 
 #endif

@@ -22,6 +22,13 @@ void probe_devices(struct job *job)
     vulkan_close(&vk);
 }
 
+void probe_device(struct job *job)
+{
+    struct vulkan vk = vulkan_open(job);
+    vulkan_open_device(&vk, VULKAN_PLAIN);
+    vulkan_close(&vk);
+}
+
 static void run_on_family(const struct vulkan *vk, uint32_t family, VkPipeline kernel)
 {
     struct job_commands commands = job_commands_open(vk, family);

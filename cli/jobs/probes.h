@@ -14,6 +14,9 @@ struct device_names {
 /* Counts the devices. The job's data, if it has any, is a `struct device_names` to fill. */
 job_task probe_devices;
 
+/* Opens the device, and so fills in what a job finds of it. */
+job_task probe_device;
+
 /* Submits one command buffer on each family, with an empty dispatch where it can take one. */
 job_task probe_each_family;
 

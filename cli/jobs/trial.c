@@ -41,13 +41,19 @@ bool trial_make_output(char folder[PATH_MAX])
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
-    (void)status, (void)type, (void)place;
-    return remove(path);
+    (void)status, (void)type;
+    return place->level > 0 ? remove(path) : 0;
+}
+
+void trial_empty_output(const char *folder)
+{
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 void trial_remove_output(const char *folder)
 {
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    trial_empty_output(folder);
+    rmdir(folder);
 }
 
 static void set_variables(const struct job *job)
@@ -57,6 +63,8 @@ static void set_variables(const struct job *job)
         setting_variable(setting_at(i), name);
         environment_set(name, "%s", setting_at(i)->default_text);
     }
+    for (const char *const *setting = job->settings; setting && *setting; setting++)
+        putenv((char *)*setting);
     if (job->output)
         environment_set("VKLAP_OUTPUT", "%s", job->output);
     environment_set("VKLAP_LOG", "quiet");
@@ -135,7 +143,7 @@ static void append_said(char **failure, int said_fd)
     char said[SAID_BYTES + 1] = "";
     const char *line = pread(said_fd, said, SAID_BYTES, 0) > 0 ? strtok(said, "\n") : NULL;
     if (line)
-        must_append(failure, ", ", "after printing \"%s\"", line);
+        must_append(failure, TRIAL_SAID, "\"%s\"", line);
 }
 
 static char *watch(uint64_t timeout_s, pid_t child, const struct shared *shared)

@@ -7,10 +7,25 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define RECENT_FUNCTIONS 4093
+
 PFN_vkVoidFunction vulkan_begin_call(const struct vulkan *vk, const char *name)
 {
     vk->job->step = name;
-    return vk->get_function(vk->instance, name);
+    /* A look-up takes far longer than recording a draw. A name is a literal, so its address is the
+     * key, and each job has a process and an instance of its own. */
+    static struct {
+        const char *name;
+        PFN_vkVoidFunction function;
+    } recent[RECENT_FUNCTIONS];
+    size_t slot = (uintptr_t)name % RECENT_FUNCTIONS;
+    if (recent[slot].name != name) {
+        recent[slot].name = name;
+        recent[slot].function = vk->get_function(vk->instance, name);
+    }
+    if (!recent[slot].function)
+        job_fail(vk->job, "the driver lacks %s", name);
+    return recent[slot].function;
 }
 
 static int note_library(struct dl_phdr_info *info, size_t size, void *context)
@@ -43,8 +58,17 @@ struct vulkan vulkan_open(struct job *job)
         .apiVersion = version < VK_API_VERSION_1_3 ? version : VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                                  .pApplicationInfo = &application};
+    const char *extensions[] = {VK_KHR_SURFACE_EXTENSION_NAME,
+                                VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME};
+    if (job->presents) {
+        info.enabledExtensionCount = COUNT_OF(extensions);
+        info.ppEnabledExtensionNames = extensions;
+    }
     VkInstance instance;
-    REQUIRE(&vk, vkCreateInstance, &info, NULL, &instance);
+    VkResult result = CALL(&vk, vkCreateInstance, &info, NULL, &instance);
+    if (job->presents && result == VK_ERROR_EXTENSION_NOT_PRESENT)
+        job_fail(job, "the driver lacks " VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME);
+    job_require(job, result);
     vk.instance = instance;
     dl_iterate_phdr(note_library, job);
 
@@ -130,14 +154,17 @@ void vulkan_open_device(struct vulkan *vk, enum vulkan_features features)
                 .pQueuePriorities = &priority,
             };
 
-    const char *extension = VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME;
+    const char *extensions[2];
+    info.ppEnabledExtensionNames = extensions;
+    if (job->presents)
+        extensions[info.enabledExtensionCount++] = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     VkPhysicalDeviceShaderFloat16Int8Features small = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES,
         .shaderFloat16 = VK_TRUE};
     if (features == VULKAN_ALL_FLOATS && job->has_float16) {
         info.pNext = &small;
-        info.enabledExtensionCount = !has_version(job, VK_API_VERSION_1_2);
-        info.ppEnabledExtensionNames = &extension;
+        if (!has_version(job, VK_API_VERSION_1_2))
+            extensions[info.enabledExtensionCount++] = VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME;
     }
     REQUIRE(vk, vkCreateDevice, vk->physical, &info, NULL, &vk->device);
 }

@@ -1,8 +1,8 @@
 /* Profiles the job on each device, and reads from the capture what that device can measure. */
 #include "cli/commands/doctor/checks.h"
+#include "cli/jobs/job_capture.h"
 #include "cli/jobs/probes.h"
 #include "cli/jobs/trial.h"
-#include "cli/model/capture/runs.h"
 #include "cli/model/capture/shader_rows.h"
 #include "cli/support/memory.h"
 #include "cli/support/units.h"
@@ -18,16 +18,6 @@ struct outcome {
     shader_rows shaders;
 };
 
-static void read_capture(struct outcome *outcome, const char *output)
-{
-    struct input_runs runs = {0};
-    if (input_find_runs(&runs, output) && runs.runs.count > 0)
-        outcome->capture = capture_load_summaries(runs.runs.items[0].busiest->folder);
-    if (outcome->capture)
-        shader_rows_from_capture(&outcome->shaders, outcome->capture);
-    input_runs_free(&runs);
-}
-
 /* A queue's name ends in FAMILY.INDEX. */
 static const struct timer *find_queue(const struct capture *capture, uint32_t family)
 {
@@ -40,23 +30,6 @@ static const struct timer *find_queue(const struct capture *capture, uint32_t fa
     return NULL;
 }
 
-static const char *first_reason(note_set notes, enum note_cost cost)
-{
-    for (enum note note = 0; note < NOTE_COUNT; note++)
-        if (notes & notes_costing(cost) & note_bit(note))
-            return note_explanation(note);
-    return "the capture gives no reason";
-}
-
-static const char *family_role(VkQueueFlags flags)
-{
-    if (flags & VK_QUEUE_GRAPHICS_BIT)
-        return "graphics";
-    if (flags & VK_QUEUE_COMPUTE_BIT)
-        return "compute";
-    return flags & VK_QUEUE_TRANSFER_BIT ? "transfer" : "other";
-}
-
 /* Returns whether its work was timed. */
 static bool print_family(const struct outcome *outcome, uint32_t index)
 {
@@ -64,7 +37,7 @@ static bool print_family(const struct outcome *outcome, uint32_t index)
     const struct timer *queue = find_queue(outcome->capture, index);
     char name[80];
     snprintf(name, sizeof name, "Family %u (%s, %u queue%s)", index,
-             family_role(family->queueFlags), family->queueCount, plural(family->queueCount));
+             job_family_role(family->queueFlags), family->queueCount, plural(family->queueCount));
     if (!queue) {
         finding_fact("%s: not tried; its timestamps have %u bits", name,
                      family->timestampValidBits);
@@ -74,7 +47,7 @@ static bool print_family(const struct outcome *outcome, uint32_t index)
     if (is_timed)
         finding_good("%s: timed, by %u-bit timestamps", name, family->timestampValidBits);
     else
-        finding_warning("%s: not timed, as %s", name, first_reason(queue->notes, COSTS_TIME));
+        finding_warning("%s: not timed, as %s", name, job_capture_reason(queue->notes, COSTS_TIME));
     return is_timed;
 }
 
@@ -170,7 +143,9 @@ static bool check_device(struct doctor *doctor, uint32_t index)
     struct outcome outcome = {.job = {.with_layer = true, .device_index = index, .output = output}};
     outcome.failure = trial_run(doctor->timeout_s, probe_each_family, &outcome.job);
     if (!outcome.failure)
-        read_capture(&outcome, output);
+        outcome.capture = job_capture_load(output);
+    if (outcome.capture)
+        shader_rows_from_capture(&outcome.shaders, outcome.capture);
     trial_remove_output(output); /* before printing, which a closed pipe would end */
 
     finding_heading("Device %u: %s", index, outcome.job.device.deviceName);

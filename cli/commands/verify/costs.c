@@ -1,0 +1,208 @@
+/* What the layer adds to the frame time. That takes separate processes, so each round runs the job
+ * once without the layer and once with each of the settings, and every other round runs backward. */
+#include "cli/commands/verify/attempts.h"
+#include "cli/jobs/verify/frames.h"
+#include "cli/jobs/verify/scene.h"
+#include "cli/support/units.h"
+#include "core/settings/table.h"
+
+#include <stdlib.h>
+
+#define HIGH_COST 0.03
+#define CHANCE 0.05 /* which takes five rounds that all agree */
+#define MOST_ROUNDS 15
+#define MAX_SETUPS 8
+
+struct setup {
+    const char *name;
+    const char *settings[3];
+    const char *cure; /* what to try if no other setup is seen to cost less */
+};
+
+#define CURE_WINDOW "skip_frames and frames keep the cost to a part of the run"
+#define CURE_STATISTICS "statistics = auto or off takes fewer queries"
+
+/* Within each list, a setup gives at least as much detail as those before it. */
+static const struct setup details[] = {
+    {"detail = submit", {"VKLAP_DETAIL=submit"}, CURE_WINDOW},
+    {"detail = pass", {"VKLAP_DETAIL=pass"}, "detail = submit takes fewer queries"},
+    {"detail = pass, statistics = on",
+     {"VKLAP_DETAIL=pass", "VKLAP_STATISTICS=on"},
+     CURE_STATISTICS},
+    {"default settings", {NULL}, "detail = pass and statistics = off take fewer queries"},
+    {"statistics = on", {"VKLAP_STATISTICS=on"}, CURE_STATISTICS},
+    {"detail = draw", {"VKLAP_DETAIL=draw"}, "detail = pass and statistics = off take fewer queries"},
+    {"detail = draw, statistics = on",
+     {"VKLAP_DETAIL=draw", "VKLAP_STATISTICS=on"},
+     CURE_STATISTICS},
+};
+static const struct setup overlay[] = {
+    {"overlay = on", {"VKLAP_OVERLAY=on"}, "overlay = off leaves the cost of default settings"},
+};
+
+static const char *const workload_names[WORKLOAD_COUNT] = {"game", "dispatches", "submits"};
+
+struct comparison {
+    struct examiner *examiner;
+    enum check check;
+    const struct setup *setups;
+    size_t setup_count;
+    struct frames frames; /* with the amounts that the first job found */
+    struct line failures[MAX_SETUPS]; /* a setup whose verdict is not OK is run no more */
+    struct samples costs[MAX_SETUPS][WORKLOAD_COUNT];
+};
+
+/* `setup` is NULL for no layer. */
+static bool run_frames(const struct comparison *comparison, const struct setup *setup,
+                       struct frames *frames, struct line *line)
+{
+    *frames = comparison->frames;
+    struct errand errand = {frames_run, frames, sizeof *frames,
+                            .settings = setup ? setup->settings : NULL,
+                            .presents = comparison->check == CHECK_OVERLAY};
+    return examiner_run(comparison->examiner, &errand, line, NULL);
+}
+
+static enum verdict judge(const struct samples *costs)
+{
+    return samples_are_below(costs, HIGH_COST, CHANCE)   ? VERDICT_OK
+           : samples_are_above(costs, HIGH_COST, CHANCE) ? VERDICT_HIGH
+                                                         : VERDICT_OPEN;
+}
+
+static bool is_open(const struct comparison *comparison, size_t setup)
+{
+    bool found = false;
+    for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
+        found |= comparison->frames.is_wanted[workload] &&
+                 judge(&comparison->costs[setup][workload]) == VERDICT_OPEN;
+    return found && comparison->failures[setup].verdict == VERDICT_OK;
+}
+
+/* The job without the layer runs in the middle, so that it is near in time to all. False if it
+ * failed, and then `line` says how. */
+static bool run_round(struct comparison *comparison, bool is_backward, struct line *line)
+{
+    size_t count = comparison->setup_count;
+    struct frames plain = {0}, layered[MAX_SETUPS];
+    bool has_run[MAX_SETUPS] = {0};
+    for (size_t step = 0; step <= count; step++) {
+        size_t place = is_backward ? count - step : step, setup = place - (place > count / 2);
+        if (place == count / 2 && !run_frames(comparison, NULL, &plain, line))
+            return false;
+        if (place != count / 2 && is_open(comparison, setup))
+            has_run[setup] = run_frames(comparison, &comparison->setups[setup], &layered[setup],
+                                        &comparison->failures[setup]);
+    }
+    for (size_t setup = 0; setup < count; setup++)
+        for (enum workload workload = 0; has_run[setup] && workload < WORKLOAD_COUNT; workload++)
+            samples_add(&comparison->costs[setup][workload],
+                        layered[setup].frame_ns[workload] / plain.frame_ns[workload] - 1);
+    return true;
+}
+
+/* False, with the verdict in `line`, if the job fails without the layer. */
+static bool measure(struct comparison *comparison, struct line *line)
+{
+    struct frames sized;
+    examiner_announce(comparison->examiner, "%s, sizing the frames", line->name);
+    if (!run_frames(comparison, NULL, &sized, line))
+        return false;
+    comparison->frames = sized;
+    bool any_is_open = true;
+    for (int round = 0; any_is_open && round < MOST_ROUNDS; round++) {
+        if (round > 0 && !examiner_has_time(comparison->examiner))
+            break;
+        examiner_announce(comparison->examiner, "%s, round %d", line->name, round + 1);
+        if (!run_round(comparison, round % 2, line))
+            return false;
+        any_is_open = false;
+        for (size_t setup = 0; setup < comparison->setup_count; setup++)
+            any_is_open |= is_open(comparison, setup);
+    }
+    return true;
+}
+
+/* Names the nearest setup with less detail whose cost is not high or, failing that, is under half
+ * of this one's. */
+static void advise(const struct comparison *comparison, size_t setup, enum workload workload,
+                   struct line *line)
+{
+    for (size_t other = setup; other-- > 0;)
+        if (samples_quantile(&comparison->costs[other][workload], 0.5) <
+            fmax(line->figure.median / 2, 0)) {
+            line_conclude(line, VERDICT_HIGH, "It is under half as much with %s",
+                          comparison->setups[other].name);
+            return;
+        }
+    line_conclude(line, VERDICT_HIGH, "%s", comparison->setups[setup].cure);
+}
+
+static void add_line(const struct comparison *comparison, size_t setup, enum workload workload)
+{
+    const struct samples *costs = &comparison->costs[setup][workload];
+    const struct line *failure = &comparison->failures[setup];
+    struct line line = {
+        comparison->check,
+        .name = must_format("cost, %s, %s", workload_names[workload], comparison->setups[setup].name),
+        .form = costs->count > 0 ? FORM_CHANGE : FORM_NONE,
+        .figure = samples_summary(costs),
+    };
+    if (failure->verdict != VERDICT_OK)
+        line_conclude(&line, failure->verdict, "%s", failure->note);
+    else if (judge(costs) == VERDICT_HIGH)
+        advise(comparison, setup, workload, &line);
+    else if (judge(costs) == VERDICT_OPEN)
+        line_conclude(&line, VERDICT_OPEN,
+                      "The rounds do not show on which side of %.0f%% it is. Close other programs, "
+                      "or raise --time",
+                      100 * HIGH_COST);
+    examiner_add(comparison->examiner, line);
+}
+
+/* `whole` is the one line to add if nothing can be measured, and is taken over. */
+static void compare(struct comparison *comparison, struct line whole)
+{
+    if (measure(comparison, &whole)) {
+        line_free(&whole);
+        for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
+            for (size_t setup = 0; setup < comparison->setup_count; setup++)
+                if (comparison->frames.is_wanted[workload])
+                    add_line(comparison, setup, workload);
+    } else {
+        /* Many a driver has no swapchain without a display. */
+        if (comparison->check == CHECK_OVERLAY)
+            whole.verdict = VERDICT_SKIPPED;
+        examiner_add(comparison->examiner, whole);
+    }
+    for (size_t setup = 0; setup < comparison->setup_count; setup++)
+        line_free(&comparison->failures[setup]);
+}
+
+void examine_cost(struct examiner *examiner)
+{
+    struct comparison comparison = {
+        examiner,
+        CHECK_COST,
+        details,
+        COUNT_OF(details),
+        .frames.is_wanted = {scene_has_draws(&examiner->result->device), true, true},
+    };
+    compare(&comparison, (struct line){CHECK_COST, .name = must_strdup("cost")});
+}
+
+void examine_overlay(struct examiner *examiner)
+{
+    struct comparison comparison = {examiner, CHECK_OVERLAY, overlay, COUNT_OF(overlay),
+                                    .frames.is_wanted[WORKLOAD_GAME] = true};
+    struct line whole = {CHECK_OVERLAY, .name = must_strdup("cost of the overlay")};
+    if (!setting_named("overlay")) {
+        line_conclude(&whole, VERDICT_SKIPPED, "This vklap has no overlay");
+    } else if (!scene_has_draws(&examiner->result->device)) {
+        line_conclude(&whole, VERDICT_SKIPPED, "The device cannot draw");
+    } else {
+        compare(&comparison, whole);
+        return;
+    }
+    examiner_add(examiner, whole);
+}

@@ -1,0 +1,16 @@
+/* Work whose length can be chosen and whose result is known, in both GLSL and C. */
+#ifndef VKLAP_CLI_JOBS_SHADERS_CHURN_H
+#define VKLAP_CLI_JOBS_SHADERS_CHURN_H
+
+#define CHURN_GROUP_SIZE 64
+#define CHURN_OPS_PER_STEP 7 /* three shifts, three exclusive ors and the loop's own sum */
+
+/* Marsaglia's xorshift, which no compiler can shorten, and which never turns a number into 0. */
+#define CHURN(value, steps, counter)                                                               \
+    for ((counter) = 0U; (counter) < (steps); (counter)++) {                                       \
+        (value) ^= (value) << 13U;                                                                 \
+        (value) ^= (value) >> 17U;                                                                 \
+        (value) ^= (value) << 5U;                                                                  \
+    }
+
+#endif
