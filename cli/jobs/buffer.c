@@ -39,11 +39,11 @@ static struct job_buffer create(const struct vulkan *vk, VkDeviceSize bytes,
                                 VkMemoryPropertyFlags flags)
 {
     struct job_buffer buffer = {.bytes = bytes};
-    VkBufferCreateInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-                               .size = bytes,
-                               .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                        VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .size = bytes,
+        .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT |
+                 VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
     REQUIRE(vk, vkCreateBuffer, vk->device, &info, NULL, &buffer.handle);
     VkMemoryRequirements needs;
     CALL(vk, vkGetBufferMemoryRequirements, vk->device, buffer.handle, &needs);

@@ -110,17 +110,18 @@ static const VkPipelineMultisampleStateCreateInfo one_sample = {
 static const VkPipelineColorBlendStateCreateInfo added = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
     .attachmentCount = 1,
-    .pAttachments = &(const VkPipelineColorBlendAttachmentState){
-        .blendEnable = VK_TRUE,
-        .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
-        .dstColorBlendFactor = VK_BLEND_FACTOR_ONE,
-        .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-        .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
-        .colorWriteMask = (1 << CANVAS_CHANNELS) - 1}};
+    .pAttachments =
+        &(const VkPipelineColorBlendAttachmentState){.blendEnable = VK_TRUE,
+                                                     .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                     .dstColorBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                     .srcAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                     .dstAlphaBlendFactor = VK_BLEND_FACTOR_ONE,
+                                                     .colorWriteMask = (1 << CANVAS_CHANNELS) - 1}};
 static const VkPipelineDynamicStateCreateInfo chosen_area = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
     .dynamicStateCount = 2,
-    .pDynamicStates = (const VkDynamicState[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR}};
+    .pDynamicStates =
+        (const VkDynamicState[]){VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR}};
 
 VkPipeline canvas_create_pipeline(const struct canvas *canvas, const struct kernel_code *fragment)
 {
@@ -159,12 +160,13 @@ VkPipeline canvas_create_pipeline(const struct canvas *canvas, const struct kern
 
 void canvas_begin_pass(const struct canvas *canvas, const struct job_commands *commands)
 {
-    VkRenderPassBeginInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
-                                  .renderPass = canvas->pass,
-                                  .framebuffer = canvas->framebuffer,
-                                  .renderArea.extent = {canvas->side_pixels, canvas->side_pixels},
-                                  .clearValueCount = 1,
-                                  .pClearValues = &(VkClearValue){0}};
+    VkRenderPassBeginInfo info = {
+        .sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+        .renderPass = canvas->pass,
+        .framebuffer = canvas->framebuffer,
+        .renderArea = {.extent = {canvas->side_pixels, canvas->side_pixels}},
+        .clearValueCount = 1,
+        .pClearValues = &(VkClearValue){.color.float32 = {0}}};
     RECORD(commands, vkCmdBeginRenderPass, &info, VK_SUBPASS_CONTENTS_INLINE);
     canvas_choose_area(commands, info.renderArea);
 }

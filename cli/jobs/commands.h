@@ -22,7 +22,8 @@ void job_commands_barrier(const struct job_commands *commands);
 
 /* Ends the buffer and submits it, with any semaphores of `batch`. Returns the host's time just
  * before the submit. */
-uint64_t job_commands_submit(const struct job_commands *commands, VkSubmitInfo batch, VkFence fence);
+uint64_t job_commands_submit(const struct job_commands *commands, VkSubmitInfo batch,
+                             VkFence fence);
 
 /* Ends the buffer, submits it and waits. Returns how long the last two took by the host's clock. */
 uint64_t job_commands_run(const struct job_commands *commands);

@@ -22,7 +22,7 @@ struct job {
     bool with_layer;
     const char *const *settings; /* the layer's, as "VKLAP_KEY=VALUE", then NULL; or NULL */
     bool presents;               /* it needs a swapchain, on a surface with no display */
-    const char *library; /* for probe_library */
+    const char *library;         /* for probe_library */
     uint32_t device_index;
     const char *output; /* a scratch folder for the capture, or NULL */
     const char *title;  /* for a line that shows progress, or NULL */
@@ -34,6 +34,7 @@ struct job {
     _Atomic unsigned done; /* out of JOB_WHOLE, if the task keeps count */
     uint64_t submits;      /* so the latest batch has this number in a capture */
     VkResult result;
+    bool has_hung;
     char error[PATH_MAX]; /* the dynamic linker's, or the task's own */
 
     /* Found. */

@@ -146,7 +146,7 @@ static void append_said(char **failure, int said_fd)
         must_append(failure, TRIAL_SAID, "\"%s\"", line);
 }
 
-static char *watch(uint64_t timeout_s, pid_t child, const struct shared *shared)
+static char *watch(uint64_t timeout_s, pid_t child, struct shared *shared)
 {
     int status = 0;
     if (ends_within(child, &shared->job, timeout_s, &status))
@@ -154,6 +154,7 @@ static char *watch(uint64_t timeout_s, pid_t child, const struct shared *shared)
     /* One that is stuck in the kernel may never end. */
     kill(child, SIGKILL);
     ends_within(child, &shared->job, 1, &status);
+    shared->job.has_hung = true;
     return must_format("%s hung for %" PRIu64 " s", shared->job.step, timeout_s);
 }
 

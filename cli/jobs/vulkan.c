@@ -41,6 +41,28 @@ static int note_library(struct dl_phdr_info *info, size_t size, void *context)
     return 0;
 }
 
+static void list_extensions(const struct vulkan *vk, uint32_t *count, VkExtensionProperties *list)
+{
+    if (vk->physical)
+        REQUIRE(vk, vkEnumerateDeviceExtensionProperties, vk->physical, NULL, count, list);
+    else
+        REQUIRE(vk, vkEnumerateInstanceExtensionProperties, NULL, count, list);
+}
+
+/* Of the device, or of the instance until one is chosen. */
+static bool offers_extension(const struct vulkan *vk, const char *name)
+{
+    uint32_t count = 0;
+    list_extensions(vk, &count, NULL);
+    VkExtensionProperties *extensions = must_calloc(count, sizeof *extensions);
+    list_extensions(vk, &count, extensions);
+    bool found = false;
+    for (uint32_t i = 0; i < count; i++)
+        found |= strcmp(extensions[i].extensionName, name) == 0;
+    free(extensions);
+    return found;
+}
+
 struct vulkan vulkan_open(struct job *job)
 {
     struct vulkan vk = {.job = job};
@@ -61,14 +83,13 @@ struct vulkan vulkan_open(struct job *job)
     const char *extensions[] = {VK_KHR_SURFACE_EXTENSION_NAME,
                                 VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME};
     if (job->presents) {
+        if (!offers_extension(&vk, VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME))
+            job_fail(job, "the driver lacks " VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME);
         info.enabledExtensionCount = COUNT_OF(extensions);
         info.ppEnabledExtensionNames = extensions;
     }
     VkInstance instance;
-    VkResult result = CALL(&vk, vkCreateInstance, &info, NULL, &instance);
-    if (job->presents && result == VK_ERROR_EXTENSION_NOT_PRESENT)
-        job_fail(job, "the driver lacks " VK_EXT_HEADLESS_SURFACE_EXTENSION_NAME);
-    job_require(job, result);
+    REQUIRE(&vk, vkCreateInstance, &info, NULL, &instance);
     vk.instance = instance;
     dl_iterate_phdr(note_library, job);
 
@@ -81,19 +102,6 @@ struct vulkan vulkan_open(struct job *job)
 static bool has_version(const struct job *job, uint32_t version)
 {
     return job->loader_version >= version && job->device.apiVersion >= version;
-}
-
-static bool offers_extension(const struct vulkan *vk, const char *name)
-{
-    uint32_t count = 0;
-    REQUIRE(vk, vkEnumerateDeviceExtensionProperties, vk->physical, NULL, &count, NULL);
-    VkExtensionProperties *extensions = must_calloc(count, sizeof *extensions);
-    REQUIRE(vk, vkEnumerateDeviceExtensionProperties, vk->physical, NULL, &count, extensions);
-    bool found = false;
-    for (uint32_t i = 0; i < count; i++)
-        found |= strcmp(extensions[i].extensionName, name) == 0;
-    free(extensions);
-    return found;
 }
 
 /* Whether the structures of an extension that became part of Vulkan 1.2 may be asked for. */

@@ -5,10 +5,24 @@
  *     wrong_sums    each push constant is 1 too large
  *     slow_clock    the timestamp period is a million times too long
  *     frozen_clock  every timestamp reads 0
- *     few_floats    there are no floats of 16 or 64 bits */
+ *     few_floats    there are no floats of 16 or 64 bits
+ *     long_period   the timestamp period is a quarter too long
+ *     short_period  it is half as long as it should be
+ *     few_bits      timestamps are said to have 20 bits, and so wrap every millisecond
+ *     long_reads    timestamps that the host reads are doubled, but not those that are copied
+ *     no_driver_id  the driver is unknown, and so has no quirks
+ *     arm_vendor    the GPU is Arm's, which tiles
+ *     compute_only  no queue can draw
+ *     done_twice    each draw and indirect dispatch runs twice
+ *     copy_crashes  copying the results of queries prints a path and crashes
+ *     copy_hangs    it never returns
+ *     draw_crashes  a draw crashes likewise
+ *     under_vklap   the others happen only in a job that has vklap's layer */
 #include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 #include <vulkan/vk_layer.h>
 
 static PFN_vkGetInstanceProcAddr next_instance_function;
@@ -16,10 +30,20 @@ static PFN_vkGetDeviceProcAddr next_device_function;
 static VkInstance the_instance;
 static VkDevice the_device;
 static PFN_vkGetPhysicalDeviceProperties next_get_properties;
+static PFN_vkGetPhysicalDeviceProperties2 next_get_properties_2;
+static PFN_vkGetPhysicalDeviceQueueFamilyProperties next_get_families;
 static PFN_vkGetPhysicalDeviceFeatures next_get_features;
 
 #define NEXT_OF_INSTANCE(name) ((PFN_##name)next_instance_function(the_instance, #name))
 #define NEXT_OF_DEVICE(name) ((PFN_##name)next_device_function(the_device, #name))
+
+/* "" is for a hook that is always there. */
+static bool tells(const char *lie)
+{
+    const char *lies = getenv("LIES");
+    bool is_honest = !lies || (strstr(lies, "under_vklap") && getenv("VKLAP_DISABLE"));
+    return !lie[0] || (!is_honest && strstr(lies, lie));
+}
 
 static VkResult create_instance(const VkInstanceCreateInfo *info,
                                 const VkAllocationCallbacks *allocator, VkInstance *instance)
@@ -35,6 +59,8 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
         return result;
     the_instance = *instance;
     next_get_properties = NEXT_OF_INSTANCE(vkGetPhysicalDeviceProperties);
+    next_get_properties_2 = NEXT_OF_INSTANCE(vkGetPhysicalDeviceProperties2);
+    next_get_families = NEXT_OF_INSTANCE(vkGetPhysicalDeviceQueueFamilyProperties);
     next_get_features = NEXT_OF_INSTANCE(vkGetPhysicalDeviceFeatures);
     return result;
 }
@@ -71,7 +97,68 @@ static void push_constants(VkCommandBuffer commands, VkPipelineLayout layout,
 static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties *properties)
 {
     next_get_properties(physical, properties);
-    properties->limits.timestampPeriod *= 1e6F;
+    properties->limits.timestampPeriod *= tells("slow_clock")     ? 1e6F
+                                          : tells("long_period")  ? 1.25F
+                                          : tells("short_period") ? 0.5F
+                                                                  : 1;
+    if (tells("arm_vendor"))
+        properties->vendorID = 0x13b5;
+}
+
+static void get_properties_2(VkPhysicalDevice physical, VkPhysicalDeviceProperties2 *properties)
+{
+    next_get_properties_2(physical, properties);
+    get_properties(physical, &properties->properties);
+    for (VkBaseOutStructure *node = properties->pNext; node; node = node->pNext)
+        if (node->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES &&
+            tells("no_driver_id"))
+            ((VkPhysicalDeviceDriverProperties *)node)->driverID = VK_DRIVER_ID_MAX_ENUM;
+}
+
+static void get_families(VkPhysicalDevice physical, uint32_t *count,
+                         VkQueueFamilyProperties *families)
+{
+    next_get_families(physical, count, families);
+    for (uint32_t i = 0; families && i < *count; i++) {
+        if (tells("few_bits"))
+            families[i].timestampValidBits = 20;
+        if (tells("compute_only"))
+            families[i].queueFlags &= ~VK_QUEUE_GRAPHICS_BIT;
+    }
+}
+
+static void draw_twice(VkCommandBuffer commands, uint32_t vertices, uint32_t instances,
+                       uint32_t first_vertex, uint32_t first_instance)
+{
+    NEXT_OF_DEVICE(vkCmdDraw)(commands, vertices, 2 * instances, first_vertex, first_instance);
+}
+
+static void dispatch_twice(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset)
+{
+    for (int i = 0; i < 2; i++)
+        NEXT_OF_DEVICE(vkCmdDispatchIndirect)(commands, buffer, offset);
+}
+
+static void crash(void)
+{
+    fputs("cannot read /home/someone/secret\n", stderr);
+    abort();
+}
+
+static void hang(void)
+{
+    for (;;)
+        pause();
+}
+
+static VkResult get_doubled(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
+                            size_t bytes, void *data, VkDeviceSize stride, VkQueryResultFlags flags)
+{
+    VkResult result = NEXT_OF_DEVICE(vkGetQueryPoolResults)(device, pool, first, count, bytes, data,
+                                                            stride, flags);
+    for (size_t i = 0; i < bytes / sizeof(uint64_t); i++)
+        ((uint64_t *)data)[i] *= 2;
+    return result;
 }
 
 static VkResult get_results(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
@@ -107,14 +194,22 @@ static PFN_vkVoidFunction find_hook(const char *name)
         {"", "vkGetDeviceProcAddr", (PFN_vkVoidFunction)get_device_function},
         {"lost_group", "vkCmdDispatch", (PFN_vkVoidFunction)dispatch},
         {"wrong_sums", "vkCmdPushConstants", (PFN_vkVoidFunction)push_constants},
-        {"slow_clock", "vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)get_properties},
+        {"", "vkGetPhysicalDeviceProperties", (PFN_vkVoidFunction)get_properties},
+        {"", "vkGetPhysicalDeviceProperties2", (PFN_vkVoidFunction)get_properties_2},
+        {"", "vkGetPhysicalDeviceProperties2KHR", (PFN_vkVoidFunction)get_properties_2},
+        {"", "vkGetPhysicalDeviceQueueFamilyProperties", (PFN_vkVoidFunction)get_families},
+        {"long_reads", "vkGetQueryPoolResults", (PFN_vkVoidFunction)get_doubled},
+        {"done_twice", "vkCmdDraw", (PFN_vkVoidFunction)draw_twice},
+        {"done_twice", "vkCmdDispatchIndirect", (PFN_vkVoidFunction)dispatch_twice},
+        {"copy_crashes", "vkCmdCopyQueryPoolResults", crash},
+        {"draw_crashes", "vkCmdDraw", crash},
+        {"copy_hangs", "vkCmdCopyQueryPoolResults", hang},
         {"frozen_clock", "vkGetQueryPoolResults", (PFN_vkVoidFunction)get_results},
         {"few_floats", "vkGetPhysicalDeviceFeatures", (PFN_vkVoidFunction)get_features},
         {"few_floats", "vkGetPhysicalDeviceFeatures2", (PFN_vkVoidFunction)get_features_2},
     };
-    const char *lies = getenv("LIES");
-    for (size_t i = 0; lies && i < sizeof hooks / sizeof *hooks; i++)
-        if (strcmp(name, hooks[i].name) == 0 && strstr(lies, hooks[i].lie))
+    for (size_t i = 0; i < sizeof hooks / sizeof *hooks; i++)
+        if (strcmp(name, hooks[i].name) == 0 && tells(hooks[i].lie))
             return hooks[i].function;
     return NULL;
 }

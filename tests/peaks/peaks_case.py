@@ -1,9 +1,9 @@
 """Runs vklap peaks with a cache of the test's own."""
 
 import csv
-import json
 
-from vklap_test import BUILD, VKLAP, LayerTest, program
+from lies import lying
+from vklap_test import VKLAP, LayerTest, program
 
 ARITHMETIC = ["fp32_flops", "fp16_flops", "fp64_flops", "integer_ops", "special_ops"]
 MEMORY = ["read_bytes", "write_bytes", "copy_bytes"]
@@ -19,20 +19,7 @@ class PeaksTest(LayerTest):
         env = {"XDG_CACHE_HOME": self.cache} | (env or {})
         return self.launch([VKLAP, "peaks", "--rounds=1", *arguments], env=env, **options)
 
-    def lying(self, lies):
-        """Variables that give the driver the faults that lying_layer.c names."""
-        folder = self.temporary_folder()
-        layer = {
-            "name": "VK_LAYER_TEST_lying",
-            "type": "GLOBAL",
-            "library_path": str(BUILD / "tests/peaks/liblying_layer.so"),
-            "api_version": "1.3.0",
-            "implementation_version": "1",
-            "description": "Faults",
-        }
-        manifest = {"file_format_version": "1.1.0", "layer": layer}
-        (folder / "lying.json").write_text(json.dumps(manifest))
-        return {"VK_LAYER_PATH": folder, "VK_INSTANCE_LAYERS": layer["name"], "LIES": lies}
+    lying = lying
 
     def write_file(self, text):
         self.file.parent.mkdir(exist_ok=True)

@@ -105,7 +105,8 @@ static void check_commands(const struct examiner *examiner, const struct capture
 /* A blank with a reason is no fault. */
 static bool is_excused(const struct timer *sum, enum statistic statistic, struct line *line)
 {
-    enum note_cost cost = sum->notes & notes_costing(COSTS_STATISTICS) ? COSTS_STATISTICS : COSTS_TIME;
+    enum note_cost cost =
+        sum->notes & notes_costing(COSTS_STATISTICS) ? COSTS_STATISTICS : COSTS_TIME;
     if (known(sum->statistics[statistic]) || !(sum->notes & notes_costing(cost)))
         return false;
     line_conclude(line, VERDICT_SKIPPED, "Not counted, as %s",
@@ -150,10 +151,10 @@ static void check_draws(const struct examiner *examiner, const struct capture *c
 typedef void capture_check(const struct examiner *examiner, const struct capture *capture,
                            struct line *line);
 
-static void examine_scene(struct examiner *examiner, enum check check, const char *name,
-                          const char *const *settings, capture_check *judge)
+static void examine_scene(struct examiner *examiner, const char *name, const char *const *settings,
+                          capture_check *judge)
 {
-    struct line line = {check, .name = must_strdup(name)};
+    struct line line = {CHECK_COUNTS, .name = must_strdup(name)};
     const struct capture *capture;
     if (run_scene(examiner, settings, &line, &capture))
         judge(examiner, capture, &line);
@@ -164,9 +165,9 @@ static void examine_scene(struct examiner *examiner, enum check check, const cha
 void examine_counts(struct examiner *examiner)
 {
     const char *const *all = LAYER_WITH("VKLAP_STATISTICS=on", NULL);
-    examine_scene(examiner, CHECK_COUNTS, "counts of commands", LAYER_WITH(NULL), check_commands);
-    examine_scene(examiner, CHECK_COUNTS, "statistics of dispatches", all, check_dispatches);
-    examine_scene(examiner, CHECK_COUNTS, "statistics of draws", all, check_draws);
+    examine_scene(examiner, "counts of commands", LAYER_WITH(NULL), check_commands);
+    examine_scene(examiner, "statistics of dispatches", all, check_dispatches);
+    examine_scene(examiner, "statistics of draws", all, check_draws);
 }
 
 /* Each stage's invocations, and the executions of its busiest block, which is the loop's test. */
@@ -210,6 +211,9 @@ static void check_counted(const struct capture *capture, bool of_fragments, stru
     } else {
         expect(line, "the number of invocations", sum.totals.executions, invocations);
         expect(line, "the loop's count", sum.busiest_executions, invocations * (SCENE_STEPS + 1));
+        expect(line, "integer_ops", sum.totals.costs[SHADER_COST_INTEGER_OPS],
+               invocations * (SCENE_STEPS * CHURN_OPS_PER_STEP +
+                              (of_fragments ? CHURN_OTHER_FRAGMENT_OPS : CHURN_OTHER_COMPUTE_OPS)));
         expect(line, "buffer_write_bytes", sum.totals.costs[SHADER_COST_BUFFER_WRITE_BYTES],
                of_fragments ? 0 : DISPATCHES * ROW_INVOCATIONS * sizeof(uint32_t));
     }
@@ -230,49 +234,4 @@ void examine_shaders(struct examiner *examiner)
         examiner_add(examiner, line);
     }
     capture_free(capture);
-}
-
-static void judge_compiled(const struct shader_row *row, struct line *line)
-{
-    struct assessment assessment = shader_assess_compiled(&row->shader, row->gpu);
-    enum shader_note note = 0;
-    while (note < SHADER_NOTE_COUNT && !(assessment.notes >> note & 1))
-        note++;
-    const char *reason =
-        note < SHADER_NOTE_COUNT ? shader_note_explanation(note) : "the capture gives no reason";
-    if (!shader_has(&row->shader, FIGURE_REGISTERS)) {
-        line_conclude(line,
-                      assessment.notes & SHADER_NOTE(NOT_OFFERED) ? VERDICT_SKIPPED : VERDICT_OPEN,
-                      "No registers, as %s", reason);
-        return;
-    }
-    line->found = must_format("%u registers", row->shader.figures[FIGURE_REGISTERS]);
-    if (known(row->occupancy_bp))
-        must_append(&line->found, ", ", "%s", show_percent((double)row->occupancy_bp / 1e4).text);
-    else
-        line_conclude(line, assessment.notes & SHADER_NOTE(DOES_NOT_FIT) ? VERDICT_WRONG : VERDICT_OK,
-                      "No occupancy, as %s", reason);
-}
-
-static void check_compiler(const struct examiner *examiner, const struct capture *capture,
-                           struct line *line)
-{
-    (void)examiner;
-    shader_rows rows = {0};
-    const struct shader_row *row = NULL;
-    if (shader_rows_from_capture(&rows, capture))
-        for (size_t i = 0; !row && i < rows.count; i++)
-            if (strcmp(rows.items[i].stage, "comp") == 0)
-                row = &rows.items[i];
-    expect(line, "workgroup_size", row ? shader_row_figure(row, FIGURE_WORKGROUP_SIZE) : BLANK,
-           CHURN_GROUP_SIZE);
-    if (row && line->verdict == VERDICT_OK)
-        judge_compiled(row, line);
-    shader_rows_free(&rows);
-}
-
-void examine_compiler(struct examiner *examiner)
-{
-    examine_scene(examiner, CHECK_COMPILER, "compiler statistics",
-                  LAYER_WITH("VKLAP_OCCUPANCY=on", NULL), check_compiler);
 }

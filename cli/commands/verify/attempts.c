@@ -8,12 +8,13 @@
 
 #define FIRST_UNIT_NS 3e6
 #define LAST_UNIT_NS 16e6 /* a batch of about 0.1 s, where the strictest watchdogs allow 0.5 s */
-#define LEAST_ATTEMPTS 2
-#define MOST_ATTEMPTS 4
-#define MOST_ATTEMPTS_IF_NEEDED 8 /* for a line that decides the exit status */
 
-#define RATIO_TOLERANCE 1.25
-#define LEAST_RIGHT_ROUNDS 4
+/* For a line that decides the exit status, however little time is left. It may have twice as many,
+ * and any other line this many, while there is time. */
+#define ATTEMPTS 4
+
+#define RIGHT_RATIO_FROM 3.0
+#define RIGHT_RATIO_TO 5.0
 
 /* A busy machine interrupts the long item more often than the short ones, so a high ratio proves
  * less than a low one. */
@@ -27,6 +28,10 @@ const char *lap_work_name(enum lap_work work)
 
 bool lap_work_suits(enum lap_work work, const struct job *device, uint32_t family)
 {
+    /* Queues for video and the like are seldom given copies, so this is no place to try one. */
+    const VkQueueFlags plain = JOB_QUEUES | VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT;
+    if (work == WORK_COPIES && device->families[family].queueFlags & ~plain)
+        return false;
     VkQueueFlags needed = work == WORK_COPIES       ? JOB_QUEUES
                           : work == WORK_DISPATCHES ? VK_QUEUE_COMPUTE_BIT
                                                     : VK_QUEUE_GRAPHICS_BIT;
@@ -130,39 +135,37 @@ void attempts_settle(struct examiner *examiner, const struct question *question,
     bool is_needed = check_facts[check].must_settle;
     double unit_ns = question->laps.unit_ns > 0 ? question->laps.unit_ns : FIRST_UNIT_NS;
     struct line line = {0};
+    char *alarm = NULL; /* the note of an attempt that read wrong */
     for (int count = 1, wrong_in_a_row = 0;; count++) {
         line_free(&line);
         line = (struct line){check, .name = must_strdup(name)};
         if (!make_attempt(examiner, question, unit_ns, &line))
             break;
         wrong_in_a_row = line.verdict == VERDICT_WRONG ? wrong_in_a_row + 1 : 0;
-        bool may_go_on = count < (is_needed ? MOST_ATTEMPTS_IF_NEEDED : MOST_ATTEMPTS) &&
-                         (examiner_has_time(examiner) || (is_needed && count < LEAST_ATTEMPTS));
-        if (wrong_in_a_row != 1 && (line.verdict != VERDICT_OPEN || !may_go_on))
+        if (wrong_in_a_row > 0 && !alarm)
+            alarm = must_strdup(line.note);
+        int allowed = ATTEMPTS * (is_needed + examiner_has_time(examiner));
+        if (wrong_in_a_row != 1 && (line.verdict != VERDICT_OPEN || count >= allowed))
             break;
         unit_ns = fmin(2 * unit_ns, LAST_UNIT_NS);
     }
+    if (alarm && line.verdict != VERDICT_WRONG)
+        must_append(&line.note, ". ", "One attempt read wrong, and the next did not: %s", alarm);
     examiner_add(examiner, line);
+    free(alarm);
     free(name);
 }
 
-static bool is_near_ratio(double ratio, double tolerance)
-{
-    return ratio >= LAP_LONG_UNITS / tolerance && ratio <= LAP_LONG_UNITS * tolerance;
-}
-
-void judge_ratios(const struct laps *laps, const struct ratio_round rounds[LAPS_ROUNDS], struct line *line)
+void judge_ratios(const struct laps *laps, const struct ratio_round rounds[LAPS_ROUNDS],
+                  struct line *line)
 {
     struct samples to_before = {0}, to_after = {0}, to_both = {0};
-    size_t right_rounds = 0;
     for (const struct ratio_round *round = rounds; round < rounds + LAPS_ROUNDS; round++) {
         double before = round->long_ns / fmax(round->before_ns, 1);
         double after = round->long_ns / fmax(round->after_ns, 1);
         samples_add(&to_before, before);
         samples_add(&to_after, after);
         samples_add(&to_both, 2 * round->long_ns / fmax(round->before_ns + round->after_ns, 1));
-        right_rounds +=
-            is_near_ratio(before, RATIO_TOLERANCE) && is_near_ratio(after, RATIO_TOLERANCE);
     }
     line->form = FORM_RATIO;
     line->figure = samples_summary(&to_both);
@@ -170,11 +173,12 @@ void judge_ratios(const struct laps *laps, const struct ratio_round rounds[LAPS_
     bool is_near = true, is_far = false;
     for (int side = 0; side < 2; side++) {
         const struct samples *ratios = side ? &to_after : &to_before;
-        is_near &= is_near_ratio(samples_quantile(ratios, 0.5), LAP_LONG_UNITS / WRONG_RATIO_BELOW);
+        double median = samples_quantile(ratios, 0.5);
+        is_near &= median >= RIGHT_RATIO_FROM && median <= RIGHT_RATIO_TO;
         is_far |= samples_are_below(ratios, WRONG_RATIO_BELOW, NEARLY_ALL) ||
                   samples_are_above(ratios, WRONG_RATIO_ABOVE, NEARLY_ALL);
     }
-    if (is_near && right_rounds >= LEAST_RIGHT_ROUNDS)
+    if (is_near)
         line->verdict = VERDICT_OK;
     else if (is_far && laps->is_sized)
         line_conclude(line, VERDICT_WRONG,

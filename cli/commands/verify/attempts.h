@@ -49,6 +49,7 @@ struct ratio_round {
 };
 
 /* Whether the rounds read 1:4:1. Sets the line's figure and verdict. */
-void judge_ratios(const struct laps *laps, const struct ratio_round rounds[LAPS_ROUNDS], struct line *line);
+void judge_ratios(const struct laps *laps, const struct ratio_round rounds[LAPS_ROUNDS],
+                  struct line *line);
 
 #endif

@@ -1,44 +1,45 @@
 /* What the layer adds to the frame time. That takes separate processes, so each round runs the job
- * once without the layer and once with each of the settings, and every other round runs backward. */
-#include "cli/commands/verify/attempts.h"
+ * once without the layer and once with each of the settings, and every other round runs backward.
+ */
+#include "cli/commands/verify/examiner.h"
 #include "cli/jobs/verify/frames.h"
 #include "cli/jobs/verify/scene.h"
 #include "cli/support/units.h"
-#include "core/settings/table.h"
 
 #include <stdlib.h>
 
 #define HIGH_COST 0.03
 #define CHANCE 0.05 /* which takes five rounds that all agree */
+#define FEW_ROUNDS 3
 #define MOST_ROUNDS 15
 #define MAX_SETUPS 8
 
 struct setup {
     const char *name;
+    const char *as_written; /* in a vklap.ini; NULL if it is never the way to cost less */
     const char *settings[3];
     const char *cure; /* what to try if no other setup is seen to cost less */
 };
 
-#define CURE_WINDOW "skip_frames and frames keep the cost to a part of the run"
-#define CURE_STATISTICS "statistics = auto or off takes fewer queries"
+#define CURE_WINDOW "Setting skip_frames and frames keeps the cost to a part of the run"
+#define CURE_DETAIL "With detail = pass, or statistics = off, there are fewer queries"
+#define CURE_STATISTICS "With statistics = off there are fewer queries"
 
-/* Within each list, a setup gives at least as much detail as those before it. */
+/* In rising order of detail. */
+/* clang-format off */
 static const struct setup details[] = {
-    {"detail = submit", {"VKLAP_DETAIL=submit"}, CURE_WINDOW},
-    {"detail = pass", {"VKLAP_DETAIL=pass"}, "detail = submit takes fewer queries"},
-    {"detail = pass, statistics = on",
-     {"VKLAP_DETAIL=pass", "VKLAP_STATISTICS=on"},
-     CURE_STATISTICS},
-    {"default settings", {NULL}, "detail = pass and statistics = off take fewer queries"},
-    {"statistics = on", {"VKLAP_STATISTICS=on"}, CURE_STATISTICS},
-    {"detail = draw", {"VKLAP_DETAIL=draw"}, "detail = pass and statistics = off take fewer queries"},
-    {"detail = draw, statistics = on",
-     {"VKLAP_DETAIL=draw", "VKLAP_STATISTICS=on"},
-     CURE_STATISTICS},
+    {"submit", "detail = submit", {"VKLAP_DETAIL=submit"}, CURE_WINDOW},
+    {"pass", "detail = pass", {"VKLAP_DETAIL=pass"}, CURE_WINDOW},
+    {"pass+statistics", NULL, {"VKLAP_DETAIL=pass", "VKLAP_STATISTICS=on"}, CURE_STATISTICS},
+    {"default", "detail = pipeline", {NULL}, CURE_DETAIL},
+    {"default+statistics", NULL, {"VKLAP_STATISTICS=on"}, CURE_STATISTICS},
+    {"draw", "detail = draw", {"VKLAP_DETAIL=draw"}, CURE_DETAIL},
+    {"draw+statistics", NULL, {"VKLAP_DETAIL=draw", "VKLAP_STATISTICS=on"}, CURE_STATISTICS},
 };
 static const struct setup overlay[] = {
-    {"overlay = on", {"VKLAP_OVERLAY=on"}, "overlay = off leaves the cost of default settings"},
+    {"overlay", NULL, {"VKLAP_OVERLAY=on"}, "With overlay = off it is that of default settings"},
 };
+/* clang-format on */
 
 static const char *const workload_names[WORKLOAD_COUNT] = {"game", "dispatches", "submits"};
 
@@ -47,9 +48,10 @@ struct comparison {
     enum check check;
     const struct setup *setups;
     size_t setup_count;
-    struct frames frames; /* with the amounts that the first job found */
+    struct frames frames;             /* with the amounts that the first job found */
     struct line failures[MAX_SETUPS]; /* a setup whose verdict is not OK is run no more */
     struct samples costs[MAX_SETUPS][WORKLOAD_COUNT];
+    struct samples plain_ns[WORKLOAD_COUNT];
 };
 
 /* `setup` is NULL for no layer. */
@@ -63,11 +65,21 @@ static bool run_frames(const struct comparison *comparison, const struct setup *
     return examiner_run(comparison->examiner, &errand, line, NULL);
 }
 
-static enum verdict judge(const struct samples *costs)
+/* A few rounds are enough if all are further from the limit than runs without the layer are from
+ * each other. */
+static enum verdict judge(const struct comparison *comparison, size_t setup, enum workload workload)
 {
-    return samples_are_below(costs, HIGH_COST, CHANCE)   ? VERDICT_OK
-           : samples_are_above(costs, HIGH_COST, CHANCE) ? VERDICT_HIGH
-                                                         : VERDICT_OPEN;
+    const struct samples *costs = &comparison->costs[setup][workload];
+    const struct samples *plain_ns = &comparison->plain_ns[workload];
+    double noise = samples_quantile(plain_ns, 1) / samples_quantile(plain_ns, 0);
+    bool has_a_few = costs->count >= FEW_ROUNDS;
+    if (samples_are_below(costs, HIGH_COST, CHANCE) ||
+        (has_a_few && (1 + samples_quantile(costs, 1)) * noise < 1 + HIGH_COST))
+        return VERDICT_OK;
+    if (samples_are_above(costs, HIGH_COST, CHANCE) ||
+        (has_a_few && (1 + samples_quantile(costs, 0)) / noise > 1 + HIGH_COST))
+        return VERDICT_HIGH;
+    return VERDICT_OPEN;
 }
 
 static bool is_open(const struct comparison *comparison, size_t setup)
@@ -75,7 +87,7 @@ static bool is_open(const struct comparison *comparison, size_t setup)
     bool found = false;
     for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
         found |= comparison->frames.is_wanted[workload] &&
-                 judge(&comparison->costs[setup][workload]) == VERDICT_OPEN;
+                 judge(comparison, setup, workload) == VERDICT_OPEN;
     return found && comparison->failures[setup].verdict == VERDICT_OK;
 }
 
@@ -94,6 +106,8 @@ static bool run_round(struct comparison *comparison, bool is_backward, struct li
             has_run[setup] = run_frames(comparison, &comparison->setups[setup], &layered[setup],
                                         &comparison->failures[setup]);
     }
+    for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++)
+        samples_add(&comparison->plain_ns[workload], plain.frame_ns[workload]);
     for (size_t setup = 0; setup < count; setup++)
         for (enum workload workload = 0; has_run[setup] && workload < WORKLOAD_COUNT; workload++)
             samples_add(&comparison->costs[setup][workload],
@@ -123,16 +137,16 @@ static bool measure(struct comparison *comparison, struct line *line)
     return true;
 }
 
-/* Names the nearest setup with less detail whose cost is not high or, failing that, is under half
- * of this one's. */
+/* Names the setup with the most detail that costs under half as much. */
 static void advise(const struct comparison *comparison, size_t setup, enum workload workload,
                    struct line *line)
 {
     for (size_t other = setup; other-- > 0;)
-        if (samples_quantile(&comparison->costs[other][workload], 0.5) <
-            fmax(line->figure.median / 2, 0)) {
-            line_conclude(line, VERDICT_HIGH, "It is under half as much with %s",
-                          comparison->setups[other].name);
+        if (comparison->setups[other].as_written &&
+            samples_quantile(&comparison->costs[other][workload], 0.75) < line->figure.low / 2) {
+            line_conclude(line, VERDICT_HIGH,
+                          "It is under half as much with %s and statistics = auto",
+                          comparison->setups[other].as_written);
             return;
         }
     line_conclude(line, VERDICT_HIGH, "%s", comparison->setups[setup].cure);
@@ -144,15 +158,16 @@ static void add_line(const struct comparison *comparison, size_t setup, enum wor
     const struct line *failure = &comparison->failures[setup];
     struct line line = {
         comparison->check,
-        .name = must_format("cost, %s, %s", workload_names[workload], comparison->setups[setup].name),
+        .name =
+            must_format("cost, %s, %s", workload_names[workload], comparison->setups[setup].name),
         .form = costs->count > 0 ? FORM_CHANGE : FORM_NONE,
         .figure = samples_summary(costs),
     };
     if (failure->verdict != VERDICT_OK)
         line_conclude(&line, failure->verdict, "%s", failure->note);
-    else if (judge(costs) == VERDICT_HIGH)
+    else if (judge(comparison, setup, workload) == VERDICT_HIGH)
         advise(comparison, setup, workload, &line);
-    else if (judge(costs) == VERDICT_OPEN)
+    else if (judge(comparison, setup, workload) == VERDICT_OPEN)
         line_conclude(&line, VERDICT_OPEN,
                       "The rounds do not show on which side of %.0f%% it is. Close other programs, "
                       "or raise --time",
@@ -171,8 +186,8 @@ static void compare(struct comparison *comparison, struct line whole)
                     add_line(comparison, setup, workload);
     } else {
         /* Many a driver has no swapchain without a display. */
-        if (comparison->check == CHECK_OVERLAY)
-            whole.verdict = VERDICT_SKIPPED;
+        if (comparison->check == CHECK_OVERLAY && !comparison->examiner->is_halted)
+            line_conclude(&whole, VERDICT_SKIPPED, "Not measured. %s", whole.note);
         examiner_add(comparison->examiner, whole);
     }
     for (size_t setup = 0; setup < comparison->setup_count; setup++)
@@ -195,14 +210,11 @@ void examine_overlay(struct examiner *examiner)
 {
     struct comparison comparison = {examiner, CHECK_OVERLAY, overlay, COUNT_OF(overlay),
                                     .frames.is_wanted[WORKLOAD_GAME] = true};
-    struct line whole = {CHECK_OVERLAY, .name = must_strdup("cost of the overlay")};
-    if (!setting_named("overlay")) {
-        line_conclude(&whole, VERDICT_SKIPPED, "This vklap has no overlay");
-    } else if (!scene_has_draws(&examiner->result->device)) {
-        line_conclude(&whole, VERDICT_SKIPPED, "The device cannot draw");
-    } else {
+    struct line whole = {CHECK_OVERLAY, .name = must_strdup("cost, game, overlay")};
+    if (scene_has_draws(&examiner->result->device)) {
         compare(&comparison, whole);
         return;
     }
+    line_conclude(&whole, VERDICT_SKIPPED, "The device cannot draw");
     examiner_add(examiner, whole);
 }

@@ -9,35 +9,31 @@
 #include <string.h>
 
 /* Returns as trial_run does. */
-static char *run_job(const struct examiner *examiner, const struct errand *errand, bool with_layer,
-                     void *data)
+static char *run_job(struct examiner *examiner, const struct errand *errand, bool with_layer)
 {
     struct job job = examiner->result->device;
     job.with_layer = with_layer;
     job.settings = errand->settings;
     job.presents = errand->presents;
     job.output = examiner->output;
-    job.data = memcpy(data, errand->data, errand->data_bytes);
+    job.data = errand->data;
     job.data_bytes = errand->data_bytes;
     char *failure = trial_run(examiner->hang_s, errand->task, &job);
-    if (!failure && with_layer && !job.layer[0])
-        return must_strdup("the layer was not loaded; 'vklap doctor' gives the cure");
+    /* A swapchain with no display is seldom used, and may hang with no harm to the device. */
+    examiner->is_halted |= job.result == VK_ERROR_DEVICE_LOST || (job.has_hung && !job.presents);
     return failure;
 }
 
-static void blame(const struct examiner *examiner, const struct errand *errand, const char *failure,
+static void blame(struct examiner *examiner, const struct errand *errand, const char *failure,
                   struct line *line)
 {
-    void *data = must_calloc(1, errand->data_bytes);
-    char *bare_failure =
-        errand->settings ? run_job(examiner, errand, false, data) : must_strdup(failure);
+    char *bare_failure = errand->settings ? run_job(examiner, errand, false) : must_strdup(failure);
     if (bare_failure)
         line_conclude(line, VERDICT_OPEN, "The job fails even without vklap: %s", bare_failure);
     else
         line_conclude(line, VERDICT_WRONG, "The job fails with the layer, and works without: %s",
                       failure);
     free(bare_failure);
-    free(data);
 }
 
 static bool load_capture(struct examiner *examiner, struct line *line,
@@ -58,18 +54,19 @@ static bool load_capture(struct examiner *examiner, struct line *line,
 bool examiner_run(struct examiner *examiner, const struct errand *errand, struct line *line,
                   const struct capture **capture)
 {
-    trial_empty_output(examiner->output);
-    void *data = must_calloc(1, errand->data_bytes);
-    char *failure = run_job(examiner, errand, errand->settings != NULL, data);
-    bool has_ended_well = !failure;
     if (capture)
         *capture = NULL;
+    if (examiner->is_halted) {
+        line_conclude(line, VERDICT_OPEN,
+                      "Not run, as an earlier job hung or lost the device. --only runs one check");
+        return false;
+    }
+    trial_empty_output(examiner->output);
+    char *failure = run_job(examiner, errand, errand->settings != NULL);
+    bool has_ended_well = !failure;
     if (failure)
         blame(examiner, errand, failure, line);
-    else
-        memcpy(errand->data, data, errand->data_bytes);
     free(failure);
-    free(data);
     return has_ended_well && (!capture || load_capture(examiner, line, capture));
 }
 

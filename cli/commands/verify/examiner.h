@@ -10,11 +10,12 @@ struct examiner {
     uint64_t hang_s;      /* a job that makes no progress for this long has hung */
     uint64_t deadline_ns; /* after this, a line that is open gets no more rounds */
     const char *output;   /* the folder for one capture at a time */
+    bool is_halted;       /* a job hung or lost the device, which more jobs might do again */
 };
 
 struct errand {
     job_task *task;
-    void *data; /* the job's, which is left as it was if the job fails */
+    void *data; /* the job's, or NULL; worthless if the job fails */
     size_t data_bytes;
     const char *const *settings; /* the job's, or NULL to run without the layer */
     bool presents;

@@ -36,8 +36,8 @@ extern const struct check_facts check_facts[CHECK_COUNT];
 enum verdict {
     VERDICT_OK,
     VERDICT_WRONG,
-    VERDICT_OPEN, /* it could not be settled */
-    VERDICT_HIGH, /* a cost */
+    VERDICT_OPEN,  /* it could not be settled */
+    VERDICT_HIGH,  /* a cost */
     VERDICT_SPARE, /* a quirk that was not seen to be needed */
     VERDICT_SKIPPED,
     VERDICT_COUNT,

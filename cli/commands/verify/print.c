@@ -110,12 +110,9 @@ static size_t number_note(text_list *notes, const char *note, bool is_markdown)
 static void print_lines(const struct device_lines *result, bool is_markdown)
 {
     static const struct table_column columns[] = {
-        {.title = "line", .left = true},
-        {.title = "verdict", .left = true},
-        {.title = "measured", .optional = true},
-        {.title = "middle half", .optional = true},
-        {.title = "note", .optional = true},
-        {0},
+        {.title = "line", .left = true},         {.title = "verdict", .left = true},
+        {.title = "measured", .optional = true}, {.title = "middle half", .optional = true},
+        {.title = "note", .optional = true},     {0},
     };
     struct table table = table_new(columns);
     text_list notes = {0};
@@ -146,19 +143,23 @@ static void print_lines(const struct device_lines *result, bool is_markdown)
 static void print_conclusion(const struct device_lines *result, bool is_markdown)
 {
     char *wrong = NULL, *unsettled = NULL;
-    size_t open = 0;
+    size_t counts[VERDICT_COUNT] = {0};
     for (size_t i = 0; i < result->lines.count; i++) {
         const struct line *line = &result->lines.items[i];
         if (line->verdict == VERDICT_WRONG)
             must_append(&wrong, "; ", "%s", line->name);
         else if (line->verdict == VERDICT_OPEN && check_facts[line->check].must_settle)
             must_append(&unsettled, "; ", "%s", line->name);
-        open += line->verdict == VERDICT_OPEN;
+        counts[line->verdict]++;
     }
+    char *tally = NULL;
+    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (counts[verdict] > 0)
+            must_append(&tally, ", ", "%zu %s", counts[verdict], verdicts[verdict].name);
     char *text = wrong       ? must_format("Wrong: %s.", wrong)
                  : unsettled ? must_format("Not settled: %s.", unsettled)
-                 : open      ? must_format("Passed, with %zu line%s left open.", open, plural(open))
-                             : must_strdup("Passed.");
+                             : must_format("Passed: %s.", tally ? tally : "no line applies");
+    free(tally);
     if (result->device.device.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU)
         must_append(&text, " ", "This device runs on the CPU, so its costs say nothing of a GPU.");
     putchar('\n');

@@ -6,7 +6,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { SERIES_CAREFUL, SERIES_CARELESS };
+enum {
+    SERIES_CAREFUL,
+    SERIES_CARELESS
+};
 
 struct probe {
     const char *quirk;
@@ -33,7 +36,8 @@ static void judge_series(const struct attempt *attempt, const struct probe *prob
     struct ratio_round rounds[LAPS_ROUNDS];
     for (size_t i = 0; i < LAPS_ROUNDS; i++) {
         const double *lap_ns = attempt->laps.series[series].rounds[i].hand_ns;
-        rounds[i] = (struct ratio_round){lap_ns[probe->before], lap_ns[LAP_LONG], lap_ns[LAP_AFTER]};
+        rounds[i] =
+            (struct ratio_round){lap_ns[probe->before], lap_ns[LAP_LONG], lap_ns[LAP_AFTER]};
     }
     judge_ratios(&attempt->laps, rounds, line);
 }
@@ -56,10 +60,10 @@ static void judge_probe(const struct attempt *attempt, const void *context, stru
     else if (careless.verdict == VERDICT_OK)
         line->found = must_strdup("not needed");
     else if (careless.verdict == VERDICT_WRONG && is_cured && probing->is_in_force)
-        line->found = must_strdup("needed, in force");
+        line->found = must_strdup("needed");
     else if (careless.verdict == VERDICT_WRONG && is_cured)
-        line_conclude(line, VERDICT_WRONG, "The driver needs this quirk, and the layer lacks it. %s",
-                      careless.note);
+        line_conclude(line, VERDICT_WRONG,
+                      "The driver needs this quirk, and the layer lacks it. %s", careless.note);
     else if (careless.verdict == VERDICT_WRONG && careful.verdict == VERDICT_WRONG)
         line_conclude(line, VERDICT_SKIPPED, "The job's times are wrong even with this cure");
     else
@@ -74,11 +78,12 @@ static void run_probe(struct examiner *examiner, const struct probe *probe)
     struct probing probing = {probe, examiner_has_quirk(examiner, probe->quirk)};
     struct question question = {
         .laps = {workshop_main_family(device), probe->work, .series_count = probe->cure ? 2 : 1,
-                 .series = {
-                     [SERIES_CAREFUL] = {.is_by_hand = true, .care = STAMP_WITH_ALL_CARE},
-                     [SERIES_CARELESS] = {.is_by_hand = true,
-                                          .care = STAMP_WITH_ALL_CARE & ~probe->cure},
-                 }},
+                 .series =
+                     {
+                         [SERIES_CAREFUL] = {.is_by_hand = true, .care = STAMP_WITH_ALL_CARE},
+                         [SERIES_CARELESS] = {.is_by_hand = true,
+                                              .care = STAMP_WITH_ALL_CARE & ~probe->cure},
+                     }},
         .judge = judge_probe,
         .context = &probing,
     };

@@ -10,7 +10,10 @@
  * other's. */
 #define STAMPS_ALLOWED 4
 
-enum { SERIES_FULL, SERIES_EMPTY };
+enum {
+    SERIES_FULL,
+    SERIES_EMPTY
+};
 
 static char *name_line(const struct examiner *examiner, const char *subject, const char *work,
                        uint32_t family)
@@ -18,8 +21,8 @@ static char *name_line(const struct examiner *examiner, const char *subject, con
     const struct job *device = &examiner->result->device;
     char *name = must_format("%s%s", subject, work);
     if (device->family_count > 1)
-        must_append(&name, ", ", "%s family %u",
-                    job_family_role(device->families[family].queueFlags), family);
+        must_append(&name, ", ", "%s %u", job_family_role(device->families[family].queueFlags),
+                    family);
     return name;
 }
 
@@ -70,13 +73,14 @@ void examine_clock(struct examiner *examiner)
             .with_layer = true,
             .judge = judge_clock,
         };
-        char *name = name_line(examiner, "GPU time against the host's", "", family);
+        char *name = name_line(examiner, "clock", "", family);
         if (lap_work_suits(work, device, family)) {
             attempts_settle(examiner, &question, CHECK_CLOCK, name);
             continue;
         }
         struct line line = {CHECK_CLOCK, .name = name};
-        line_conclude(&line, VERDICT_SKIPPED, "The family can neither dispatch, draw nor copy");
+        line_conclude(&line, VERDICT_SKIPPED,
+                      "The family is for work that no job has, such as video");
         examiner_add(examiner, line);
     }
 }
@@ -168,5 +172,5 @@ void examine_timers(struct examiner *examiner)
         .with_layer = true,
         .judge = judge_against_hand,
     };
-    examine_each_work(examiner, question, CHECK_TIMERS, "against queries by hand, ");
+    examine_each_work(examiner, question, CHECK_TIMERS, "by hand, ");
 }

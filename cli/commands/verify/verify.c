@@ -87,6 +87,19 @@ static void forget_variables(void)
     }
 }
 
+/* Without this, a layer that is not there would pass for one that is harmless and free. */
+static bool layer_loads(uint64_t hang_s)
+{
+    struct job job = {.with_layer = true};
+    char *failure = trial_run(hang_s, probe_devices, &job);
+    bool loads = !failure && job.layer[0];
+    if (!loads)
+        log_line("the layer does not load%s%s; 'vklap doctor' gives the cure", failure ? ": " : "",
+                 failure ? failure : "");
+    free(failure);
+    return loads;
+}
+
 static void examine_device(struct device_lines *result, const struct verify_options *options,
                            const char *output)
 {
@@ -119,7 +132,8 @@ int verify_command(int argc, char **argv)
     forget_variables();
     child_hold_signals();
     struct device_choice choice;
-    if (!layer_search_prefer_own() || !devices_choose(&choice, options.device, options.hang_s))
+    if (!layer_search_prefer_own() || !devices_choose(&choice, options.device, options.hang_s) ||
+        !layer_loads(options.hang_s))
         return EXIT_BAD_USAGE;
     char output[PATH_MAX];
     if (!trial_make_output(output)) {

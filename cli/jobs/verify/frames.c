@@ -16,13 +16,17 @@
 #define PASSES 4
 #define PASS_DRAWS 250
 #define DISPATCHES 1000
-#define DISPATCH_GROUPS 8
 #define SUBMITS 100
 
 #define SIDE_PIXELS 1024
 #define PIXELS_PER_AMOUNT 16
 #define DRAW_STEPS 8
 #define MAX_STEPS 4096
+
+/* Dispatches are sized while they overlap, and must stay short if the layer ends that. */
+#define DISPATCH_MAX_STEPS 256
+#define DISPATCH_GROUPS 8
+#define DISPATCH_MAX_ROWS 32
 
 struct slot {
     struct job_commands commands[SUBMITS + 1]; /* opened when first used */
@@ -41,7 +45,7 @@ struct studio {
 static const uint64_t most_amounts[WORKLOAD_COUNT] = {
     [WORKLOAD_GAME] =
         (uint64_t)SIDE_PIXELS * SIDE_PIXELS / PIXELS_PER_AMOUNT * (MAX_STEPS / DRAW_STEPS),
-    [WORKLOAD_DISPATCHES] = MAX_STEPS,
+    [WORKLOAD_DISPATCHES] = (uint64_t)DISPATCH_MAX_STEPS * DISPATCH_MAX_ROWS,
     [WORKLOAD_SUBMITS] = (uint64_t)MAX_STEPS * WORKSHOP_MAX_ROW_GROUPS,
 };
 
@@ -63,7 +67,8 @@ static void record_game(struct workshop *shop, const struct job_commands *comman
     for (int pass = 0; pass < PASSES; pass++) {
         workshop_begin_pass(shop, commands);
         for (uint32_t i = 0; i < PASS_DRAWS; i++) {
-            VkOffset2D place = {(int32_t)(i % places * side), (int32_t)(i / places % places * side)};
+            VkOffset2D place = {(int32_t)(i % places * side),
+                                (int32_t)(i / places % places * side)};
             canvas_choose_area(commands, (VkRect2D){place, {side, side}});
             workshop_draw(shop, commands, i % WORKSHOP_PIPELINES, steps, 1);
         }
@@ -77,9 +82,10 @@ static void record_work(struct studio *studio, const struct job_commands *comman
     if (studio->workload == WORKLOAD_GAME) {
         record_game(shop, commands, amount);
     } else if (studio->workload == WORKLOAD_DISPATCHES) {
-        workshop_bind_compute(shop, commands, 0, (uint32_t)amount, false);
+        uint32_t rows = (uint32_t)((amount + DISPATCH_MAX_STEPS - 1) / DISPATCH_MAX_STEPS);
+        workshop_bind_compute(shop, commands, 0, (uint32_t)(amount / rows), false);
         for (int i = 0; i < DISPATCHES; i++)
-            RECORD(commands, vkCmdDispatch, DISPATCH_GROUPS, 1, 1);
+            RECORD(commands, vkCmdDispatch, DISPATCH_GROUPS, rows, 1);
     } else {
         uint32_t groups = (uint32_t)lesser(amount, WORKSHOP_MAX_ROW_GROUPS);
         job_commands_barrier(commands);

@@ -54,6 +54,22 @@ void workshop_close(struct workshop *shop)
     free(shop->vk);
 }
 
+static VkPipeline create_kernel(const struct kernels *kernels, uint32_t pipeline)
+{
+    struct kernel_code code = {KERNEL_WORDS(churn_comp), .constants = {pipeline + 1}};
+    return kernels_create_pipeline(kernels, &code);
+}
+
+void workshop_only_compile(struct job *job)
+{
+    struct vulkan vk = vulkan_open(job);
+    vulkan_open_device(&vk, VULKAN_PLAIN);
+    struct kernels kernels = kernels_open(&vk);
+    kernels_destroy_pipeline(&kernels, create_kernel(&kernels, 0));
+    kernels_close(&kernels);
+    vulkan_close(&vk);
+}
+
 void workshop_bind_compute(struct workshop *shop, const struct job_commands *commands,
                            uint32_t pipeline, uint32_t steps, bool keeps_results)
 {
@@ -61,15 +77,13 @@ void workshop_bind_compute(struct workshop *shop, const struct job_commands *com
         kernels_bind_again(&shop->kernels, commands);
     } else {
         shop->kernels = kernels_open(shop->vk);
-        shop->results = job_buffer_on_device(
-            shop->vk, sizeof(uint32_t) * WORKSHOP_MAX_ROW_GROUPS * CHURN_GROUP_SIZE);
+        shop->results = job_buffer_on_device(shop->vk, sizeof(uint32_t) * WORKSHOP_MAX_ROW_GROUPS *
+                                                           CHURN_GROUP_SIZE);
         VkDescriptorBufferInfo results = {shop->results.handle, 0, VK_WHOLE_SIZE};
         kernels_bind_buffers(&shop->kernels, commands, &results, 1);
     }
-    if (!shop->compute[pipeline]) {
-        struct kernel_code code = {KERNEL_WORDS(churn_comp), .constants = {pipeline + 1}};
-        shop->compute[pipeline] = kernels_create_pipeline(&shop->kernels, &code);
-    }
+    if (!shop->compute[pipeline])
+        shop->compute[pipeline] = create_kernel(&shop->kernels, pipeline);
     uint32_t load[] = {steps, keeps_results};
     RECORD(commands, vkCmdBindPipeline, VK_PIPELINE_BIND_POINT_COMPUTE, shop->compute[pipeline]);
     RECORD(commands, vkCmdPushConstants, shop->kernels.layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,

@@ -40,6 +40,9 @@ void workshop_begin_pass(struct workshop *shop, const struct job_commands *comma
 void workshop_draw(struct workshop *shop, const struct job_commands *commands, uint32_t pipeline,
                    uint32_t steps, uint32_t instances);
 
+/* A job that makes one compute pipeline, and runs nothing. */
+job_task workshop_only_compile;
+
 /* Runs an amount of work, or none for 0, and returns how long that took by the host's clock. The
  * time must not grow faster than the amount. */
 typedef uint64_t workshop_trial(void *context, uint64_t amount);
