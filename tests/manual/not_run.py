@@ -8,5 +8,6 @@ NOT_RUN = {
     r"tests/install/run-roots": "needs root, and makes several Debian systems",
     r"sudo (apt|dpkg) ": "changes the system; tests/install/run-roots installs these in a root",
     r"cmake (-B|--build) |cd build$|cpack ": "builds or packages; tests/install runs it",
+    r"vklap verify(?!.*--only)": "takes over a minute; the suite verify runs it",
     r"flatpak ": "needs Flatpak and Steam",
 }
