@@ -34,7 +34,9 @@ class CommandTest(VerifyTest):
     def test_a_crash_is_a_named_line(self):
         run = self.verify("--only=counts", lies="copy_crashes", status=1)
         self.assertRegex(run.stdout, r"counts of commands +wrong +1\n")
-        self.assertRegex(run.stdout, r"1\. The job fails with the layer, and works without: vk\w+ cr")
+        self.assertRegex(
+            run.stdout, r"1\. The job fails with the layer, and works without: vk\w+ cr"
+        )
         self.assertIn("/home/someone/secret", run.stdout)
         self.assertIn("Wrong: counts of commands;", run.stdout)
 

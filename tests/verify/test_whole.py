@@ -22,7 +22,7 @@ class WholeTest(VerifyTest):
 
     def test_it_passes(self):
         nothing = {"PATH": self.temporary_folder(), "DISPLAY": None}
-        lines = self.lines(arguments=["--time=20"], vklap=self.unpacked_command(), env=nothing)
+        lines = self.lines(arguments=["--time=10"], vklap=self.unpacked_command(), env=nothing)
         self.assert_verdicts(lines, {"clock": "ok", "1:4:1 dispatches": "ok", "1:4:1 passes": "ok"})
         for work in WORK:
             self.assertIn(f"by hand, {work}", lines)
@@ -30,7 +30,9 @@ class WholeTest(VerifyTest):
             self.assertEqual(lines["quirk read_blocks"]["verdict"], "skipped")
             self.assertNotEqual(lines["quirk late_stamps"]["verdict"], "spare")
 
-        costs = [f"{load}, {setup}" for load in ("game", "dispatches", "submits") for setup in SETUPS]
+        costs = [
+            f"{load}, {setup}" for load in ("game", "dispatches", "submits") for setup in SETUPS
+        ]
         if "VK_KHR_swapchain" in driver().extensions and driver().mesa not in range(1, 24):
             costs.append("game, overlay")
         for name in costs:

@@ -48,7 +48,7 @@ struct comparison {
     enum check check;
     const struct setup *setups;
     size_t setup_count;
-    struct frames frames;             /* with the amounts that the first job found */
+    struct frame_work frames;         /* with the amounts that the first job found */
     struct line failures[MAX_SETUPS]; /* a setup whose verdict is not OK is run no more */
     struct samples costs[MAX_SETUPS][WORKLOAD_COUNT];
     struct samples plain_ns[WORKLOAD_COUNT];
@@ -56,7 +56,7 @@ struct comparison {
 
 /* `setup` is NULL for no layer. */
 static bool run_frames(const struct comparison *comparison, const struct setup *setup,
-                       struct frames *frames, struct line *line)
+                       struct frame_work *frames, struct line *line)
 {
     *frames = comparison->frames;
     struct errand errand = {frames_run, frames, sizeof *frames,
@@ -67,7 +67,8 @@ static bool run_frames(const struct comparison *comparison, const struct setup *
 
 /* A few rounds are enough if all are further from the limit than runs without the layer are from
  * each other. */
-static enum verdict judge(const struct comparison *comparison, size_t setup, enum workload workload)
+static enum line_verdict judge(const struct comparison *comparison, size_t setup,
+                               enum workload workload)
 {
     const struct samples *costs = &comparison->costs[setup][workload];
     const struct samples *plain_ns = &comparison->plain_ns[workload];
@@ -96,7 +97,7 @@ static bool is_open(const struct comparison *comparison, size_t setup)
 static bool run_round(struct comparison *comparison, bool is_backward, struct line *line)
 {
     size_t count = comparison->setup_count;
-    struct frames plain = {0}, layered[MAX_SETUPS];
+    struct frame_work plain = {0}, layered[MAX_SETUPS];
     bool has_run[MAX_SETUPS] = {0};
     for (size_t step = 0; step <= count; step++) {
         size_t place = is_backward ? count - step : step, setup = place - (place > count / 2);
@@ -118,7 +119,7 @@ static bool run_round(struct comparison *comparison, bool is_backward, struct li
 /* False, with the verdict in `line`, if the job fails without the layer. */
 static bool measure(struct comparison *comparison, struct line *line)
 {
-    struct frames sized;
+    struct frame_work sized;
     examiner_announce(comparison->examiner, "%s, sizing the frames", line->name);
     if (!run_frames(comparison, NULL, &sized, line))
         return false;

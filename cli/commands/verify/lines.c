@@ -10,7 +10,7 @@ const struct check_facts check_facts[CHECK_COUNT] = {
 #undef X
 };
 
-void line_conclude(struct line *line, enum verdict verdict, const char *format, ...)
+void line_conclude(struct line *line, enum line_verdict verdict, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);

@@ -33,7 +33,7 @@ struct check_facts {
 
 extern const struct check_facts check_facts[CHECK_COUNT];
 
-enum verdict {
+enum line_verdict {
     VERDICT_OK,
     VERDICT_WRONG,
     VERDICT_OPEN,  /* it could not be settled */
@@ -54,9 +54,9 @@ enum figure_form {
 struct line {
     enum check check;
     char *name;
-    enum verdict verdict;
+    enum line_verdict verdict;
     enum figure_form form;
-    struct summary figure;
+    struct sample_summary figure;
     char *found; /* what was seen, where that is no figure; or NULL */
     char *note;  /* a reason or advice, or NULL */
 };
@@ -70,7 +70,7 @@ struct device_lines {
 typedef ARRAY(struct device_lines) verification;
 
 /* Sets the verdict, and replaces the note. */
-void line_conclude(struct line *line, enum verdict verdict, const char *format, ...)
+void line_conclude(struct line *line, enum line_verdict verdict, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 void line_free(struct line *line);

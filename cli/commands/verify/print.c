@@ -153,7 +153,7 @@ static void print_conclusion(const struct device_lines *result, bool is_markdown
         counts[line->verdict]++;
     }
     char *tally = NULL;
-    for (enum verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+    for (enum line_verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         if (counts[verdict] > 0)
             must_append(&tally, ", ", "%zu %s", counts[verdict], verdicts[verdict].name);
     char *text = wrong       ? must_format("Wrong: %s.", wrong)

@@ -21,12 +21,12 @@ double samples_quantile(const struct samples *samples, double share)
     return below == above ? below : below + (above - below) * (place - floor(place));
 }
 
-struct summary samples_summary(const struct samples *samples)
+struct sample_summary samples_summary(const struct samples *samples)
 {
-    return (struct summary){.count = samples->count,
-                            .median = samples_quantile(samples, 0.5),
-                            .low = samples_quantile(samples, 0.25),
-                            .high = samples_quantile(samples, 0.75)};
+    return (struct sample_summary){.count = samples->count,
+                                   .median = samples_quantile(samples, 0.5),
+                                   .low = samples_quantile(samples, 0.25),
+                                   .high = samples_quantile(samples, 0.75)};
 }
 
 /* The sign test: the chance that a fair coin gives at most that many tails. */

@@ -13,7 +13,7 @@ struct samples {
     double sorted[MAX_SAMPLES];
 };
 
-struct summary {
+struct sample_summary {
     size_t count;
     double median, low, high; /* the last two bound the middle half */
 };
@@ -23,7 +23,7 @@ void samples_add(struct samples *samples, double value);
 
 /* NaN if there are none. */
 double samples_quantile(const struct samples *samples, double share);
-struct summary samples_summary(const struct samples *samples);
+struct sample_summary samples_summary(const struct samples *samples);
 
 /* Whether so many are below, or above, the limit that their true median must be. The argument is
  * the chance of being misled if the median is in fact at the limit. */

@@ -157,7 +157,7 @@ static void close_studio(struct studio *studio)
 
 void frames_run(struct job *job)
 {
-    struct frames *frames = job->data;
+    struct frame_work *frames = job->data;
     struct studio studio = {0};
     open_studio(&studio, job);
     uint64_t warm_up_ns = FIRST_WARM_UP_NS;

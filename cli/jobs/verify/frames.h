@@ -11,7 +11,7 @@ enum workload {
     WORKLOAD_COUNT,
 };
 
-struct frames {
+struct frame_work {
     bool is_wanted[WORKLOAD_COUNT];
 
     /* How much work a frame has. A job sizes any that is 0, and later jobs repeat that work. */
@@ -20,7 +20,8 @@ struct frames {
     double frame_ns[WORKLOAD_COUNT]; /* found: the mean, by the host's clock */
 };
 
-/* The job's data is a `struct frames`. If the job `presents`, each frame ends with a present. */
+/* The job's data is a `struct frame_work`. If the job `presents`, each frame ends with a present.
+ */
 job_task frames_run;
 
 #endif
