@@ -4,6 +4,7 @@
 #include "cli/foreign/import/kanata.h"
 #include "cli/inputs/load.h"
 #include "cli/model/report/options.h"
+#include "cli/model/view/marks.h"
 #include "cli/support/output.h"
 #include "cli/support/parse.h"
 #include "cli/support/usage.h"
@@ -17,7 +18,8 @@
 struct html_options {
     char **inputs;
     int input_count;
-    const char *output;
+    const char *output, *source_folder;
+    bool with_source;
     struct view_options view;
 };
 
@@ -29,6 +31,11 @@ static const struct command_option html_options[] = {
     GROUP_OPTION(AT(view)),
     KEEP_NUMBERS_OPTION(AT(view)),
     RANGE_OPTIONS(AT(view)),
+    MARK_OPTION(AT(view)),
+    {"with-source", NULL, "Put the source text of counted shaders in the page", option_set_flag,
+     AT(with_source), .heading = "Shaders"},
+    {"source", "DIR", "The same, and look beneath DIR for text that the capture lacks",
+     option_set_text, AT(source_folder), .completion = COMPLETE_FOLDERS},
     {0},
 };
 
@@ -37,7 +44,8 @@ const struct syntax html_syntax = {
     .summary = "Write a web page with charts and a timeline",
     .forms = "[INPUT] [OPTIONS]\nBASE NEW [OPTIONS]",
     .description = "Writes one web page that opens offline: the answer, the timers as a table and "
-                   "charts, a timeline and occupancy. INPUT is as for 'vklap report', or a Kanata "
+                   "charts, a timeline, occupancy and shader counts. INPUT is as for 'vklap "
+                   "report', or a Kanata "
                    "log. With BASE and NEW, the page shows what 'vklap diff' finds.",
     .options = html_options,
     .operands = COMPLETE_FILES,
@@ -73,25 +81,38 @@ static bool may_replace(const char *path)
     return false;
 }
 
+static bool write_capture(struct page *page, const char *input, const struct html_options *options,
+                          const struct named_views *layout)
+{
+    struct source_folder *folder = NULL;
+    if (options->source_folder && !(folder = source_folder_open(options->source_folder)))
+        return false;
+    const struct source_request source = {options->with_source || folder, folder};
+    const struct capture *capture = input_load(input);
+    struct view_options view = options->view;
+    bool succeeded = capture && view_options_place(&view, capture) &&
+                     page_of_capture(page, capture, &view, layout, &source);
+    capture_free(capture);
+    source_folder_free(folder);
+    return succeeded;
+}
+
 static bool write_data(struct page *page, const struct html_options *options,
-                       const struct layout *layout)
+                       const struct named_views *layout)
 {
     if (options->input_count == SIDE_COUNT)
         return page_of_diff(page, options->inputs, &options->view);
     const char *input = options->input_count > 0 ? options->inputs[0] : NULL;
     if (input && kanata_is_log(input)) {
-        if (!options->view.frames.is_set && !options->view.time_ns.is_set)
+        if (!view_options_have_range(&options->view))
             return page_of_kanata(page, input);
         usage_error("html", "a Kanata log has no frames or times to choose from");
         return false;
     }
-    const struct capture *capture = input_load(input);
-    bool succeeded = capture && page_of_capture(page, capture, &options->view, layout);
-    capture_free(capture);
-    return succeeded;
+    return write_capture(page, input, options, layout);
 }
 
-static bool write_page(const struct html_options *options, const struct layout *layout)
+static bool write_page(const struct html_options *options, const struct named_views *layout)
 {
     struct outputs outputs = {.input_folder = ""}; /* may_replace has protected any input */
     FILE *file = outputs_open(&outputs, options->output);

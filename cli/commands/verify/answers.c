@@ -211,10 +211,10 @@ static void check_counted(const struct capture *capture, bool of_fragments, stru
     } else {
         expect(line, "the number of invocations", sum.totals.executions, invocations);
         expect(line, "the loop's count", sum.busiest_executions, invocations * (SCENE_STEPS + 1));
-        expect(line, "integer_ops", sum.totals.costs[SHADER_COST_INTEGER_OPS],
+        expect(line, "integer_ops", sum.totals.costs[COST_INTEGER_OPS],
                invocations * (SCENE_STEPS * CHURN_OPS_PER_STEP +
                               (of_fragments ? CHURN_OTHER_FRAGMENT_OPS : CHURN_OTHER_COMPUTE_OPS)));
-        expect(line, "buffer_write_bytes", sum.totals.costs[SHADER_COST_BUFFER_WRITE_BYTES],
+        expect(line, "buffer_write_bytes", sum.totals.costs[COST_BUFFER_WRITE_BYTES],
                of_fragments ? 0 : DISPATCHES * ROW_INVOCATIONS * sizeof(uint32_t));
     }
     shader_counts_free(&counts);

@@ -16,31 +16,25 @@
 
 #include "cli/model/capture/capture.h"
 #include "cli/support/memory.h"
-
-enum shader_cost {
-#define X(id, name) SHADER_COST_##id,
-    COSTS(X)
-#undef X
-    SHADER_COST_COUNT,
-};
+#include "core/format/costs.h"
 
 /* The column's name. */
-const char *shader_cost_name(enum shader_cost cost);
+const char *shader_cost_name(enum cost cost);
 
 /* Any number may be BLANK. */
 struct count_totals {
     uint64_t executions; /* invocations: those of each shader's block 1 */
-    uint64_t costs[SHADER_COST_COUNT];
+    uint64_t costs[COST_COUNT];
 };
 
 struct count_totals count_totals_blank(void);
 
 /* The same by index: `executions`, and then each cost. */
-#define SHADER_FIGURE_COUNT (1 + SHADER_COST_COUNT)
+#define SHADER_FIGURE_COUNT (1 + COST_COUNT)
 
 static inline const char *shader_figure_name(size_t index)
 {
-    return index == 0 ? "executions" : shader_cost_name((enum shader_cost)(index - 1));
+    return index == 0 ? "executions" : shader_cost_name((enum cost)(index - 1));
 }
 
 static inline uint64_t count_totals_figure(const struct count_totals *totals, size_t index)
@@ -100,8 +94,8 @@ struct shader_counts {
 
 #define RUN_HAS_NO_COUNTS "the run has no shader counts; 'vklap run --shaders count' takes them"
 #define COUNTS_HAVE_NO_RANGE                                                                       \
-    "shader counts are of the whole measuring window, and cannot be cut to a range; set "          \
-    "skip_frames and frames for the run"
+    "shader counts are of the whole measuring window, and cannot be cut to a range or a mark; "    \
+    "set skip_frames and frames for the run"
 
 enum counts_depth {
     COUNTS_TOTALS,
