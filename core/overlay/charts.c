@@ -18,6 +18,7 @@ static const uint32_t palette[] = {INK_SKY,  0xe69f00, 0x009e73, 0xcc79a7,
 #define MAX_SERIES ((int)COUNT_OF(palette))
 
 struct chart {
+    const struct live_timer *queue;
     const struct live_timer *series[MAX_SERIES]; /* the costliest first */
     int count;
     uint64_t other_ns; /* the rest of the queue's time */
@@ -50,7 +51,7 @@ static int costliest_children(const struct live *live, uint32_t parent,
 /* Like the page's, a chart looks inside a timer that holds nearly all of its queue's time. */
 static struct chart chart_of(const struct live *live, const struct live_timer *queue, int room)
 {
-    struct chart chart = {.series = {queue}, .count = 1};
+    struct chart chart = {.queue = queue, .series = {queue}, .count = 1};
     for (int count = 1; count && live_cost_ns(chart.series[0]) * 20 >= live_cost_ns(queue) * 19;) {
         uint32_t parent = (uint32_t)(chart.series[0] - live->timers);
         if ((count = costliest_children(live, parent, chart.series, room)))
@@ -256,7 +257,7 @@ static void add_lines(struct panel *panel, const struct chart *chart, int rows,
                       const struct live_timer *scaling_queue)
 {
     const struct live_head *head = &panel->live->head;
-    float frame_ns[RECENT_FRAMES], stacks_ns[MAX_SERIES + 1][RECENT_FRAMES] = {{0}};
+    float frame_ns[RECENT_FRAMES], stacks_ns[MAX_SERIES + 2][RECENT_FRAMES] = {{0}};
     for (size_t i = 0; i < head->frame_count; i++) {
         bool is_drawn = panel->view[VIEW_CPU_LINE] && head->frame_ns[i] != BLANK;
         frame_ns[i] = is_drawn ? (float)head->frame_ns[i] : -1;
@@ -264,6 +265,9 @@ static void add_lines(struct panel *panel, const struct chart *chart, int rows,
             float ns = chart->series[j]->gpu_history_ns[i];
             stacks_ns[j + 1][i] = ns < 0 || stacks_ns[j][i] < 0 ? -1 : stacks_ns[j][i] + ns;
         }
+        float series_ns = stacks_ns[chart->count][i], queue_ns = chart->queue->gpu_history_ns[i];
+        stacks_ns[chart->count + 1][i] =
+            series_ns < 0 || queue_ns < 0 ? -1 : GREATER(series_ns, queue_ns);
     }
     struct plot plot = {(float)(panel->columns - FIGURE_COLUMNS), (float)rows - 0.5F,
                         (float)(panel->row + rows) - 0.25F,
@@ -276,10 +280,11 @@ static void add_lines(struct panel *panel, const struct chart *chart, int rows,
     picture_text_before(panel->picture, panel->columns, panel->row - 1, INK_DIM, "0");
     add_legend(panel, 0, chart, chart->whole_ns);
 
-    for (int j = 0; panel->view[VIEW_GPU_FILLS] && j < chart->count; j++)
-        add_curve(panel, &plot, stacks_ns[j + 1], stacks_ns[j], mixed(palette[j], INK_PLOT, 3));
-    for (int j = chart->count; panel->view[VIEW_GPU_LINES] && j-- > 0;)
-        add_curve(panel, &plot, stacks_ns[j + 1], NULL, palette[j]);
+    for (int j = 0; panel->view[VIEW_GPU_FILLS] && j < entry_count(chart); j++)
+        add_curve(panel, &plot, stacks_ns[j + 1], stacks_ns[j],
+                  mixed(entry_at(chart, j).colour, INK_PLOT, 3));
+    for (int j = entry_count(chart); panel->view[VIEW_GPU_LINES] && j-- > 0;)
+        add_curve(panel, &plot, stacks_ns[j + 1], NULL, entry_at(chart, j).colour);
     add_curve(panel, &plot, frame_ns, NULL, INK_TEXT);
 }
 
@@ -298,7 +303,7 @@ static bool add_chart(struct panel *panel, const struct live_timer *queue,
     if (series_room < 1 || plot_rows < MIN_PLOT_ROWS)
         return false;
     struct chart chart = chart_of(panel->live, queue, LESSER(series_room, MAX_SERIES));
-    int curves = tab == VIEW_TAB_LINES ? 2 * chart.count + 1 : 0;
+    int curves = tab == VIEW_TAB_LINES ? 2 * entry_count(&chart) + 1 : 0;
     if ((int)panel->picture->shape_count + curves * RECENT_FRAMES + OTHER_SHAPES >
         PICTURE_MAX_SHAPES)
         return false;

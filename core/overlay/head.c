@@ -22,8 +22,8 @@ static void add_rates(struct panel *panel, const struct live_head *head)
 
     static const char *const bounds[BOUND_COUNT + 1] = {
         [BOUND_GPU] = "bound by the GPU",         [BOUND_CPU] = "bound by the CPU",
-        [BOUND_DISPLAY] = "bound by the display", [BOUND_UNCLEAR] = "bound unclear",
-        [BOUND_COUNT] = "bound not known",
+        [BOUND_DISPLAY] = "bound by the display", [BOUND_UNCLEAR] = "no clear bound",
+        [BOUND_COUNT] = "bound unknown",
     };
     panel_say(panel, INK_TEXT, "GPU %s ms   busy %s   %s", figure_ms(head->gpu_mean_ns, 2).text,
               busy, bounds[head->bound]);
@@ -44,8 +44,9 @@ static void add_graph(struct panel *panel, const struct live_head *head)
     for (size_t i = 0; i < head->frame_count; i++) {
         size_t age = head->frame_count - 1 - i;
         const uint64_t bars_ns[] = {head->frame_ns[i], head->gpu_busy_ns[i]};
-        const uint32_t colours[] = {
-            head->last_frame - age == head->hitch.frame ? INK_RED : INK_GREY, INK_SKY};
+        bool is_hitch = head->last_frame - age == head->hitch.frame;
+        const uint32_t colours[] = {is_hitch ? INK_RED : INK_GREY,
+                                    is_hitch ? INK_WARNING : INK_SKY};
         for (size_t bar = 0; bar < 2; bar++) {
             float rows = height * (float)lesser(bars_ns[bar], top_ns) / (float)top_ns;
             if (bars_ns[bar] != BLANK)

@@ -25,7 +25,6 @@ VkResult on_CreateSwapchainKHR(struct device *device, PFN_vkCreateSwapchainKHR n
         (made.presentMode != info->presentMode || made.pNext != info->pNext ||
          made.imageUsage != info->imageUsage)) {
         forced = NO_PRESENT_MODE;
-        is_overlaid &= made.imageUsage == info->imageUsage;
         made = *info;
         made.oldSwapchain = VK_NULL_HANDLE; /* even a failed call retires it */
         result = next(device->handle, &made, allocator, swapchain);

@@ -26,7 +26,7 @@ static const char *const obstacle_texts[] = {
     [OBSTACLE_PROTECTED] = "the swapchain is protected",
     [OBSTACLE_SHARED] = "the swapchain's image is shared with the display",
     [OBSTACLE_GROUP] = "the device is a group",
-    [OBSTACLE_FORMAT] = "the swapchain's format cannot be drawn on",
+    [OBSTACLE_FORMAT] = "the swapchain's images cannot be drawn on",
     [OBSTACLE_QUEUE] = "the presenting queue has no graphics",
     [OBSTACLE_SMALL] = "the window is too small for it",
     [OBSTACLE_MEMORY] = "there is no memory for it",
@@ -182,6 +182,10 @@ static void watch_keys(const struct device *device, struct overlaid *swapchain,
 void overlay_add_swapchain(struct device *device, VkSwapchainKHR handle,
                            const VkSwapchainCreateInfoKHR *made)
 {
+    if (!(made->imageUsage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)) {
+        say_once(device, OBSTACLE_FORMAT);
+        return;
+    }
     int saved_errno = errno;
     const struct renderer *renderer = renderer_for(device, made->imageFormat);
     struct overlaid *swapchain = renderer ? calloc(1, sizeof *swapchain) : NULL;

@@ -11,6 +11,7 @@ bool target_init(struct target *target, struct device *device, const struct rend
     target->device = device;
     target->renderer = renderer;
     target->screen = (struct screen){made->imageExtent, made->imageColorSpace, made->preTransform};
+    target->has_mutable_format = made->flags & VK_SWAPCHAIN_CREATE_MUTABLE_FORMAT_BIT_KHR;
     uint32_t count = 0;
     if (device->next.GetSwapchainImagesKHR(device->handle, swapchain, &count, NULL) != VK_SUCCESS)
         return false;
@@ -32,7 +33,10 @@ static bool prepare_image(const struct target *target, uint32_t index)
     struct target_image *image = &target->images[index];
     if (image->drawn)
         return true;
+    /* Such an image may have uses that its own format lacks, and that our view must not inherit. */
+    static const VkImageViewUsageCreateInfo usage = {VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, NULL, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
     VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+    .pNext = target->has_mutable_format ? &usage : NULL,
                                   .image = target->handles[index],
                                   .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                   .format = target->renderer->format,

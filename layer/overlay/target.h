@@ -39,6 +39,7 @@ struct target {
     struct device *device;
     const struct renderer *renderer;
     struct screen screen;
+    bool has_mutable_format;
     uint32_t image_count;
     VkImage *handles;
     struct target_image *images;

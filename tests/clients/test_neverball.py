@@ -39,4 +39,5 @@ class Neverball(DesktopTest, ClientTest):
         self.xdotool("key", "F12")
         self.wait_for_text(self.game, "vklap detailed")
         self.wait_for(self.game, lambda: list(self.screenshots.glob("*.png")), bool)
+        self.assertEqual([row.mark for row in self.make_mark(self.game)], [1])
         self.timed_capture(self.quit_game())

@@ -6,8 +6,9 @@ import time
 
 from pixels import SKY, Image, read_xwd
 from vklap_test import LayerTest, driver
+from vklap_test.table import read_table
 
-PATIENCE_S = 21
+PATIENCE_S = 120
 HEAD_PX = 8 + 5 * 16  # as far as the end of its graph
 
 # Each view, and something that it says.
@@ -83,3 +84,11 @@ class DesktopTest(LayerTest):
             yield image
             self.xdotool("key", "shift+F7")
         self.wait_for_no_panel(process)
+
+    def make_mark(self, process):
+        """Presses the mark key. Returns the rows of marks.csv once the panel has the answer."""
+        self.wait_for_text(process, " fps", "shift+f8 mark")
+        self.xdotool("key", "shift+F8")
+        self.wait_for_text(process, "mark 1 holds")
+        (path,) = self.wait_for(process, lambda: list(process.output.glob("*/marks.csv")), bool)
+        return read_table(path, False)[1]

@@ -72,7 +72,8 @@ class Figures(OverlayTest):
         script = steady(frame()) + frame(shadows_ms=56, sleep_ms=70) + frame() * 100
         lines = self.show(script).lines
         self.assertRegex(lines[5], r"^hitch of 70.0 ms in frame 160, [12] s ago$")
-        self.assertRegex(lines[6], r"^\+50.0 ms on the GPU in .*(shadows|a)$")
+        # Of the 50 ms more work, 10 fit in the time for which the GPU is idle anyway.
+        self.assertEqual(lines[6], "+40.0 ms on the GPU in shadows > a")
 
     def test_the_costliest_rows_stay(self):
         work = "".join(f"dispatch p{n} {(n % 20 + 1) * 1000};" for n in range(10, 30))

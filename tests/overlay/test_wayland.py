@@ -53,5 +53,6 @@ class Wayland(DesktopTest):
         self.wait_for_text(cube, "vklap table")
         self.xdotool("key", "shift+F7")
         self.wait_for_text(cube, "vklap detailed")
+        self.assertEqual([row.mark for row in self.make_mark(cube)], [1])
         self.xdotool("key", "Escape")
         self.finish(cube)

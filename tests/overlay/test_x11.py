@@ -72,6 +72,11 @@ class X11(DesktopTest):
         self.wait_for_text(self.process, "vklap detailed")
         self.assertIn("key F7", self.close_window().stdout)
 
+    def test_the_mark_key_makes_one_mark(self):
+        self.open_window("xcb")
+        self.assertEqual([row.mark for row in self.make_mark(self.process)], [1])
+        self.close_window()
+
     def test_it_follows_resizes(self):
         self.open_window("xlib", overlay_position="bottom_right")
         for size in ((600, 400), (300, 200), (780, 480), (40, 30), (500, 490)):
