@@ -21,7 +21,7 @@ struct native_window {
 /* The hook for an instance function, or NULL. */
 PFN_vkVoidFunction surfaces_hook(const char *name);
 
-struct native_window surface_window(const struct instance *instance, VkSurfaceKHR surface);
+struct native_window surface_window(const struct instance *instance, VkSurfaceKHR handle);
 
 /* For those that the program leaves behind. */
 void surfaces_forget(const struct instance *instance);

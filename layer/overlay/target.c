@@ -34,9 +34,10 @@ static bool prepare_image(const struct target *target, uint32_t index)
     if (image->drawn)
         return true;
     /* Such an image may have uses that its own format lacks, and that our view must not inherit. */
-    static const VkImageViewUsageCreateInfo usage = {VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO, NULL, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
+    static const VkImageViewUsageCreateInfo usage = {VK_STRUCTURE_TYPE_IMAGE_VIEW_USAGE_CREATE_INFO,
+                                                     NULL, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT};
     VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-    .pNext = target->has_mutable_format ? &usage : NULL,
+                                  .pNext = target->has_mutable_format ? &usage : NULL,
                                   .image = target->handles[index],
                                   .viewType = VK_IMAGE_VIEW_TYPE_2D,
                                   .format = target->renderer->format,
@@ -55,15 +56,16 @@ static bool prepare_image(const struct target *target, uint32_t index)
            MAKE_OWN(device, CreateSemaphore, &semaphore, &image->drawn);
 }
 
-static void free_sheet(const struct device *device, struct sheet *sheet)
+static void free_sheet(const struct device *device, struct target_sheet *sheet)
 {
     DESTROY_OWN(device, DestroyCommandPool, sheet->pool);
     DESTROY_OWN(device, DestroyFence, sheet->fence);
     mapped_buffer_free(device, &sheet->shapes);
-    *sheet = (struct sheet){0};
+    *sheet = (struct target_sheet){0};
 }
 
-static bool make_sheet(const struct device *device, struct sheet *sheet, struct family *family)
+static bool make_sheet(const struct device *device, struct target_sheet *sheet,
+                       struct family *family)
 {
     VkFenceCreateInfo fence = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
     VkBufferCreateInfo buffer = {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
@@ -83,7 +85,8 @@ static void land_sheets(struct device *device, struct target_image *image)
 {
     if (!os_lock_try(&device->collector.signal_lock))
         return;
-    for (struct sheet *sheet = image->sheets; sheet < image->sheets + SHEETS_PER_IMAGE; sheet++)
+    for (struct target_sheet *sheet = image->sheets; sheet < image->sheets + SHEETS_PER_IMAGE;
+         sheet++)
         if (sheet->is_in_flight &&
             device->next.GetFenceStatus(device->handle, sheet->fence) == VK_SUCCESS)
             sheet->is_in_flight = false;
@@ -91,7 +94,7 @@ static void land_sheets(struct device *device, struct target_image *image)
 }
 
 static bool record_sheet(const struct target *target, const struct target_image *image,
-                         struct sheet *sheet)
+                         struct target_sheet *sheet)
 {
     const struct device *device = target->device;
     const struct picture *picture = target->picture;
@@ -118,7 +121,7 @@ VkResult target_draw(struct target *target, uint32_t image_index, VkQueue queue,
 
     struct target_image *image = &target->images[image_index];
     land_sheets(device, image);
-    struct sheet *sheet = image->sheets;
+    struct target_sheet *sheet = image->sheets;
     while (sheet->is_in_flight)
         if (++sheet == image->sheets + SHEETS_PER_IMAGE)
             return VK_NOT_READY;
@@ -146,7 +149,8 @@ VkResult target_draw(struct target *target, uint32_t image_index, VkQueue queue,
     return VK_SUCCESS;
 }
 
-static bool await_sheet(const struct device *device, const struct sheet *sheet, uint64_t until_ns)
+static bool await_sheet(const struct device *device, const struct target_sheet *sheet,
+                        uint64_t until_ns)
 {
     if (!sheet->is_in_flight ||
         device->next.GetFenceStatus(device->handle, sheet->fence) == VK_SUCCESS)

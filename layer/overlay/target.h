@@ -15,7 +15,7 @@
 
 struct family;
 
-struct sheet {
+struct target_sheet {
     struct family *family; /* NULL if the sheet has not been made */
     VkCommandPool pool;
     VkCommandBuffer commands;
@@ -32,7 +32,7 @@ struct target_image {
 
     /* Only the image's next acquire shows that a present is done with a semaphore. */
     VkSemaphore drawn;
-    struct sheet sheets[SHEETS_PER_IMAGE];
+    struct target_sheet sheets[SHEETS_PER_IMAGE];
 };
 
 struct target {

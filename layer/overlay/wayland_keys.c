@@ -48,7 +48,7 @@ struct seat {
 
 struct wayland {
     void *library;
-#define X(name, type) __typeof__(type) name;
+#define X(name, type) __typeof__(type) name; /* NOLINT(bugprone-macro-parentheses) */
     WAYLAND_SYMBOLS(X)
 #undef X
     void *display, *queue, *registry;

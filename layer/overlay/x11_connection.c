@@ -11,13 +11,13 @@
 #define XCB_LIBRARY "libxcb.so.1"
 #define SOCKET_PREFIX "/tmp/.X11-unix/X"
 
-#define XCB_FUNCTIONS(X)                                                                           \
-    X(connect)                                                                                     \
-    X(disconnect)                                                                                  \
-    X(connection_has_error)                                                                        \
-    X(get_file_descriptor) X(get_setup) X(setup_roots_iterator) X(get_extension_data)              \
-        X(send_request) X(wait_for_reply) X(poll_for_event) X(get_keyboard_mapping)                \
-            X(get_input_focus) X(query_tree) X(query_pointer)
+/* clang-format off */
+#define XCB_FUNCTIONS(X) \
+    X(connect) X(disconnect) X(connection_has_error) X(get_file_descriptor) \
+    X(get_setup) X(setup_roots_iterator) X(get_extension_data) X(send_request) \
+    X(wait_for_reply) X(poll_for_event) X(get_keyboard_mapping) X(get_input_focus) \
+    X(query_tree) X(query_pointer)
+/* clang-format on */
 
 /* From the XInput 2 protocol. Few programs load libxcb-xinput, and these two requests are short. */
 #define XI_SELECT_EVENTS 46

@@ -52,7 +52,8 @@ static bool go_on(const char *why_not)
     bool has_windows = false;
     for (size_t i = 0; i < MAX_WINDOWS; i++)
         has_windows |= shared.windows[i] != 0;
-    bool goes_on = shared.is_listening = has_windows && !why_not;
+    bool goes_on = has_windows && !why_not;
+    shared.is_listening = goes_on;
     shared.why_not = why_not;
     if (!goes_on)
         shared.process_id = 0;
