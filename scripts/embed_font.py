@@ -25,7 +25,7 @@ def read_font(path: Path, width: int, height: int) -> dict[str, int]:
         start, _, count, size = struct.unpack("<4I", data[8:24])
         entries = data[start + count * size :].split(b"\xff")
         names = [each.partition(b"\xfe")[0].decode() for each in entries]
-    glyphs = {}
+    glyphs: dict[str, int] = {}
     row_bits = size // height * 8
     for index, characters in enumerate(names[:count]):
         bits = "".join(f"{byte:08b}" for byte in data[start + index * size :][:size])

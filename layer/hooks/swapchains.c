@@ -44,9 +44,8 @@ void on_DestroySwapchainKHR(struct device *device, PFN_vkDestroySwapchainKHR nex
 {
     timeline_replace_swapchain(device, swapchain, VK_NULL_HANDLE);
     swapchain_remove(device, swapchain);
-    struct overlaid *overlaid = overlay_remove_swapchain(device, swapchain);
+    overlay_remove_swapchain(device, swapchain);
     next(device->handle, swapchain, allocator);
-    overlaid_free(overlaid);
 }
 
 static VkResult end_acquire(struct device *device, struct host_call *call, VkSemaphore semaphore,

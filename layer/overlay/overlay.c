@@ -35,6 +35,7 @@ static const char *const obstacle_texts[] = {
 struct overlay {
     struct panel_views views;
     struct handle_map swapchains; /* struct overlaid * */
+    struct retired_semaphores retired;
     atomic_bool was_said[OBSTACLE_NONE], said_no_keys;
 
     struct os_lock renderers_lock; /* held while a pipeline compiles, so no present takes it */
@@ -85,24 +86,19 @@ void overlay_open(struct device *device)
     device->overlay = overlay;
 }
 
-static void release(struct overlaid *swapchain, bool is_abandoned)
+static void free_overlaid(struct overlaid *swapchain, bool is_abandoned)
 {
+    if (!swapchain)
+        return;
     if (swapchain->is_watched)
         keys_unwatch(&swapchain->window, is_abandoned);
-    target_release_images(&swapchain->target);
-}
-
-void overlaid_free(struct overlaid *swapchain)
-{
-    if (swapchain)
-        target_free(&swapchain->target);
+    target_free(&swapchain->target, &swapchain->target.device->overlay->retired);
     free(swapchain);
 }
 
 static void free_abandoned(void *swapchain)
 {
-    release(swapchain, true);
-    overlaid_free(swapchain);
+    free_overlaid(swapchain, true);
 }
 
 void overlay_close(struct device *device)
@@ -111,6 +107,7 @@ void overlay_close(struct device *device)
     if (!overlay)
         return;
     handle_map_free(&overlay->swapchains, free_abandoned);
+    retired_semaphores_free(device, &overlay->retired);
     for (struct renderer *renderer; (renderer = overlay->renderers);) {
         overlay->renderers = renderer->next;
         renderer_free(device, renderer);
@@ -193,21 +190,18 @@ void overlay_add_swapchain(struct device *device, VkSwapchainKHR handle,
         handle_map_add(&device->overlay->swapchains, HANDLE_KEY(handle), (uintptr_t)swapchain)) {
         watch_keys(device, swapchain, made->surface);
     } else {
-        overlaid_free(swapchain);
+        free_overlaid(swapchain, false);
         say_once(device, OBSTACLE_MEMORY);
     }
     errno = saved_errno;
 }
 
-struct overlaid *overlay_remove_swapchain(struct device *device, VkSwapchainKHR handle)
+void overlay_remove_swapchain(struct device *device, VkSwapchainKHR handle)
 {
-    if (!device->overlay || !handle)
-        return NULL;
-    struct overlaid *swapchain =
-        (void *)(uintptr_t)handle_map_remove(&device->overlay->swapchains, HANDLE_KEY(handle));
-    if (swapchain)
-        release(swapchain, false);
-    return swapchain;
+    if (device->overlay && handle)
+        free_overlaid(
+            (void *)(uintptr_t)handle_map_remove(&device->overlay->swapchains, HANDLE_KEY(handle)),
+            false);
 }
 
 static void take_live(struct device *device)

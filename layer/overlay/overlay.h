@@ -10,7 +10,6 @@
 #include <stdbool.h>
 
 struct device;
-struct overlaid;
 
 void overlay_open(struct device *device);
 void overlay_close(struct device *device);
@@ -22,9 +21,8 @@ bool overlay_prepare_swapchain(struct device *device, VkSwapchainCreateInfoKHR *
 void overlay_add_swapchain(struct device *device, VkSwapchainKHR handle,
                            const VkSwapchainCreateInfoKHR *made);
 
-/* The driver destroys the swapchain between these two. The second accepts NULL. */
-struct overlaid *overlay_remove_swapchain(struct device *device, VkSwapchainKHR handle);
-void overlaid_free(struct overlaid *swapchain);
+/* Before the driver destroys it. */
+void overlay_remove_swapchain(struct device *device, VkSwapchainKHR handle);
 
 /* Draws on the images, and makes `info`, a copy of the program's, wait for that. It never waits. */
 void overlay_draw(struct device *device, VkQueue queue, VkPresentInfoKHR *info,

@@ -161,7 +161,21 @@ static bool await_sheet(const struct device *device, const struct target_sheet *
     return result == VK_SUCCESS || result == VK_ERROR_DEVICE_LOST;
 }
 
-void target_release_images(struct target *target)
+static void retire(const struct device *device, struct retired_semaphores *retired,
+                   VkSemaphore semaphore)
+{
+    VkSemaphore oldest =
+        atomic_exchange(&retired->ring[retired->count++ % COUNT_OF(retired->ring)], semaphore);
+    DESTROY_OWN(device, DestroySemaphore, oldest);
+}
+
+void retired_semaphores_free(const struct device *device, struct retired_semaphores *retired)
+{
+    for (size_t i = 0; i < COUNT_OF(retired->ring); i++)
+        retire(device, retired, VK_NULL_HANDLE);
+}
+
+void target_free(struct target *target, struct retired_semaphores *retired)
 {
     const struct device *device = target->device;
     uint64_t until_ns = monotonic_ns() + LAST_DRAWS_WAIT_NS;
@@ -177,13 +191,9 @@ void target_release_images(struct target *target)
             free_sheet(device, &image->sheets[j]);
         DESTROY_OWN(device, DestroyFramebuffer, image->framebuffer);
         DESTROY_OWN(device, DestroyImageView, image->view);
+        if (image->drawn)
+            retire(device, retired, image->drawn);
     }
-}
-
-void target_free(struct target *target)
-{
-    for (uint32_t i = 0; i < target->image_count; i++)
-        DESTROY_OWN(target->device, DestroySemaphore, target->images[i].drawn);
     free(target->handles);
     free(target->images);
     free(target->picture);

@@ -11,6 +11,8 @@
 #include "layer/overlay/renderer.h"
 #include "layer/support/arena.h"
 
+#include <stdatomic.h>
+
 #define SHEETS_PER_IMAGE 3
 
 struct family;
@@ -59,11 +61,17 @@ bool target_init(struct target *target, struct device *device, const struct rend
 VkResult target_draw(struct target *target, uint32_t image_index, VkQueue queue,
                      struct family *family, VkPresentInfoKHR *present, struct arena *arena);
 
+/* Nothing shows when a swapchain's last presents are done with their semaphores, so each is kept
+ * until this many more have been retired. Any thread may add to it. All zeros is empty. */
+struct retired_semaphores {
+    _Atomic(VkSemaphore) ring[64];
+    atomic_uint count;
+};
+
+void retired_semaphores_free(const struct device *device, struct retired_semaphores *retired);
+
 /* Before the swapchain is destroyed. A program need only have waited for its own work by then, so
  * this waits, for a bounded time, for draws that are still in flight. */
-void target_release_images(struct target *target);
-
-/* After that, when its presents are done with their semaphores. */
-void target_free(struct target *target);
+void target_free(struct target *target, struct retired_semaphores *retired);
 
 #endif

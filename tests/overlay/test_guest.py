@@ -29,6 +29,13 @@ class Guest(OverlayTest):
         script = f"{WINDOWS} {busy(f'dispatch p {90 * MS}')} {PRESENT} close_window 0"
         self.assertTrue(self.show(script, faults={"wait_in_programs_call"}))
 
+    def test_many_swapchains_in_turn_leak_nothing(self):
+        self.show(WINDOWS + f"{PRESENT} idle; close_window 0;" * 100)
+        added = logged(self.last, "added")
+        self.assertEqual(
+            (added.count("vkCreateSemaphore"), added.count("vkCreateGraphicsPipelines")), (100, 1)
+        )
+
     def test_presents_from_two_families(self):
         script = "device queues=0:1,1:1 extensions=VK_KHR_swapchain;"
         script += f"queue 0 0; {PRESENT} idle; queue 1 0; {PRESENT} idle;" * 2
