@@ -73,15 +73,23 @@ class DesktopTest(LayerTest):
     def wait_for_output(self, process, text):
         return self.wait_for(process, lambda: process.read("stdout"), lambda out: text in out)
 
-    def step_through_views(self, process, *timers):
-        """Yields the screen in each view, which must show these timers. Then hides the panel."""
+    def step_through_views(self, process, timers, is_programs_outside):
+        """Waits for each view, with these timers, and then hides the panel.
+
+        The screen may be read halfway through a frame, so what it must show is waited for.
+        """
         for view, words in VIEWS.items():
-            image = self.wait_for_text(
-                process, f"vklap {view} shift+f7 view", " fps", words, *timers
-            )
-            if view not in ("table", "detailed"):
-                self.assertIn(SKY, Image(image.panel().rows[HEAD_PX:]).colours(), view)
-            yield image
+            wanted = (f"vklap {view} shift+f7 view", " fps", words, *timers)
+
+            def is_drawn(image, wanted=wanted):
+                text = image.text()
+                return (
+                    all(each in text for each in wanted)
+                    and SKY in Image(image.panel().rows[HEAD_PX:]).colours()
+                    and is_programs_outside(image, image.panel_box())
+                )
+
+            self.wait_for(process, self.screen, is_drawn)
             self.xdotool("key", "shift+F7")
         self.wait_for_no_panel(process)
 

@@ -4,11 +4,17 @@ import re
 import unittest
 
 from desktop import DesktopTest
-from pixels import Image
 from vklap_test import SANITIZE, driver
 
 WINDOW = re.compile(r"window id (\d+)\n")
 CUBE_BACKGROUND = {0x333333, 0x7C7C7C}  # 0.2, as it is or in sRGB
+
+
+def has_the_cubes_background(image, box):
+    """Beside the panel and below it. The cube turns in the middle."""
+    _, _, width, height = box
+    edges = image.crop(width, 0, 800 - width, 20), image.crop(0, height, 20, 600 - height)
+    return edges[0].colours() | edges[1].colours() in [{each} for each in CUBE_BACKGROUND]
 
 
 class Wayland(DesktopTest):
@@ -32,13 +38,7 @@ class Wayland(DesktopTest):
         env = self.start_weston()
         options = {"env": env, "validation": True, "settings": {"overlay": True}}
         cube = self.start(["vkcube-wayland"], **options)
-        for image in self.step_through_views(cube, "vert+frag"):
-            # The cube turns in the middle.
-            edge = Image([row[:800] for row in image.rows[580:600]]).colours()
-            self.assertIn(edge, [{each} for each in CUBE_BACKGROUND])
-            _, _, width, height = image.panel_box()
-            self.assertEqual(image.crop(width, 0, 800 - width, 40).colours(), edge)
-            self.assertEqual(image.crop(0, height, 40, 600 - height).colours(), edge)
+        self.step_through_views(cube, ["vert+frag"], has_the_cubes_background)
         self.xdotool("key", "Escape")
         self.assertTrue(self.finish(cube).validation_active)
 

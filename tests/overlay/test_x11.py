@@ -10,6 +10,10 @@ WHITE = 0xFFFFFF
 SIZE = 790, 500
 
 
+def is_white_outside(image, box):
+    return image.crop(0, 0, *SIZE).outside(box) == {WHITE}
+
+
 class X11(DesktopTest):
     def open_window(self, *words, files=None, **settings):
         self.process = self.start(
@@ -30,9 +34,10 @@ class X11(DesktopTest):
 
     def test_each_view_in_turn_while_the_program_gets_every_key(self):
         self.open_window("xcb")
-        for image in self.step_through_views(self.process, "step 1", "step 2"):
-            self.assertEqual(image.crop(0, 0, *SIZE).outside(image.panel_box()), {WHITE})
-        self.assertEqual(self.screen().crop(0, 0, *SIZE).colours(), {WHITE})
+        self.step_through_views(self.process, ("step 1", "step 2"), is_white_outside)
+        self.wait_for(
+            self.process, self.screen, lambda image: is_white_outside(image, (0, 0, 0, 0))
+        )
         self.xdotool("key", "shift+F7")
         self.wait_for_text(self.process, "vklap table")
         self.assertEqual(self.close_window().stdout.count("key F7"), 6)
@@ -87,7 +92,7 @@ class X11(DesktopTest):
                 if size[0] < 100:
                     return "too small" in self.process.read("stderr")
                 is_there = box and (box[0] + box[2], box[1] + box[3]) == size
-                return is_there and image.crop(0, 0, *SIZE).outside(box) == {WHITE}
+                return is_there and is_white_outside(image, box)
 
             self.wait_for(self.process, self.screen, has_moved)
         self.xdotool("key", "shift+F7")
