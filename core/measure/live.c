@@ -143,14 +143,15 @@ size_t live_list_frames(const struct measurements *measurements,
 struct live *live_make(const struct measurements *measurements)
 {
     struct making making = {0};
-    uint64_t cut_ns;
-    size_t ties;
-    if (recent_tree_build(&making.tree, measurements) && find_cut(&making.tree, &cut_ns, &ties))
+    uint64_t cut_ns = 0;
+    size_t ties = 0;
+    if (recent_tree_build(&making.tree, measurements) && find_cut(&making.tree, &cut_ns, &ties)) {
+        size_t room = LESSER(making.tree.node_count - 1, LIVE_MAX_TIMERS);
         making.places = calloc(making.tree.node_count, sizeof *making.places);
-    size_t room = LESSER(making.tree.node_count - 1, LIVE_MAX_TIMERS);
-    if (making.places)
-        making.live = calloc(1, sizeof(struct live) + room * sizeof(struct live_timer));
-    if (making.live) {
+        if (making.places)
+            making.live = calloc(1, sizeof(struct live) + room * sizeof(struct live_timer));
+    }
+    if (making.places && making.live) {
         struct recent_frame_row frames[RECENT_FRAMES];
         live_head_fill(&making.live->head, frames, live_list_frames(measurements, frames));
         place_timers(&making, cut_ns, ties);

@@ -62,9 +62,9 @@ static void place(struct recent_tree *tree, const struct slots *slots,
     key.parent_id = tree->node_of[key.parent_id];
     uint64_t *node =
         value_of(slots, hash_bytes(name, strlen(name), hash_bytes(&key, sizeof key, 0)));
-    if (*node) {
-        tree->nodes[*node].hides_numbers |=
-            strcmp(tree->nodes[*node].timer->name, timer->name) != 0;
+    const struct measured_timer *first = tree->nodes[*node].timer;
+    if (first) {
+        tree->nodes[*node].hides_numbers |= strcmp(first->name, timer->name) != 0;
     } else {
         struct recent_node *parent = &tree->nodes[key.parent_id];
         *node = tree->node_count++;

@@ -154,7 +154,7 @@ static void a_few_timed_frames_give_no_verdict(void **state)
 static void the_board_gives_the_latest_once(void **state)
 {
     (void)state;
-    struct live_board board = {0};
+    static struct live_board board;
     live_board_post(&board, live_make(measured));
     end_frame(MS);
     live_board_post(&board, live_make(measured));
