@@ -2,6 +2,7 @@
 
 #include "layer/device/device.h"
 #include "layer/objects/modules.h"
+#include "layer/occupancy/declared.h"
 
 static struct study *study_stage(struct device *device, const struct stage_source *source,
                                  bool forbids_early_tests, enum count_note *note)
@@ -42,6 +43,9 @@ bool stage_rewrite(struct device *device, const struct stage_source *source,
     if (counters_take(device, study_map(study)->counters.count, &stage->range))
         code = study_rewrite(study, stage->range.place, &module->codeSize);
     stage->delays_depth = study_delays_depth(study);
+    stage->wants_true_subgroup_size = device->counting.can_vary_subgroups &&
+                                      study_map(study)->has_lanes && !study_sees_subgroups(study) &&
+                                      !required_subgroup_size(source->chain);
     stage->counts.counters = stage->range.counters;
     if (code)
         stage->counts.owner.map =

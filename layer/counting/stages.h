@@ -11,6 +11,9 @@
 struct counted_stage {
     enum count_note note;
     bool delays_depth;
+    /* Unless a stage lets its subgroup size vary, a driver may run narrower subgroups than it
+     * reports, as Intel's do, and their missing lanes would look idle. */
+    bool wants_true_subgroup_size;
     struct counter_range range;
     struct live_counts counts; /* in the table once it has a pipeline's id */
 };

@@ -16,7 +16,7 @@ struct counting_abilities;
 struct counting_state {
     /* As in the device's abilities. These do not change. */
     VkShaderStageFlags stages, subgroup_stages;
-    bool has_library_handles;
+    bool can_vary_subgroups, has_library_handles;
 
     struct count_table table;
     struct os_lock lock; /* of the next two */

@@ -96,6 +96,8 @@ static enum count_note replace_module(struct making *making, uint32_t index)
     if (result != VK_SUCCESS)
         return COUNT_REFUSED;
     stage->module = module;
+    if (making->twin->stages[index].wants_true_subgroup_size)
+        stage->flags |= VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
     making->has_counters = true;
     return remove_node(making, &stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)
                ? COUNT_NONE
@@ -203,6 +205,8 @@ void twin_make_shaders(struct twin *const *twins, VkShaderCreateInfoEXT *infos, 
         /* Alpha to coverage is dynamic for every shader object. */
         if (!stage_rewrite(device, &source, true, &twins[i]->stages[0], &codes[i]))
             continue;
+        if (twins[i]->stages[0].wants_true_subgroup_size)
+            infos[i].flags |= VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT;
         infos[i].pCode = codes[i].pCode;
         infos[i].codeSize = codes[i].codeSize;
         has_counters = true;

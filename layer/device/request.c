@@ -9,6 +9,8 @@
 #define MESH_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT
 #define VULKAN_12_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
 #define HOST_RESET_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES
+#define VULKAN_13_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES
+#define SIZE_CONTROL_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES
 #define ADDRESS_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES
 #define MEMORY_MODEL_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES
 #define EXECUTABLE_FEATURES                                                                        \
@@ -43,7 +45,8 @@ static bool add_extension(struct request *request, struct arena *arena,
         !extension_add(arena, &request->info.ppEnabledExtensionNames,
                        &request->info.enabledExtensionCount, extension))
         return false;
-    request->hidden[request->hidden_count++] = function;
+    if (function)
+        request->hidden[request->hidden_count++] = function;
     return request->changed = true;
 }
 
@@ -197,6 +200,22 @@ static bool add_device_scope(struct request *request, struct arena *arena,
                       vulkanMemoryModelDeviceScope);
 }
 
+static bool add_size_control(struct request *request, struct arena *arena,
+                             const struct physical *physical)
+{
+    if (physical->api_version < VK_API_VERSION_1_3 &&
+        !add_extension(request, arena, physical, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, NULL))
+        return false;
+    VkPhysicalDeviceSubgroupSizeControlFeatures offered = {.sType = SIZE_CONTROL_FEATURES};
+    physical_features(physical, &offered);
+    if (!offered.subgroupSizeControl)
+        return false;
+    return chain_find(request->info.pNext, VULKAN_13_FEATURES)
+               ? ENABLE(VULKAN_13_FEATURES, VkPhysicalDeviceVulkan13Features, subgroupSizeControl)
+               : ENABLE(SIZE_CONTROL_FEATURES, VkPhysicalDeviceSubgroupSizeControlFeatures,
+                        subgroupSizeControl);
+}
+
 /* Protected work may not write to our counters. */
 static bool has_protected_queue(const VkDeviceCreateInfo *info)
 {
@@ -229,6 +248,7 @@ static struct counting_abilities add_counting(struct request *request, struct ar
     physical_properties(physical, &subgroups);
     abilities.subgroup_stages =
         (subgroups.supportedOperations & needed) == needed ? subgroups.supportedStages : 0;
+    abilities.can_vary_subgroups = add_size_control(request, arena, physical);
     abilities.has_library_handles = is_listed(request, "VK_EXT_pipeline_library_group_handles");
     return abilities;
 }

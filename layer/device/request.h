@@ -10,6 +10,7 @@
 struct counting_abilities {
     VkShaderStageFlags stages;          /* those that can be counted */
     VkShaderStageFlags subgroup_stages; /* those whose lanes can be */
+    bool can_vary_subgroups;
     bool has_library_handles; /* the program may take group handles from ray-tracing libraries */
 };
 

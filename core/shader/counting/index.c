@@ -68,6 +68,15 @@ static void read_group(struct study *study, const struct spirv_instruction *at)
     }
 }
 
+static bool is_for_subgroups(uint32_t capability)
+{
+    return (capability >= SpvCapabilityGroupNonUniform &&
+            capability <= SpvCapabilityGroupNonUniformQuad) ||
+           capability == SpvCapabilityGroups || capability == SpvCapabilitySubgroupBallotKHR ||
+           capability == SpvCapabilitySubgroupVoteKHR ||
+           capability == SpvCapabilityGroupNonUniformPartitionedNV;
+}
+
 /* False for what comes after the annotations. */
 static bool read_preamble(struct study *study, const struct spirv_instruction *at)
 {
@@ -104,6 +113,8 @@ static bool read_preamble(struct study *study, const struct spirv_instruction *a
         read_group(study, at);
         return true;
     case SpvOpCapability:
+        study->sees_subgroups |= is_for_subgroups(spirv_word(at, 1));
+        return true;
     case SpvOpExtension:
     case SpvOpSamplerImageAddressingModeNV:
     case SpvOpExecutionModeId:

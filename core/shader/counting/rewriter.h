@@ -39,6 +39,9 @@ struct block_map *study_map(struct study *study);
 /* Whether the counters' stores turn off an early depth test that it could have had. */
 bool study_delays_depth(const struct study *study);
 
+/* Whether its own code can tell how large a subgroup is. */
+bool study_sees_subgroups(const struct study *study);
+
 /* The caller frees the code. NULL if memory ran out. */
 uint32_t *study_rewrite(const struct study *study, struct counter_place place, size_t *code_bytes);
 

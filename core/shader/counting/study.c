@@ -76,6 +76,11 @@ struct block_map *study_map(struct study *study)
     return &study->map;
 }
 
+bool study_sees_subgroups(const struct study *study)
+{
+    return study->sees_subgroups || study->has_shared_costs;
+}
+
 /* As it was written, with no counters. */
 static bool could_test_early(const struct study *study)
 {

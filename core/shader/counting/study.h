@@ -96,7 +96,7 @@ struct study {
     uint32_t entry_place, declarations_place, functions_place;
     uint32_t entry_function_id;
     uint32_t glsl_set, debug_set;
-    bool has_vulkan_memory_model;
+    bool has_vulkan_memory_model, sees_subgroups;
     ARRAY(struct function) functions;
     ARRAY(uint32_t) callees; /* ids */
     ARRAY(uint32_t) order;   /* the functions that are reached, each before those that call it */
