@@ -5,7 +5,7 @@
 #define COUNT_NOTES(X)                                                                             \
     X(NONE, "", "")                                                                                \
     X(NO_SUPPORT, "no_support", "the device has no buffer addresses, or no stores in this stage")  \
-    X(NO_SPIRV, "no_spirv", "the shader came as a binary or an identifier")                        \
+    X(NO_SPIRV, "no_spirv", "the shader came as a binary")                                         \
     X(HANDLES_KEPT, "handles_kept",                                                                \
       "the program may keep its pipeline's binary, address or group handles")                      \
     X(UNKNOWN_CODE, "unknown_code", "its SPIR-V is malformed, or newer than vklap")                \

@@ -64,7 +64,8 @@ static bool take_snapshot(struct device *device, struct snapshot *snapshot, bool
     snapshot_release(snapshot, &collector->streams);
     if (device->settings.shaders & SHADERS_COUNT) {
         count_table_list(&device->counting.table, &snapshot->counts);
-        status.counts_state = gate_counts_state(device);
+        status.counts_state =
+            snapshot->counts.met_loop_limit ? "loop_limit" : gate_counts_state(device);
     }
     return snapshot_take(snapshot, &collector->measurements, &collector->streams, &status);
 }

@@ -57,10 +57,7 @@ static enum count_note why_not(const struct making *making)
     if ((source->flags & KEEPS_HANDLES) || gives_handles)
         return COUNT_HANDLES_KEPT;
     /* An identifier works only with the cache, and so takes the other stages with it. */
-    for (uint32_t i = 0; i < source->stage_count; i++)
-        if (!source_stage(source, i).module && !source_stage(source, i).code)
-            return COUNT_NO_SPIRV;
-    return COUNT_NONE;
+    return source_has_all_code(source) ? COUNT_NONE : COUNT_NO_SPIRV;
 }
 
 static bool remove_node(struct making *making, const void **chain, VkStructureType type)

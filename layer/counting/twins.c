@@ -113,6 +113,22 @@ struct twin **twins_make(struct device *device, const struct compile *compile)
     return twins;
 }
 
+bool twins_want_spirv(const struct device *device, uint32_t count, const void *infos,
+                      size_t info_bytes, VkPipeline *handles)
+{
+    if (!device->counting.stages)
+        return false;
+    for (uint32_t i = 0; i < count; i++) {
+        struct pipeline_source source = source_of((const char *)infos + i * info_bytes);
+        if (!(source.flags & VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT) ||
+            source_has_binaries(&source) || source_has_all_code(&source))
+            return false;
+    }
+    for (uint32_t i = 0; i < count; i++)
+        handles[i] = VK_NULL_HANDLE;
+    return true;
+}
+
 void twin_describe(struct device *device, const struct twin *twin, struct makeup *makeup,
                    uint32_t id)
 {
@@ -176,8 +192,8 @@ void twin_destroyed(struct device *device, const struct handle_map *handles, uin
     twin_release(twin);
 }
 
-uint64_t twin_plain_shader(struct device *device, uint64_t key)
+uint64_t twin_hidden(struct device *device, const struct handle_map *handles, uint64_t key)
 {
-    const struct twin *twin = handle_map_pointer(&device->objects.shader_twins, key);
-    return twin ? twin->hidden : key;
+    const struct twin *twin = handle_map_pointer(twins_of(device, handles), key);
+    return twin && twin->hidden ? twin->hidden : key;
 }

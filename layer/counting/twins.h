@@ -23,6 +23,11 @@ struct twin;
  * caller frees the array, and gives each twin to twin_adopt. */
 struct twin **twins_make(struct device *device, const struct compile *compile);
 
+/* Whether a call has no SPIR-V to count, only module identifiers. It is then answered here, as if
+ * the driver's cache had missed, which the program must be ready for. */
+bool twins_want_spirv(const struct device *device, uint32_t count, const void *infos,
+                      size_t info_bytes, VkPipeline *handles);
+
 /* Says in a new makeup how its stages are counted. `id` is the row that it is to go in. */
 void twin_describe(struct device *device, const struct twin *twin, struct makeup *makeup,
                    uint32_t id);
@@ -34,7 +39,9 @@ uint64_t twin_adopt(struct twin *twin, const struct compile *compile, uint64_t p
 void twin_move(struct device *device, const struct handle_map *handles, uint64_t key, uint32_t id);
 void twin_destroyed(struct device *device, const struct handle_map *handles, uint64_t key,
                     const VkAllocationCallbacks *allocator);
-uint64_t twin_plain_shader(struct device *device, uint64_t key);
+
+/* The version that the program does not have, if that is kept; else `key`. */
+uint64_t twin_hidden(struct device *device, const struct handle_map *handles, uint64_t key);
 
 /* For those that the program has not destroyed with its device. */
 void twin_release(void *held);

@@ -73,6 +73,8 @@ VkResult on_CreateGraphicsPipelines(struct device *device, PFN_vkCreateGraphicsP
                                     const VkGraphicsPipelineCreateInfo *infos,
                                     const VkAllocationCallbacks *allocator, VkPipeline *handles)
 {
+    if (twins_want_spirv(device, count, infos, sizeof *infos, handles))
+        return VK_PIPELINE_COMPILE_REQUIRED;
     struct compile compile = begin_compile(device, "vkCreateGraphicsPipelines", describe_graphics,
                                            count, infos, sizeof *infos, allocator, handles);
     return finish_and_fill_cache(
@@ -85,6 +87,8 @@ VkResult on_CreateComputePipelines(struct device *device, PFN_vkCreateComputePip
                                    const VkComputePipelineCreateInfo *infos,
                                    const VkAllocationCallbacks *allocator, VkPipeline *handles)
 {
+    if (twins_want_spirv(device, count, infos, sizeof *infos, handles))
+        return VK_PIPELINE_COMPILE_REQUIRED;
     struct compile compile = begin_compile(device, "vkCreateComputePipelines", describe_compute,
                                            count, infos, sizeof *infos, allocator, handles);
     return finish_and_fill_cache(
@@ -152,7 +156,16 @@ void on_DestroyShaderEXT(struct device *device, PFN_newerDestroyShaderEXT next, 
 VkResult on_GetShaderBinaryDataEXT(struct device *device, PFN_newerGetShaderBinaryDataEXT next,
                                    uint64_t handle, void *bytes, void *data)
 {
-    return next(device->handle, twin_plain_shader(device, handle), bytes, data);
+    return next(device->handle, twin_hidden(device, &device->objects.shaders, handle), bytes, data);
+}
+
+/* What is linked from a library runs that library's twin, which may need more stack. */
+VkDeviceSize on_GetRayTracingShaderGroupStackSizeKHR(
+    struct device *device, PFN_vkGetRayTracingShaderGroupStackSizeKHR next, VkPipeline pipeline,
+    uint32_t group, VkShaderGroupShaderKHR shader)
+{
+    uint64_t key = twin_hidden(device, &device->objects.pipelines, HANDLE_KEY(pipeline));
+    return next(device->handle, (VkPipeline)key, group, shader);
 }
 
 VkResult on_DeferredOperationJoinKHR(struct device *device, PFN_vkDeferredOperationJoinKHR next,

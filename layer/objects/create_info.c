@@ -96,6 +96,14 @@ struct stage_source source_stage(const struct pipeline_source *source, uint32_t 
     return source->object ? object_stage(source->object) : pipeline_stage(&source->stages[index]);
 }
 
+bool source_has_all_code(const struct pipeline_source *source)
+{
+    for (uint32_t i = 0; i < source_stage_count(source); i++)
+        if (!source_stage(source, i).module && !source_stage(source, i).code)
+            return false;
+    return true;
+}
+
 bool constant_bits(const VkSpecializationInfo *constants, uint32_t index, uint64_t *bits)
 {
     const VkSpecializationMapEntry *entry = &constants->pMapEntries[index];

@@ -68,6 +68,9 @@ static inline uint32_t source_stage_count(const struct pipeline_source *source)
 
 struct stage_source source_stage(const struct pipeline_source *source, uint32_t index);
 
+/* False if any of its own stages has neither a module nor code. */
+bool source_has_all_code(const struct pipeline_source *source);
+
 /* The value of one of its map's entries. False if that is outside the data, or is no scalar. */
 bool constant_bits(const VkSpecializationInfo *constants, uint32_t index, uint64_t *bits);
 

@@ -3,7 +3,7 @@
 import shutil
 
 from answers import linked, shader
-from counting_case import CountingTest
+from counting_case import CountingTest, Counts
 from vklap_test import program
 
 PIXELS = 16 * 16
@@ -65,6 +65,11 @@ class Pipelines(FormsTest):
         ):
             self.check_workgroups(counts, a=2)
             self.check_triangles(counts, b=1)
+
+    def test_an_identifier_misses_so_that_the_program_sends_its_code(self):
+        steps = f"make a {self.kernel} identifier_first", "run a size=2 n=10"
+        run = self.launch(program("shader_player", "", *steps), settings={"shaders": "count"})
+        self.check_workgroups(Counts(run.capture), a=2)
 
     def test_derivatives_and_feedback_with_several_pipelines_in_a_call(self):
         def family(prefix, files):

@@ -2,7 +2,7 @@
 
 from answers import shader
 from counting_case import CountingTest, Counts
-from vklap_test import program
+from vklap_test import driver, program
 
 # Each submit is a frame, and the player's own is frame 0. Frame N dispatches 2^N workgroups, so a
 # total says just which frames were counted.
@@ -69,3 +69,13 @@ class Size(CountingTest):
         (row,) = [row for row in Counts(run.capture).rows("a") if row.integer_ops]
         self.assertGreater(row.executions, 2**32)
         self.assertEqual((row.executions, row.integer_ops), (64 * workgroups * rounds,) * 2)
+
+    def test_counts_are_exact_at_a_drivers_loop_limit_or_say_that_they_are_not(self):
+        rounds = 65534
+        steps = f"make a {shader('count.comp')}", f"run a size=1 n={rounds}"
+        run = self.launch(program("shader_player", "", *steps), settings={"shaders": "count"})
+        if driver().lavapipe and driver().mesa == 22:
+            self.assertEqual(run.capture.facts["counts_state"], "loop_limit")
+        else:
+            self.assertEqual(run.capture.facts["counts_state"], "whole")
+            self.assertEqual(Counts(run.capture).costs("a")["flops"], 8 * rounds)

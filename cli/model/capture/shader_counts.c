@@ -118,6 +118,8 @@ static void check_facts(struct loader *loader)
     else if (spelling_equal(state, "window_edge"))
         note_not_whole(loader, "work near an edge of the measuring window may have been counted "
                                "on the wrong side of it");
+    else if (spelling_equal(state, "loop_limit"))
+        note_not_whole(loader, "a shader reached the driver's limit on loops, and lost counts");
     else if (!spelling_equal(state, "whole"))
         note_not_whole(loader, "capture.csv does not give counts_state as whole");
 }

@@ -7,8 +7,9 @@
 #include "core/format/costs.h"
 #include "core/shader/stages.h"
 
-/* As the shader leaves it in memory. Counter 0 counts nothing. Instead a shader with cooperative
- * matrices puts its subgroup size in that one's `executions`. */
+/* As the shader leaves it in memory. Counter 0 counts nothing. A shader with cooperative matrices
+ * puts its subgroup size in that one's `executions`, and one that lost counts sets its
+ * `idle_lanes`. */
 struct block_counter {
     uint64_t executions;
     uint64_t idle_lanes;

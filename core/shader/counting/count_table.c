@@ -91,7 +91,7 @@ void count_table_move(struct count_table *table, struct live_counts *live, uint3
 /* Counter 1 is that of the entry point's first block. The memory can be slow to read. */
 static bool has_run(const struct live_counts *live)
 {
-    return live->counters[1].executions > 0;
+    return live->counters[1].executions > 0 || live->counters[0].idle_lanes > 0;
 }
 
 static void add_counters(const struct block_map *map, struct block_counter *sums,
@@ -99,6 +99,7 @@ static void add_counters(const struct block_map *map, struct block_counter *sums
 {
     uint64_t subgroup_size = more[0].executions;
     sums[0].executions = subgroup_size ? subgroup_size : sums[0].executions;
+    sums[0].idle_lanes |= more[0].idle_lanes;
     for (size_t i = 1; i < map->counters.count; i++) {
         sums[i].executions += more[i].executions;
         sums[i].idle_lanes += more[i].idle_lanes;
@@ -183,8 +184,10 @@ void count_table_list(struct count_table *table, struct count_list *list)
 
     if (list->shaders.count > 1)
         merge_namesakes(list);
-    for (size_t i = 0; i < list->shaders.count; i++)
+    for (size_t i = 0; i < list->shaders.count; i++) {
         block_map_add_up(list->shaders.items[i].owner.map, list->shaders.items[i].counters);
+        list->met_loop_limit |= list->shaders.items[i].counters[0].idle_lanes > 0;
+    }
 }
 
 void count_list_free(struct count_list *list)

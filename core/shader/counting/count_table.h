@@ -38,6 +38,7 @@ struct listed_counts {
 /* One for each shader that has run, by pipeline and shader. It borrows the table's maps. */
 struct count_list {
     ARRAY(struct listed_counts) shaders;
+    bool met_loop_limit; /* some shader did, and lost counts */
     bool failed;
 };
 

@@ -421,6 +421,24 @@ static void flush_group(const struct runtime *runtime, uint32_t first_counter)
     builder_end_loop(builder, loop);
 }
 
+/* Lavapipe in Mesa 22 gives all of a shader's loops 65,535 rounds together, and then ends ours
+ * early. */
+static void note_leftovers(const struct runtime *runtime)
+{
+    uint32_t left = runtime->zero;
+    for (size_t counter = 0; counter < runtime->builder->study->uses.count;
+         counter += GROUP_COUNTERS) {
+        struct wide bits =
+            halves_of(runtime, PAIR(runtime, Load, runtime->groups[counter / GROUP_COUNTERS]));
+        left = UINT(runtime, BitwiseOr, left, bits.low);
+    }
+    uint32_t if_left = begin_if_not_zero(runtime, left);
+    uint32_t address = pair_constant(runtime, runtime->place.counters +
+                                                  offsetof(struct block_counter, idle_lanes));
+    update_word(runtime, SpvOpAtomicUMax, address, runtime->one);
+    builder_end_if(runtime->builder, if_left);
+}
+
 static void build_flush(struct runtime *runtime)
 {
     struct builder *builder = runtime->builder;
@@ -428,6 +446,7 @@ static void build_flush(struct runtime *runtime)
     uint32_t if_live = begin_if_live(runtime);
     for (uint32_t counter = 0; counter < builder->study->uses.count; counter += GROUP_COUNTERS)
         flush_group(runtime, counter);
+    note_leftovers(runtime);
     if (runtime->has_subgroups)
         CALL(runtime, runtime->deliver);
     builder_end_if(builder, if_live);

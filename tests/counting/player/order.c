@@ -132,6 +132,22 @@ static void finish_order(struct order *order, VkPipeline pipeline)
     }
 }
 
+/* No driver here has module identifiers, so this passes only if the layer answers the call itself.
+ */
+static void miss_by_identifier(VkComputePipelineCreateInfo info)
+{
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT identifier = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL, 1,
+        &(uint8_t){7}};
+    VkPipeline pipeline = (VkPipeline)1;
+    info.flags |= VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+    info.stage.module = VK_NULL_HANDLE;
+    info.stage.pNext = &identifier;
+    REQUIRE(vkCreateComputePipelines(gpu.device, desk.cache, 1, &info, NULL, &pipeline) ==
+                VK_PIPELINE_COMPILE_REQUIRED &&
+            !pipeline);
+}
+
 static void make_compute(const struct order *orders, uint32_t count, VkPipeline *pipelines)
 {
     VkComputePipelineCreateInfo infos[MAX_ORDERS];
@@ -144,6 +160,8 @@ static void make_compute(const struct order *orders, uint32_t count, VkPipeline 
                                           .layout = desk.layout,
                                           .basePipelineHandle = orders[i].base,
                                           .basePipelineIndex = orders[i].base_index};
+    if (words_have(&orders[0].words, "identifier_first"))
+        miss_by_identifier(infos[0]);
     VK_CHECK(vkCreateComputePipelines(gpu.device, desk.cache, count, infos, NULL, pipelines));
 }
 
