@@ -11,4 +11,11 @@ enum cost {
     COST_COUNT,
 };
 
+/* Bits, for the `arithmetic` of shaders.csv: what a shader's flops are in, beside 32-bit floats. */
+enum arithmetic_kind {
+    ARITHMETIC_FP16 = 1,
+    ARITHMETIC_FP64 = 2,
+    ARITHMETIC_MATRIX = 4,
+};
+
 #endif

@@ -9,6 +9,8 @@
     X(HANDLES_KEPT, "handles_kept",                                                                \
       "the program may keep its pipeline's binary, address or group handles")                      \
     X(UNKNOWN_CODE, "unknown_code", "its SPIR-V is malformed, or newer than vklap")                \
+    X(UNKNOWN_STRUCTURE, "unknown_structure",                                                      \
+      "it was made with a structure that is newer than vklap")                                     \
     X(TOO_LARGE, "too_large", "it has too many blocks")                                            \
     X(REFUSED, "refused", "the driver refused the counting version of its pipeline")               \
     X(MEMORY_LIMIT, "memory_limit", "the counted shaders had reached shaders_limit_mb")            \

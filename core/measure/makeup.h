@@ -24,6 +24,7 @@ struct stage_counting {
     uint32_t owner_id; /* the library or shader object that it came from, or 0 */
     uint32_t shader;   /* from 1, among the stages that it was created with */
     enum count_note note;
+    unsigned arithmetic; /* enum arithmetic_kind */
     bool delays_depth;
 };
 

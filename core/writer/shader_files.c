@@ -82,11 +82,14 @@ static void add_counting(struct shader_file_row *row, const struct stage_countin
         COUNT_NOTES(X)
 #undef X
     };
+    static const char *const kinds[] = {"",       "fp16",        "fp64",        "fp16 fp64",
+                                        "matrix", "fp16 matrix", "fp64 matrix", "fp16 fp64 matrix"};
     row->count_note = notes[counting->note];
     if (counting->note)
         return;
     row->counted_in = counting->owner_id ? counting->owner_id : row->pipeline_id;
     row->counted_as = counting->shader;
+    row->arithmetic = kinds[counting->arithmetic];
     row->late_depth = counting->delays_depth && tests_depth;
 }
 
@@ -102,6 +105,7 @@ static void put_pipeline(struct summary *summary, uint32_t id, uint32_t stages,
                                     .counted_in = BLANK,
                                     .counted_as = BLANK,
                                     .count_note = "",
+                                    .arithmetic = "",
                                     .late_depth = BLANK};
     if (!makeup) {
         if (mode & SHADERS_COUNT)

@@ -26,6 +26,7 @@ static struct study *study_stage(struct device *device, const struct stage_sourc
         .specialize = specialized_bits,
         .context = source->constants,
         .has_subgroups = counting->subgroup_stages & source->stage,
+        .has_loop_budget = device->quirks & QUIRK_LOOP_BUDGET,
         .keeps_names = device->settings.shaders & SHADERS_SAVE,
         .forbids_early_tests = forbids_early_tests,
     };
@@ -42,6 +43,7 @@ bool stage_rewrite(struct device *device, const struct stage_source *source,
     uint32_t *code = NULL;
     if (counters_take(device, study_map(study)->counters.count, &stage->range))
         code = study_rewrite(study, stage->range.place, &module->codeSize);
+    stage->arithmetic = study_arithmetic(study);
     stage->delays_depth = study_delays_depth(study);
     stage->wants_true_subgroup_size = device->counting.can_vary_subgroups &&
                                       study_map(study)->has_lanes && !study_sees_subgroups(study) &&

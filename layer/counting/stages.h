@@ -10,6 +10,7 @@
 /* All zeros holds nothing. */
 struct counted_stage {
     enum count_note note;
+    unsigned arithmetic;
     bool delays_depth;
     /* Unless a stage lets its subgroup size vary, a driver may run narrower subgroups than it
      * reports, as Intel's do, and their missing lanes would look idle. */

@@ -9,9 +9,9 @@
 
 #define LIBRARIES_TYPE VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR
 #define FEEDBACK_TYPE VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO
-#define DYNAMIC_STATE_FEEDBACK_LOOP                                                                \
-    ((VkDynamicState)1000524000) /* newer than the oldest headers                                  \
-                                  */
+
+/* It is newer than the oldest headers that we build with. */
+#define DYNAMIC_STATE_FEEDBACK_LOOP ((VkDynamicState)1000524000)
 
 /* With these, something of the pipeline outlasts it or is already in the program's hands. */
 #define KEEPS_HANDLES                                                                              \
@@ -98,7 +98,7 @@ static enum count_note replace_module(struct making *making, uint32_t index)
     making->has_counters = true;
     return remove_node(making, &stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)
                ? COUNT_NONE
-               : COUNT_UNKNOWN_CODE;
+               : COUNT_UNKNOWN_STRUCTURE;
 }
 
 static enum count_note replace_stages(struct making *making)
@@ -141,6 +141,8 @@ static enum count_note replace_libraries(struct making *making)
     uint32_t count = library_count(&making->source);
     if (count == 0)
         return COUNT_NONE;
+    if (!chain_is_editable(making->source.chain, LIBRARIES_TYPE))
+        return COUNT_UNKNOWN_STRUCTURE;
     uint64_t *handles = arena_take(&making->arena, count, sizeof *handles);
     VkPipelineLibraryCreateInfoKHR *list = handles ? edit_libraries(making) : NULL;
     if (!list || !ARRAY_RESERVE(twin->libraries, count))
@@ -164,7 +166,7 @@ static enum count_note create(struct making *making, const VkAllocationCallbacks
 {
     if (!edit_pipeline_flags(&making->arena, &making->info, 0, PLAIN_ONLY) ||
         !remove_node(making, &making->info.graphics.pNext, FEEDBACK_TYPE))
-        return COUNT_UNKNOWN_CODE;
+        return COUNT_UNKNOWN_STRUCTURE;
     VkPipeline handle = VK_NULL_HANDLE;
     if (pipelines_create_again(making->twin->device, VK_NULL_HANDLE, 1, &making->info, allocator,
                                &handle) != VK_SUCCESS)

@@ -141,6 +141,7 @@ void twin_describe(struct device *device, const struct twin *twin, struct makeup
             counting->note = twin ? twin->note : COUNT_NO_ROOM;
         } else if (!counting->owner_id) {
             counting->note = twin->stages[counting->shader - 1].note;
+            counting->arithmetic = twin->stages[counting->shader - 1].arithmetic;
             counting->delays_depth = twin->stages[counting->shader - 1].delays_depth;
         }
         /* If an earlier pipeline of this row ran uncounted, the row's counts are only a part. */

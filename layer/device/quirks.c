@@ -31,6 +31,7 @@ static const struct {
 } table[] = {
     {.driver_id = 13, .quirks = QUIRK_LATE_STAMPS | QUIRK_READ_BLOCKS}, /* lavapipe */
     {.driver_id = 13, .quirks = QUIRK_STALE_VIEWS | QUIRK_EARLY_STATE},
+    {.driver_id = 13, .quirks = QUIRK_LOOP_BUDGET, .before_mesa = MESA(26, 0, 0)},
     /* RADV */
     {.driver_id = 3, .quirks = QUIRK_STALLING_GEOMETRY, .is_on_chip = is_rdna_1_or_2},
     {.driver_id = 3, .quirks = QUIRK_VIDEO_STAMPS, .before_mesa = MESA(24, 1, 0)},

@@ -15,7 +15,8 @@
     X(STALLING_QUERIES, stalling_queries)   /* any statistics query drains the GPU */              \
     X(STALLING_GEOMETRY, stalling_geometry) /* one for geometry or mesh shaders does */            \
     X(EARLY_STAMPS, early_stamps)           /* a timestamp may not wait for a dispatch */          \
-    X(VIDEO_STAMPS, video_stamps)           /* a timestamp on a video queue crashes */
+    X(VIDEO_STAMPS, video_stamps)           /* a timestamp on a video queue crashes */             \
+    X(LOOP_BUDGET, loop_budget) /* all loops of a shader share a limit on their rounds */
 
 enum {
 #define X(id, name) QUIRK_BIT_##id,

@@ -5,13 +5,14 @@ from counting_case import CountingTest, subgroups_are_known
 
 
 class Costs(CountingTest):
-    def check(self, device, *shaders, size=1):
+    def check(self, device, *shaders, size=1, arithmetic=""):
         steps = []
         for number, code in enumerate(shaders):
             steps += [f"make p{number} {code}", f"run p{number} size={size} n=10"]
         for counts in self.play(device, *steps):
             for number, code in enumerate(shaders):
                 self.check_lines(counts.rows(f"p{number}"), code)
+                self.assertEqual(counts.stage(f"p{number}").arithmetic, arithmetic)
 
     def test_arithmetic(self):
         self.check("", shader("arithmetic.comp"))
@@ -22,7 +23,7 @@ class Costs(CountingTest):
         self.check("", *versions)
 
     def test_types_of_each_width(self):
-        self.check("types", shader("types.comp", env="vulkan1.2"))
+        self.check("types", shader("types.comp", env="vulkan1.2"), arithmetic="fp16 fp64")
 
     def test_device_addresses(self):
         self.check("addresses", *(shader("addresses.comp", env=f"vulkan1.{n}") for n in (0, 2)))

@@ -79,3 +79,10 @@ class Size(CountingTest):
         else:
             self.assertEqual(run.capture.facts["counts_state"], "whole")
             self.assertEqual(Counts(run.capture).costs("a")["flops"], 8 * rounds)
+
+    def test_a_discard_in_a_long_loop_takes_none_of_its_rounds(self):
+        rounds, pixels = 40000, 16 * 16
+        steps = f"make a {shader('cover.vert')} {shader('march.frag')}", f"run a size=3 n={rounds}"
+        for counts in self.play("", *steps):
+            # A sum and a negation in each round, and one quotient.
+            self.assertEqual(counts.costs("a", "frag")["flops"], pixels * (2 * rounds + 1))

@@ -8,7 +8,7 @@
 /* The header's schema word is not read, so it chooses the constants and the options. */
 static bool specialize(const void *context, uint32_t constant_id, uint64_t *bits)
 {
-    *bits = ((const uint32_t *)context)[4] >> 3;
+    *bits = ((const uint32_t *)context)[4] >> 4;
     return constant_id % 2;
 }
 
@@ -73,7 +73,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
                 continue;
             rewrite(&(struct count_request){code, size, spirv_stage(&at), spirv_text(&at, 3),
                                             specialize, code, !(code[4] & 1), !(code[4] & 2),
-                                            code[4] & 4});
+                                            code[4] & 4, code[4] & 8});
             asked++;
         }
     }

@@ -63,7 +63,7 @@ static void record_scene(struct game *game, VkCommandBuffer commands)
     for (int i = 0; i < 3; i++)
         brush_draw(commands, &game->characters, 1, 5);
     label_end(&game->gpu, commands);
-    brush_draw(commands, &game->smoke, 6, 30);
+    brush_draw(commands, &game->smoke, 3, 15);
     brush_draw(commands, &game->text, 1, 1);
     canvas_end(commands, &game->screen);
 }
@@ -81,7 +81,7 @@ static void play_frame(struct game *game)
     brush_draw(commands, &game->depth, 4, 10);
     canvas_end(commands, &game->shadow_map);
     record_scene(game, commands);
-    kernel_dispatch(commands, &game->lighting, 192, 32);
+    kernel_dispatch(commands, &game->lighting, 384, 32);
 
     label_begin(gpu, commands, "post");
     for (uint32_t level = 0; level < 3; level++)

@@ -119,15 +119,14 @@ static void end_block(struct reading *reading)
     study->map.lines.count = reading->first_line + kept;
 }
 
-/* Its counter is not known yet, so the insertion holds the block's index for now. */
 static void begin_block(struct reading *reading, const struct spirv_instruction *after)
 {
     struct study *study = reading->study;
     reading->first_line = study->map.lines.count;
     reading->basic_block->last_block = (uint32_t)study->map.blocks.count;
-    (void)STUDY_PUSH(study, study->insertions,
-                     (struct insertion){place_of(study, after) + after->count, INSERT_COUNT,
-                                        reading->basic_block->last_block});
+    (void)STUDY_PUSH(
+        study, study->insertions,
+        (struct insertion){.place = place_of(study, after) + after->count, .kind = INSERT_COUNT});
     (void)STUDY_PUSH(study, study->map.blocks,
                      (struct mapped_block){.function_id = reading->function_id,
                                            .function_name = reading->function_name});
@@ -186,11 +185,11 @@ static void read_in_block(struct reading *reading, const struct spirv_instructio
     if (may_end) {
         study->flush_count++;
         study->needs_late_tests = true;
-        (void)STUDY_PUSH(
-            study, study->insertions,
-            (struct insertion){
-                place_of(study, at),
-                at->opcode == SpvOpDemoteToHelperInvocation ? INSERT_DEMOTE : INSERT_FLUSH, 0});
+        (void)STUDY_PUSH(study, study->insertions,
+                         (struct insertion){.place = place_of(study, at),
+                                            .kind = at->opcode == SpvOpDemoteToHelperInvocation
+                                                        ? INSERT_DEMOTE
+                                                        : INSERT_FLUSH});
     }
     may_end |= at->opcode == SpvOpFunctionCall && add_call(reading, at);
     block->may_end |= may_end;

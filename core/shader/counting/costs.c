@@ -170,6 +170,11 @@ static void charge_arithmetic(struct study *study, struct mapped_line *line,
            amount);
     charge(study, line, COST_SPECIAL_OPS, (uint64_t)operation.specials);
     line->is_per_subgroup = result.is_per_subgroup;
+    if (result.is_per_subgroup)
+        study->arithmetic |= ARITHMETIC_MATRIX;
+    else if (result.is_float && result.scalar_bytes != sizeof(float))
+        study->arithmetic |=
+            result.scalar_bytes < sizeof(float) ? ARITHMETIC_FP16 : ARITHMETIC_FP64;
 }
 
 static struct spirv_operation extended_operation(const struct study *study,

@@ -211,6 +211,18 @@ static void give_counters(const struct flow *flow, uint32_t number)
     }
 }
 
+static void mark_flushes(const struct flow *flow, uint32_t number)
+{
+    struct study *study = flow->study;
+    const struct basic_block *block = block_at(flow, number);
+    if (!study->request.has_loop_budget || !block->may_end ||
+        !(block->loop || flow->function->repeats))
+        return;
+    for (size_t i = block->first_insertion;
+         i < study->insertions.count && study->insertions.items[i].place <= block->end_place; i++)
+        study->insertions.items[i].avoids_loops = study->avoids_loops = true;
+}
+
 static void make_header_a_sum(const struct flow *flow, uint32_t number)
 {
     struct study *study = flow->study;
@@ -252,7 +264,9 @@ void study_flow(struct study *study, const struct function *function)
         visit(&flow, number);
     for (uint32_t number = 1; number <= count && !study->note; number++)
         give_counters(&flow, number);
-    for (uint32_t number = 1; number <= count && !study->note; number++)
+    for (uint32_t number = 1; number <= count && !study->note; number++) {
         make_header_a_sum(&flow, number);
+        mark_flushes(&flow, number);
+    }
     note_calls(&flow);
 }

@@ -18,6 +18,7 @@ struct count_request {
     spirv_specializer *specialize; /* may be NULL */
     const void *context;
     bool has_subgroups;       /* the stage has basic, ballot and arithmetic subgroup operations */
+    bool has_loop_budget;     /* a loop of ours inside one of the shader's would cut that short */
     bool keeps_names;         /* of functions, in the map */
     bool forbids_early_tests; /* they could change the picture, whatever the shader does */
 };
@@ -38,6 +39,9 @@ struct block_map *study_map(struct study *study);
 
 /* Whether the counters' stores turn off an early depth test that it could have had. */
 bool study_delays_depth(const struct study *study);
+
+/* Bits of enum arithmetic_kind. */
+unsigned study_arithmetic(const struct study *study);
 
 /* Whether its own code can tell how large a subgroup is. */
 bool study_sees_subgroups(const struct study *study);

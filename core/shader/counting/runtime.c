@@ -453,6 +453,43 @@ static void build_flush(struct runtime *runtime)
     builder_end_function(builder, 0);
 }
 
+/* Each lane adds its own share, so its idle lanes may be negative. The sums still come out right.
+ */
+static void add_alone(const struct runtime *runtime, uint32_t counter, struct wide own)
+{
+    uint32_t if_counted = begin_if_not_zero(runtime, own.low),
+             address = address_of(runtime, constant(runtime, counter));
+    CALL(runtime, runtime->add, address, own.low, runtime->zero);
+    if (runtime->has_subgroups) {
+        uint32_t size = load_built_in(runtime, runtime->subgroup_size, runtime->uint_type);
+        struct wide idle = subtract(runtime, multiply(runtime, own.high, size),
+                                    (struct wide){own.low, runtime->zero});
+        address = offset_by(runtime, address, offsetof(struct block_counter, idle_lanes));
+        CALL(runtime, runtime->add, address, idle.low, idle.high);
+    }
+    builder_end_if(runtime->builder, if_counted);
+}
+
+/* Slow to compile and to run, and only for a driver that limits loops. */
+static void build_unrolled_flush(struct runtime *runtime)
+{
+    struct builder *builder = runtime->builder;
+    runtime->unrolled_flush = builder_begin_function(builder, runtime->void_type, NULL, 0);
+    uint32_t if_live = begin_if_live(runtime);
+    struct group group = {0};
+    for (uint32_t counter = 0; counter < builder->study->uses.count; counter++) {
+        uint32_t bit = counter % GROUP_COUNTERS;
+        if (bit == 0)
+            group.bits = take(runtime, runtime->groups[counter / GROUP_COUNTERS]);
+        add_alone(runtime, counter,
+                  builder->study->uses.items[counter].repeats
+                      ? take(runtime, runtime->variables[counter])
+                      : own_counts(runtime, &group, constant(runtime, bit)));
+    }
+    builder_end_if(builder, if_live);
+    builder_end_function(builder, 0);
+}
+
 static void note_subgroup_size(const struct runtime *runtime)
 {
     uint32_t if_first = builder_begin_if(runtime->builder, is_first(runtime));
@@ -542,6 +579,8 @@ struct runtime runtime_build(struct builder *builder, struct counter_place place
     runtime.step = builder->study->request.stage == SHADER_FRAGMENT ? runtime.step_in_loop
                                                                     : build_step(&runtime, false);
     build_flush(&runtime);
+    if (builder->study->avoids_loops)
+        build_unrolled_flush(&runtime);
     build_entry(&runtime);
     return runtime;
 }
@@ -562,7 +601,7 @@ void runtime_insert(const struct runtime *runtime, const struct insertion *inser
     if (insertion->kind == INSERT_COUNT) {
         count_block(runtime, insertion->counter);
     } else if (insertion->kind != INSERT_NOTHING) {
-        CALL(runtime, runtime->flush);
+        CALL(runtime, insertion->avoids_loops ? runtime->unrolled_flush : runtime->flush);
     }
     if (insertion->kind == INSERT_DEMOTE) {
         uint32_t never = bool_constant(runtime, false);

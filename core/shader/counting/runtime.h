@@ -19,8 +19,8 @@ struct runtime {
 
     uint32_t void_type, bool_type, uint_type, pair_type, word_pointer;
     uint32_t zero, one, zero_pair, memory_scope, subgroup_scope;
-    uint32_t live, lane, subgroup_size, parcel[PARCEL_PARTS];      /* variables */
-    uint32_t add, deliver, post, step, step_in_loop, flush, entry; /* functions */
+    uint32_t live, lane, subgroup_size, parcel[PARCEL_PARTS];                      /* variables */
+    uint32_t add, deliver, post, step, step_in_loop, flush, unrolled_flush, entry; /* functions */
     uint32_t *variables; /* by counter: its own, or its group's */
     uint32_t *groups;    /* in the same allocation */
 };

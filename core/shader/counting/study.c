@@ -6,7 +6,7 @@
 #define MAX_FLUSHED_COUNTERS 65536
 
 /* More than the rewriting takes for each counter and insertion, and for its functions. */
-#define IDS_EACH 32
+#define IDS_EACH 128
 #define IDS_ONCE 1024
 
 static int compare_insertions(const void *left, const void *right)
@@ -74,6 +74,11 @@ struct study *study_shader(const struct count_request *request, enum count_note 
 struct block_map *study_map(struct study *study)
 {
     return &study->map;
+}
+
+unsigned study_arithmetic(const struct study *study)
+{
+    return study->arithmetic;
 }
 
 bool study_sees_subgroups(const struct study *study)

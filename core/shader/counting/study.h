@@ -73,6 +73,7 @@ struct insertion {
         INSERT_DEMOTE, /* the same, and it counts nothing afterwards */
     } kind;
     uint32_t counter;
+    bool avoids_loops; /* in its flush */
 };
 
 struct counter_use {
@@ -106,7 +107,8 @@ struct study {
     ARRAY(struct insertion) insertions; /* by place, in the end */
     ARRAY(struct counter_use) uses;     /* by counter */
     uint32_t flush_count;
-    bool has_shared_costs;
+    bool has_shared_costs, avoids_loops;
+    unsigned arithmetic; /* enum arithmetic_kind */
 
     /* What decides whether a fragment shader's tests may come early. */
     bool tests_early, exports_depth, bounds_depth, has_stores, needs_late_tests;
