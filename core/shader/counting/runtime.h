@@ -1,8 +1,10 @@
-/* The code that does the counting inside a shader. runtime.c shows it as GLSL. */
+/* The code that does the counting inside a shader. runtime.c and flush.c show it as GLSL. */
 #ifndef VKLAP_CORE_SHADER_COUNTING_RUNTIME_H
 #define VKLAP_CORE_SHADER_COUNTING_RUNTIME_H
 
 #include "core/shader/counting/builder.h"
+
+#define GROUP_COUNTERS 32
 
 enum parcel_part {
     PARCEL_COUNTER,
@@ -27,6 +29,9 @@ struct runtime {
 
 /* Writes its functions. Whether or not that fails, the caller frees `variables`. */
 struct runtime runtime_build(struct builder *builder, struct counter_place place);
+
+/* For runtime_build: writes `flush` and what that calls. */
+void runtime_build_flush(struct runtime *runtime);
 
 /* Writes what goes in at one place of the program's own code. */
 void runtime_insert(const struct runtime *runtime, const struct insertion *insertion);

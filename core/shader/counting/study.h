@@ -4,7 +4,7 @@
  *   blocks.c    cuts each function that the entry point reaches into blocks, with their lines
  *   costs.c     says what one instruction costs
  *   flow.c      follows the branches, and gives each block a counter
- *   rewrite.c   writes the module again, with calls to the functions of runtime.c
+ *   rewrite.c   writes the module again, with calls to the functions of runtime.c and flush.c
  *
  * A *block* here is a basic block, or a part of one: it is cut after each instruction that an
  * invocation may not come back from. No branch is added to the program's own functions, and so no
