@@ -50,6 +50,33 @@ bool input_has_every_run(const struct input_runs *runs, const struct capture *fi
     return false;
 }
 
+/* A program may make a device only to ask about it, or to copy memory. */
+static bool may_have_run_shaders(const struct capture *counted)
+{
+    if (!counted->coverage.is_complete || capture_number(counted, FACT_SHADER_COUNTS_ROWS) != 0)
+        return true;
+    if (capture_number(counted, FACT_SUBMITS) == 0)
+        return false;
+    const struct capture *loaded = capture_load_summaries(counted->folder);
+    bool has_pipelines = !loaded || loaded->pipelines.count > 0;
+    capture_free(loaded);
+    return has_pipelines;
+}
+
+bool input_has_all_counts(const struct input_run *run)
+{
+    for (size_t i = 0; i < run->captures.count; i++) {
+        const struct capture *other = run->captures.items[i];
+        if (other != run->busiest && other->counted && may_have_run_shaders(other->counted)) {
+            log_line("cannot judge shader counts, as the run has them in %s as well as in %s; name "
+                     "one capture at a time",
+                     other->folder, run->busiest->folder);
+            return false;
+        }
+    }
+    return true;
+}
+
 bool input_list_foreign(text_list *names, const char *input)
 {
     foreign_runs foreign = foreign_runs_find(input);

@@ -13,6 +13,10 @@ bool input_is_foreign(const char *input);
 /* For a gate. False, with a message, if a run in the folder left no capture after `first` began. */
 bool input_has_every_run(const struct input_runs *runs, const struct capture *first);
 
+/* For a gate on shader counts, which looks only at a run's busiest capture. False, with a message,
+ * if shaders may have run in another of its counted captures. */
+bool input_has_all_counts(const struct input_run *run);
+
 /* Adds a name for input_load for each run of such an INPUT. False if it has none. */
 bool input_list_foreign(text_list *names, const char *input);
 

@@ -15,7 +15,8 @@ static bool is_repeat_of(const struct capture *run, const struct capture *latest
            (mark && strncmp(capture_text(run, FACT_RUN_ID), id, (size_t)(mark - id) + 1) == 0);
 }
 
-static bool take_repeats(text_list *paths, const struct input_runs *runs, bool was_named)
+static bool take_repeats(text_list *paths, const struct input_runs *runs, bool was_named,
+                         bool needs_counts)
 {
     if (runs->runs.count == 0)
         return false; /* and loading it says why */
@@ -29,18 +30,21 @@ static bool take_repeats(text_list *paths, const struct input_runs *runs, bool w
         const struct capture *run = runs->runs.items[i].busiest;
         if (!is_repeat_of(run, latest, was_named))
             continue;
+        if (needs_counts && !input_has_all_counts(&runs->runs.items[i]))
+            return false;
         first = first ? first : run;
         MUST_PUSH(*paths, must_strdup(run->folder));
     }
     return !first || input_has_every_run(runs, first);
 }
 
-bool repeats_find(text_list *paths, const char *input)
+bool repeats_find(text_list *paths, const char *input, bool needs_counts)
 {
     if (input_is_foreign(input))
         return input_list_foreign(paths, input);
     struct input_runs runs;
-    bool succeeded = input_find_runs(&runs, input) && take_repeats(paths, &runs, input != NULL);
+    bool succeeded =
+        input_find_runs(&runs, input) && take_repeats(paths, &runs, input != NULL, needs_counts);
     input_runs_free(&runs);
     return succeeded;
 }

@@ -6,7 +6,8 @@
 
 /* Each path is for input_load. A folder that was named gives every run of its latest program. With
  * no INPUT, the output folder holds runs of many days, and gives those of the latest `vklap run`.
- * False after a printed fault, such as that the latest run left no capture. */
-bool repeats_find(text_list *paths, const char *input);
+ * False after a printed fault, such as that the latest run left no capture, or that `needs_counts`
+ * and a run has shader counts in several captures. */
+bool repeats_find(text_list *paths, const char *input, bool needs_counts);
 
 #endif

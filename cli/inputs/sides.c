@@ -64,6 +64,10 @@ static bool list_runs(struct comparison *comparison, enum side side, text_list *
                   (input_find_runs(&runs, input) && take_runs(&runs, paths));
     if (listed && runs.runs.count > 0 && !isnan(comparison->options->threshold))
         listed = input_has_every_run(&runs, runs.runs.items[0].busiest);
+    bool gates_counts = !isnan(comparison->options->threshold) &&
+                        metric_is_of_shaders(&comparison->options->metric);
+    for (size_t i = 0; listed && gates_counts && i < runs.runs.count; i++)
+        listed = input_has_all_counts(&runs.runs.items[i]);
     warn_of_other_captures(comparison, side, &runs);
     input_runs_free(&runs);
     if (paths->count == 0)

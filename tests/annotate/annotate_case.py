@@ -18,7 +18,7 @@ __all__ = ["MS", "AnnotateTest", "flowed"]
 
 SHADERS = SOURCE / "tests/annotate/shaders"
 OP_SOURCE_CONTINUED, OP_SOURCE, OP_STRING = 2, 3, 7
-OP_EXT_INST_IMPORT, OP_EXT_INST, OP_CAPABILITY = 11, 12, 17
+OP_EXT_INST_IMPORT, OP_EXT_INST = 11, 12
 GLSLANG = 8
 DEVICE = {"vendor_id": 1, "device_id": 2, "driver_id": 3, "driver_version": 4}
 
@@ -87,8 +87,8 @@ def without_lines(rows):
     return [row | {"file_id": None, "file": "", "line": None} for row in rows]
 
 
-def kernel(name, rows, ns=MS, stage="comp", **options):
-    return pipeline(name, ns, stages=stage, shaders=[Shader(stage, rows, **options)])
+def kernel(name, rows, ns=MS, stage="comp", launch=(1, 1, 1), **options):
+    return pipeline(name, ns, stages=stage, launch=launch, shaders=[Shader(stage, rows, **options)])
 
 
 def run_of(*work, allocated_bytes=None, **facts):
@@ -102,13 +102,14 @@ def run_of(*work, allocated_bytes=None, **facts):
     return capture
 
 
-def keep_peaks(home, facts=None, **per_second):
+def keep_peaks(home, facts=None, spread=0, **per_second):
     """Unless given: 1,000 GFLOP/s, 500 G integer and 250 G special operations, and 100 GB/s."""
     rates = {"fp32_flops": 10**12, "integer_ops": 5 * 10**11, "special_ops": 25 * 10**10}
     rates |= dict.fromkeys(("read_bytes", "write_bytes", "copy_bytes"), 10**11) | per_second
     device = DEVICE | {"device": "Scripted GPU", "driver_info": "1.0"}
     device = {key: (facts or device)[key] for key in device}
     rows = [{"peak": name, "per_second": rate} | device for name, rate in rates.items()]
+    rows[0]["spread"] = str(spread)
     (home / ".cache/vklap").mkdir(parents=True, exist_ok=True)
     write_csv(home / ".cache/vklap/peaks.csv", list(rows[0]), rows)
 

@@ -1,24 +1,14 @@
 """Rates and verdicts. A kernel takes 1 ms, in which the peaks allow 10^9 flops and 10^8 bytes."""
 
-from annotate_case import (
-    MS,
-    OP_CAPABILITY,
-    AnnotateTest,
-    flowed,
-    instruction,
-    keep_peaks,
-    kernel,
-    module,
-    run_of,
-)
-from synthetic import Shader, block, pipeline
+from annotate_case import MS, AnnotateTest, flowed, keep_peaks, kernel, run_of
+from synthetic import Shader, Work, block, pipeline
 
 M = 10**6
-FLOAT16, COOPERATIVE_MATRIX = 9, 6022
+BUSY = [block(1, 1000, flops=900 * M)]
 
 
-def work(spirv=None, **costs):
-    return kernel("k", [block(1, 1000, **costs)], spirv=spirv)
+def work(arithmetic="", **costs):
+    return kernel("k", [block(1, 1000, **costs)], arithmetic=arithmetic)
 
 
 class Roofline(AnnotateTest):
@@ -74,14 +64,80 @@ class Roofline(AnnotateTest):
         self.assertRegex(row["verdict"], "^Neither .* 100G image accesses")
 
     def test_other_kinds_of_arithmetic_have_other_peaks(self):
-        def judged(capability):
-            spirv = module(instruction(OP_CAPABILITY, capability))
-            row = self.row(work(spirv, flops=800 * M), peaks={"fp16_flops": 2 * 10**12})
+        def judged(arithmetic):
+            row = self.row(work(arithmetic, flops=800 * M), peaks={"fp16_flops": 2 * 10**12})
             return row["flops_peak_pct"], row["bound"]
 
-        self.assertEqual(judged(1), (80, "arithmetic"))
-        self.assertEqual(judged(FLOAT16), (40, "neither"))
-        self.assertEqual(judged(COOPERATIVE_MATRIX), (None, ""))
+        self.assertEqual(judged(""), (80, "arithmetic"))
+        self.assertEqual(judged("fp16"), (40, "neither"))
+        self.assertEqual(judged("fp16 matrix"), (None, ""))
+        self.assertIn("64-bit floats", self.row(work("fp64", flops=M))["verdict"])
+
+    def test_unsteady_peaks_are_named(self):
+        self.row(work(flops=800 * M), peaks={"spread": 0.15})
+        self.assertEqual(self.answer()["caveats"], [])
+        self.row(work(flops=800 * M), peaks={"spread": 0.16})
+        for options in ([], ["--name", "k"]):
+            self.assertIn("may be too low (fp32_flops)", flowed(self.annotate(*options)))
+
+    def test_equal_numbers_of_commands_do_not_show_equal_work(self):
+        def draw(**options):
+            return pipeline(
+                "k", MS, draws=1, stages="vert", shaders=[Shader("vert", BUSY)], **options
+            )
+
+        def by_command(*sizes):
+            return draw(children=[Work("draw", "draw", launch=size) for size in sizes])
+
+        for timed, counted, reason in (
+            (kernel("k", BUSY, launch=(8, 8, 1)), kernel("k", BUSY, launch=(8, 8, 1)), ""),
+            (kernel("k", BUSY, launch=(8, 8, 1)), kernel("k", BUSY, launch=(8, 8, 9)), "576 when"),
+            (kernel("k", BUSY), kernel("k", BUSY, launch=None), "could not be compared"),
+            (draw(launch=(3, 2)), draw(launch=(3, 2)), ""),
+            (draw(launch=(3, 2)), draw(launch=(3, 5)), "15 when"),
+            (draw(), draw(), "could not be compared"),
+            (draw(vs_invocations=6), draw(vs_invocations=6), ""),
+            (draw(cs_invocations=0), draw(cs_invocations=0), "could not be compared"),
+            (by_command((3, 1), (6, 1)), by_command((3, 1), (6, 1)), ""),
+            (by_command((3, 1), (6, 1)), by_command((3, 1), (9, 1)), "12 when"),
+            (by_command((3, 1), None), by_command((3, 1), None), "could not be compared"),
+        ):
+            with self.subTest(timed=timed.launch, counted=counted.launch, reason=reason):
+                row = self.row(timed, counted=run_of(counted))
+                expected = (None, "") if reason else (900, "arithmetic")
+                self.assertEqual((row["gflops_per_s"], row["bound"]), expected)
+                self.assertIn(reason, row["why_no_rates"] or "")
+                self.assertEqual(row["gpu_ns"], MS)
+
+    def test_a_trace_that_stopped_shows_no_equal_launches(self):
+        row = self.row(work(flops=M), counted=run_of(work(flops=M), trace_state="trace_limit"))
+        self.assertIn("could not be compared", row["why_no_rates"])
+
+    def test_the_costliest_comes_first_though_it_has_no_rates(self):
+        heavy, light = kernel("heavy", [block(1, 1)], ns=9 * MS), kernel("light", BUSY)
+        untimed = pipeline("heavy", None, note="device_lost")
+        for timed, gpu_ns in (([heavy], 9 * MS), ([heavy, untimed], None)):
+            self.paired(light, *timed, counted=run_of(light, heavy, heavy))
+            self.assertEqual(
+                [
+                    (row["name"], row["gpu_ns"], row["gflops_per_s"])
+                    for row in self.answer()["shaders"]
+                ],
+                [("heavy", gpu_ns, None), ("light", MS, 900)],
+            )
+
+    def test_equal_fragments_show_that_no_hidden_one_was_counted(self):
+        def draw(**statistics):
+            shaders = [Shader("frag", BUSY, late_depth=True)]
+            return pipeline("k", MS, stages="frag", shaders=shaders, vs_invocations=3, **statistics)
+
+        for counted, expected in (
+            (draw(fs_invocations=1000), (900, "")),
+            (draw(fs_invocations=3000), (None, "late_depth")),
+            (draw(), (None, "late_depth")),
+        ):
+            row = self.row(draw(fs_invocations=1000), counted=run_of(counted))
+            self.assertEqual((row["gflops_per_s"], row["findings"] or ""), expected)
 
     def test_without_peaks_there_are_only_rates(self):
         self.paired(work(flops=900 * M))
@@ -99,7 +155,7 @@ class Roofline(AnnotateTest):
         for scripted, facts, reason in (
             (busy, {"counted": run_of(busy, busy)}, "different work"),
             (busy, {"counts_state": "in_flight"}, "had not finished"),
-            (pipeline("k", MS, stages="vert+frag", shaders=half), {}, "not all of its stages"),
+            (pipeline("k", MS, vs_invocations=3, shaders=half), {}, "not all of its stages"),
             (kernel("k", counted.rows, stage="frag", late_depth=True), {}, "hidden fragments"),
         ):
             with self.subTest(reason):
@@ -111,3 +167,13 @@ class Roofline(AnnotateTest):
     def test_a_pipeline_that_only_the_timed_run_has(self):
         self.paired(work(), pipeline("other", MS), counted=run_of(work()))
         self.assertIn("lacks 1 pipeline that the timed one ran", self.annotate())
+        run = self.vklap("annotate", self.input, "--name", "other", status=2)
+        self.assertIn("ran only when timed", run.stderr)
+
+    def test_a_pipeline_that_another_process_has(self):
+        self.paired(work(), run_id="both-annotate")
+        helper = run_of(kernel("other", BUSY, ns=1), run_id="both-annotate", program="helper")
+        folder, _ = helper.write_pair(self.input, "helper-2")
+        run = self.vklap("annotate", self.input, "--name", "other", status=2)
+        self.assertIn(f"give {folder} as INPUT", run.stderr)
+        self.vklap("annotate", folder, "--name", "other")

@@ -62,12 +62,8 @@ def read_answer(text):
     return line
 
 
-def new_module(stage):
-    return new_file(f"{stage}.rgen" if stage.startswith("r") else stage)
-
-
 def compile_glsl(source, *, env="vulkan1.1", flags=("-g",), optimise=False):
-    path = new_module(source.suffix[1:])
+    path = new_file(source.suffix[1:])
     tool("glslangValidator", "-V", "--target-env", env, f"-I{FOLDER}", *flags, "-o", path, source)
     if optimise:
         tool("spirv-opt", "-O", path, "-o", path)
@@ -86,13 +82,13 @@ def shader(name, **options):
 
 def assembled(name, env="spv1.3"):
     """A file in glsl/ that is written in SPIR-V, such as copy.comp.spvasm."""
-    path = new_module(name.split(".")[1])
+    path = new_file(name.split(".")[1])
     tool("spirv-as", "--target-env", env, "-o", path, FOLDER / name)
     return str(path)
 
 
 def linked(stage, *shaders):
     """One module with the entry points of all."""
-    path = new_module(stage)
+    path = new_file(stage)
     tool("spirv-link", "--target-env", "vulkan1.2", "-o", path, *map(str, shaders))
     return path

@@ -3,8 +3,8 @@
 import hashlib
 import json
 
-from counted import MS, linked, shader, solver, uncounted, without_pipeline_timers
-from synthetic import Synthetic, pipeline
+from counted import MS, linked, shader, solver, uncounted, with_helper, without_pipeline_timers
+from synthetic import Synthetic, pipeline, transfer
 from vklap_test import VKLAP, LayerTest
 
 GATE = ["--figure", "flops", "--fail-above", "1"]
@@ -49,6 +49,24 @@ class ShaderCountsTest(LayerTest):
         rows = {row["name"]: row for row in self.diff(base, new, "--figure", "flops")["timers"]}
         self.assertEqual(rows["graphics queue 0.0"]["new_value"], 91_500)
         self.assertNotIn("post", rows)
+
+    def test_no_gate_passes_over_the_counts_of_another_process(self):
+        for work, status in (
+            (pipeline("help", 1, shaders=[shader(8)]), 2),
+            (pipeline("help", 1, shaders=[uncounted()]), 2),
+            (transfer("copy", 1), 0),
+        ):
+            run = self.temporary_folder()
+            busiest, helper = with_helper(run, work)
+            self.diff(busiest, busiest, *GATE)
+            self.diff(run, run, "--figure", "flops")
+            for command in (
+                ["diff", run, busiest, *GATE],
+                ["diff", busiest, run, *GATE],
+                ["report", run, "--budget", "solve:flops<=360000"],
+            ):
+                stderr = self.launch([VKLAP, *command], layer=False, status=status).stderr
+                self.assertEqual(str(helper) in stderr, status == 2)
 
     def test_filter_is_judged_only_where_its_figure_is_known(self):
         base, new = solver(), solver(blur=1500)

@@ -3,6 +3,7 @@
 import csv
 
 from counted import MS, linked, shader, solver
+from synthetic import Synthetic, pipeline
 from vklap_test import VKLAP, LayerTest
 
 
@@ -37,6 +38,25 @@ class ExportCountsTest(LayerTest):
         rows = [row for row in self.rows("*.csv") if row["Method"] == "blur"]
         self.assertEqual([int(row["flops"]) for row in rows], expected)
         self.assertEqual({row["Time"] for row in rows}, {"1.000000"})
+
+    def test_only_kernels_of_one_size_get_a_mean(self):
+        kernels = {
+            "launches": [{"launch": (1, 1, 1)}, {"launch": (3, 1, 1)}],
+            "invocations": [{"cs_invocations": 8}, {"cs_invocations": 24}],
+            "unknown": [{}, {}],
+            "even": [{"launch": (2, 1, 1)}] * 2,
+            "single": [{}],
+        }
+        capture = Synthetic()
+        for name, sizes in kernels.items():
+            for size in sizes:
+                capture.submit(pipeline(name, MS, shaders=[shader(320)], **size))
+        stderr = self.export(capture.write(self.temporary_folder()), "rocprof")
+        self.assertRegex(stderr, "3 pipelines have no shader counts .* of one size")
+        self.assertEqual(
+            {name: self.rocprof_flops(name) for name in kernels},
+            {"launches": [], "invocations": [], "unknown": [], "even": [160, 160], "single": [320]},
+        )
 
     def test_counted_capture_has_counters_and_no_times(self):
         folder = solver().write(self.temporary_folder())

@@ -7,8 +7,10 @@
 
 static VkShaderStageFlagBits stage_of(const char *path)
 {
-    static const char *const endings[] = {".vert", ".tesc", ".tese", ".geom", ".frag",
-                                          ".comp", ".task", ".mesh", ".rgen"};
+    /* In the order of the stages' bits. */
+    static const char *const endings[] = {".vert",  ".tesc",  ".tese", ".geom", ".frag",
+                                          ".comp",  ".task",  ".mesh", ".rgen", ".rahit",
+                                          ".rchit", ".rmiss", ".rint", ".rcall"};
     const char *ending = strrchr(path, '.');
     for (size_t i = 0; ending && i < COUNT_OF(endings); i++)
         if (strcmp(ending, endings[i]) == 0)

@@ -36,6 +36,19 @@ class AnnotateTest(LayerTest):
         self.assertEqual([row["counted"] for row in self.captures()], [False, True])
         self.assertEqual(list(self.out.glob("*/shaders/*")), [])
 
+    def test_off_stores_no_code(self):
+        self.assertIn("stores no code", self.annotate("--shaders", "off", *WORK).stderr)
+        self.assertEqual([row["counted"] for row in self.captures()], [False, True])
+        self.assertEqual(list(self.out.glob("*/shaders/*")), [])
+
+    def test_count_for_a_program_behind_a_wrapper_stores_no_code(self):
+        config = self.temporary_folder() / "my.ini"
+        config.write_text("[app:workload]\nshaders = count\n")
+        self.annotate("--config", config, "env", *WORK)
+        self.assertEqual(list(self.out.glob("*/shaders/*")), [])
+        self.annotate("--config", config, "--shaders", "both", "env", *WORK)
+        self.assertTrue(list(self.out.glob("*/shaders/*.spv")))
+
     def test_alternation_gives_each_side_its_pairs(self):
         self.annotate("--alternate", "--repeat", 2, *WORK, ":::", *WORK, 3, 10, 20)
         sides = [self.out / "base", self.out / "new"]

@@ -47,6 +47,17 @@ def linked(vertex=600, sky=100, grass=50_000, **facts):
     return capture
 
 
+def with_helper(folder, *work):
+    """A run of two processes, of which `solver` is the busier. Returns the folder of each."""
+    helper = Synthetic(
+        run_id="both", program="helper", setting_shaders="count", shader_counts_rows=0
+    )
+    if any(each.shaders for each in work):
+        del helper.facts["shader_counts_rows"]
+    helper.submit(*work)
+    return solver(run_id="both").write(folder), helper.write(folder, "helper-2")
+
+
 def without_pipeline_timers(blur=1000, code="", extra=(), **facts):
     capture = Synthetic(setting_detail="submit", **facts)
     capture.submit(ns=MS)

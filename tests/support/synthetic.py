@@ -59,6 +59,7 @@ class Shader:
     count_note: str = ""  # if set, it was not counted
     library: str = ""  # holds its counts, which the pipelines that name it share
     late_depth: bool = False
+    arithmetic: str = ""
     entry_point: str = "main"
     source_file: str = ""
     spirv: bytes | None = None  # saved, as by shaders = both
@@ -233,7 +234,7 @@ class Synthetic:
             for number, shader in enumerate(shaders, 1):
                 row: Row = {"kind": "spirv", "stage": shader.stage, "count_note": shader.count_note}
                 row |= {"entry_point": shader.entry_point, "source_file": shader.source_file}
-                row["late_depth"] = int(shader.late_depth)
+                row |= {"late_depth": int(shader.late_depth), "arithmetic": shader.arithmetic}
                 if shader.spirv is not None:
                     row["file"] = f"shaders/{hashlib.sha256(shader.spirv).hexdigest()[:16]}.spv"
                     (folder / "shaders").mkdir(exist_ok=True)

@@ -106,7 +106,8 @@ static bool answer(const struct annotation *annotation, const struct source_fold
         write_answer(annotation, NULL, options);
         return true;
     }
-    const struct annotated_pipeline *pipeline = choose_pipeline(annotation, options->name);
+    const struct annotated_pipeline *pipeline =
+        choose_pipeline(annotation, options->name, options->input);
     if (!pipeline)
         return false;
     struct listed_pipeline listed = listed_pipeline_make(annotation, pipeline, folder);

@@ -1,5 +1,7 @@
 #include "cli/commands/annotate/choose.h"
 
+#include "cli/model/capture/pipeline_work.h"
+#include "cli/model/capture/runs.h"
 #include "cli/model/capture/titles.h"
 #include "cli/support/table.h"
 #include "cli/support/units.h"
@@ -53,6 +55,57 @@ static void list_candidates(const struct annotation *annotation, const candidate
         fprintf(stderr, "and %zu more\n", found->count - MAX_LISTED);
 }
 
+/* Whether such a pipeline has a timer there, or might have run without one. */
+static bool may_have_run_in(const struct capture *capture, const char *wanted)
+{
+    struct pipeline_work *work = pipeline_work_gather(capture);
+    bool are_timers_whole = pipeline_timers_are_whole(capture), is_found = false;
+    for (size_t i = 0; i < capture->pipelines.count; i++) {
+        const struct pipeline *pipeline = &capture->pipelines.items[i];
+        is_found |= (work[i].places > 0 || !are_timers_whole) &&
+                    (is_called(pipeline, wanted) || pipeline_is_partly_called(pipeline, wanted));
+    }
+    free(work);
+    return is_found;
+}
+
+/* Another capture of the same run that has it, or NULL. The caller frees the folder's name. */
+static char *find_in_other_capture(const char *input, const char *wanted)
+{
+    struct input_runs runs;
+    char *folder = NULL;
+    if (input_find_runs(&runs, input) && runs.runs.count > 0) {
+        const struct input_run *run = &runs.runs.items[runs.runs.count - 1];
+        for (size_t i = 0; i < run->captures.count && !folder; i++) {
+            const struct capture *other = run->captures.items[i];
+            if (other == run->busiest || !other->counted)
+                continue;
+            const struct capture *counted = capture_load_summaries(other->counted->folder);
+            if (counted && may_have_run_in(counted, wanted))
+                folder = must_strdup(other->folder);
+            capture_free(counted);
+        }
+    }
+    input_runs_free(&runs);
+    return folder;
+}
+
+/* False if there is nothing to say. */
+static bool explain_elsewhere(const struct capture *capture, const char *wanted, const char *input)
+{
+    char *folder = find_in_other_capture(input, wanted);
+    if (folder) {
+        log_line("--name: '%s' is in another capture of the run; give %s as INPUT", wanted, folder);
+        free(folder);
+        return true;
+    }
+    bool is_timed_only = capture_partner(capture) && pipeline_timers_are_whole(capture) &&
+                         may_have_run_in(capture, wanted);
+    if (is_timed_only)
+        log_line("--name: '%s' has no counts, as it ran only when timed", wanted);
+    return is_timed_only;
+}
+
 static void explain_none(const struct annotation *annotation, const char *wanted)
 {
     struct spelling spelling = {.typed = wanted};
@@ -67,13 +120,13 @@ static void explain_none(const struct annotation *annotation, const char *wanted
 }
 
 const struct annotated_pipeline *choose_pipeline(const struct annotation *annotation,
-                                                 const char *wanted)
+                                                 const char *wanted, const char *input)
 {
     candidates found = find_candidates(annotation, wanted);
     const struct annotated_pipeline *chosen = found.count == 1 ? found.items[0] : NULL;
     if (found.count > 1)
         list_candidates(annotation, &found, wanted);
-    else if (found.count == 0)
+    else if (found.count == 0 && !explain_elsewhere(annotation->capture, wanted, input))
         explain_none(annotation, wanted);
     ARRAY_FREE(found);
     return chosen;

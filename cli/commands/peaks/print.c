@@ -3,8 +3,6 @@
 #include "cli/support/table.h"
 #include "cli/support/units.h"
 
-#define WIDE_SPREAD 0.15
-
 static const struct {
     const char *title, *unit;
 } labels[PEAK_KIND_COUNT] = {
@@ -51,7 +49,7 @@ static bool print_table(const struct peaks_measurement *measurement)
     bool any_is_wide = false;
     for (enum peak_kind kind = 0; kind < PEAK_KIND_COUNT; kind++) {
         const struct peak *peak = &measurement->peaks.of[kind];
-        bool is_wide = peak->spread > WIDE_SPREAD;
+        bool is_wide = peak->spread > PEAKS_WIDE_SPREAD;
         any_is_wide |= is_wide;
         table_add(&table, labels[kind].title);
         table_add(&table, show_billions(peak->per_second).text);
@@ -83,7 +81,7 @@ static void print_device(const struct device_result *result)
         print_paragraph(stdout, STYLE_WARNING, "Unsteady:", sizeof "Unsteady:",
                         "a spread is above %.0f%%, so that peak may be too low. Close other "
                         "programs and measure again, or raise --rounds.",
-                        100 * WIDE_SPREAD);
+                        100 * PEAKS_WIDE_SPREAD);
     if (result->is_cpu)
         print_paragraph(stdout, STYLE_PLAIN, "", 0,
                         "This device runs on the CPU, so its peaks say nothing of a GPU.");

@@ -86,7 +86,10 @@ static bool show_report(struct sheet *sheet, const struct capture *capture,
 static bool check_budgets(struct report_options *options, const struct capture *shown)
 {
     text_list paths = {0};
-    bool succeeded = repeats_find(&paths, options->input);
+    bool needs_counts = false;
+    for (size_t i = 0; i < options->budgets.count; i++)
+        needs_counts |= metric_is_of_shaders(&options->budgets.items[i].metric);
+    bool succeeded = repeats_find(&paths, options->input, needs_counts);
     for (size_t i = 0; succeeded && i < paths.count; i++) {
         bool is_shown =
             paths.count == 1 || (shown->folder && !strcmp(paths.items[i], shown->folder));

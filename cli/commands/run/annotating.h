@@ -6,7 +6,7 @@
 #include <sys/types.h>
 
 struct annotating {
-    bool saves_code;    /* false if the user asked for `shaders = count` */
+    bool saves_code;    /* false if the user asked for `shaders = count`, or gave `off` */
     off_t input_offset; /* where standard input stood before the timed run; -1 if it cannot seek */
 };
 

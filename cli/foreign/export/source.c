@@ -194,32 +194,88 @@ const char *source_counter_name(size_t counter)
                                      : shader_figure_name(counter - STATISTIC_COUNT);
 }
 
-/* Returns how many pipelines have none. */
-static size_t spread_shader_counts(struct source *source, const struct shader_counts *counts)
+/* What the trace shows of the sizes of one pipeline's kernels. */
+struct kernel_sizes {
+    struct trace_row first;
+    uint64_t like_first; /* how many have its size */
+};
+
+static bool has_size(const struct trace_row *row)
+{
+    bool is_known = known(row->launch[0]);
+    for (enum statistic i = 0; i < STATISTIC_COUNT; i++)
+        is_known |= or_zero(row->statistics[i]) > 0;
+    return is_known;
+}
+
+static void add_kernel_size(struct kernel_sizes *sizes, const struct trace_row *row)
+{
+    if (sizes->like_first == 0)
+        sizes->first = *row;
+    sizes->like_first +=
+        has_size(row) && memcmp(row->launch, sizes->first.launch, sizeof row->launch) == 0 &&
+        memcmp(row->statistics, sizes->first.statistics, sizeof row->statistics) == 0;
+}
+
+/* `sizes` has one for each of the capture's pipelines. */
+static bool read_kernel_sizes(const struct source *source, struct kernel_sizes *sizes)
 {
     const struct capture *capture = source->capture;
-    size_t left_out = 0;
+    struct trace_row row;
+    struct stream *stream = stream_trace(source->scope.trace, &row);
+    while (stream_next(stream)) {
+        size_t timer = stream_timer_index(stream, row.timer_id);
+        size_t pipeline = timer == SIZE_MAX
+                              ? NO_PIPELINE
+                              : pipeline_at_place(capture, &capture->timers.items[timer]);
+        if (pipeline == NO_PIPELINE)
+            continue;
+        /* A kernel in several rows has the size of none of them. */
+        if (row.continued == 1)
+            sizes[pipeline].like_first = 0;
+        else
+            add_kernel_size(&sizes[pipeline], &row);
+    }
+    return stream_close(stream);
+}
+
+static void warn_of_left_out(size_t pipelines, const char *why)
+{
+    if (pipelines > 0)
+        log_line("warning: %zu pipeline%s no shader counts in the export%s", pipelines,
+                 pipelines == 1 ? " has" : "s have", why);
+}
+
+static void spread_shader_counts(struct source *source, const struct shader_counts *counts,
+                                 const struct kernel_sizes *sizes)
+{
+    const struct capture *capture = source->capture;
+    size_t unknown = 0, uneven = 0;
     source->counts = must_calloc(capture->pipelines.count, sizeof *source->counts);
     for (size_t i = 0; i < counts->pipelines.count; i++) {
         const struct counted_pipeline *counted = &counts->pipelines.items[i];
-        bool is_same_work = capture_is_counted(capture) || !counted->why_no_time;
-        if (!is_same_work || !known(counted->totals.executions) ||
-            !or_zero(counted->counted_calls)) {
-            left_out++;
-            continue;
+        size_t pipeline = pipeline_index(capture, counted->pipeline->id);
+        uint64_t calls = or_zero(counted->counted_calls);
+        bool is_same_work = capture_is_counted(capture) || !counted->why_no_rates;
+        if (!is_same_work || !known(counted->totals.executions) || calls == 0) {
+            unknown++;
+        } else if (calls > 1 && sizes[pipeline].like_first != calls) {
+            uneven++;
+        } else {
+            source->counts[pipeline] = (struct spread_counts){counted->totals, calls, 0};
+            source->counters |= ((1U << SHADER_FIGURE_COUNT) - 1) << STATISTIC_COUNT;
         }
-        source->counts[pipeline_index(capture, counted->pipeline->id)] =
-            (struct spread_counts){counted->totals, counted->counted_calls, 0};
-        source->counters |= ((1U << SHADER_FIGURE_COUNT) - 1) << STATISTIC_COUNT;
     }
     for (size_t i = 0; i < capture->timers.count; i++) {
-        const struct timer *timer = &capture->timers.items[i];
-        size_t pipeline = pipeline_index(capture, timer->pipeline_id);
-        if (timer_is(timer, TIMER_PIPELINE) && pipeline != NO_PIPELINE &&
-            source->counts[pipeline].calls > 0)
+        size_t pipeline = pipeline_at_place(capture, &capture->timers.items[i]);
+        if (pipeline != NO_PIPELINE && source->counts[pipeline].calls > 0)
             source->timers[i].counts = &source->counts[pipeline];
     }
-    return left_out;
+    if (source->counters >> STATISTIC_COUNT)
+        log_line("a kernel's shader counts, such as flops, are the mean of its pipeline's kernels");
+    warn_of_left_out(unknown, "; 'vklap annotate' says why");
+    warn_of_left_out(uneven, ", as the kernels are not known to be of one size; 'vklap annotate' "
+                             "has the totals");
 }
 
 bool source_add_shader_counts(struct source *source)
@@ -232,16 +288,15 @@ bool source_add_shader_counts(struct source *source)
     }
     struct shader_counts counts;
     bool succeeded = shader_counts_load(&counts, source->capture, COUNTS_TOTALS);
-    size_t left_out =
-        succeeded && !counts.why_not_whole ? spread_shader_counts(source, &counts) : 0;
-    if (succeeded && counts.why_not_whole)
+    if (succeeded && counts.why_not_whole) {
         log_line("warning: the export has no shader counts, as %s", counts.why_not_whole);
-    if (source->counters >> STATISTIC_COUNT)
-        log_line("a kernel's shader counts, such as flops, are the mean of its pipeline's kernels");
-    if (left_out > 0)
-        log_line(
-            "warning: %zu pipeline%s no shader counts in the export; 'vklap annotate' says why",
-            left_out, left_out == 1 ? " has" : "s have");
+    } else if (succeeded) {
+        struct kernel_sizes *sizes = must_calloc(source->capture->pipelines.count, sizeof *sizes);
+        succeeded = read_kernel_sizes(source, sizes);
+        if (succeeded)
+            spread_shader_counts(source, &counts, sizes);
+        free(sizes);
+    }
     shader_counts_free(&counts);
     return succeeded;
 }

@@ -24,7 +24,8 @@ enum timer_role {
 };
 
 /* Shaders are counted for a whole pipeline, and these formats have counters for each kernel. So a
- * pipeline's totals are spread evenly over its kernels, which then add up to them exactly. */
+ * pipeline's totals are spread evenly over its kernels, which then add up to them exactly. That is
+ * done only if they are all of one size. */
 struct spread_counts {
     struct count_totals totals;
     uint64_t calls, calls_given;

@@ -3,6 +3,7 @@
 #include "cli/model/annotation/findings.h"
 #include "cli/model/annotation/memory_use.h"
 #include "cli/model/capture/pipeline_work.h"
+#include "cli/support/names.h"
 #include "cli/support/units.h"
 
 #include <inttypes.h>
@@ -42,6 +43,7 @@ static void add_part(struct annotated_stage *stage, const struct counted_shader 
             return;
     MUST_PUSH(stage->parts, shader);
     count_totals_add(&stage->totals, &shader->totals);
+    stage->has_late_depth |= shader->late_depth;
     stage->is_shared |= shader->users.count > 1;
     if (!stage->shader || !shader->is_counted)
         stage->shader = shader;
@@ -62,8 +64,9 @@ static void add_pipeline(struct annotation *annotation, struct names **twins,
     if (!counted->is_counted_only)
         MUST_PUSH(pipeline->ids, stored->id);
     pipeline->gpu_ns = whole_sum(pipeline->gpu_ns, counted->gpu_ns);
-    if (!pipeline->why_no_time)
-        pipeline->why_no_time = counted->why_no_time;
+    pipeline->least_gpu_ns = known_sum(pipeline->least_gpu_ns, counted->least_gpu_ns);
+    if (!pipeline->why_not_paired)
+        pipeline->why_not_paired = counted->why_no_rates;
     for (size_t i = 0; i < counted->shaders.count; i++) {
         if (i == pipeline->stages.count)
             MUST_PUSH(pipeline->stages, (struct annotated_stage){.number = i + 1});
@@ -102,15 +105,15 @@ static void describe_stages(const struct annotation *annotation,
 /* NULL if the counts are of just the work that was timed. */
 static const char *why_no_rates(const struct annotated_pipeline *pipeline)
 {
-    if (!known(pipeline->gpu_ns))
-        return pipeline->why_no_time;
+    if (pipeline->why_not_paired)
+        return pipeline->why_not_paired;
     for (size_t i = 0; i < pipeline->stages.count; i++) {
         const struct annotated_stage *stage = &pipeline->stages.items[i];
         if (!stage->shader->is_counted)
             return "not all of its stages were counted";
         if (stage->is_shared && stage->totals.executions > 0)
             return "it shares a stage, and so its counts, with other pipelines";
-        if (stage->shader->late_depth)
+        if (stage->has_late_depth)
             return "its counts include hidden fragments, which the timed run may have skipped";
     }
     if (pipeline->stages.count == 0)
@@ -131,10 +134,10 @@ static uint64_t *find_warm_up(const struct capture *capture)
     uint64_t *warm_up_ns = must_calloc(capture->pipelines.count, sizeof *warm_up_ns);
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
-        size_t at = pipeline_index(capture, timer->pipeline_id);
+        size_t at = pipeline_at_place(capture, timer);
         uint64_t later_ns = known_quotient(known_less(timer->gpu.total_ns, timer->gpu_first_ns),
                                            known_less(timer->gpu.count, 1));
-        if (at != NO_PIPELINE && timer_is(timer, TIMER_PIPELINE) && known(later_ns))
+        if (at != NO_PIPELINE && known(later_ns))
             warm_up_ns[at] = known_max(warm_up_ns[at], known_less(timer->gpu_first_ns, later_ns));
     }
     return warm_up_ns;
@@ -161,8 +164,7 @@ static struct roofline find_roofline(const struct annotation *annotation,
     for (size_t i = 0; i < pipeline->stages.count; i++) {
         const struct annotated_stage *stage = &pipeline->stages.items[i];
         count_totals_add(&totals, &stage->totals);
-        if (stage->shader->spirv_path && annotation_has_peaks(annotation))
-            arithmetic_kinds_add(&input.arithmetic, stage->shader->spirv_path);
+        input.arithmetic |= stage->shader->arithmetic;
     }
     return roofline_make(&input, &annotation->peaks);
 }
@@ -191,20 +193,38 @@ static void note_timed_only(struct annotation *annotation, const struct timed_ru
                               plural(count)));
 }
 
+/* A peak that is too low makes a share too high, and so can give a false bound. */
+static void note_unsteady_peaks(struct annotation *annotation)
+{
+    char *names = NULL;
+    for (enum peak_kind kind = 0; kind < PEAK_KIND_COUNT; kind++)
+        if (kind != PEAK_FP64 && annotation->peaks.of[kind].spread > PEAKS_WIDE_SPREAD)
+            must_append(&names, ", ", "%s", peak_names[kind]);
+    if (names)
+        MUST_PUSH(annotation->caveats,
+                  must_format("Some peaks were unsteady and may be too low (%s), so shares of them "
+                              "may be too high and verdicts wrong. Run 'vklap peaks' again on a "
+                              "quiet machine.",
+                              names));
+    free(names);
+}
+
 static bool add_rooflines(struct annotation *annotation)
 {
     const struct capture *capture = annotation->capture;
-    bool has_times = false;
+    bool has_rates = false;
     for (size_t i = 0; i < annotation->pipelines.count; i++)
-        has_times |= known(annotation->pipelines.items[i].gpu_ns);
+        has_rates |= !why_no_rates(&annotation->pipelines.items[i]);
     peaks_load(&annotation->peaks, capture);
-    if (has_times && !annotation_has_peaks(annotation))
+    if (has_rates && !annotation_has_peaks(annotation))
         MUST_PUSH(annotation->caveats,
                   must_strdup("No peaks are kept for this device and driver. Run 'vklap peaks' "
                               "once, and each pipeline gets its share of them and a verdict."));
+    if (has_rates)
+        note_unsteady_peaks(annotation);
 
     struct timed_run run = {pipeline_work_gather(capture), find_warm_up(capture), BLANK};
-    bool succeeded = !has_times || !annotation_has_peaks(annotation) ||
+    bool succeeded = !has_rates || !annotation_has_peaks(annotation) ||
                      memory_use_read(capture, &run.most_memory_bytes);
     for (size_t i = 0; i < annotation->pipelines.count; i++) {
         struct annotated_pipeline *pipeline = &annotation->pipelines.items[i];
@@ -219,8 +239,7 @@ static bool add_rooflines(struct annotation *annotation)
 static int compare_pipelines(const void *first, const void *second)
 {
     const struct annotated_pipeline *a = first, *b = second;
-    int order = compare_numbers(known(b->gpu_ns), known(a->gpu_ns));
-    order = order ? order : compare_numbers(b->gpu_ns, a->gpu_ns);
+    int order = compare_numbers(b->least_gpu_ns, a->least_gpu_ns);
     order = order ? order : (b->work > a->work) - (b->work < a->work);
     return order ? order : compare_numbers(a->pipeline->id, b->pipeline->id);
 }

@@ -25,6 +25,7 @@ struct annotated_stage {
     struct count_totals totals;
     double work;           /* NaN if it is not counted */
     bool is_shared;        /* its counts hold the work of other pipelines too */
+    bool has_late_depth;   /* any of the parts has */
     uint64_t workgroup[3]; /* or BLANK */
     struct breakdown breakdown;
     ARRAY(struct finding) findings;
@@ -34,9 +35,9 @@ struct annotated_pipeline {
     const struct pipeline *pipeline;
     ARRAY(uint64_t) ids; /* as the timers have them */
     ARRAY(struct annotated_stage) stages;
-    double work; /* of the stages that are counted */
-    uint64_t gpu_ns;
-    const char *why_no_time; /* a phrase, or NULL */
+    double work;                   /* of the stages that are counted */
+    uint64_t gpu_ns, least_gpu_ns; /* as in struct counted_pipeline */
+    const char *why_not_paired;    /* why that time may not be of the counted work, or NULL */
     struct roofline roofline;
 };
 
@@ -45,7 +46,7 @@ struct annotation {
     bool hides_source; /* no text of the shaders is given, not even the name of a file */
     struct shader_counts counts;
     struct peaks peaks;
-    ARRAY(struct annotated_pipeline) pipelines; /* by time, and where that is blank by work */
+    ARRAY(struct annotated_pipeline) pipelines; /* by time, and those with none by work */
     double work;                                /* of every shader, once */
     text_list caveats;
 };

@@ -1,5 +1,6 @@
 #include "cli/model/annotation/findings.h"
 
+#include "cli/support/names.h"
 #include "cli/support/units.h"
 
 #include <inttypes.h>
@@ -125,7 +126,7 @@ void findings_add(struct annotated_stage *stage, const struct annotation *annota
     find_main_loop(stage, annotation);
     find_divergence(stage, annotation);
     find_idle_start(stage);
-    if (stage->shader->late_depth)
+    if (stage->has_late_depth)
         add_finding(stage, "late_depth", NULL,
                     must_strdup("Counting turned off the early depth test, so hidden fragments "
                                 "are counted too. A plain run may skip them."));

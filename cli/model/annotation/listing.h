@@ -3,6 +3,7 @@
 #define VKLAP_CLI_MODEL_ANNOTATION_LISTING_H
 
 #include "cli/model/annotation/annotation.h"
+#include "cli/model/annotation/saved_module.h"
 #include "cli/model/annotation/source_folder.h"
 
 struct listed_line {

@@ -38,10 +38,10 @@ void roofline_free(struct roofline *roofline)
 /* The counts do not tell the widths of floats apart, so this is the highest that may apply. */
 static double flops_peak(const struct roofline_input *input, const struct peaks *peaks)
 {
-    if (input->arithmetic.has_cooperative_matrices)
+    if (input->arithmetic & ARITHMETIC_MATRIX)
         return NAN;
     double rate = peaks->of[PEAK_FP32].per_second;
-    return input->arithmetic.has_fp16 ? fmax(rate, peaks->of[PEAK_FP16].per_second) : rate;
+    return input->arithmetic & ARITHMETIC_FP16 ? fmax(rate, peaks->of[PEAK_FP16].per_second) : rate;
 }
 
 static bool is_near(double share)
@@ -119,7 +119,7 @@ static void explain_neither(struct roofline *roofline, const struct roofline_inp
                             double buffer_bytes)
 {
     char **text = &roofline->verdict;
-    if (input->arithmetic.has_cooperative_matrices) {
+    if (input->arithmetic & ARITHMETIC_MATRIX) {
         *text =
             must_strdup("No verdict: it uses cooperative matrices, whose peak is not measured.");
         return;
@@ -132,7 +132,7 @@ static void explain_neither(struct roofline *roofline, const struct roofline_inp
                         "It counts %s of the %s peak, so the driver must have removed some of "
                         "that work.",
                         show_percent(roofline->share[roof]).text, roof_words[roof].peak);
-    if (input->arithmetic.has_fp64)
+    if (input->arithmetic & ARITHMETIC_FP64)
         must_append(text, " ", "It may use 64-bit floats, whose peak is lower.");
     if (image_accesses(input) * sizeof(float) > buffer_bytes)
         must_append(text, " ", "It makes %s image accesses a second, which have no peak here.",

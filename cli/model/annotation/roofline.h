@@ -2,7 +2,6 @@
 #ifndef VKLAP_CLI_MODEL_ANNOTATION_ROOFLINE_H
 #define VKLAP_CLI_MODEL_ANNOTATION_ROOFLINE_H
 
-#include "cli/model/annotation/saved_module.h"
 #include "cli/model/capture/peaks.h"
 #include "cli/model/capture/shader_counts.h"
 
@@ -28,7 +27,7 @@ struct roofline_input {
     uint64_t commands;          /* its draws and dispatches, or BLANK */
     uint64_t warm_up_ns;        /* the extra time in its first call */
     uint64_t most_memory_bytes; /* see memory_use.h */
-    struct arithmetic_kinds arithmetic;
+    unsigned arithmetic;        /* bits of enum arithmetic_kind */
 };
 
 struct roofline {

@@ -1,6 +1,6 @@
 #include "cli/model/annotation/saved_module.h"
 
-#include "cli/model/annotation/source_folder.h"
+#include "cli/support/regular_file.h"
 #include "core/base/order.h"
 #include "core/shader/spirv_words.h"
 
@@ -9,9 +9,8 @@
 #define MAX_MODULE_BYTES ((size_t)256 << 20)
 #define HEADER_GENERATOR 2
 
-/* Debian 12's headers lack these two. */
+/* Debian 12's headers lack this. */
 #define DEBUG_SOURCE_CONTINUED 102
-#define CAPABILITY_COOPERATIVE_MATRIX 6022
 
 /* A file's text comes in parts, since an instruction has at most 65,535 words. */
 struct gathering {
@@ -127,25 +126,6 @@ struct saved_module saved_module_load(const char *path)
     struct saved_module module = saved_module_read(code, bytes);
     free(code);
     return module;
-}
-
-void arithmetic_kinds_add(struct arithmetic_kinds *kinds, const char *path)
-{
-    size_t bytes = 0;
-    uint32_t *code = read_regular_file(path, MAX_MODULE_BYTES, &bytes);
-    if (!spirv_has_header(code, bytes)) {
-        free(code);
-        return;
-    }
-    struct spirv_instruction at = spirv_start(code, bytes);
-    while (spirv_next(&at) && at.opcode == SpvOpCapability) {
-        uint32_t capability = spirv_word(&at, 1);
-        kinds->has_fp16 |= capability == SpvCapabilityFloat16;
-        kinds->has_fp64 |= capability == SpvCapabilityFloat64;
-        kinds->has_cooperative_matrices |= capability == CAPABILITY_COOPERATIVE_MATRIX ||
-                                           capability == SpvCapabilityCooperativeMatrixNV;
-    }
-    free(code);
 }
 
 void saved_module_free(struct saved_module *module)

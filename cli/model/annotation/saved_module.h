@@ -1,14 +1,9 @@
-/* What annotating needs of a saved SPIR-V module: its source text, the compiler that made it, and
- * the kinds of arithmetic that it may use. Any bytes are safe to read. */
+/* What annotating needs of a saved SPIR-V module: its source text, and the compiler that made it.
+ * Any bytes are safe to read. */
 #ifndef VKLAP_CLI_MODEL_ANNOTATION_SAVED_MODULE_H
 #define VKLAP_CLI_MODEL_ANNOTATION_SAVED_MODULE_H
 
 #include "cli/model/annotation/source_text.h"
-
-/* As the module's capabilities declare them. */
-struct arithmetic_kinds {
-    bool has_fp16, has_fp64, has_cooperative_matrices;
-};
 
 struct module_string {
     uint32_t id;
@@ -29,9 +24,6 @@ struct saved_module saved_module_read(const uint32_t *code, size_t code_bytes);
 
 /* The same for a file, which may be absent. */
 struct saved_module saved_module_load(const char *path);
-
-/* Adds those of the module in that file, if it holds one. */
-void arithmetic_kinds_add(struct arithmetic_kinds *kinds, const char *path);
 
 void saved_module_free(struct saved_module *module);
 

@@ -1,6 +1,7 @@
 #include "cli/model/annotation/source_folder.h"
 
 #include "cli/model/annotation/source_text.h"
+#include "cli/support/regular_file.h"
 #include "cli/support/units.h"
 #include "core/base/log.h"
 
@@ -77,24 +78,6 @@ void source_folder_free(struct source_folder *folder)
     names_free(&folder->base_names);
     free(folder->path);
     free(folder);
-}
-
-void *read_regular_file(const char *path, size_t most_bytes, size_t *bytes)
-{
-    int fd = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (fd < 0)
-        return NULL;
-    FILE *file = must(fdopen(fd, "r"));
-    struct stat status;
-    int error = fstat(fd, &status) != 0 || !S_ISREG(status.st_mode) ? EINVAL
-                : (uint64_t)status.st_size > most_bytes             ? EFBIG
-                                                                    : 0;
-    char *contents = error ? NULL : must_calloc((size_t)status.st_size + 1, 1);
-    if (contents)
-        *bytes = fread(contents, 1, (size_t)status.st_size, file);
-    fclose(file);
-    errno = error;
-    return contents;
 }
 
 /* How many names at the end of the two paths are the same. */

@@ -28,8 +28,4 @@ struct found_source {
  * problem, unless their text is the same. */
 struct found_source source_folder_read(const struct source_folder *folder, const char *named_path);
 
-/* The contents of a regular file that is no link, with a NUL after them. The caller frees them.
- * NULL, with errno set, for anything else, or for more than `most_bytes`. */
-void *read_regular_file(const char *path, size_t most_bytes, size_t *bytes);
-
 #endif

@@ -13,6 +13,9 @@
 
 #define PEAKS_TEXT_BYTES 256
 
+/* A peak with a wider spread is unsteady, and may be too low. */
+#define PEAKS_WIDE_SPREAD 0.15
+
 /* Operations are counted as docs/counting.md says. A copy's bytes are those read and those written.
  */
 enum peak_kind {

@@ -1,5 +1,6 @@
 #include "cli/model/capture/pipeline_work.h"
 
+#include "cli/model/capture/streams.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
 #include "core/base/spelling.h"
@@ -15,6 +16,13 @@ size_t pipeline_index(const struct capture *capture, uint64_t id)
     return pipeline ? (size_t)(pipeline - capture->pipelines.items) : NO_PIPELINE;
 }
 
+size_t pipeline_at_place(const struct capture *capture, const struct timer *timer)
+{
+    return timer_is(timer, TIMER_PIPELINE) && timer->count != 0
+               ? pipeline_index(capture, timer->pipeline_id)
+               : NO_PIPELINE;
+}
+
 static void add_place(struct pipeline_work *work, const struct timer *timer)
 {
     bool is_timed = !(timer->notes & notes_costing(COSTS_TIME));
@@ -23,6 +31,7 @@ static void add_place(struct pipeline_work *work, const struct timer *timer)
     work->draws = whole_sum(work->draws, timer->draws);
     work->dispatches = whole_sum(work->dispatches, timer->dispatches);
     work->gpu_ns = whole_sum(work->gpu_ns, number_if(is_timed, timer->gpu.total_ns));
+    work->least_gpu_ns = known_sum(work->least_gpu_ns, timer->gpu.total_ns);
     for (enum statistic i = 0; i < STATISTIC_COUNT; i++)
         work->statistics[i] = whole_sum(
             work->statistics[i], number_if(timer_is_counted_in_full(timer), timer->statistics[i]));
@@ -31,13 +40,57 @@ static void add_place(struct pipeline_work *work, const struct timer *timer)
 struct pipeline_work *pipeline_work_gather(const struct capture *capture)
 {
     struct pipeline_work *work = must_calloc(capture->pipelines.count, sizeof *work);
+    for (size_t i = 0; i < capture->pipelines.count; i++)
+        work[i].launched = BLANK;
     for (size_t i = 0; i < capture->timers.count; i++) {
-        const struct timer *timer = &capture->timers.items[i];
-        size_t index = pipeline_index(capture, timer->pipeline_id);
-        if (index != NO_PIPELINE && timer_is(timer, TIMER_PIPELINE) && timer->count != 0)
-            add_place(&work[index], timer);
+        size_t index = pipeline_at_place(capture, &capture->timers.items[i]);
+        if (index != NO_PIPELINE)
+            add_place(&work[index], &capture->timers.items[i]);
     }
     return work;
+}
+
+/* The place whose launches are this timer's rows of the trace, or NULL. At `detail = draw` a
+ * place's commands have timers of their own, and otherwise its own rows stand for them. */
+static const struct timer *place_launching(const struct capture *capture, size_t index)
+{
+    const struct timer *timers = capture->timers.items, *timer = &timers[index];
+    if (timer->parent != NO_PARENT && timer_is(&timers[timer->parent], TIMER_PIPELINE))
+        return &timers[timer->parent];
+    bool has_children = index + 1 < capture->timers.count && timers[index + 1].parent == index;
+    return has_children ? NULL : timer;
+}
+
+/* A draw's launch has only two numbers. */
+static uint64_t launch_total(const uint64_t launch[3])
+{
+    return size_product((uint64_t[]){launch[0], known(launch[1]) ? launch[1] : 1,
+                                     known(launch[2]) ? launch[2] : 1});
+}
+
+void pipeline_work_add_launches(struct pipeline_work *work, const struct capture *capture)
+{
+    /* A partner is loaded without its trace. */
+    const struct capture *reloaded =
+        capture->coverage.trace.path ? NULL : capture_load(capture->folder, NULL);
+    const struct capture *traced = reloaded ? reloaded : capture;
+    if (traced->coverage.trace.is_whole) {
+        uint64_t *launched = must_calloc(capture->pipelines.count, sizeof *launched);
+        struct trace_row row;
+        struct stream *stream = stream_trace(&traced->coverage.trace, &row);
+        while (stream_next(stream)) {
+            size_t timer = stream_timer_index(stream, row.timer_id);
+            const struct timer *place = timer == SIZE_MAX ? NULL : place_launching(traced, timer);
+            size_t index = place ? pipeline_at_place(capture, place) : NO_PIPELINE;
+            if (index != NO_PIPELINE)
+                launched[index] = whole_sum(launched[index], launch_total(row.launch));
+        }
+        bool was_read = stream_close(stream);
+        for (size_t i = 0; i < capture->pipelines.count; i++)
+            work[i].launched = number_if(was_read, launched[i]);
+        free(launched);
+    }
+    capture_free(reloaded);
 }
 
 bool pipeline_timers_are_whole(const struct capture *capture)
@@ -113,12 +166,41 @@ size_t *pipelines_match(const struct capture *from, const struct capture *to)
     return matches;
 }
 
+static bool differ(uint64_t timed, uint64_t counted, double slack)
+{
+    uint64_t larger = known_max(timed, counted);
+    return known(timed) && known(counted) &&
+           (double)(larger - known_min(timed, counted)) > slack * (double)larger;
+}
+
+/* Zeros on both sides say nothing, as the figure may not apply to that kind of pipeline. */
+static bool shows_work(uint64_t timed, uint64_t counted)
+{
+    return known(timed) && known(counted) && (timed > 0 || counted > 0);
+}
+
+bool pipeline_work_is_comparable(const struct pipeline_work *timed,
+                                 const struct pipeline_work *counted)
+{
+    bool is_comparable = shows_work(timed->launched, counted->launched);
+    for (enum statistic i = 0; i < STATISTIC_COUNT; i++)
+        is_comparable |= shows_work(timed->statistics[i], counted->statistics[i]);
+    return is_comparable;
+}
+
+bool pipeline_work_has_same_fragments(const struct pipeline_work *timed,
+                                      const struct pipeline_work *counted)
+{
+    uint64_t when_timed = timed->statistics[STATISTIC_FS_INVOCATIONS];
+    uint64_t when_counted = counted->statistics[STATISTIC_FS_INVOCATIONS];
+    return known(when_timed) && known(when_counted) &&
+           !differ(when_timed, when_counted, INVOCATION_SLACK);
+}
+
 static void compare(char **difference, const char *what, uint64_t timed, uint64_t counted,
                     double slack)
 {
-    uint64_t larger = known_max(timed, counted);
-    if (!*difference && known(timed) && known(counted) &&
-        (double)(larger - known_min(timed, counted)) > slack * (double)larger)
+    if (!*difference && differ(timed, counted, slack))
         *difference = must_format("the two runs did different work: %" PRIu64
                                   " %s when timed, and %" PRIu64 " when counted",
                                   timed, what, counted);
@@ -137,5 +219,6 @@ char *pipeline_work_difference(const struct pipeline_work *timed,
         compare(&difference, statistic_name(i), timed->statistics[i], counted->statistics[i],
                 may_vary ? INVOCATION_SLACK : 0);
     }
+    compare(&difference, "workgroups, rays or vertices", timed->launched, counted->launched, 0);
     return difference;
 }

@@ -15,6 +15,7 @@
 
 #define NONE SIZE_MAX
 #define CODE_FOLDER "shaders/"
+#define NOT_COUNTED "a shader was not counted"
 
 struct tally {
     uint64_t holder_id; /* the pipeline, library or shader object that the counts are filed under */
@@ -51,14 +52,32 @@ const char *shader_cost_name(enum cost cost)
     return names[cost];
 }
 
+struct note_words {
+    const char *name, *explanation, *lack;
+};
+
+static struct note_words words_of_note(const char *count_note)
+{
+    static const struct note_words notes[] = {
+#define X(id, name, text) {name, text, NOT_COUNTED ": " text},
+        COUNT_NOTES(X)
+#undef X
+    };
+    for (size_t i = 0; *count_note && i < COUNT_OF(notes); i++)
+        if (spelling_equal(count_note, notes[i].name))
+            return notes[i];
+    return (struct note_words){
+        count_note, *count_note ? count_note : "the layer kept no record of it", NOT_COUNTED};
+}
+
 const char *count_note_explanation(const char *count_note)
 {
-#define X(id, name, text)                                                                          \
-    if (*count_note && spelling_equal(count_note, name))                                           \
-        return text;
-    COUNT_NOTES(X)
-#undef X
-    return *count_note ? count_note : "the layer kept no record of it";
+    return words_of_note(count_note).explanation;
+}
+
+const char *count_note_as_lack(const char *count_note)
+{
+    return words_of_note(count_note).lack;
 }
 
 void count_totals_add(struct count_totals *sum, const struct count_totals *more)
@@ -197,6 +216,13 @@ static const char *saved_code(struct loader *loader, const char *file)
     return path ? keep(loader, path) : NULL;
 }
 
+static unsigned parse_arithmetic(const char *words)
+{
+    return (strcasestr(words, "fp16") ? ARITHMETIC_FP16 : 0) |
+           (strcasestr(words, "fp64") ? ARITHMETIC_FP64 : 0) |
+           (strcasestr(words, "matrix") ? ARITHMETIC_MATRIX : 0);
+}
+
 static bool read_stages(struct loader *loader)
 {
     struct shader_file_row row;
@@ -215,6 +241,7 @@ static bool read_stages(struct loader *loader)
                        .is_counted = is_counted,
                        .count_note = is_counted ? "" : intern(loader, row.count_note),
                        .late_depth = row.late_depth == 1,
+                       .arithmetic = parse_arithmetic(row.arithmetic),
                        .totals = count_totals_blank()},
             .tally = is_counted ? find_tally(loader, row.counted_in, row.counted_as) : NONE,
         };
@@ -266,6 +293,7 @@ static void claim(struct loader *loader, const struct stage *stage)
     size_t index = tally ? tally->claimed_as : NONE, user = counts->pipelines.count - 1;
     if (index == NONE) {
         struct counted_shader shader = stage->shader;
+        shader.late_depth = false;
         index = counts->shaders.count;
         if (tally) {
             shader.totals = tally->shader.totals;
@@ -277,15 +305,41 @@ static void claim(struct loader *loader, const struct stage *stage)
     struct counted_shader *shader = &counts->shaders.items[index];
     if (shader->users.count > 0 && shader->users.items[shader->users.count - 1] == user)
         return;
-    shader->late_depth |= stage->shader.late_depth;
+    shader->late_depth |=
+        stage->shader.late_depth && !counts->pipelines.items[user].has_same_fragments;
     MUST_PUSH(shader->users, user);
     MUST_PUSH(counts->pipelines.items[user].shaders, index);
 }
 
-/* NULL if the timed capture's time for this pipeline is that of the work that was counted. */
-static const char *explain_no_time(struct loader *loader, size_t index)
+/* What the pipeline with that index in the counted capture did in the timed one. NULL if it did
+ * not run there, or if some of that run's work has no timer of its pipeline. */
+static const struct pipeline_work *timed_work(const struct loader *loader, size_t index)
 {
     size_t match = loader->matches[index];
+    return loader->given != loader->counted && loader->given_timers_are_whole &&
+                   match != NO_PIPELINE && loader->given_work[match].places > 0
+               ? &loader->given_work[match]
+               : NULL;
+}
+
+/* Traces are long, so they are read only if statistics leave some pipeline's work unknown. */
+static void read_launches_if_needed(struct loader *loader)
+{
+    for (size_t i = 0; loader->counted_timers_are_whole && i < loader->counted->pipelines.count;
+         i++) {
+        const struct pipeline_work *timed = timed_work(loader, i);
+        if (timed && !pipeline_work_is_comparable(timed, &loader->counted_work[i])) {
+            pipeline_work_add_launches(loader->given_work, loader->given);
+            pipeline_work_add_launches(loader->counted_work, loader->counted);
+            return;
+        }
+    }
+}
+
+/* NULL if nothing shows that the timed capture's time is of other work than was counted. */
+static const char *explain_no_rates(struct loader *loader, size_t index)
+{
+    const struct pipeline_work *timed = timed_work(loader, index);
     if (loader->given == loader->counted)
         return "the run has no timed capture; 'vklap run --annotate' makes one";
     if (!loader->given->coverage.is_complete)
@@ -294,29 +348,37 @@ static const char *explain_no_time(struct loader *loader, size_t index)
         return loader->counts->why_not_whole;
     if (!loader->given_timers_are_whole || !loader->counted_timers_are_whole)
         return "some work has no timer of its pipeline";
-    if (match == NO_PIPELINE || loader->given_work[match].places == 0)
+    if (!timed)
         return "the two runs did different work: it ran only when counted";
-    char *difference =
-        pipeline_work_difference(&loader->given_work[match], &loader->counted_work[index]);
+    char *difference = pipeline_work_difference(timed, &loader->counted_work[index]);
     if (difference)
         return keep(loader, difference);
-    return known(loader->given_work[match].gpu_ns) ? NULL : "some of its calls were not timed";
+    return known(timed->gpu_ns) ? NULL : "some of its calls were not timed";
 }
 
 static void add_pipeline(struct loader *loader, size_t index, bool surely_ran)
 {
     size_t match = loader->matches[index];
-    const char *why_no_time = explain_no_time(loader, index);
+    const struct pipeline_work *timed = timed_work(loader, index);
+    const struct pipeline_work *counted = &loader->counted_work[index];
+    const char *why_no_rates = explain_no_rates(loader, index);
+    bool is_unchecked = timed && !why_no_rates && !pipeline_work_is_comparable(timed, counted);
+    if (is_unchecked)
+        why_no_rates = "the work of the two runs could not be compared, as it has neither "
+                       "pipeline statistics nor launch sizes; try '--statistics on'";
     MUST_PUSH(loader->counts->pipelines,
               (struct counted_pipeline){
                   .pipeline = match == NO_PIPELINE ? &loader->counted->pipelines.items[index]
                                                    : &loader->given->pipelines.items[match],
                   .is_counted_only = match == NO_PIPELINE,
                   .surely_ran = surely_ran,
-                  .counted_calls = number_if(loader->counted_timers_are_whole,
-                                             loader->counted_work[index].calls),
-                  .gpu_ns = why_no_time ? BLANK : loader->given_work[match].gpu_ns,
-                  .why_no_time = why_no_time,
+                  .counted_calls = number_if(loader->counted_timers_are_whole, counted->calls),
+                  .gpu_ns = timed ? timed->gpu_ns : BLANK,
+                  .least_gpu_ns = timed ? timed->least_gpu_ns : 0,
+                  .why_no_rates = why_no_rates,
+                  .is_unchecked = is_unchecked,
+                  .has_same_fragments = timed && loader->counted_timers_are_whole &&
+                                        pipeline_work_has_same_fragments(timed, counted),
               });
 }
 
@@ -384,9 +446,9 @@ static void total_pipeline(const struct shader_counts *counts, struct counted_pi
             pipeline->totals = count_totals_blank();
         pipeline->surely_ran |= shader->is_counted && shader->users.count == 1 && has_run;
     }
-    if (counts->why_not_whole && !pipeline->why_no_time) {
-        pipeline->gpu_ns = BLANK;
-        pipeline->why_no_time = counts->why_not_whole;
+    if (counts->why_not_whole && (!pipeline->why_no_rates || pipeline->is_unchecked)) {
+        pipeline->why_no_rates = counts->why_not_whole;
+        pipeline->is_unchecked = false;
     }
 }
 
@@ -427,6 +489,7 @@ bool shader_counts_load(struct shader_counts *counts, const struct capture *capt
     check_facts(&loader);
     bool succeeded = read_tallies(&loader, depth) && read_stages(&loader);
     if (succeeded) {
+        read_launches_if_needed(&loader);
         add_pipelines_that_ran(&loader);
         add_holders_of_the_rest(&loader);
         for (size_t i = 0; i < counts->pipelines.count; i++)

@@ -51,7 +51,8 @@ struct counted_shader {
     const char *spirv_path; /* NULL if the code was not saved, or has been removed */
     bool is_counted;
     const char *count_note; /* if it is not; count_note_explanation puts that in words */
-    bool late_depth;
+    bool late_depth;        /* hidden fragments may be among its counts */
+    unsigned arithmetic;    /* bits of enum arithmetic_kind */
 
     ARRAY(size_t) users; /* indices among `pipelines`; never empty. With several, it is shared */
 
@@ -75,10 +76,15 @@ struct counted_pipeline {
 
     uint64_t counted_calls; /* in the counted capture; blank unless each has a timer */
 
-    /* The program's own GPU time for the work that was counted. If blank, `why_no_time` is a phrase
-     * such as "the two runs did different work: 10 dispatches against 12"; else that is NULL. */
-    uint64_t gpu_ns;
-    const char *why_no_time;
+    /* In the timed capture, whatever work that did. Blank unless all of its calls were timed;
+     * `least_gpu_ns` is then of those that were. */
+    uint64_t gpu_ns, least_gpu_ns;
+
+    /* NULL if `gpu_ns` is seen to be the time of the work that was counted. Else a phrase, such as
+     * "the two runs did different work: ...". */
+    const char *why_no_rates;
+    bool is_unchecked; /* the only doubt is that no more than its commands could be compared */
+    bool has_same_fragments; /* in both runs, so that counting added no hidden ones */
 };
 
 struct shader_counts {
@@ -110,5 +116,8 @@ void shader_counts_free(struct shader_counts *counts);
 
 /* A phrase for any `count_note`, also one that is blank or newer than this vklap. */
 const char *count_note_explanation(const char *count_note);
+
+/* The same as a constant phrase that says why a sum is unknown. */
+const char *count_note_as_lack(const char *count_note);
 
 #endif

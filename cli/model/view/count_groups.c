@@ -3,8 +3,6 @@
 #include "cli/model/capture/pipeline_work.h"
 #include "cli/model/view/source.h"
 #include "core/base/hash.h"
-#include "core/base/spelling.h"
-#include "core/format/count_notes.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -13,16 +11,6 @@ const char counts_are_split[] =
     "counts are kept for each shader, and one of these may also have run elsewhere";
 
 typedef ARRAY(size_t) index_list;
-
-static const char *explain_uncounted(const char *count_note)
-{
-#define X(id, name, text)                                                                          \
-    if (*count_note && spelling_equal(count_note, name))                                           \
-        return "a shader was not counted: " text;
-    COUNT_NOTES(X)
-#undef X
-    return "a shader was not counted";
-}
 
 /* A loss outweighs a split. */
 static void note_lack(struct view_row *row, const char *why)
@@ -90,9 +78,8 @@ static index_list *find_places(const struct capture *capture)
 {
     index_list *places = must_calloc(capture->pipelines.count, sizeof *places);
     for (size_t i = 0; i < capture->timers.count; i++) {
-        const struct timer *timer = &capture->timers.items[i];
-        size_t pipeline = pipeline_index(capture, timer->pipeline_id);
-        if (pipeline != NO_PIPELINE && timer_is(timer, TIMER_PIPELINE) && timer->count != 0)
+        size_t pipeline = pipeline_at_place(capture, &capture->timers.items[i]);
+        if (pipeline != NO_PIPELINE)
             MUST_PUSH(places[pipeline], i);
     }
     return places;
@@ -121,7 +108,7 @@ static void add_user(struct count_group *group, const struct grouping *grouping,
             known_sum(group->row.timer.count, view->sources[place].timer.count);
         group->row.per_frame |= view_tree_row(view, place)->per_frame;
     }
-    if (!capture_is_counted(view->capture) && user->why_no_time) {
+    if (!capture_is_counted(view->capture) && user->why_no_rates && !user->is_unchecked) {
         group->row.counts = count_totals_blank();
         note_lack(&group->row, "the timed and the counted run may have done different work");
     }
@@ -180,7 +167,7 @@ static void make_groups(struct count_groups *groups, const struct grouping *grou
         struct view_row *row = &groups->list.items[at].row;
         count_totals_add(&row->counts, &shader->totals);
         add_least(&row->least_counts, &shader->totals);
-        note_lack(row, shader->is_counted ? NULL : explain_uncounted(shader->count_note));
+        note_lack(row, shader->is_counted ? NULL : count_note_as_lack(shader->count_note));
     }
     for (size_t i = 0; i < groups->list.count; i++) {
         name_group(&groups->list.items[i], stages[i], hashes[i]);

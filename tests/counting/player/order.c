@@ -35,16 +35,6 @@ void products_destroy(void)
             product_destroy(&products[i]);
 }
 
-/* Every ray-tracing file ends in .rgen, and any other stage comes before that: sky.rmiss.rgen. */
-static VkShaderStageFlagBits ray_stage_of(const char *path)
-{
-    static const char *const names[] = {".rahit.", ".rchit.", ".rmiss.", ".rint.", ".rcall."};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strstr(path, names[i]))
-            return (uint32_t)VK_SHADER_STAGE_ANY_HIT_BIT_KHR << i;
-    return VK_SHADER_STAGE_RAYGEN_BIT_KHR;
-}
-
 /* Stages with the same code share a module. */
 static VkShaderModule module_for(const struct order *order, const VkShaderModuleCreateInfo *info)
 {
@@ -63,8 +53,6 @@ static void add_stage(struct order *order, const char *word)
     uint32_t i = order->stage_count++;
     struct shader_file *file = &order->files[i];
     shader_file_read(file, word);
-    if (file->stage == VK_SHADER_STAGE_RAYGEN_BIT_KHR)
-        file->stage = ray_stage_of(word);
     order->product->stages |= file->stage;
     order->constants[i] = (VkSpecializationInfo){file->constant_count, file->constants,
                                                  sizeof file->values, file->values};
