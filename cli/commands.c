@@ -14,6 +14,7 @@
 #include "cli/commands/run/run.h"
 #include "cli/commands/show/show.h"
 #include "cli/commands/top/top.h"
+#include "cli/commands/verify/verify.h"
 #include "cli/support/help.h"
 #include "cli/support/parse.h"
 #include "cli/support/usage.h"
@@ -71,6 +72,7 @@ const struct subcommand commands[] = {
     {&export_syntax, export_command},
     {&rows_syntax, rows_command},
     {&doctor_syntax, doctor_command},
+    {&verify_syntax, verify_command},
     {&help_syntax, help_command},
     {0},
 };
