@@ -9,9 +9,9 @@
 
 #define LIBRARIES_TYPE VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR
 #define FEEDBACK_TYPE VK_STRUCTURE_TYPE_PIPELINE_CREATION_FEEDBACK_CREATE_INFO
-#define DYNAMIC_STATE_FEEDBACK_LOOP                                                                \
-    ((VkDynamicState)1000524000) /* newer than the oldest headers                                  \
-                                  */
+
+/* It is newer than the oldest headers that we build with. */
+#define DYNAMIC_STATE_FEEDBACK_LOOP ((VkDynamicState)1000524000)
 
 /* With these, something of the pipeline outlasts it or is already in the program's hands. */
 #define KEEPS_HANDLES                                                                              \
@@ -57,10 +57,7 @@ static enum count_note why_not(const struct making *making)
     if ((source->flags & KEEPS_HANDLES) || gives_handles)
         return COUNT_HANDLES_KEPT;
     /* An identifier works only with the cache, and so takes the other stages with it. */
-    for (uint32_t i = 0; i < source->stage_count; i++)
-        if (!source_stage(source, i).module && !source_stage(source, i).code)
-            return COUNT_NO_SPIRV;
-    return COUNT_NONE;
+    return source_has_all_code(source) ? COUNT_NONE : COUNT_NO_SPIRV;
 }
 
 static bool remove_node(struct making *making, const void **chain, VkStructureType type)
@@ -96,10 +93,12 @@ static enum count_note replace_module(struct making *making, uint32_t index)
     if (result != VK_SUCCESS)
         return COUNT_REFUSED;
     stage->module = module;
+    if (making->twin->stages[index].wants_true_subgroup_size)
+        stage->flags |= VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
     making->has_counters = true;
     return remove_node(making, &stage->pNext, VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO)
                ? COUNT_NONE
-               : COUNT_UNKNOWN_CODE;
+               : COUNT_UNKNOWN_STRUCTURE;
 }
 
 static enum count_note replace_stages(struct making *making)
@@ -142,6 +141,8 @@ static enum count_note replace_libraries(struct making *making)
     uint32_t count = library_count(&making->source);
     if (count == 0)
         return COUNT_NONE;
+    if (!chain_is_editable(making->source.chain, LIBRARIES_TYPE))
+        return COUNT_UNKNOWN_STRUCTURE;
     uint64_t *handles = arena_take(&making->arena, count, sizeof *handles);
     VkPipelineLibraryCreateInfoKHR *list = handles ? edit_libraries(making) : NULL;
     if (!list || !ARRAY_RESERVE(twin->libraries, count))
@@ -165,7 +166,7 @@ static enum count_note create(struct making *making, const VkAllocationCallbacks
 {
     if (!edit_pipeline_flags(&making->arena, &making->info, 0, PLAIN_ONLY) ||
         !remove_node(making, &making->info.graphics.pNext, FEEDBACK_TYPE))
-        return COUNT_UNKNOWN_CODE;
+        return COUNT_UNKNOWN_STRUCTURE;
     VkPipeline handle = VK_NULL_HANDLE;
     if (pipelines_create_again(making->twin->device, VK_NULL_HANDLE, 1, &making->info, allocator,
                                &handle) != VK_SUCCESS)
@@ -203,6 +204,8 @@ void twin_make_shaders(struct twin *const *twins, VkShaderCreateInfoEXT *infos, 
         /* Alpha to coverage is dynamic for every shader object. */
         if (!stage_rewrite(device, &source, true, &twins[i]->stages[0], &codes[i]))
             continue;
+        if (twins[i]->stages[0].wants_true_subgroup_size)
+            infos[i].flags |= VK_SHADER_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT_EXT;
         infos[i].pCode = codes[i].pCode;
         infos[i].codeSize = codes[i].codeSize;
         has_counters = true;

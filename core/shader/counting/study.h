@@ -4,7 +4,7 @@
  *   blocks.c    cuts each function that the entry point reaches into blocks, with their lines
  *   costs.c     says what one instruction costs
  *   flow.c      follows the branches, and gives each block a counter
- *   rewrite.c   writes the module again, with calls to the functions of runtime.c
+ *   rewrite.c   writes the module again, with calls to the functions of runtime.c and flush.c
  *
  * A *block* here is a basic block, or a part of one: it is cut after each instruction that an
  * invocation may not come back from. No branch is added to the program's own functions, and so no
@@ -73,6 +73,7 @@ struct insertion {
         INSERT_DEMOTE, /* the same, and it counts nothing afterwards */
     } kind;
     uint32_t counter;
+    bool avoids_loops; /* in its flush */
 };
 
 struct counter_use {
@@ -96,7 +97,7 @@ struct study {
     uint32_t entry_place, declarations_place, functions_place;
     uint32_t entry_function_id;
     uint32_t glsl_set, debug_set;
-    bool has_vulkan_memory_model;
+    bool has_vulkan_memory_model, sees_subgroups;
     ARRAY(struct function) functions;
     ARRAY(uint32_t) callees; /* ids */
     ARRAY(uint32_t) order;   /* the functions that are reached, each before those that call it */
@@ -106,7 +107,8 @@ struct study {
     ARRAY(struct insertion) insertions; /* by place, in the end */
     ARRAY(struct counter_use) uses;     /* by counter */
     uint32_t flush_count;
-    bool has_shared_costs;
+    bool has_shared_costs, avoids_loops;
+    unsigned arithmetic; /* enum arithmetic_kind */
 
     /* What decides whether a fragment shader's tests may come early. */
     bool tests_early, exports_depth, bounds_depth, has_stores, needs_late_tests;
