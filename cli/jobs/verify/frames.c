@@ -11,6 +11,7 @@
 #define FIRST_WARM_UP_NS 150000000 /* for the device's clocks to rise */
 #define WARM_UP_NS 30000000        /* for the layer and the driver to begin reusing objects */
 #define TIMED_NS 150000000
+#define PRESENTING_FACTOR 3 /* on those times, as the overlay changes only five times a second */
 #define IN_FLIGHT 2
 
 #define PASSES 4
@@ -160,7 +161,7 @@ void frames_run(struct job *job)
     struct frame_work *frames = job->data;
     struct studio studio = {0};
     open_studio(&studio, job);
-    uint64_t warm_up_ns = FIRST_WARM_UP_NS;
+    uint64_t warm_up_ns = FIRST_WARM_UP_NS, factor = job->presents ? PRESENTING_FACTOR : 1;
     for (enum workload workload = 0; workload < WORKLOAD_COUNT; workload++) {
         if (!frames->is_wanted[workload])
             continue;
@@ -170,8 +171,8 @@ void frames_run(struct job *job)
             *amount = workshop_find_amount(&studio.shop, try_amount, &studio, FRAME_NS,
                                            most_amounts[workload]);
         run_frames(&studio, *amount, 1, 0); /* which compiles, while the device stands idle */
-        run_frames(&studio, *amount, IN_FLIGHT - 1, warm_up_ns);
-        frames->frame_ns[workload] = run_frames(&studio, *amount, IN_FLIGHT, TIMED_NS);
+        run_frames(&studio, *amount, 1, factor * warm_up_ns);
+        frames->frame_ns[workload] = run_frames(&studio, *amount, IN_FLIGHT, factor * TIMED_NS);
         warm_up_ns = WARM_UP_NS;
     }
     close_studio(&studio);
