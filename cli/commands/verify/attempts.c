@@ -9,9 +9,8 @@
 #define FIRST_UNIT_NS 3e6
 #define LAST_UNIT_NS 16e6 /* a batch of about 0.1 s, where the strictest watchdogs allow 0.5 s */
 
-/* For a line that decides the exit status, however little time is left. It may have twice as many,
- * and any other line this many, while there is time. */
-#define ATTEMPTS 4
+#define ATTEMPTS_IN_TIME 4
+#define ATTEMPTS_IF_NEEDED 6 /* more, at any time, for a line that decides the exit status */
 
 #define RIGHT_RATIO_FROM 3.0
 #define RIGHT_RATIO_TO 5.0
@@ -144,7 +143,8 @@ void attempts_settle(struct examiner *examiner, const struct question *question,
         wrong_in_a_row = line.verdict == VERDICT_WRONG ? wrong_in_a_row + 1 : 0;
         if (wrong_in_a_row > 0 && !alarm)
             alarm = must_strdup(line.note);
-        int allowed = ATTEMPTS * (is_needed + examiner_has_time(examiner));
+        int allowed =
+            ATTEMPTS_IN_TIME * examiner_has_time(examiner) + ATTEMPTS_IF_NEEDED * is_needed;
         if (wrong_in_a_row != 1 && (line.verdict != VERDICT_OPEN || count >= allowed))
             break;
         unit_ns = fmin(2 * unit_ns, LAST_UNIT_NS);
