@@ -4,7 +4,6 @@ from pathlib import Path
 
 from verify_case import VerifyTest
 from vklap_test import driver
-from vklap_test.environment import STACK
 
 BARE = "results, without vklap"
 LAYERED = ["results, default settings", "results, detail = submit", "results, detail = pass"]
@@ -65,10 +64,10 @@ class AnswersTest(VerifyTest):
             self.assertEqual(lines[name]["note"], "The device cannot draw")
 
     def test_a_real_compilers_statistics(self):
-        if STACK or not RADV.exists():
-            self.skipTest("needs Debian's RADV")
+        if not RADV.exists():
+            self.skipTest("RADV is not installed")
         env = {"VK_DRIVER_FILES": RADV, "RADV_FORCE_FAMILY": "polaris10", "NODEVICE_SELECT": 1}
-        line = self.lines("compiler", env=env)["compiler statistics"]
+        line = self.lines("compiler", env=env | {"LD_LIBRARY_PATH": None})["compiler statistics"]
         self.assertEqual(line["verdict"], "ok")
         # A loop on one number fits in the 24 registers that give all ten waves.
         self.assertIn(int(line["found"].split()[0]), range(1, 25))
