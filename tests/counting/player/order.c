@@ -35,16 +35,6 @@ void products_destroy(void)
             product_destroy(&products[i]);
 }
 
-/* Every ray-tracing file ends in .rgen, and any other stage comes before that: sky.rmiss.rgen. */
-static VkShaderStageFlagBits ray_stage_of(const char *path)
-{
-    static const char *const names[] = {".rahit.", ".rchit.", ".rmiss.", ".rint.", ".rcall."};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (strstr(path, names[i]))
-            return (uint32_t)VK_SHADER_STAGE_ANY_HIT_BIT_KHR << i;
-    return VK_SHADER_STAGE_RAYGEN_BIT_KHR;
-}
-
 /* Stages with the same code share a module. */
 static VkShaderModule module_for(const struct order *order, const VkShaderModuleCreateInfo *info)
 {
@@ -63,8 +53,6 @@ static void add_stage(struct order *order, const char *word)
     uint32_t i = order->stage_count++;
     struct shader_file *file = &order->files[i];
     shader_file_read(file, word);
-    if (file->stage == VK_SHADER_STAGE_RAYGEN_BIT_KHR)
-        file->stage = ray_stage_of(word);
     order->product->stages |= file->stage;
     order->constants[i] = (VkSpecializationInfo){file->constant_count, file->constants,
                                                  sizeof file->values, file->values};
@@ -132,6 +120,22 @@ static void finish_order(struct order *order, VkPipeline pipeline)
     }
 }
 
+/* No driver here has module identifiers, so this passes only if the layer answers the call itself.
+ */
+static void miss_by_identifier(VkComputePipelineCreateInfo info)
+{
+    VkPipelineShaderStageModuleIdentifierCreateInfoEXT identifier = {
+        VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_MODULE_IDENTIFIER_CREATE_INFO_EXT, NULL, 1,
+        &(uint8_t){7}};
+    VkPipeline pipeline = (VkPipeline)1;
+    info.flags |= VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT;
+    info.stage.module = VK_NULL_HANDLE;
+    info.stage.pNext = &identifier;
+    REQUIRE(vkCreateComputePipelines(gpu.device, desk.cache, 1, &info, NULL, &pipeline) ==
+                VK_PIPELINE_COMPILE_REQUIRED &&
+            !pipeline);
+}
+
 static void make_compute(const struct order *orders, uint32_t count, VkPipeline *pipelines)
 {
     VkComputePipelineCreateInfo infos[MAX_ORDERS];
@@ -144,6 +148,8 @@ static void make_compute(const struct order *orders, uint32_t count, VkPipeline 
                                           .layout = desk.layout,
                                           .basePipelineHandle = orders[i].base,
                                           .basePipelineIndex = orders[i].base_index};
+    if (words_have(&orders[0].words, "identifier_first"))
+        miss_by_identifier(infos[0]);
     VK_CHECK(vkCreateComputePipelines(gpu.device, desk.cache, count, infos, NULL, pipelines));
 }
 
