@@ -80,9 +80,20 @@ static void add_hitch(struct panel *panel, const struct live_head *head)
                   hitch->cause);
 }
 
+static void add_untimed(struct panel *panel, const struct live_head *head)
+{
+    size_t untimed = 0;
+    for (size_t i = 0; i < head->frame_count; i++)
+        untimed += head->gpu_busy_ns[i] == BLANK;
+    if (untimed)
+        panel_say(panel, INK_WARNING, "GPU times lack %zu of %zu frames; the report says why",
+                  untimed, head->frame_count);
+}
+
 void panel_add_head(struct panel *panel)
 {
     add_rates(panel, &panel->live->head);
     add_graph(panel, &panel->live->head);
     add_hitch(panel, &panel->live->head);
+    add_untimed(panel, &panel->live->head);
 }

@@ -5,7 +5,7 @@ import re
 
 from drawing import PRESENT, WINDOWS, OverlayTest, frame, steady
 from pixels import ORANGE, SKY
-from simulation import busy
+from simulation import MS, busy
 
 
 class Figures(OverlayTest):
@@ -74,6 +74,11 @@ class Figures(OverlayTest):
         self.assertRegex(lines[5], r"^hitch of 70.0 ms in frame 160, [12] s ago$")
         # Of the 50 ms more work, 10 fit in the time for which the GPU is idle anyway.
         self.assertEqual(lines[6], "+40.0 ms on the GPU in shadows > a")
+
+    def test_frames_with_untimed_work_are_owned_up_to(self):
+        lines = self.show(steady(frame(), frame(7)), {"rewind_ticks": 7 * MS}).lines
+        self.assertIn("GPU times lack 64 of 128 frames; the report says why", lines)
+        self.assertIn("shadows 6.000", [line.rpartition(" ")[0] for line in lines])
 
     def test_the_costliest_rows_stay(self):
         work = "".join(f"dispatch p{n} {(n % 20 + 1) * 1000};" for n in range(10, 30))
