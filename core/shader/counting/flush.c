@@ -9,7 +9,8 @@
  *         deliver();
  *     }
  *
- * That is a real loop, since a copy for each counter takes lavapipe several times as long to compile.
+ * That is a real loop, since a copy for each counter takes lavapipe several times as long to
+ * compile.
  *
  * An atomic instruction costs about as much for all lanes as for one. So each lane can hold one
  * *parcel* of counts, and they deliver theirs together:
