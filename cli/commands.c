@@ -6,6 +6,7 @@
 #include "cli/commands/export/export.h"
 #include "cli/commands/html/html.h"
 #include "cli/commands/list/list.h"
+#include "cli/commands/mark/mark.h"
 #include "cli/commands/occupancy/occupancy.h"
 #include "cli/commands/peaks/peaks.h"
 #include "cli/commands/report/report.h"
@@ -13,6 +14,7 @@
 #include "cli/commands/run/run.h"
 #include "cli/commands/show/show.h"
 #include "cli/commands/top/top.h"
+#include "cli/commands/verify/verify.h"
 #include "cli/support/help.h"
 #include "cli/support/parse.h"
 #include "cli/support/usage.h"
@@ -65,10 +67,12 @@ const struct subcommand commands[] = {
     {&diff_syntax, diff_command},
     {&list_syntax, list_command},
     {&top_syntax, top_command},
+    {&mark_syntax, mark_command},
     {&occupancy_syntax, occupancy_command},
     {&export_syntax, export_command},
     {&rows_syntax, rows_command},
     {&doctor_syntax, doctor_command},
+    {&verify_syntax, verify_command},
     {&help_syntax, help_command},
     {0},
 };

@@ -41,13 +41,19 @@ bool trial_make_output(char folder[PATH_MAX])
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
 {
-    (void)status, (void)type, (void)place;
-    return remove(path);
+    (void)status, (void)type;
+    return place->level > 0 ? remove(path) : 0;
+}
+
+void trial_empty_output(const char *folder)
+{
+    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }
 
 void trial_remove_output(const char *folder)
 {
-    nftw(folder, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    trial_empty_output(folder);
+    rmdir(folder);
 }
 
 static void set_variables(const struct job *job)
@@ -57,6 +63,8 @@ static void set_variables(const struct job *job)
         setting_variable(setting_at(i), name);
         environment_set(name, "%s", setting_at(i)->default_text);
     }
+    for (const char *const *setting = job->settings; setting && *setting; setting++)
+        putenv((char *)*setting);
     if (job->output)
         environment_set("VKLAP_OUTPUT", "%s", job->output);
     environment_set("VKLAP_LOG", "quiet");
@@ -135,10 +143,10 @@ static void append_said(char **failure, int said_fd)
     char said[SAID_BYTES + 1] = "";
     const char *line = pread(said_fd, said, SAID_BYTES, 0) > 0 ? strtok(said, "\n") : NULL;
     if (line)
-        must_append(failure, ", ", "after printing \"%s\"", line);
+        must_append(failure, TRIAL_SAID, "\"%s\"", line);
 }
 
-static char *watch(uint64_t timeout_s, pid_t child, const struct shared *shared)
+static char *watch(uint64_t timeout_s, pid_t child, struct shared *shared)
 {
     int status = 0;
     if (ends_within(child, &shared->job, timeout_s, &status))
@@ -146,6 +154,7 @@ static char *watch(uint64_t timeout_s, pid_t child, const struct shared *shared)
     /* One that is stuck in the kernel may never end. */
     kill(child, SIGKILL);
     ends_within(child, &shared->job, 1, &status);
+    shared->job.has_hung = true;
     return must_format("%s hung for %" PRIu64 " s", shared->job.step, timeout_s);
 }
 

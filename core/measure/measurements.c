@@ -1,5 +1,7 @@
 #include "core/measure/measurements.h"
 
+#include "core/base/order.h"
+
 void measurements_join(struct measurements *measurements, struct measured_queue *queue)
 {
     if (queue->joined)
@@ -33,6 +35,19 @@ void measurements_add_activity(struct measurements *measurements, struct measure
     busy_time_add(&frames->activity, running, 1, true);
 }
 
+static void add_batch_to_frame(struct frame *frame, const struct batch *batch,
+                               const struct batch_times *times)
+{
+    for (enum bound bound = 0; bound < BOUND_COUNT; bound++)
+        frame->idle.ns[bound] += times->blame.ns[bound];
+    frame->last_thread = batch->thread;
+    if (times->start_ns == TIME_UNKNOWN || times->end_ns == TIME_UNKNOWN)
+        return;
+    struct interval *span = &frame->batches;
+    span->start_ns = span->end_ns ? lesser(span->start_ns, times->start_ns) : times->start_ns;
+    span->end_ns = greater(span->end_ns, times->end_ns);
+}
+
 void measurements_end_batch(struct measurements *measurements, struct measured_queue *queue,
                             const struct batch *batch, struct batch_times *times, bool measured)
 {
@@ -42,8 +57,8 @@ void measurements_end_batch(struct measurements *measurements, struct measured_q
         return;
     queue->overlap.busy_lost |= times->notes != 0;
     struct frame *frame = frames_find(&measurements->frames, batch->first_frame);
-    for (enum bound bound = 0; frame && bound < BOUND_COUNT; bound++)
-        frame->idle.ns[bound] += times->blame.ns[bound];
+    if (frame)
+        add_batch_to_frame(frame, batch, times);
     measurements->submits++;
     measurements->layer_gpu_ns += times->earlier_copies_ns + times->resets_ns + times->inside_ns;
     measurements->sink.add_submit(measurements->sink.context, batch, queue->name, times);
