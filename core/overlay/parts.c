@@ -9,7 +9,7 @@ void panel_say(struct panel *panel, uint32_t colour, const char *format, ...)
     char line[LINE_BYTES];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(line, sizeof line, format, arguments);
+    vsnprintf(line, sizeof line, format, arguments); /* NOLINT(clang-analyzer-valist.*) */
     va_end(arguments);
     if (panel->row < panel->end_row)
         picture_text(panel->picture, 0, panel->row++, panel->columns, colour, line);
