@@ -76,6 +76,8 @@ static const struct feature {
     BASIC_FEATURE(tessellationShader),
     FEATURE(VULKAN_1_1_FEATURES, Vulkan11Features, multiview),
     FEATURE(VULKAN_1_1_FEATURES, Vulkan11Features, protectedMemory),
+    FEATURE(VULKAN_1_2_FEATURES, Vulkan12Features, bufferDeviceAddress),
+    FEATURE(BUFFER_DEVICE_ADDRESS_FEATURES, BufferDeviceAddressFeatures, bufferDeviceAddress),
     FEATURE(VULKAN_1_2_FEATURES, Vulkan12Features, hostQueryReset),
     FEATURE(VULKAN_1_2_FEATURES, Vulkan12Features, timelineSemaphore),
     FEATURE(VULKAN_1_3_FEATURES, Vulkan13Features, dynamicRendering),

@@ -20,6 +20,7 @@
     X(DRAW, draw, VK_QUEUE_GRAPHICS_BIT, INSIDE_PASS)                                              \
     X(DISPATCH, dispatch, SIM_SHADER_QUEUES, OUTSIDE_PASS)                                         \
     X(TRANSFER, transfer, SIM_TRANSFER_QUEUES, OUTSIDE_PASS)                                       \
+    X(FILL, fill, SIM_TRANSFER_QUEUES, OUTSIDE_PASS) /* of one word, which is in `flags` */        \
     X(DECODE, decode, SIM_VIDEO_QUEUES, OUTSIDE_PASS)                                              \
     X(BARRIER, barrier, SIM_ALL_QUEUES, ANYWHERE)                                                  \
     X(SET_EVENT, set_event, SIM_SHADER_QUEUES | SIM_VIDEO_QUEUES, OUTSIDE_PASS)                    \

@@ -119,6 +119,11 @@ static VkResult bind_buffer(VkDevice device, VkBuffer handle, VkDeviceMemory mem
     return VK_SUCCESS;
 }
 
+static VkDeviceAddress get_address(VkDevice device, const VkBufferDeviceAddressInfo *info)
+{
+    return (uintptr_t)sim_buffer_bytes(SIM_OBJECT(sim_buffer, info->buffer), 0, 0);
+}
+
 unsigned char *sim_buffer_bytes(const struct sim_buffer *buffer, VkDeviceSize offset,
                                 VkDeviceSize size)
 {
@@ -153,6 +158,7 @@ const struct sim_entry sim_memory_entries[] = {
     SIM_CORE(vkInvalidateMappedMemoryRanges, synchronize_ranges),
     SIM_LIFETIME(buffer, Buffer),
     SIM_CORE(vkGetBufferMemoryRequirements, get_buffer_needs),
+    SIM_CORE(vkGetBufferDeviceAddress, get_address),
     SIM_CORE(vkBindBufferMemory, bind_buffer),
     {0},
 };

@@ -7,6 +7,7 @@
 #include "tests/sim/driver/public.h"
 #include "tests/sim/driver/query.h"
 
+#include <string.h>
 #include <utlist.h>
 
 #define NEVER UINT64_MAX
@@ -135,6 +136,12 @@ static bool take_effect(struct sim_queue *queue, const struct sim_command *comma
         queue->can_overlap = false;
         queue->host_lacks_barrier &= !command->reaches_host;
         return true;
+    case SIM_FILL: {
+        unsigned char *bytes = sim_buffer_bytes(command->buffer, command->offset, sizeof(uint32_t));
+        if (bytes)
+            memcpy(bytes, &(uint32_t){(uint32_t)command->flags}, sizeof(uint32_t));
+        return true;
+    }
     case SIM_SET_EVENT:
         sim_set_signal((struct sim_signal *)command->object, 1, queue->ticks);
         return true;

@@ -86,6 +86,16 @@ static void copy_buffer(VkCommandBuffer handle, VkBuffer source, VkBuffer destin
     work(handle, SIM_TRANSFER, bytes, 0);
 }
 
+static void fill_word(VkCommandBuffer handle, VkBuffer buffer, VkDeviceSize offset,
+                      VkDeviceSize size, uint32_t word)
+{
+    sim_record(sim_commands(handle), (struct sim_command){.operation = SIM_FILL,
+                                                          .added = sim_is_added("vkCmdFillBuffer"),
+                                                          .flags = word,
+                                                          .buffer = SIM_OBJECT(sim_buffer, buffer),
+                                                          .offset = offset});
+}
+
 static void begin_video(VkCommandBuffer handle, const VkVideoBeginCodingInfoKHR *info)
 {
     struct sim_scope *scope = &sim_commands(handle)->scope;
@@ -163,6 +173,7 @@ const struct sim_entry sim_work_entries[] = {
     SIM_CORE(vkCmdDraw, draw),
     SIM_CORE(vkCmdDispatch, dispatch),
     SIM_CORE(vkCmdDispatchIndirect, dispatch_indirect),
+    SIM_CORE(vkCmdFillBuffer, fill_word),
     SIM_CORE(vkCmdCopyBuffer, copy_buffer),
     SIM_CORE(vkCmdPipelineBarrier, pipeline_barrier),
     SIM_CORE(vkCmdSetEvent, set_event),
