@@ -78,7 +78,7 @@ static void add_text(struct making *making, const struct shader_count_row *in_fi
     struct shader_count_row row = *in_file;
     row.line = source->number;
     row.block = row.function_id = row.loop = row.executions = row.lanes = BLANK;
-    for (enum shader_cost cost = 0; cost < SHADER_COST_COUNT; cost++)
+    for (enum cost cost = 0; cost < COST_COUNT; cost++)
         row.costs[cost] = BLANK;
     MUST_PUSH(making->listing->lines, (struct listed_line){row, source->text, .share = NAN});
 }
@@ -229,6 +229,23 @@ void listed_pipeline_free(struct listed_pipeline *listed)
     for (size_t i = 0; i < listed->pipeline->stages.count; i++)
         listing_free(&listed->listings[i]);
     free(listed->listings);
+}
+
+size_t listing_hottest(const struct listing *listing, const struct listed_line **hottest,
+                       size_t most)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < listing->lines.count; i++) {
+        const struct listed_line *line = &listing->lines.items[i];
+        if (!(line->share > 0) || (count == most && line->share <= hottest[most - 1]->share))
+            continue;
+        count = lesser(count + 1, most);
+        size_t rank = count - 1;
+        for (; rank > 0 && hottest[rank - 1]->share < line->share; rank--)
+            hottest[rank] = hottest[rank - 1];
+        hottest[rank] = line;
+    }
+    return count;
 }
 
 bool lines_are_together(const struct listed_line *a, const struct listed_line *b)
