@@ -1,5 +1,6 @@
 #include "cli/model/report/json.h"
 
+#include "cli/model/view/marks.h"
 #include "cli/model/view/metric.h"
 #include "core/format/row_text.h"
 
@@ -181,9 +182,9 @@ static void write_causes(struct records *records, const struct hitch *hitch)
         records_text(&list, "kind", cause->kind);
         records_text(&list, "name", cause->name);
         records_text(&list, "title", cause->title);
-        records_flag(&list, "is_self", cause->is_self);
-        records_number(&list, "extra_ns", cause->extra_ns);
-        records_number(&list, "frames_before", cause->frames_before);
+        records_flag(&list, "is_self", cause->culprit.is_self);
+        records_number(&list, "extra_ns", cause->culprit.extra_ns);
+        records_number(&list, "frames_before", cause->culprit.frames_before);
         records_end_row(&list);
     }
     records_end(&list);
@@ -199,12 +200,32 @@ static void write_hitch(struct records *records, const struct hitch *hitch, bool
     records_number(records, "typical_ns", hitch->typical_ns);
     records_text(records, "culprit_kind", culprit ? culprit->kind : "");
     records_text(records, "culprit", culprit ? culprit->name : "");
-    records_number(records, "culprit_extra_ns", culprit ? culprit->extra_ns : BLANK);
+    records_number(records, "culprit_extra_ns", culprit ? culprit->culprit.extra_ns : BLANK);
     write_causes(records, hitch);
     records_number(records, "unexplained_ns", hitch->unexplained_ns);
     records_text(records, "caveat",
                  is_explained ? hitch_caveat(hitch) : "--by frame gives its causes");
     records_end_row(records);
+}
+
+static void write_marks(struct records *object, const struct report *report)
+{
+    const struct coverage *coverage = &report->capture->coverage;
+    const struct kept_mark *chosen = mark_named(report->capture, report->options.mark);
+    struct records list = records_begin_list(object, "marks");
+    for (size_t i = 0; i < coverage->marks.count; i++) {
+        const struct kept_mark *mark = &coverage->marks.items[i];
+        records_number(&list, "mark", mark->number);
+        records_text(&list, "name", mark->name);
+        records_number(&list, "first_frame", mark->frames.first);
+        records_number(&list, "last_frame", mark->frames.last);
+        records_number(&list, "start_ns", mark->start_ns);
+        records_number(&list, "duration_ns", mark->duration_ns);
+        records_text(&list, "short_by", mark->short_by);
+        records_flag(&list, "is_chosen", mark == chosen);
+        records_end_row(&list);
+    }
+    records_end(&list);
 }
 
 void report_write_fields(struct records *object, const struct report *report)
@@ -215,6 +236,7 @@ void report_write_fields(struct records *object, const struct report *report)
     write_leaders(object, "warm_up", &report->warmed_up);
     write_gaps(object, report);
     write_idle(object, &report->idle);
+    write_marks(object, report);
     records_texts(object, "hints", &report->hints);
 
     struct records list = records_begin_list(object, "hitches");
