@@ -20,6 +20,7 @@ COMMAND = [
     "cli/foreign/export",
     "cli/inputs",
     "cli/jobs",
+    "cli/sensors",
     "cli/commands",
     "cli",
 ]

@@ -168,6 +168,30 @@
  */
 
 /**
+ * @typedef {object} Stretch samples in a row
+ * @property {number} first_ns
+ * @property {number} last_ns
+ * @property {number} samples
+ * @property {Maybe} clock_mhz
+ */
+
+/**
+ * @typedef {object} Sensors
+ * @property {number} samples
+ * @property {number} first_ns
+ * @property {number} last_ns
+ * @property {boolean} is_partial
+ * @property {boolean} is_loaded
+ * @property {Maybe} busy_pct
+ * @property {Maybe} clock_mhz
+ * @property {Maybe} usual_clock_mhz
+ * @property {Stretch[]} clock_moves
+ * @property {string} throttle
+ * @property {Maybe} throttled_pct
+ * @property {Stretch[]} throttled
+ */
+
+/**
  * @typedef {object} Report
  * @property {Record<string, string | Maybe>} capture the rows of capture.csv
  * @property {Record<string, Maybe> & {hitch_caveat?: string}} summary
@@ -183,6 +207,7 @@
  * @property {{text: string}[]} hints
  * @property {Hitch[]} hitches
  * @property {Mark[]} marks
+ * @property {Sensors} [sensors]
  * @property {Counter[]} [counters]
  * @property {TimerRow[]} timers
  */
@@ -197,6 +222,8 @@
  * @property {ViewSettings[]} views
  * @property {number[]} charted for each queue, the timer whose children its charts show
  * @property {Overview} overview
+ * @property {Maybe[][]} [sensor_rows] time, 1 if throttled, MHz, degrees, mW and busy percentage,
+ *     for each of the overview's rows if it has a strip. Blanks at the end are left off
  * @property {{recent: Lines, run: Lines}} history
  * @property {Shader[]} shaders
  */

@@ -10,6 +10,7 @@ import { amount, asShare, clock, count, duration, inWords, percent, several } fr
 import { markBands, markList } from "./marks.js";
 import { causeColour } from "./model.js";
 import { shortener, withShortFormats } from "./names.js";
+import { addSensors, sensorFit } from "./sensors.js";
 import { GREY, ORANGE, SKY } from "./theme.js";
 import { titleOf } from "./tree.js";
 import {
@@ -208,6 +209,7 @@ function addOverview(parent, page, jump) {
     const { marks } = page.report;
     const frames = rows.map((row) => row[0]);
     const bands = markBands(marks, frames, stride);
+    const fit = page.sensor_rows && sensorFit;
     const label = `${title}. Arrow keys pick one, and Enter opens it`;
     const chart = addChart(panel, label, 78 + bands.heightPx, {
         type: "bar",
@@ -215,10 +217,14 @@ function addOverview(parent, page, jump) {
         plugins: [bands.plugin],
         options: {
             events: [],
-            layout: { padding: { top: bands.heightPx } },
+            layout: { padding: { top: bands.heightPx, right: fit?.rightPx } },
             scales: {
                 x: axis({ grid: { display: false } }, { maxTicksLimit: 16 }),
-                y: durationAxis({ suggestedMax: max, max: max < tallest ? max : undefined }),
+                y: durationAxis({
+                    suggestedMax: max,
+                    max: max < tallest ? max : undefined,
+                    afterFit: fit?.afterFit,
+                }),
             },
         },
     });
@@ -234,6 +240,7 @@ function addOverview(parent, page, jump) {
         element("span", {}, swatch(colour), name),
     );
     bar.append(element("span", { class: "controls dim" }, keys));
+    addSensors(panel, page, frames, (at) => jump.toFrame(rows[at][0]));
     if (marks.length) panel.append(markList(marks));
 }
 
@@ -264,4 +271,8 @@ export function showSummary(parent, page, timers, jump) {
         ];
     parent.append(element("div", { class: "cards" }, cards));
     if (page.overview.rows.length > 1) addOverview(parent, page, jump);
+    else if (page.sensor_rows) {
+        const panel = element("section", { class: "panel overview", "aria-label": "GPU sensors" });
+        addSensors(parent.appendChild(panel), page, null, () => {});
+    }
 }

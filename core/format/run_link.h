@@ -24,6 +24,11 @@
 #define RUN_PROGRESS_CAPTURE "capture"   /* the detail is the folder */
 #define RUN_PROGRESS_FAILED "failed"     /* the detail is why there is no capture */
 
+/* The detail is a capture's GPU by its PCI address, a space, and its folder. The address is told
+ * only here, since captures get shared. */
+#define RUN_PROGRESS_GPU "gpu"
+#define PCI_ADDRESS_BYTES 40 /* as sysfs has it: 0000:03:00.0 */
+
 /* The window has closed and its capture is complete. */
 #define RUN_PROGRESS_WINDOW_DONE "measured"
 

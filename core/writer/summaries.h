@@ -6,6 +6,7 @@
 #ifndef VKLAP_CORE_WRITER_SUMMARIES_H
 #define VKLAP_CORE_WRITER_SUMMARIES_H
 
+#include "core/format/run_link.h"
 #include "core/measure/live.h"
 #include "core/measure/measurements.h"
 #include "core/measure/window.h"
@@ -28,6 +29,7 @@ struct capture_facts {
     char program[FACT_BYTES], application[FACT_BYTES], engine[FACT_BYTES];
     char device[FACT_BYTES], driver[FACT_BYTES], driver_info[FACT_BYTES], quirks[FACT_BYTES];
     const char *device_type;
+    char pci_address[PCI_ADDRESS_BYTES]; /* for `vklap run` alone; "" if it is not known */
     uint32_t vendor_id, device_id, driver_id, driver_version;
     uint32_t api_version, header_version;
     double period_ns; /* 0 if the driver's is unusable */

@@ -3,6 +3,8 @@
 #include "core/base/os/clock.h"
 #include "core/format/run_link.h"
 
+#include <stdio.h>
+
 #define SNAPSHOT_PATIENCE_NS (250 * MILLISECOND_NS)
 
 void writer_init(struct writer *writer, struct capture_sources sources)
@@ -98,6 +100,15 @@ static void write_capture(struct writer *writer)
         run_progress(RUN_PROGRESS_WINDOW_DONE, NULL);
 }
 
+/* `vklap run` samples that GPU's sensors. */
+static void name_gpu(const struct capture_facts *facts, const struct capture_folder *folder)
+{
+    char detail[PCI_ADDRESS_BYTES + PATH_MAX];
+    snprintf(detail, sizeof detail, "%s %s", facts->pci_address, folder->place.path);
+    if (facts->pci_address[0])
+        run_progress(RUN_PROGRESS_GPU, detail);
+}
+
 static void *writer_main(void *argument)
 {
     static atomic_uint captures;
@@ -109,6 +120,7 @@ static void *writer_main(void *argument)
     if (capture_folder_create(folder, sources->settings, sources->facts->program,
                               &sources->facts->started_local, captures++)) {
         writer->refuses_hitches = folder->hitch_limit_bytes == 0;
+        name_gpu(sources->facts, folder);
         write_capture(writer);
     } else {
         writer->has_failed = true;

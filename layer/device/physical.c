@@ -89,6 +89,18 @@ static void describe_heaps(const struct physical *physical, struct capture_facts
     }
 }
 
+static void describe_place(const struct physical *physical, struct capture_facts *facts)
+{
+    VkPhysicalDevicePCIBusInfoPropertiesEXT pci = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT};
+    if (!physical_is_extensible(physical) ||
+        !physical_offers(physical, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME))
+        return;
+    physical_properties(physical, &pci);
+    snprintf(facts->pci_address, sizeof facts->pci_address, "%04x:%02x:%02x.%x", pci.pciDomain,
+             pci.pciBus, pci.pciDevice, pci.pciFunction);
+}
+
 void physical_describe(const struct physical *physical, struct capture_facts *facts)
 {
     static const char *const types[] = {"other", "integrated", "discrete", "virtual", "cpu"};
@@ -102,6 +114,7 @@ void physical_describe(const struct physical *physical, struct capture_facts *fa
     facts->api_version = physical->api_version;
     facts->header_version = VK_HEADER_VERSION_COMPLETE;
     describe_heaps(physical, facts);
+    describe_place(physical, facts);
 
     VkPhysicalDeviceDriverProperties driver = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES};

@@ -2,6 +2,7 @@
  * charts over frames and the views' settings. */
 #include "cli/commands/html/history.h"
 #include "cli/commands/html/pages.h"
+#include "cli/commands/html/sensor_series.h"
 #include "cli/commands/html/shaders.h"
 #include "cli/commands/html/timeline.h"
 #include "cli/model/report/json.h"
@@ -55,6 +56,7 @@ static void write_contents(struct page *page, const struct contents *contents,
     page_timers_write_charted(&contents->timers, &object);
     page_shaders_write(page, &contents->report.shaders, &object);
     overview_write(&contents->overview, &object);
+    sensor_series_write(&contents->report.sensors, &contents->overview, &object);
     history_write(contents->history, &object);
     records_texts(&object, "left_out", &page->left_out);
     page_end_data(page, &object);

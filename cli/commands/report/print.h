@@ -5,12 +5,17 @@
 #include "cli/model/report/budget.h"
 #include "cli/model/report/result.h"
 #include "cli/support/sheet.h"
+#include "cli/support/units.h"
 
 /* Where the text starts after a heading. */
 #define SUMMARY_INDENT 13
 
 /* The first lines, which give the answer. */
 void summary_print(struct sheet *sheet, const struct report *report);
+void sensors_print(struct sheet *sheet, const struct sensors *sensors);
+
+/* A time in the run, as 1:02.5. */
+struct shown show_clock_time(uint64_t ns);
 
 /* What recurs in frames, and then what does not. */
 void timers_print(struct sheet *sheet, const struct view *view, const shader_rows *shaders);

@@ -193,7 +193,7 @@ static char *describe_bound(const struct capture *capture, const struct idle *id
     return text;
 }
 
-static struct shown show_clock_time(uint64_t ns)
+struct shown show_clock_time(uint64_t ns)
 {
     struct shown shown = {SHOWN_BLANK};
     uint64_t tenths = ns / (SECOND_NS / 10);
@@ -336,6 +336,7 @@ void summary_print(struct sheet *sheet, const struct report *report)
         print_warm_up(sheet, report);
     }
     print_stalls(sheet, report);
+    sensors_print(sheet, &report->sensors);
     print_unmeasured(sheet, report);
 }
 

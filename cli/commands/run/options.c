@@ -8,6 +8,7 @@
 #include "core/base/array.h"
 #include "core/base/ini_file.h"
 #include "core/base/os/user_paths.h"
+#include "core/base/quantity.h"
 #include "core/format/run_link.h"
 #include "core/settings/table.h"
 
@@ -16,6 +17,7 @@
 
 #define SEPARATOR ":::"
 #define ALTERNATE_REPEATS 5
+#define LEAST_SENSOR_INTERVAL_NS (SECOND_NS / 10) /* faster polling makes games stutter */
 
 /* A switch by itself means on. */
 static char *set_setting(const struct option_use *use)
@@ -97,6 +99,18 @@ static char *set_config(const struct option_use *use)
     return NULL;
 }
 
+static char *set_sensor_interval(const struct option_use *use)
+{
+    struct settings parsed;
+    char problem[SETTING_PROBLEM_BYTES];
+    if (!setting_parse(setting_named("duration"), use->value, &parsed, problem) ||
+        (parsed.duration_ns > 0 &&
+         (parsed.duration_ns < LEAST_SENSOR_INTERVAL_NS || parsed.duration_ns > SECOND_NS)))
+        return must_format("'%s' is not 0, or a time from 100ms to 1s", use->value);
+    *(uint64_t *)use->field = parsed.duration_ns;
+    return NULL;
+}
+
 #define AT(member) offsetof(struct run_options, member)
 
 static const struct command_option run_options[] = {
@@ -110,6 +124,9 @@ static const struct command_option run_options[] = {
      option_set_flag, .offset = AT(annotate)},
     {"stop", NULL, "End the program once --frames or --duration has been measured", option_set_flag,
      .offset = AT(stop)},
+    {"sensor-interval", "TIME",
+     "How often to sample the GPU's clocks, temperature and power; 0 for never (default: 1s)",
+     set_sensor_interval, .offset = AT(sensor_interval_ns)},
     {"tag", "KEY=VALUE", "Store a fact in the capture", add_tag, .repeats = true},
     {"config", "FILE", "Read settings from this file, and not from vklap.ini", set_config,
      .completion = COMPLETE_FILES},
@@ -154,7 +171,7 @@ static int take_programs(struct run_options *options, char **words)
 
 int run_options_parse(struct run_options *options, int argc, char **argv)
 {
-    *options = (struct run_options){0};
+    *options = (struct run_options){.sensor_interval_ns = SECOND_NS};
     struct command_line line;
     if (!command_line_parse(&line, &run_syntax, argc, argv, options))
         return line.status;

@@ -9,6 +9,7 @@ struct run_options {
     char **program;     /* in argv; NULL if there is nothing to run */
     char **new_program; /* with --alternate, the second command; else NULL */
     uint64_t repeats;
+    uint64_t sensor_interval_ns; /* 0 for no samples */
     bool alternate;
     bool annotate; /* each run is made twice: timed, and then counted */
     bool stop;     /* end the program once its window is measured */

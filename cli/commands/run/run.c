@@ -9,6 +9,7 @@
 #include "cli/jobs/environment.h"
 #include "cli/jobs/layer_search.h"
 #include "cli/model/capture/runs.h"
+#include "cli/sensors/sampler.h"
 #include "cli/support/memory.h"
 #include "cli/support/usage.h"
 #include "core/base/hash.h"
@@ -43,14 +44,37 @@ static void set_run_folder(void)
         unsetenv(RUN_FOLDER_VARIABLE);
 }
 
-static struct child_end run_once(char **program, bool stop, bool *measured_any)
+/* What goes on while the program runs. */
+struct watch {
+    bool stops;
+    struct stopper stopper;
+    struct samplers samplers;
+};
+
+static void watch_program(void *context, pid_t child)
 {
+    struct watch *watch = context;
+    if (watch->stops)
+        stopper_watch(&watch->stopper, child);
+    samplers_tend(&watch->samplers);
+}
+
+static struct child_end run_once(char **program, const struct run_options *options,
+                                 bool *measured_any)
+{
+    bool stop = options->stop;
     struct milestones milestones;
     milestones_begin(&milestones);
-    struct stopper stopper = {.milestones = &milestones};
-    struct child_end end = child_run(program, stop ? stopper_watch : NULL, &stopper);
+    struct watch watch = {
+        .stops = stop,
+        .stopper = {.milestones = &milestones},
+        .samplers = {.announcements.path = milestones.path,
+                     .interval_ns = options->sensor_interval_ns},
+    };
+    struct child_end end = child_run(program, watch_program, &watch);
+    samplers_end(&watch.samplers);
 
-    bool stopped = stopper_finish(&stopper);
+    bool stopped = stopper_finish(&watch.stopper);
     if (stopped)
         end = (struct child_end){.started = true};
     bool missing = end.started && milestones_explain_missing_capture(&milestones, &end);
@@ -72,11 +96,11 @@ static struct child_end run_once(char **program, bool stop, bool *measured_any)
 }
 
 /* The counted run follows only a timed one that went well. `is_whole` says whether both did. */
-static struct child_end run_twice(char **program, bool stop, struct annotating *annotating,
-                                  bool *is_whole)
+static struct child_end run_twice(char **program, const struct run_options *options,
+                                  struct annotating *annotating, bool *is_whole)
 {
     annotating_enter_timed(annotating);
-    struct child_end end = run_once(program, stop, is_whole);
+    struct child_end end = run_once(program, options, is_whole);
     if (end.status == 0 && child_interruption())
         end = child_killed_by(child_interruption());
     if (end.status != 0 && *is_whole)
@@ -85,7 +109,7 @@ static struct child_end run_twice(char **program, bool stop, struct annotating *
     if (end.status != 0 || !*is_whole)
         return end;
     annotating_enter_counted(annotating);
-    return run_once(program, stop, is_whole);
+    return run_once(program, options, is_whole);
 }
 
 /* Any file may set a window for a program that the command goes on to start. */
@@ -122,8 +146,8 @@ static struct child_end run_all(const struct run_options *options, const struct 
             environment_set(RUN_ID_VARIABLE, "%s", id);
         bool is_new = sides && alternation_enter(sides, runs);
         char **program = is_new ? options->new_program : options->program;
-        end = options->annotate ? run_twice(program, options->stop, &annotating, &measured_any)
-                                : run_once(program, options->stop, &measured_any);
+        end = options->annotate ? run_twice(program, options, &annotating, &measured_any)
+                                : run_once(program, options, &measured_any);
         runs++;
     }
     free(id);

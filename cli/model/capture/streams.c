@@ -115,6 +115,12 @@ struct stream *stream_summary(const struct capture *capture, const struct file_s
     return stream;
 }
 
+struct stream *stream_sensors(const struct capture *capture, struct sensor_row *row)
+{
+    return open_stream(capture, capture_file(capture, sensors_schema.name), &sensors_schema, row,
+                       CSV_GROWING);
+}
+
 /* `schema` is the file's, or a part of it. */
 static struct stream *open_in_folder(const struct trace_folder *trace, enum stream_id id,
                                      const struct file_schema *schema, void *row, unsigned flags)

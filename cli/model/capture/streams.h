@@ -36,6 +36,9 @@ struct stream *stream_keys(const struct trace_folder *trace, enum stream_id id,
 struct stream *stream_summary(const struct capture *capture, const struct file_schema *schema,
                               void *row, bool is_needed);
 
+/* sensors.csv, which `vklap run` may be adding to even once the capture is complete. */
+struct stream *stream_sensors(const struct capture *capture, struct sensor_row *row);
+
 /* For reporting a fault with its line. NULL if the file is absent. */
 struct csv_table *stream_table(struct stream *stream);
 

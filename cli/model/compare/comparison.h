@@ -119,11 +119,18 @@ struct run_facts {
     bool is_open_ended;                /* it was killed, so its sums are short */
 };
 
+/* Of the runs that have sensors. */
+struct side_clocks {
+    uint64_t samples;
+    struct sample clock_mhz, memory_clock_mhz, throttled_share;
+};
+
 struct side_summary {
     char *program, *device;
     size_t runs, planned_runs; /* the reader sets the second */
     struct run_facts *facts;   /* one for each */
     struct sample frames, submits, frame_p50_ns;
+    struct side_clocks clocks;
 };
 
 /* A timer of the tree, whichever rows are shown. */
@@ -158,6 +165,7 @@ struct comparison {
 
     /* Once judged. */
     bool gates_frame_time;
+    bool clocks_differ;
     size_t verdicts[VERDICT_COUNT]; /* of the timers */
 };
 
@@ -174,6 +182,10 @@ void comparison_add_tree(struct comparison *comparison, enum side side, const st
 void comparison_check_facts(struct comparison *comparison, enum side side,
                             const struct capture *run,
                             const struct capture *const first[SIDE_COUNT]);
+
+/* The first is for each run, and is false after a printed fault. The second is part of judging. */
+bool comparison_add_clocks(struct comparison *comparison, enum side side, const struct view *view);
+void comparison_compare_clocks(struct comparison *comparison);
 
 /* From one run of each side, once the edits are applied. False after a printed fault. */
 bool comparison_add_shaders(struct comparison *comparison,

@@ -84,6 +84,13 @@ static void write_side(struct records *object, const struct comparison *comparis
     records_number(&fields, "runs", summary->runs);
     records_real(&fields, "frames", summary->frames.mean);
     records_number(&fields, "frame_p50_ns", known_round(sample_mean(&summary->frame_p50_ns)));
+    const struct side_clocks *clocks = &summary->clocks;
+    if (clocks->samples > 0) {
+        records_number(&fields, "clock_mhz", known_round(sample_mean(&clocks->clock_mhz)));
+        records_number(&fields, "memory_clock_mhz",
+                       known_round(sample_mean(&clocks->memory_clock_mhz)));
+        records_real(&fields, "throttled_pct", 100 * sample_mean(&clocks->throttled_share));
+    }
     records_end(&fields);
 }
 
@@ -135,6 +142,8 @@ void comparison_write_fields(struct records *object, const struct comparison *co
     write_side(object, comparison, BASE, limit == SIZE_MAX);
     write_side(object, comparison, NEW, limit == SIZE_MAX);
     records_texts(object, "warnings", &comparison->warnings);
+    if (comparison->sides[BASE].clocks.samples > 0 && comparison->sides[NEW].clocks.samples > 0)
+        records_flag(object, "clocks_differ", comparison->clocks_differ);
     write_overall(object, comparison);
     struct records list = records_begin_list(object, "timers");
     write_timers(&list, comparison, limit);

@@ -207,6 +207,7 @@ void comparison_judge(struct comparison *comparison)
     if (comparison->rows.count > 0)
         qsort(comparison->rows.items, comparison->rows.count, sizeof(struct diff_row),
               compare_rows);
+    comparison_compare_clocks(comparison);
     warn_of_weak_evidence(comparison);
     comparison_add_counts(comparison);
 }

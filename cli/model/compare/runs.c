@@ -70,5 +70,5 @@ bool comparison_begin_run(struct comparison *comparison, enum side side, const s
         !scope_find_frames(&frames, capture, view->options))
         return false;
     add_frame_times(comparison, side, &frames);
-    return true;
+    return comparison_add_clocks(comparison, side, view);
 }

@@ -236,6 +236,7 @@ void report_write_fields(struct records *object, const struct report *report)
     write_leaders(object, "warm_up", &report->warmed_up);
     write_gaps(object, report);
     write_idle(object, &report->idle);
+    sensors_write(&report->sensors, object);
     write_marks(object, report);
     records_texts(object, "hints", &report->hints);
 

@@ -112,7 +112,8 @@ static bool sum_up(struct report *report)
     report->slowest_is_start_up = scope->start_up_frame_ns == scope->frame_max_ns &&
                                   scope->frame_max_ns / 2 > scope->frame_p50_ns;
     find_gaps(report);
-    return idle_load(&report->idle, capture);
+    return idle_load(&report->idle, capture) &&
+           sensors_find(&report->sensors, capture, scope, &report->options);
 }
 
 static bool find_hitches(struct report *report)
@@ -303,6 +304,7 @@ bool report_by_frame(struct report *report, const struct capture *capture,
 void report_free(struct report *report)
 {
     idle_free(&report->idle);
+    sensors_free(&report->sensors);
     hitches_free(&report->hitches);
     free(report->hitch_caveat);
     free(report->missed_window);

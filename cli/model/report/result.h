@@ -6,6 +6,7 @@
 
 #include "cli/model/view/hitches.h"
 #include "cli/model/view/idle.h"
+#include "cli/model/view/sensors.h"
 #include "cli/model/view/view.h"
 #include "cli/support/memory.h"
 
@@ -47,6 +48,7 @@ struct report {
     uint64_t layer_gpu_ns;    /* BLANK if it is too little to mention */
     bool slowest_is_start_up; /* the slowest frame is the first, and stands out */
     struct idle idle;
+    struct sensors sensors;
     hitch_list hitches;
     size_t hitches_explained; /* the first so many */
     uint64_t hitch_count;     /* with those that the layer only counted */

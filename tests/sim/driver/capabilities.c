@@ -13,6 +13,7 @@ static const VkExtensionProperties extensions[] = {
     {"VK_EXT_host_query_reset", 1},
     {"VK_EXT_memory_budget", 1},
     {"VK_EXT_mesh_shader", 1},
+    {"VK_EXT_pci_bus_info", 2},
     {"VK_KHR_calibrated_timestamps", 1},
     {"VK_KHR_driver_properties", 1},
     {"VK_KHR_maintenance3", 1},
@@ -108,6 +109,8 @@ static const struct feature {
 
 bool sim_offered(const char *extension_or_feature)
 {
+    if (strcmp(extension_or_feature, "VK_EXT_pci_bus_info") == 0 && !sim_config.pci_bus)
+        return false;
     return !sim_listed(sim_config.without, extension_or_feature) &&
            !sim_executables_withhold(extension_or_feature);
 }

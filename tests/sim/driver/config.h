@@ -17,6 +17,7 @@
     X(vendor_id, 0x10fff)                                                                          \
     X(driver_major, 1)                                                                             \
     X(device_id, 1)                                                                                \
+    X(pci_bus, 0)             /* offers VK_EXT_pci_bus_info, with this bus */                      \
     X(gpus, 1)                /* in the one device group */                                        \
     X(first_tick, 1000000007) /* the counter when the first device is created */                   \
     X(drift_ppm, 0)           /* how much longer a tick really is than `period` says */            \

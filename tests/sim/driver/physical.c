@@ -114,6 +114,9 @@ static void fill_properties(void *node)
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES:
         ((VkPhysicalDeviceMaintenance3Properties *)node)->maxMemoryAllocationSize = UINT32_MAX;
         break;
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PCI_BUS_INFO_PROPERTIES_EXT:
+        ((VkPhysicalDevicePCIBusInfoPropertiesEXT *)node)->pciBus = (uint32_t)sim_config.pci_bus;
+        break;
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES:
         ((VkPhysicalDeviceSubgroupProperties *)node)->subgroupSize = 32;
         break;

@@ -1,0 +1,52 @@
+"""Samples are on the capture's clock, and taken only while there is measured work."""
+
+import subprocess
+import time
+
+from machine import FRAME, Machine, MachineTest, amdgpu, gpu_metrics
+from vklap_test import VKLAP, program
+from vklap_test.table import documented
+
+
+class Window(MachineTest):
+    def test_the_clock_and_the_window(self):
+        options = ["--skip-frames", 30, "--frames", 3000]
+        player = program("sim_player", "/dev/stdin")
+        machine = Machine(
+            self, "amdgpu", amdgpu(gpu_metrics(0)), *options, command=player, stdin=subprocess.PIPE
+        )
+
+        def play(script):
+            machine.process.popen.stdin.write(script.replace(";", "\n").encode())
+            machine.process.popen.stdin.flush()
+
+        def has_rows():
+            play(FRAME)
+            return max(machine.lines("sensors.csv"), default=0) >= 3
+
+        play("device;" + FRAME * 30)
+        machine.wait_until(has_rows)
+        play("submit work; idle;" * 3000)
+        (facts,) = machine.process.output.glob("*/capture.csv")
+        machine.wait_until(lambda: "state,complete" in facts.read_text())
+        complete_ns = time.monotonic_ns()
+        play(FRAME * 10 + "close;")
+        machine.process.popen.stdin.close()
+
+        capture = machine.finish().capture
+        rows = capture.table("sensors")
+        self.assertEqual(set(capture.headers["sensors"]), documented("sensors.csv"))
+        self.assertGreater(rows[0].time_ns, capture.frames[0].start_ns)
+        self.assertLess(capture.number("monotonic_origin_ns") + rows[-1].time_ns, complete_ns)
+        for before, row in zip(rows, rows[1:]):
+            self.assertGreaterEqual(row.time_ns - before.time_ns, 100_000_000)
+        report = self.launch([VKLAP, "report", capture.folder], layer=False).stdout
+        self.assertRegex(report, r"GPU clock +2,482 MHz, memory 1,249 MHz; up to 61 C; 212 W of 263")
+        self.assertRegex(report, r"Throttled +by power, in 100")
+
+    def test_readings_end_with_the_work(self):
+        """They would keep the GPU awake. The program rests for longer than they go on."""
+        machine = Machine(self, "amdgpu", amdgpu(), script=f"{FRAME} sleep 5000")
+        rows = machine.finish().capture.table("sensors")
+        self.assertLess(rows[-1].time_ns - rows[0].time_ns, 3_000_000_000)
+        self.assertLessEqual(machine.openings("freq1_input"), len(rows) + 1)
