@@ -185,9 +185,11 @@
  * @property {Maybe} busy_pct
  * @property {Maybe} clock_mhz
  * @property {Maybe} usual_clock_mhz
+ * @property {number} clock_move_count
  * @property {Stretch[]} clock_moves
  * @property {string} throttle
  * @property {Maybe} throttled_pct
+ * @property {number} throttled_count
  * @property {Stretch[]} throttled
  */
 

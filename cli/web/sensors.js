@@ -6,7 +6,7 @@ import { element, remark, swatch } from "./dom.js";
 import { asShare, clock, count, percent, several } from "./format.js";
 import { GREEN, PINK, RED, SKY } from "./theme.js";
 
-const HEIGHT_PX = 46;
+const HEIGHT_PX = 54;
 const TIME_AXIS_PX = 22;
 const STRETCHES_SHOWN = 3;
 const THROTTLED = `${RED}40`;
@@ -23,13 +23,15 @@ function when({ first_ns: first, last_ns: last }) {
     return first === last ? `at ${clock(first)}` : `from ${clock(first)} to ${clock(last)}`;
 }
 
-/** @param {Stretch[]} stretches */
-function listed(stretches) {
-    const longest = [...stretches].sort((a, b) => b.samples - a.samples).slice(0, STRETCHES_SHOWN);
-    const texts = stretches
-        .filter((it) => longest.includes(it))
+/**
+ * @param {Stretch[]} longest
+ * @param {number} all
+ */
+function listed(longest, all) {
+    const texts = longest
+        .slice(0, STRETCHES_SHOWN)
         .map((it) => `${when(it)}${it.clock_mhz ? ` (${count(it.clock_mhz)} MHz)` : ""}`);
-    const more = stretches.length - texts.length;
+    const more = all - texts.length;
     return `${texts.join(", ")}${more ? `, and ${count(more)} more` : ""}`;
 }
 
@@ -44,12 +46,12 @@ function findings(it) {
             ? "The load is unknown, so the clock and throttling are not judged"
             : "The load was light, so the GPU may have run below its full clock";
     const texts = [
-        it.throttled.length > 0 && `${by}, in ${share}: ${listed(it.throttled)}`,
-        it.clock_moves.length > 0 && `${moved}: ${listed(it.clock_moves)}`,
+        it.throttled_count && `${by}, in ${share}: ${listed(it.throttled, it.throttled_count)}`,
+        it.clock_move_count && `${moved}: ${listed(it.clock_moves, it.clock_move_count)}`,
         it.is_partial && `The samples, ${when(it)}, cover under half of the time`,
         !it.is_loaded && load,
     ];
-    return texts.map((text) => text && remark(text));
+    return texts.flatMap((text) => (text ? remark(text) : []));
 }
 
 /** @param {Maybe[][]} rows */
@@ -104,22 +106,23 @@ function addLine(parent, line, rows, labels, showsLabels) {
     const data = rows.map((row) => valueIn(row, line));
     /** @type {(point: {dataIndex: number}) => number} A lone value has no line to show it. */
     const pointRadius = ({ dataIndex: i }) => ((data[i - 1] ?? data[i + 1] ?? null) ? 0 : 1.5);
-    const colours = { borderColor: line.colour, backgroundColor: line.colour };
+    const { colour } = line;
+    const style = { borderColor: colour, backgroundColor: colour, borderWidth: 1.5, clip: false };
     /** @param {number} value */
-    const callback = (value) => `${count(value)} ${line.unit}`;
+    const callback = (value) => `${count(Math.round(value))} ${line.unit}`;
     const x = { display: showsLabels, offset: true, grid: { display: false } };
-    const y = { afterFit: sensorFit.afterFit, grace: "10%" };
+    const y = { afterFit: sensorFit.afterFit, bounds: "data" };
     const label = `The GPU's ${line.name}. Arrow keys pick a sample`;
     return addChart(parent, label, HEIGHT_PX + (showsLabels ? TIME_AXIS_PX : 0), {
         type: "line",
-        data: { labels, datasets: [{ data, ...colours, borderWidth: 1.5, pointRadius }] },
+        data: { labels, datasets: [{ data, ...style, pointRadius }] },
         plugins: [throttleBands(rows)],
         options: {
             events: [],
             layout: { padding: { right: sensorFit.rightPx } },
             scales: {
                 x: axis(x, { maxTicksLimit: 16 }),
-                y: axis(y, { callback, maxTicksLimit: 3, precision: 0 }),
+                y: axis(y, { callback, count: 2 }),
             },
         },
     });

@@ -26,7 +26,9 @@ class Page(BrowserTest):
         )
         self.browser.run("one('.sensors canvas').focus()")
         self.browser.press("Home")
-        self.assertIn("at 0:00.5: 2,000 MHz, 70 °C, 200 W, 100% busy", self.browser.text(".sensors"))
+        self.assertIn(
+            "at 0:00.5: 2,000 MHz, 70 °C, 200 W, 100% busy", self.browser.text(".sensors")
+        )
 
     def test_a_run_with_no_frames_and_only_a_clock(self):
         samples = [sample(mhz, temperature_c=None, power_mw=None) for mhz in (900, 0, 1100)]

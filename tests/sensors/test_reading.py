@@ -33,7 +33,7 @@ class Report(CommandTest):
         expected |= {"memory_clock_mhz": 1000, "max_temperature_c": 95, "power_mw": 200_000}
         expected |= {"power_limit_mw": 250_000, "usual_clock_mhz": 2000, "clock_moves": [stretch]}
         expected |= {"throttle": "heat", "throttled_pct": 25, "throttled": [stretch]}
-        self.assertEqual(fields, expected)
+        self.assertEqual(fields, expected | {"clock_move_count": 1, "throttled_count": 1})
 
     def test_ranges(self):
         text, fields = self.read(overheating(), "--frames", "0:99")
@@ -79,8 +79,10 @@ class Report(CommandTest):
         for length in (1, 4, 1, 2, 3):
             samples += [sample(throttle="power current")] * length + [sample()]
         text, fields = self.read(samples)
-        self.assertRegex(text, "by power and current.* load from 0:02.5 .* 0:09.5 .* 0:12.5 .*2 more")
-        self.assertEqual([each["samples"] for each in fields["throttled"]], [1, 4, 1, 2, 3])
+        self.assertRegex(text, "power and current.* from 0:02.5 .* 0:12.5 .* 0:09.5 .* 2 more")
+        self.assertEqual([each["samples"] for each in fields["throttled"]], [4, 3, 2, 1, 1])
+        _, fields = self.read(samples * 30, seconds=1)
+        self.assertEqual((fields["throttled_count"], len(fields["throttled"])), (150, 100))
 
     def test_absent_and_cut_files(self):
         folder = capture_with(self.root, overheating())
@@ -93,7 +95,9 @@ class Report(CommandTest):
         self.assertNotRegex("".join(without), "GPU clock|sensors")
         for text in ("", whole[:20], whole.partition("\n")[0] + "\n"):
             file.write_text(text)
-            self.assertEqual((self.report(folder), self.report(folder, "--format", "json")), without)
+            self.assertEqual(
+                (self.report(folder), self.report(folder, "--format", "json")), without
+            )
         file.write_text(whole.replace(",1500,", ",fast,"))
         self.assertIn("sensors.csv:12", self.refusal("report", folder))
 

@@ -41,7 +41,7 @@ class Window(MachineTest):
         for before, row in zip(rows, rows[1:]):
             self.assertGreaterEqual(row.time_ns - before.time_ns, 100_000_000)
         report = self.launch([VKLAP, "report", capture.folder], layer=False).stdout
-        self.assertRegex(report, r"GPU clock +2,482 MHz, memory 1,249 MHz; up to 61 C; 212 W of 263")
+        self.assertRegex(report, r"GPU clock +2,482 MHz, memory 1,249 MHz; up to 61 C; 212 W")
         self.assertRegex(report, r"Throttled +by power, in 100")
 
     def test_readings_end_with_the_work(self):

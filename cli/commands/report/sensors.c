@@ -36,33 +36,19 @@ static struct shown show_when(uint64_t first_ns, uint64_t last_ns)
     return shown;
 }
 
-static size_t count_longer(const stretch_list *stretches, size_t index)
+static void print_stretches(struct sheet *sheet, const struct stretches *stretches)
 {
-    size_t longer = 0;
-    uint64_t own = stretches->items[index].samples;
-    for (size_t i = 0; i < stretches->count && longer < STRETCHES_SHOWN; i++)
-        longer +=
-            stretches->items[i].samples > own || (stretches->items[i].samples == own && i < index);
-    return longer;
-}
-
-/* The longest few, in order of time. */
-static void print_stretches(struct sheet *sheet, const stretch_list *stretches)
-{
-    for (size_t i = 0, shown = 0; i < stretches->count && shown < STRETCHES_SHOWN; i++) {
-        const struct stretch *stretch = &stretches->items[i];
-        if (count_longer(stretches, i) >= STRETCHES_SHOWN)
-            continue;
+    for (size_t i = 0; i < stretches->longest.count && i < STRETCHES_SHOWN; i++) {
+        const struct stretch *stretch = &stretches->longest.items[i];
         char *text = must_strdup(show_when(stretch->first_ns, stretch->last_ns).text);
         if (known(stretch->clock_mhz))
             must_append(&text, ": ", "%s MHz", show_count(stretch->clock_mhz).text);
         sheet_line(sheet, STYLE_PLAIN, "", "%s", text);
         free(text);
-        shown++;
     }
     if (stretches->count > STRETCHES_SHOWN)
-        sheet_line(sheet, STYLE_PLAIN, "", "and %zu more, which --format json lists",
-                   stretches->count - STRETCHES_SHOWN);
+        sheet_line(sheet, STYLE_PLAIN, "", "and %s more, none of them longer",
+                   show_count(stretches->count - STRETCHES_SHOWN).text);
 }
 
 static void print_throttling(struct sheet *sheet, const struct sensors *sensors)

@@ -123,7 +123,7 @@ static uint64_t mean_of(struct weighted_mean mean)
 
 /* Finds the stretches of the whole run, and keeps the part of each that is in the span. */
 struct stretch_finder {
-    stretch_list *found;
+    struct stretches *found;
     struct range span_ns;
     uint64_t least_samples;
 
@@ -137,7 +137,7 @@ static void end_stretch(struct stretch_finder *finder)
 {
     finder->inside.clock_mhz = mean_of(finder->clock);
     if (finder->kind && finder->samples >= finder->least_samples && finder->inside.samples > 0)
-        MUST_PUSH(*finder->found, finder->inside);
+        MUST_PUSH(finder->found->longest, finder->inside);
     *finder = (struct stretch_finder){
         .found = finder->found, .span_ns = finder->span_ns, .least_samples = finder->least_samples};
 }
@@ -158,6 +158,23 @@ static void follow(struct stretch_finder *finder, const struct sensor_sample *sa
     mean_add(&finder->clock, number_if(has_clock(sample), sample->clock_mhz), 1);
 }
 
+static int compare_lengths(const void *a, const void *b)
+{
+    const struct stretch *left = a, *right = b;
+    int order = compare_numbers(right->samples, left->samples);
+    return order ? order : compare_numbers(left->first_ns, right->first_ns);
+}
+
+static void keep_longest(struct stretch_finder *finder)
+{
+    end_stretch(finder);
+    struct stretches *found = finder->found;
+    found->count = found->longest.count;
+    if (found->count > 0)
+        qsort(found->longest.items, found->count, sizeof(struct stretch), compare_lengths);
+    found->longest.count = lesser(found->count, MAX_STRETCHES);
+}
+
 static void find_stretches(struct sensors *sensors, const sample_list *all, struct range span_ns)
 {
     struct stretch_finder moves = {&sensors->moves, span_ns, .least_samples = MOVE_SAMPLES};
@@ -169,8 +186,8 @@ static void find_stretches(struct sensors *sensors, const sample_list *all, stru
             follow(&moves, sample, (change > MOVE_SHARE) - (change < -MOVE_SHARE));
         follow(&throttled, sample, or_zero(sample->throttles) != 0);
     }
-    end_stretch(&moves);
-    end_stretch(&throttled);
+    keep_longest(&moves);
+    keep_longest(&throttled);
 }
 
 static void find_means(struct sensors *sensors)
@@ -253,15 +270,16 @@ bool sensors_find(struct sensors *sensors, const struct capture *capture, const 
 void sensors_free(struct sensors *sensors)
 {
     ARRAY_FREE(sensors->samples);
-    ARRAY_FREE(sensors->moves);
-    ARRAY_FREE(sensors->throttled);
+    ARRAY_FREE(sensors->moves.longest);
+    ARRAY_FREE(sensors->throttled.longest);
 }
 
-static void write_stretches(struct records *object, const char *name, const stretch_list *stretches)
+static void write_stretches(struct records *object, const char *name,
+                            const struct stretches *stretches)
 {
     struct records list = records_begin_list(object, name);
-    for (size_t i = 0; i < stretches->count; i++) {
-        const struct stretch *stretch = &stretches->items[i];
+    for (size_t i = 0; i < stretches->longest.count; i++) {
+        const struct stretch *stretch = &stretches->longest.items[i];
         char text[THROTTLES_TEXT_BYTES];
         records_number(&list, "first_ns", stretch->first_ns);
         records_number(&list, "last_ns", stretch->last_ns);
@@ -293,9 +311,11 @@ void sensors_write(const struct sensors *sensors, struct records *object)
     records_number(&fields, "power_mw", sensors->power_mw);
     records_number(&fields, "power_limit_mw", sensors->power_limit_mw);
     records_number(&fields, "usual_clock_mhz", sensors->usual_clock_mhz);
+    records_number(&fields, "clock_move_count", sensors->moves.count);
     write_stretches(&fields, "clock_moves", &sensors->moves);
     records_text(&fields, "throttle", throttles_format(text, sensors->throttles));
     records_real(&fields, "throttled_pct", 100 * sensors->throttled_share);
+    records_number(&fields, "throttled_count", sensors->throttled.count);
     write_stretches(&fields, "throttled", &sensors->throttled);
     records_end(&fields);
 }

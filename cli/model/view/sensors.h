@@ -9,6 +9,8 @@
 /* A sample stands for the time that is this near to it. */
 #define SENSOR_REACH_NS (600 * MILLISECOND_NS)
 
+#define MAX_STRETCHES 100
+
 /* Any number but the time may be BLANK. */
 struct sensor_sample {
     uint64_t time_ns, clock_mhz, memory_clock_mhz, temperature_c, power_mw, power_limit_mw;
@@ -23,7 +25,10 @@ struct stretch {
     uint64_t throttles; /* all of theirs */
 };
 
-typedef ARRAY(struct stretch) stretch_list;
+struct stretches {
+    uint64_t count;
+    ARRAY(struct stretch) longest; /* the longest first, and at most MAX_STRETCHES */
+};
 
 struct sensors {
     bool is_present; /* if not, the capture has no samples, and nothing below is set */
@@ -37,11 +42,11 @@ struct sensors {
     uint64_t max_temperature_c, power_limit_mw;
 
     uint64_t usual_clock_mhz; /* the whole run's median under load */
-    stretch_list moves;       /* away from that */
+    struct stretches moves;   /* away from that */
 
     uint64_t throttles;     /* BLANK if the driver does not say */
     double throttled_share; /* of the samples under load in which it does */
-    stretch_list throttled;
+    struct stretches throttled;
 };
 
 /* False after a printed fault. Free them either way. */
