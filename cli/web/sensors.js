@@ -50,6 +50,7 @@ function findings(it) {
         it.clock_move_count && `${moved}: ${listed(it.clock_moves, it.clock_move_count)}`,
         it.is_partial && `The samples, ${when(it)}, cover under half of the time`,
         !it.is_loaded && load,
+        it.is_loaded && !it.throttle && "The driver does not say whether it was throttled",
     ];
     return texts.flatMap((text) => (text ? remark(text) : []));
 }

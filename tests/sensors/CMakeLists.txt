@@ -8,6 +8,8 @@ target_compile_definitions(nvml_old PRIVATE OLD_NAMES)
 
 add_library(scripted_files MODULE scripted_files.c)
 set_target_properties(scripted_files PROPERTIES C_VISIBILITY_PRESET default)
+# With these macros, the headers would give open() another name.
+target_compile_options(scripted_files PRIVATE -U_FILE_OFFSET_BITS -U_TIME_BITS -U_FORTIFY_SOURCE)
 # It is also preloaded into shells, which have no sanitizer's runtime.
 target_compile_options(scripted_files PRIVATE -fno-sanitize=all)
 target_link_options(scripted_files PRIVATE -fno-sanitize=all)

@@ -3,10 +3,6 @@
  * Each opening of a file under VKLAP_SYSFS is logged in the file `opened` there, with the process's
  * name. A file that begins with "steps" has a line for each opening, of which the last repeats:
  * a value, "error ERRNO", "slow MILLISECONDS VALUE" or "hang". */
-#undef _FILE_OFFSET_BITS
-#undef _TIME_BITS
-#undef _FORTIFY_SOURCE
-
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>

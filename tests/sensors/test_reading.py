@@ -74,6 +74,11 @@ class Report(CommandTest):
             self.assertNotRegex(text, ALARMS)
             self.assertEqual((fields["clock_mhz"], fields["throttle"]), (300, ""))
 
+    def test_a_driver_with_no_flags_is_not_taken_for_a_cool_one(self):
+        text, fields = self.read([sample(throttle=None)] * 3)
+        self.assertIn("the driver does not say whether it was throttled", text)
+        self.assertIsNone(fields["throttled_pct"])
+
     def test_the_longest_stretches_are_listed(self):
         samples = []
         for length in (1, 4, 1, 2, 3):

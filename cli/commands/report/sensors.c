@@ -86,6 +86,8 @@ void sensors_print(struct sheet *sheet, const struct sensors *sensors)
                    known(sensors->busy_pct)
                        ? "the load was light, so the GPU may have run below its full clock"
                        : "the load is unknown, so the clock and throttling are not judged");
+    else if (!known(sensors->throttles))
+        sheet_line(sheet, STYLE_PLAIN, "", "the driver does not say whether it was throttled");
     if (sensors->moves.count > 0) {
         sheet_line(sheet, STYLE_WARNING, "Clock moved", "from the run's usual %s MHz, under load",
                    show_count(sensors->usual_clock_mhz).text);
