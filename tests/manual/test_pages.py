@@ -120,8 +120,8 @@ class Fields(LayerTest):
         sections = re.findall(r"^## (\w+\.\w+)$", (SOURCE / "docs/capture.md").read_text(), re.M)
         written = {path.name for path in self.capture.folder.iterdir() if path.is_file()}
         self.assertEqual(written - set(sections), set())
-        # tests/occupancy, tests/counting and tests/marks have these.
-        others = {"compiler_statistics.csv", "shader_counts.csv", "marks.csv"}
+        # tests/occupancy, tests/counting, tests/marks and tests/sensors have these.
+        others = {"compiler_statistics.csv", "shader_counts.csv", "marks.csv", "sensors.csv"}
         self.assertLessEqual(set(sections) - written, others)
 
     def test_each_reason_is_explained(self):

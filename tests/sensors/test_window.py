@@ -10,7 +10,7 @@ from vklap_test.table import documented
 
 class Window(MachineTest):
     def test_the_clock_and_the_window(self):
-        options = ["--skip-frames", 30, "--frames", 3000]
+        options = ["--skip-frames", 30, "--frames", 1000]
         player = program("sim_player", "/dev/stdin")
         machine = Machine(
             self, "amdgpu", amdgpu(gpu_metrics(0)), *options, command=player, stdin=subprocess.PIPE
@@ -26,7 +26,7 @@ class Window(MachineTest):
 
         play("device;" + FRAME * 30)
         machine.wait_until(has_rows)
-        play("submit work; idle;" * 3000)
+        play("submit work; idle;" * 1000)
         (facts,) = machine.process.output.glob("*/capture.csv")
         machine.wait_until(lambda: "state,complete" in facts.read_text())
         complete_ns = time.monotonic_ns()

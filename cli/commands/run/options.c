@@ -125,7 +125,7 @@ static const struct command_option run_options[] = {
     {"stop", NULL, "End the program once --frames or --duration has been measured", option_set_flag,
      .offset = AT(stop)},
     {"sensor-interval", "TIME",
-     "How often to sample the GPU's clocks, temperature and power; 0 for never (default: 1s)",
+     "Sample the GPU's clocks and throttling this often, and not each second; 0 for never",
      set_sensor_interval, .offset = AT(sensor_interval_ns)},
     {"tag", "KEY=VALUE", "Store a fact in the capture", add_tag, .repeats = true},
     {"config", "FILE", "Read settings from this file, and not from vklap.ini", set_config,
