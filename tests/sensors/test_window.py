@@ -22,6 +22,7 @@ class Window(MachineTest):
 
         def has_rows():
             play(FRAME)
+            time.sleep(0.04)  # so that the script does not run far ahead of the player
             return max(machine.lines("sensors.csv"), default=0) >= 3
 
         play("device;" + FRAME * 30)
