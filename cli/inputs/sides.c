@@ -104,6 +104,11 @@ static const struct capture *add_run(struct comparison *comparison, const struct
     struct view view = {0};
     struct view_options options = reading->view;
     options.mark = (char *)comparison->options->marks[side];
+    const char *shortfall = mark_shortfall(&options, run);
+    if (shortfall) {
+        comparison->mark_shortfall = shortfall;
+        comparison_warn(comparison, shortfall, "in %s, %s", side_names[side], shortfall);
+    }
     if (view_options_place(&options, run) &&
         view_build(&view, compared_part(&options, run), &options) &&
         comparison_begin_run(comparison, side, &view)) {

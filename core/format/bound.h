@@ -20,6 +20,17 @@ static inline const char *bound_name(enum bound bound)
     return names[bound];
 }
 
+/* For a line of its own. BOUND_COUNT is for a bound that cannot be judged. */
+static inline const char *bound_phrase(enum bound bound)
+{
+    static const char *const phrases[BOUND_COUNT + 1] = {
+        [BOUND_GPU] = "bound by the GPU",         [BOUND_CPU] = "bound by the CPU",
+        [BOUND_DISPLAY] = "bound by the display", [BOUND_UNCLEAR] = "no clear bound",
+        [BOUND_COUNT] = "bound unknown",
+    };
+    return phrases[bound];
+}
+
 /* Idle time, by whom it was spent waiting for. BOUND_GPU holds the time in which the GPU ran the
  * layer's own commands. All zeros is none. */
 struct idle_blame {

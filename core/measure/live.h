@@ -30,7 +30,7 @@ struct live_hitch {
 #define NO_LIVE_HITCH ((struct live_hitch){BLANK, BLANK, BLANK, BLANK, .cause_ns = BLANK})
 
 struct live_head {
-    size_t frame_count;
+    size_t frame_count, untimed_frames; /* the GPU's figures leave out the untimed ones */
     uint64_t frame_ns[RECENT_FRAMES], gpu_busy_ns[RECENT_FRAMES]; /* the oldest first */
     uint64_t last_frame, end_ns;
     uint64_t frame_mean_ns, frame_max_ns;

@@ -43,10 +43,12 @@ void live_head_fill(struct live_head *head, const struct recent_frame_row *frame
 {
     uint64_t bounded = 0, total_ns = 0, max_ns = 0;
     head->frame_count = count = LESSER(count, RECENT_FRAMES);
+    head->untimed_frames = 0;
     head->last_frame = head->end_ns = BLANK;
     for (size_t i = 0; i < count; i++) {
         head->frame_ns[i] = frames[i].duration_ns;
         head->gpu_busy_ns[i] = frames[i].gpu_busy_ns;
+        head->untimed_frames += frames[i].gpu_busy_ns == BLANK;
         head->last_frame = frames[i].frame;
         if (frames[i].duration_ns == BLANK)
             continue;

@@ -19,14 +19,8 @@ static void add_rates(struct panel *panel, const struct live_head *head)
         snprintf(busy, sizeof busy, "%" PRIu64 "%%", head->gpu_busy_pct);
     panel_say(panel, INK_TEXT, "%s fps   frame %s ms   max %s ms", fps,
               figure_ms(head->frame_mean_ns, 2).text, figure_ms(head->frame_max_ns, 2).text);
-
-    static const char *const bounds[BOUND_COUNT + 1] = {
-        [BOUND_GPU] = "bound by the GPU",         [BOUND_CPU] = "bound by the CPU",
-        [BOUND_DISPLAY] = "bound by the display", [BOUND_UNCLEAR] = "no clear bound",
-        [BOUND_COUNT] = "bound unknown",
-    };
     panel_say(panel, INK_TEXT, "GPU %s ms   busy %s   %s", figure_ms(head->gpu_mean_ns, 2).text,
-              busy, bounds[head->bound]);
+              busy, bound_phrase(head->bound));
 }
 
 /* A bar for each frame, with the newest on the right, and its GPU time in front. */
@@ -82,12 +76,9 @@ static void add_hitch(struct panel *panel, const struct live_head *head)
 
 static void add_untimed(struct panel *panel, const struct live_head *head)
 {
-    size_t untimed = 0;
-    for (size_t i = 0; i < head->frame_count; i++)
-        untimed += head->gpu_busy_ns[i] == BLANK;
-    if (untimed)
+    if (head->untimed_frames)
         panel_say(panel, INK_WARNING, "GPU times lack %zu of %zu frames; the report says why",
-                  untimed, head->frame_count);
+                  head->untimed_frames, head->frame_count);
 }
 
 void panel_add_head(struct panel *panel)

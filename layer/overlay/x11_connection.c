@@ -16,7 +16,7 @@
     X(connect) X(disconnect) X(connection_has_error) X(get_file_descriptor) \
     X(get_setup) X(setup_roots_iterator) X(get_extension_data) X(send_request) \
     X(wait_for_reply) X(poll_for_event) X(get_keyboard_mapping) X(get_input_focus) \
-    X(query_tree) X(query_pointer)
+    X(query_tree) X(query_pointer) X(query_keymap)
 /* clang-format on */
 
 /* From the XInput 2 protocol. Few programs load libxcb-xinput, and these two requests are short. */
@@ -53,6 +53,7 @@ struct x11_connection {
     xcb_connection_t *handle;
     uint8_t xinput_opcode;
     uint32_t keysyms[256]; /* by key code */
+    bool may_hold_keys;
 };
 
 /* libxcb gives it a number for the whole process. */
@@ -169,14 +170,28 @@ void x11_disconnect(struct x11_connection *connection)
     free(connection);
 }
 
+static bool all_keys_are_up(struct x11_connection *x)
+{
+    xcb_query_keymap_reply_t *down = reply_to(x, x->query_keymap(x->handle).sequence);
+    static const uint8_t none[sizeof down->keys];
+    bool are_up = down && memcmp(down->keys, none, sizeof none) == 0;
+    free(down);
+    return are_up;
+}
+
 enum x11_news x11_next_key(struct x11_connection *connection, uint64_t longest_ns, uint32_t *keysym)
 {
     struct xi_raw_event *event = (void *)connection->poll_for_event(connection->handle);
     if (!event) {
         if (connection->connection_has_error(connection->handle))
             return X11_BROKEN;
-        os_socket_wait(connection->get_file_descriptor(connection->handle), longest_ns);
-        return X11_NOTHING;
+        /* Xwayland sends no raw release for a key that is down as the focus leaves, as Alt is in
+         * Alt+Tab. So the server is asked, once it has been quiet. */
+        if (os_socket_wait(connection->get_file_descriptor(connection->handle), longest_ns) ||
+            !connection->may_hold_keys || !all_keys_are_up(connection))
+            return X11_NOTHING;
+        connection->may_hold_keys = false;
+        return X11_ALL_KEYS_UP;
     }
     enum x11_news news = X11_NOTHING;
     if (event->response_type == XCB_MAPPING_NOTIFY) {
@@ -186,6 +201,7 @@ enum x11_news x11_next_key(struct x11_connection *connection, uint64_t longest_n
                event->keycode < COUNT_OF(connection->keysyms)) {
         *keysym = connection->keysyms[event->keycode];
         news = event->type == XI_RAW_KEY_PRESS ? X11_KEY_PRESS : X11_KEY_RELEASE;
+        connection->may_hold_keys = true;
     }
     free(event);
     return news;

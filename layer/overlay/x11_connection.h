@@ -29,6 +29,7 @@ enum x11_news {
     X11_NOTHING,
     X11_KEY_PRESS,
     X11_KEY_RELEASE,
+    X11_ALL_KEYS_UP, /* be it with no release for some of them */
     X11_BROKEN,
 };
 

@@ -74,6 +74,8 @@ static void *listen_for_keys(void *unused)
         enum x11_news news = x11_next_key(connection, IDLE_CHECK_NS, &keysym);
         if (news == X11_BROKEN) {
             why_not = "the X server has gone";
+        } else if (news == X11_ALL_KEYS_UP) {
+            keyboard_release_all(&keyboard);
         } else if (news != X11_NOTHING) {
             enum key_action action = keyboard_follow(&keyboard, keysym, news == X11_KEY_PRESS);
             if (action != KEY_ACTION_NONE && program_has_focus(connection))

@@ -69,7 +69,7 @@ class Overlaid(DesktopTest, ClientTest):
         for folders in (f"{BUILD / 'share'}:/usr/share", f"/usr/share:{BUILD / 'share'}"):
             options = {"env": env | {"XDG_DATA_DIRS": folders}, "settings": OVERLAY}
             cube = self.start([installed("vkcube")], **options)
-            self.wait_for_text(cube, " fps", "vklap table")
+            self.wait_for_text(cube, " fps", "vklap table shift+f7 view")
             self.xdotool("key", "shift+F7")
             image = self.wait_for_text(cube, "vklap detailed")
             # The cube's window is at 100,100, and its own lower left corner has one colour.

@@ -64,6 +64,12 @@ class Head(MarksTest):
         )
         self.assertEqual(lines[2:4], ["#" * 128 + "  max 10.0 ms", "No hitch so far"])
 
+    def test_top_says_when_frames_lack_gpu_times(self):
+        """The GPU's clock goes back in work of 7 ms, which one frame in four has."""
+        script = f"device extensions=VK_KHR_swapchain; {(FRAME * 3 + frame(7)) * 40} close_window 0"
+        folder = self.measure(script, {"rewind_ticks": 7 * MS}, validate=False).folder
+        self.assertIn("GPU busy 80% in 96 of 128 frames;", self.vklap("top", folder).stdout)
+
     def test_a_narrow_sparkline_keeps_the_stutter(self):
         folder = self.capture(FRAME * 111 + frame(96) + FRAME * 26).folder
         output = self.vklap("top", folder, env={"COLUMNS": "80", "LANG": "C.UTF-8"}).stdout

@@ -40,7 +40,9 @@ class Neverball(MarksTest):
             (home / place).mkdir()
             (home / place / "neverballrc").write_text(SETTINGS)
         env = ON_ZINK | self.display() | {"HOME": home}
-        process = self.start([NEVERBALL], env=env, settings={"trace_limit_mb": 0.01})
+        # However fast the machine is, the stutter must still be in memory at the mark.
+        settings = {"trace_limit_mb": 0.01, "mark_memory_mb": 200}
+        process = self.start([NEVERBALL], env=env, settings=settings)
         folder, facts = self.facts_once(
             process,
             lambda facts: facts["trace_state"] == "trace_limit" and int(facts["frames"]) > 20,

@@ -68,6 +68,32 @@ class Reading(MarksTest):
         self.assertIn("files are missing", self.refusal("report", folder, "--mark", 2))
         self.report(folder)
 
+    def test_no_gate_passes_on_a_mark_that_is_short(self):
+        runs = self.temporary_folder()
+        for name in "ab":
+            game = self.game(mark_memory_mb=0.125)
+            game.play(FRAME * 400)
+            self.assertIn("has room for", game.mark("--last", "3s"))
+            game.mark("--last", "200ms")
+            shutil.copytree(game.end().folder, runs / name)
+        for choice, status in (
+            (["--mark=1"], 2),
+            (["--mark=1", "--last=3s"], 2),
+            (["--mark=1", "--last=200ms"], 0),
+            (["--mark=1", "--frames=390:399"], 0),
+            (["--mark=2"], 0),
+            (["--mark=2", "--last=3s"], 2),
+        ):
+            for gate in (
+                ["report", runs / "a", "--budget=lit:max<7ms"],
+                ["diff", runs, runs, "--fail-above=5%"],
+            ):
+                with self.subTest(choice=choice, gate=gate[0]):
+                    run = self.vklap(*gate, *choice, status=status)
+                    said = flowed(run.stdout + run.stderr)
+                    self.assertEqual("less than was asked for" in said, status == 2, said)
+        self.report(runs / "a", "--mark=1", "--budget=lit:max<5ms", status=1)
+
     def test_last_is_the_end_of_the_work(self):
         game = self.game()
         game.play(FRAME * 50 + frame(16) * 50 + "sleep 3000")

@@ -34,6 +34,7 @@ class DesktopTest(LayerTest):
             self.skipTest("only a software driver presents to Xvfb")
         self.frame_folder = self.temporary_folder()
         command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-nocursor"]
+        command += ["-r"]  # or a key would repeat whenever xdotool is slow to release it
         command += ["-screen", "0", f"{width}x{height}x24", "-fbdir", self.frame_folder]
         server = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.addCleanup(server.communicate)

@@ -1,5 +1,9 @@
 """Keys, focus and resizes under Xvfb, with validation beneath."""
 
+import contextlib
+import shutil
+import subprocess
+import time
 from pathlib import Path
 
 from desktop import DesktopTest
@@ -73,9 +77,40 @@ class X11(DesktopTest):
 
     def test_keys_work_while_the_program_grabs_the_keyboard(self):
         self.open_window("xlib", "grab")
+        self.wait_for_text(self.process, "shift+f7 view")
         self.xdotool("key", "shift+F7")
         self.wait_for_text(self.process, "vklap detailed")
         self.assertIn("key F7", self.close_window().stdout)
+
+    def test_a_modifier_whose_release_is_missed_does_not_stick(self):
+        """Xwayland hides the release after Alt+Tab. Here the key changes meaning while down."""
+        self.need("setxkbmap")
+        self.open_window("xcb")
+        self.wait_for_text(self.process, "shift+f8 mark")
+        caps_lock = 66
+
+        def set_option(option):
+            command = [shutil.which("setxkbmap"), "-option", "", "-option", option]
+            subprocess.run(command, env=self.desktop, check=True)
+
+        def step_view(view):
+            self.xdotool("key", "shift+F7")
+            self.wait_for_text(self.process, f"vklap {view}")
+
+        def marks_after_a_pause():
+            time.sleep(0.7)
+            found = list(self.process.output.glob("*/marks.csv"))
+            self.xdotool("key", "shift+F8")
+            return found
+
+        step_view("detailed")
+        set_option("ctrl:nocaps")
+        step_view("bars")
+        self.xdotool("keydown", caps_lock)
+        set_option("caps:none")
+        self.xdotool("keyup", caps_lock)
+        self.wait_for(self.process, marks_after_a_pause, bool)
+        self.close_window()
 
     def test_the_mark_key_makes_one_mark(self):
         self.open_window("xcb")
@@ -95,6 +130,7 @@ class X11(DesktopTest):
                 return is_there and is_white_outside(image, box)
 
             self.wait_for(self.process, self.screen, has_moved)
+        self.wait_for_text(self.process, "shift+f7 view")
         self.xdotool("key", "shift+F7")
         self.wait_for_text(self.process, "vklap detailed")
         self.assertEqual(self.close_window().stderr.count("no overlay"), 1)
@@ -102,7 +138,7 @@ class X11(DesktopTest):
     def test_named_views_replace_the_usual_ones(self):
         ini = "[report]\nCost.show = off\nShare.tab = pie\n"
         self.open_window("xcb", files={"vklap.ini": ini})
-        self.wait_for_text(self.process, "vklap Share", "rest of the frame")
+        self.wait_for_text(self.process, "vklap Share shift+f7 view", "rest of the frame")
         self.xdotool("key", "shift+F7")
         self.wait_for_no_panel(self.process)
         self.xdotool("key", "shift+F7")
@@ -113,14 +149,15 @@ class X11(DesktopTest):
         found = []
         for overlay in (True, False):
             self.open_window("xcb", overlay=overlay)
-            has_thread = self.key_thread() is not None
             self.wait_for(
                 self.process, self.screen, lambda s, on=overlay: (PANEL in s.colours()) == on
             )
+            has_thread = "vklap-keys" in self.thread_names()
             found.append(self.close_window().stdout.splitlines()[0])
             self.assertEqual(has_thread, overlay)
         self.assertEqual(found[0], found[1])
 
-    def key_thread(self):
-        tasks = Path(f"/proc/{self.process.popen.pid}/task").iterdir()
-        return next((task for task in tasks if (task / "comm").read_text() == "vklap-keys\n"), None)
+    def thread_names(self):
+        for task in Path(f"/proc/{self.process.popen.pid}/task").iterdir():
+            with contextlib.suppress(FileNotFoundError, ProcessLookupError):  # it has just ended
+                yield (task / "comm").read_text().strip()

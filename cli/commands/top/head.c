@@ -11,8 +11,6 @@
 
 static char *describe_pace(const struct live_head *head)
 {
-    static const char *const bounds[] = {"bound by the GPU", "bound by the CPU",
-                                         "bound by the display", "no clear bound", "bound unknown"};
     char *text = known(head->fps_tenths) ? must_format("%" PRIu64 ".%" PRIu64 " fps",
                                                        head->fps_tenths / 10, head->fps_tenths % 10)
                                          : must_strdup(SHOWN_BLANK " fps");
@@ -21,7 +19,10 @@ static char *describe_pace(const struct live_head *head)
         must_append(&text, "; ", "GPU busy %" PRIu64 "%%", head->gpu_busy_pct);
     else
         must_append(&text, "; ", "GPU busy unknown");
-    must_append(&text, "; ", "%s", bounds[head->bound]);
+    if (known(head->gpu_busy_pct) && head->untimed_frames)
+        must_append(&text, " ", "in %zu of %zu frames", head->frame_count - head->untimed_frames,
+                    head->frame_count);
+    must_append(&text, "; ", "%s", bound_phrase(head->bound));
     return text;
 }
 

@@ -163,6 +163,8 @@ struct comparison {
     ARRAY(struct tree_node) nodes;
     struct names *nodes_by_path;
 
+    const char *mark_shortfall; /* of some run's mark, or NULL; the reader sets it */
+
     /* Once judged. */
     bool gates_frame_time;
     bool clocks_differ;

@@ -39,6 +39,8 @@ static char *find_obstacle(const struct comparison *comparison)
 {
     const struct diff_options *options = comparison->options;
     const size_t *verdicts = comparison->verdicts;
+    if (comparison->mark_shortfall)
+        return must_strdup(comparison->mark_shortfall);
     if (find_lost_timers(comparison))
         return must_format("timers may be missing, as %s", find_lost_timers(comparison));
     if (verdicts[VERDICT_SLOWER] + verdicts[VERDICT_FASTER] + verdicts[VERDICT_NOISE] > 0 ||

@@ -239,6 +239,7 @@ void budgets_check(budget_list *budgets, const struct capture *capture, const ch
                                                    .last_ns = options->last_ns,
                                                    .keeps_numbers = options->keeps_numbers,
                                                    .percentiles_are_optional = true}};
+    const char *shortfall = capture ? mark_shortfall(options, capture) : NULL;
     if (capture && !view_options_place(&timed.options, capture))
         timed.capture = NULL;
     /* Counts are judged among the counted capture's own timers, whatever the timed one did. */
@@ -247,11 +248,14 @@ void budgets_check(budget_list *budgets, const struct capture *capture, const ch
     for (size_t i = 0; i < budgets->count; i++) {
         struct budget *budget = &budgets->items[i];
         const char *why = find_obstacle(&budget->metric, timed.capture, options);
-        keep_worst(
-            budget,
+        struct ruling ruling =
             why ? unjudged(must_format("%s is unknown, as %s", budget->metric.name, why))
-                : rule_on_run(budget, metric_is_of_shaders(&budget->metric) ? &counted : &timed),
-            run_name);
+                : rule_on_run(budget, metric_is_of_shaders(&budget->metric) ? &counted : &timed);
+        if (shortfall && ruling.state == BUDGET_HOLDS) {
+            must_append(&ruling.finding, ", ", "but %s", shortfall);
+            ruling = unjudged(ruling.finding);
+        }
+        keep_worst(budget, ruling, run_name);
     }
     view_free(&timed.view);
     view_free(&counted.view);

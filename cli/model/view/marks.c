@@ -45,6 +45,19 @@ char *marks_list(const struct capture *capture)
     return list;
 }
 
+const char *mark_shortfall(const struct view_options *options, const struct capture *capture)
+{
+    const struct kept_mark *mark = mark_named(capture, options->mark);
+    if (!mark || strcmp(mark->short_by, "start") == 0)
+        return NULL;
+    bool starts_inside = (options->last_ns && options->last_ns <= mark->duration_ns) ||
+                         (options->frames.is_set && options->frames.first >= mark->frames.first) ||
+                         (options->time_ns.is_set && options->time_ns.first >= mark->start_ns);
+    return !starts_inside && (*mark->short_by || options->last_ns)
+               ? "the mark holds less than was asked for; choose a part of it with --last"
+               : NULL;
+}
+
 /* False if nothing is left of it. */
 static bool narrow(struct range *range, struct range bounds)
 {

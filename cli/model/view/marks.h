@@ -13,6 +13,10 @@ const struct kept_mark *mark_named(const struct capture *capture, const char *na
  * copy of the options, which borrows from them. False after a printed fault. */
 bool view_options_place(struct view_options *options, const struct capture *capture);
 
+/* Why no gate may pass on what these options choose, or NULL: their mark lacks some of the time
+ * that was asked for. They must not have been placed. */
+const char *mark_shortfall(const struct view_options *options, const struct capture *capture);
+
 /* Such as "2 (bridge)", for the caller to free. */
 char *mark_title(const struct kept_mark *mark);
 

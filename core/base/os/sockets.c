@@ -18,7 +18,8 @@ bool os_socket_peer_path(int fd, char path[OS_SOCKET_PATH_BYTES])
     return true;
 }
 
-void os_socket_wait(int fd, uint64_t longest_ns)
+bool os_socket_wait(int fd, uint64_t longest_ns)
 {
-    poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, (int)(longest_ns / MILLISECOND_NS));
+    struct pollfd watched = {.fd = fd, .events = POLLIN};
+    return poll(&watched, 1, (int)(longest_ns / MILLISECOND_NS)) != 0;
 }

@@ -11,7 +11,7 @@
  * of descriptor. */
 bool os_socket_peer_path(int fd, char path[OS_SOCKET_PATH_BYTES]);
 
-/* Returns once there is something to read, or after that long. */
-void os_socket_wait(int fd, uint64_t longest_ns);
+/* Returns true once there is something to read, or false after that long. */
+bool os_socket_wait(int fd, uint64_t longest_ns);
 
 #endif
