@@ -19,7 +19,7 @@ VkResult on_CreateSwapchainKHR(struct device *device, PFN_vkCreateSwapchainKHR n
     VkSwapchainCreateInfoKHR made = *info;
     VkSwapchainKHR old = info->oldSwapchain;
     VkPresentModeKHR forced = vsync_apply(device, &made, &arena);
-    bool is_overlaid = overlay_prepare_swapchain(device, &made);
+    bool is_overlaid = overlay_prepare_swapchain(device, &made, &arena);
     VkResult result = next(device->handle, &made, allocator, swapchain);
     if (result != VK_SUCCESS &&
         (made.presentMode != info->presentMode || made.pNext != info->pNext ||

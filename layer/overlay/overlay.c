@@ -9,6 +9,7 @@
 #include <errno.h>
 
 #define SWAPCHAIN_BUCKET_BITS 4
+#define USAGE_2_TYPE VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR
 #define MARK_SHOWN_NS (4 * SECOND_NS)
 
 enum obstacle {
@@ -136,13 +137,33 @@ static enum obstacle find_obstacle(const struct device *device,
                                                                                  : OBSTACLE_FORMAT;
 }
 
-bool overlay_prepare_swapchain(struct device *device, VkSwapchainCreateInfoKHR *info)
+/* A usage in the chain takes the place of the plain one. */
+static bool has_attachment_usage(const VkSwapchainCreateInfoKHR *info)
+{
+    const VkImageUsageFlags2CreateInfoKHR *chained = chain_find(info->pNext, USAGE_2_TYPE);
+    return (chained ? chained->usage : info->imageUsage) & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+}
+
+/* Every surface supports it. */
+static void add_attachment_usage(VkSwapchainCreateInfoKHR *info, struct arena *arena)
+{
+    if (has_attachment_usage(info))
+        return;
+    VkImageUsageFlags2CreateInfoKHR *chained = chain_edit(arena, &info->pNext, USAGE_2_TYPE);
+    if (chained)
+        chained->usage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    else
+        info->imageUsage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+}
+
+bool overlay_prepare_swapchain(struct device *device, VkSwapchainCreateInfoKHR *info,
+                               struct arena *arena)
 {
     if (!device->overlay)
         return false;
     enum obstacle obstacle = find_obstacle(device, info);
     if (obstacle == OBSTACLE_NONE)
-        info->imageUsage |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT; /* every surface supports it */
+        add_attachment_usage(info, arena);
     else
         say_once(device, obstacle);
     return obstacle == OBSTACLE_NONE;
@@ -179,7 +200,7 @@ static void watch_keys(const struct device *device, struct overlaid *swapchain,
 void overlay_add_swapchain(struct device *device, VkSwapchainKHR handle,
                            const VkSwapchainCreateInfoKHR *made)
 {
-    if (!(made->imageUsage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)) {
+    if (!has_attachment_usage(made)) {
         say_once(device, OBSTACLE_FORMAT);
         return;
     }

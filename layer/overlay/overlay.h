@@ -15,7 +15,8 @@ void overlay_open(struct device *device);
 void overlay_close(struct device *device);
 
 /* Lets a swapchain's images be drawn on, or says why they cannot be. Returns whether they can. */
-bool overlay_prepare_swapchain(struct device *device, VkSwapchainCreateInfoKHR *info);
+bool overlay_prepare_swapchain(struct device *device, VkSwapchainCreateInfoKHR *info,
+                               struct arena *arena);
 
 /* For one that was prepared. `made` is what the driver accepted, which may be the program's own. */
 void overlay_add_swapchain(struct device *device, VkSwapchainKHR handle,

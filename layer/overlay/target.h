@@ -71,7 +71,9 @@ struct retired_semaphores {
 void retired_semaphores_free(const struct device *device, struct retired_semaphores *retired);
 
 /* Before the swapchain is destroyed. A program need only have waited for its own work by then, so
- * this waits, for a bounded time, for draws that are still in flight. */
+ * this waits, for a bounded time, for draws that are still in flight. The driver's destroy cannot
+ * be put off instead: the program may next destroy the surface, its window and the semaphores that
+ * the draws wait for, or make a new swapchain, which fails while the window has this one. */
 void target_free(struct target *target, struct retired_semaphores *retired);
 
 #endif

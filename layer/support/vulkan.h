@@ -96,6 +96,16 @@ typedef struct {
 } VkPipelineCreateFlags2CreateInfoKHR;
 #endif
 
+#ifndef VK_KHR_extended_flags
+#define VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR ((VkStructureType)1000668002)
+
+typedef struct {
+    VkStructureType sType;
+    void *pNext;
+    VkFlags64 usage;
+} VkImageUsageFlags2CreateInfoKHR;
+#endif
+
 #ifndef VK_KHR_present_wait2
 typedef struct {
     VkStructureType sType;

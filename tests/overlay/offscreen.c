@@ -5,7 +5,10 @@
  * It ends once each image has more colours than a panel with no figures, and writes them to 0.raw
  * and so on.
  *
- * time FRAMES STEPS: at 60 frames a second, prints the mean CPU time of a present. */
+ * time FRAMES STEPS: at 60 frames a second, prints the mean CPU time of a present.
+ *
+ * With CHAINED_USAGE set, the images' usage is given as VK_KHR_extended_flags does it. */
+#include "layer/support/vulkan.h"
 #include "tests/overlay/frames.h"
 
 #include <stdio.h>
@@ -41,15 +44,19 @@ static void open_screen(struct screen *screen, VkExtent2D extent, const char *te
         numbers[i] = (uint32_t)strtoul(text + (i > 0), (char **)&text, 10);
     *screen = (struct screen){
         .extent = extent, .pixel_bytes = numbers[3], .brightness = (float)numbers[4]};
+    static const VkImageUsageFlags2CreateInfoKHR usage = {
+        VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR, NULL,
+        VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+    bool is_chained = getenv("CHAINED_USAGE");
     chain_create(&gpu, &screen->chain,
                  (VkSwapchainCreateInfoKHR){.sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
+                                            .pNext = is_chained ? &usage : NULL,
                                             .flags = flags,
                                             .imageFormat = numbers[0],
                                             .imageColorSpace = numbers[1],
                                             .imageExtent = extent,
                                             .imageArrayLayers = 1,
-                                            .imageUsage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT |
-                                                          VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+                                            .imageUsage = is_chained ? 0 : (VkFlags)usage.usage,
                                             .preTransform = numbers[2],
                                             .presentMode = VK_PRESENT_MODE_FIFO_KHR});
     screen->pixels =

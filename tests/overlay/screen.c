@@ -7,11 +7,11 @@
  * the end how many draws ran and how often the presenting thread waited for the GPU. With
  * SCREEN_FAIL=N, the Nth present fails for lack of memory. */
 #include "core/base/array.h"
+#include "layer/support/vulkan.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <vulkan/vk_layer.h>
 
 #define IMAGES 3
 #define MAX_WAITS 16
@@ -62,7 +62,10 @@ static void give_memory(struct plain_swapchain *swapchain, uint32_t index)
 static VkResult create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR *info,
                                  const VkAllocationCallbacks *allocator, VkSwapchainKHR *out)
 {
-    (void)fprintf(stderr, "usage %u\n", info->imageUsage);
+    const VkImageUsageFlags2CreateInfoKHR *chained =
+        find_node(info->pNext, VK_STRUCTURE_TYPE_IMAGE_USAGE_FLAGS_2_CREATE_INFO_KHR);
+    VkImageUsageFlags usage = chained ? (VkImageUsageFlags)chained->usage : info->imageUsage;
+    (void)fprintf(stderr, "usage %u\n", usage);
     struct plain_swapchain *swapchain = calloc(1, sizeof *swapchain);
     VkImageCreateInfo image = {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
                                .imageType = VK_IMAGE_TYPE_2D,
@@ -71,7 +74,7 @@ static VkResult create_swapchain(VkDevice handle, const VkSwapchainCreateInfoKHR
                                .mipLevels = 1,
                                .arrayLayers = 1,
                                .samples = VK_SAMPLE_COUNT_1_BIT,
-                               .usage = info->imageUsage};
+                               .usage = usage};
     for (uint32_t i = 0; i < IMAGES; i++) {
         if (!swapchain ||
             NEXT(vkCreateImage)(handle, &image, allocator, &swapchain->images[i]) != VK_SUCCESS)

@@ -143,6 +143,10 @@ class Screens(LayerTest):
         self.assert_readable(*self.shoot([Screen()], env={"SCREEN_FAIL": 1}))
         self.assertEqual(self.last.stdout, "again\n")
 
+    def test_a_usage_in_the_chain_gets_the_attachments_too(self):
+        self.assert_readable(*self.shoot([Screen()], env={"CHAINED_USAGE": 1}))
+        self.assertIn(f"usage {TRANSFERS | COLOUR_ATTACHMENT}\n", self.last.stderr)
+
     def test_the_whole_image_counts_as_changed(self):
         self.shoot([Screen()])
         self.assertNotIn("regions", self.last.stderr)
