@@ -5,6 +5,7 @@ NOT_RUN = {
     r"tests/bench/": "takes minutes on a quiet machine; the suite bench runs a short form",
     r"tests/clients/run-large": "installs 3 GB",
     r"tests/random/run\.py(?! --seed)": "takes minutes, or needs a program that fails",
+    r"tests/cross/": "downloads and builds for another processor; CI runs it",
     r"tests/install/run-roots": "needs root, and makes several Debian systems",
     r"sudo (apt|dpkg) ": "changes the system; tests/install/run-roots installs these in a root",
     r"cmake (-B|--build) |cd build$|cpack ": "builds or packages; tests/install runs it",

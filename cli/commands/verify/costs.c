@@ -170,8 +170,8 @@ static void add_line(const struct comparison *comparison, size_t setup, enum wor
         advise(comparison, setup, workload, &line);
     else if (judge(comparison, setup, workload) == VERDICT_OPEN)
         line_conclude(&line, VERDICT_OPEN,
-                      "The rounds do not show on which side of %.0f%% it is. Close other programs, "
-                      "or raise --time",
+                      "The rounds are too few or too unsteady to say whether it is over %.0f%%. "
+                      "Close other programs, or raise --time",
                       100 * HIGH_COST);
     examiner_add(comparison->examiner, line);
 }
