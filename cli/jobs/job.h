@@ -36,6 +36,7 @@ struct job {
     VkResult result;
     bool has_hung;
     char error[PATH_MAX]; /* the dynamic linker's, or the task's own */
+    char said[PATH_MAX];  /* the start of what it printed */
 
     /* Found. */
     char loader[PATH_MAX], layer[PATH_MAX]; /* the files that were loaded, or "" */

@@ -4,6 +4,7 @@
 #include "cli/jobs/environment.h"
 #include "cli/support/memory.h"
 #include "cli/support/progress.h"
+#include "core/base/order.h"
 #include "core/base/os/user_paths.h"
 #include "core/format/run_link.h"
 #include "core/settings/table.h"
@@ -23,7 +24,7 @@
 #include <unistd.h>
 
 #define POLLS_PER_SECOND 200
-#define SAID_BYTES 600
+#define QUOTED_BYTES 600
 #define OPEN_FOLDERS 8
 
 struct shared {
@@ -138,12 +139,12 @@ static char *describe_failure(const struct job *job, int status)
 }
 
 /* The first line is usually the cause, and the rest its echoes. */
-static void append_said(char **failure, int said_fd)
+static void append_said(char **failure, const char *said)
 {
-    char said[SAID_BYTES + 1] = "";
-    const char *line = pread(said_fd, said, SAID_BYTES, 0) > 0 ? strtok(said, "\n") : NULL;
-    if (line)
-        must_append(failure, TRIAL_SAID, "\"%s\"", line);
+    said += strspn(said, "\n");
+    int bytes = (int)lesser(strcspn(said, "\n"), QUOTED_BYTES);
+    if (bytes > 0)
+        must_append(failure, TRIAL_SAID, "\"%.*s\"", bytes, said);
 }
 
 static char *watch(uint64_t timeout_s, pid_t child, struct shared *shared)
@@ -176,9 +177,11 @@ char *trial_run(uint64_t timeout_s, job_task *task, struct job *job)
         be_child(task, shared, said_fd);
     char *failure = child < 0 ? must_format("cannot start a process: %s", strerror(errno))
                               : watch(timeout_s, child, shared);
-    if (failure)
-        append_said(&failure, said_fd);
     *job = shared->job;
+    ssize_t said_bytes = pread(said_fd, job->said, sizeof job->said - 1, 0);
+    job->said[said_bytes > 0 ? said_bytes : 0] = '\0';
+    if (failure)
+        append_said(&failure, job->said);
     if (data)
         job->data = memcpy(data, shared->data, job->data_bytes);
     munmap(shared, shared_bytes);

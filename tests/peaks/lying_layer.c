@@ -13,6 +13,7 @@
  *     no_driver_id  the driver is unknown, and so has no quirks
  *     arm_vendor    the GPU is Arm's, which tiles
  *     compute_only  no queue can draw
+ *     tiny_window   a surface has 4 x 4 pixels
  *     done_twice    each draw and indirect dispatch runs twice
  *     copy_crashes  copying the results of queries prints a path and crashes
  *     copy_hangs    it never returns
@@ -32,6 +33,7 @@ static VkDevice the_device;
 static PFN_vkGetPhysicalDeviceProperties next_get_properties;
 static PFN_vkGetPhysicalDeviceProperties2 next_get_properties_2;
 static PFN_vkGetPhysicalDeviceQueueFamilyProperties next_get_families;
+static PFN_vkGetPhysicalDeviceSurfaceCapabilitiesKHR next_get_surface;
 static PFN_vkGetPhysicalDeviceFeatures next_get_features;
 
 #define NEXT_OF_INSTANCE(name) ((PFN_##name)next_instance_function(the_instance, #name))
@@ -61,6 +63,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
     next_get_properties = NEXT_OF_INSTANCE(vkGetPhysicalDeviceProperties);
     next_get_properties_2 = NEXT_OF_INSTANCE(vkGetPhysicalDeviceProperties2);
     next_get_families = NEXT_OF_INSTANCE(vkGetPhysicalDeviceQueueFamilyProperties);
+    next_get_surface = NEXT_OF_INSTANCE(vkGetPhysicalDeviceSurfaceCapabilitiesKHR);
     next_get_features = NEXT_OF_INSTANCE(vkGetPhysicalDeviceFeatures);
     return result;
 }
@@ -125,6 +128,14 @@ static void get_families(VkPhysicalDevice physical, uint32_t *count,
         if (tells("compute_only"))
             families[i].queueFlags &= ~VK_QUEUE_GRAPHICS_BIT;
     }
+}
+
+static VkResult get_surface(VkPhysicalDevice physical, VkSurfaceKHR surface,
+                            VkSurfaceCapabilitiesKHR *offered)
+{
+    VkResult result = next_get_surface(physical, surface, offered);
+    offered->currentExtent = (VkExtent2D){4, 4};
+    return result;
 }
 
 static void draw_twice(VkCommandBuffer commands, uint32_t vertices, uint32_t instances,
@@ -198,6 +209,8 @@ static PFN_vkVoidFunction find_hook(const char *name)
         {"", "vkGetPhysicalDeviceProperties2", (PFN_vkVoidFunction)get_properties_2},
         {"", "vkGetPhysicalDeviceProperties2KHR", (PFN_vkVoidFunction)get_properties_2},
         {"", "vkGetPhysicalDeviceQueueFamilyProperties", (PFN_vkVoidFunction)get_families},
+        {"tiny_window", "vkGetPhysicalDeviceSurfaceCapabilitiesKHR",
+         (PFN_vkVoidFunction)get_surface},
         {"long_reads", "vkGetQueryPoolResults", (PFN_vkVoidFunction)get_doubled},
         {"done_twice", "vkCmdDraw", (PFN_vkVoidFunction)draw_twice},
         {"done_twice", "vkCmdDispatchIndirect", (PFN_vkVoidFunction)dispatch_twice},

@@ -63,6 +63,11 @@ class AnswersTest(VerifyTest):
         for name in ("statistics of draws", "cost, game, overlay"):
             self.assertEqual(lines[name]["note"], "The device cannot draw")
 
+    def test_an_overlay_that_is_not_drawn_has_no_cost(self):
+        line = self.lines("overlay", lies="tiny_window")["cost, game, overlay"]
+        self.assertEqual((line["verdict"], line["median"]), ("skipped", None))
+        self.assertRegex(line["note"], "no overlay: the window is too small|lacks VK_EXT_headless")
+
     def test_a_real_compilers_statistics(self):
         if not RADV.exists():
             self.skipTest("RADV is not installed")

@@ -7,12 +7,16 @@
 #include "cli/support/units.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define HIGH_COST 0.03
 #define CHANCE 0.05 /* which takes five rounds that all agree */
 #define FEW_ROUNDS 3
 #define MOST_ROUNDS 15
 #define MAX_SETUPS 8
+
+/* How the layer begins to say that it cannot draw on a swapchain. */
+#define NO_OVERLAY "no overlay: "
 
 struct setup {
     const char *name;
@@ -37,7 +41,8 @@ static const struct setup details[] = {
     {"draw+statistics", NULL, {"VKLAP_DETAIL=draw", "VKLAP_STATISTICS=on"}, CURE_STATISTICS},
 };
 static const struct setup overlay[] = {
-    {"overlay", NULL, {"VKLAP_OVERLAY=on"}, "With overlay = off it is that of default settings"},
+    {"overlay", NULL, {"VKLAP_OVERLAY=on", "VKLAP_LOG=info"},
+     "With overlay = off it is that of default settings"},
 };
 /* clang-format on */
 
@@ -62,7 +67,13 @@ static bool run_frames(const struct comparison *comparison, const struct setup *
     struct errand errand = {frames_run, frames, sizeof *frames,
                             .settings = setup ? setup->settings : NULL,
                             .presents = comparison->check == CHECK_OVERLAY};
-    return examiner_run(comparison->examiner, &errand, line, NULL);
+    if (!examiner_run(comparison->examiner, &errand, line, NULL))
+        return false;
+    const char *refusal = strstr(comparison->examiner->said, NO_OVERLAY);
+    if (refusal)
+        line_conclude(line, VERDICT_SKIPPED, "Not measured, as the layer drew %.*s",
+                      (int)strcspn(refusal, ";\n"), refusal);
+    return !refusal;
 }
 
 /* A few rounds are enough if all are further from the limit than runs without the layer are from

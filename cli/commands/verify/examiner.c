@@ -19,6 +19,7 @@ static char *run_job(struct examiner *examiner, const struct errand *errand, boo
     job.data = errand->data;
     job.data_bytes = errand->data_bytes;
     char *failure = trial_run(examiner->hang_s, errand->task, &job);
+    memcpy(examiner->said, job.said, sizeof job.said);
     /* A swapchain with no display is seldom used, and may hang with no harm to the device. */
     examiner->is_halted |= job.result == VK_ERROR_DEVICE_LOST || (job.has_hung && !job.presents);
     return failure;

@@ -10,6 +10,7 @@ struct examiner {
     uint64_t hang_s;      /* a job that makes no progress for this long has hung */
     uint64_t deadline_ns; /* after this, a line that is open gets no more rounds */
     const char *output;   /* the folder for one capture at a time */
+    char said[PATH_MAX];  /* what the latest job printed */
     bool is_halted;       /* a job hung or lost the device, which more jobs might do again */
 };
 
