@@ -64,11 +64,11 @@ static void set_variables(const struct job *job)
         setting_variable(setting_at(i), name);
         environment_set(name, "%s", setting_at(i)->default_text);
     }
+    environment_set("VKLAP_LOG", "quiet");
     for (const char *const *setting = job->settings; setting && *setting; setting++)
         putenv((char *)*setting);
     if (job->output)
         environment_set("VKLAP_OUTPUT", "%s", job->output);
-    environment_set("VKLAP_LOG", "quiet");
     environment_set(SETTINGS_CONFIG_VARIABLE, "/dev/null");
     unsetenv(RUN_PROGRESS_VARIABLE);
     environment_set(job->with_layer ? "VKLAP" : "VKLAP_DISABLE", "1");
