@@ -60,9 +60,3 @@ void floor_end(struct floor *floor, VkCommandBuffer commands)
                                   STATISTICS_BYTES, COPY_FLAGS);
     full_barrier(commands);
 }
-
-uint64_t floor_ticks(const struct floor *floor)
-{
-    const uint64_t *ticks = floor->results.mapped;
-    return ticks ? ticks[floor->stamps - floor->stamps_per_cut] - ticks[0] : 0;
-}

@@ -7,7 +7,6 @@
 
 enum floor_kind {
     FLOOR_NONE,
-    FLOOR_BRACKET, /* timestamps around the whole command buffer, and none for its items */
     FLOOR_TIMES,
     FLOOR_STATISTICS, /* timestamps too */
 };
@@ -34,9 +33,6 @@ struct floor floor_create(struct gpu *gpu, enum floor_kind kind, uint32_t items,
 /* At the start and the end of each command buffer, outside any pass. */
 void floor_begin(struct floor *floor, VkCommandBuffer commands);
 void floor_end(struct floor *floor, VkCommandBuffer commands);
-
-/* From the first timestamp to the last, once the command buffer has run. 0 if there are none. */
-uint64_t floor_ticks(const struct floor *floor);
 
 static inline void floor_cut(struct floor *floor, VkCommandBuffer commands)
 {

@@ -1,6 +1,6 @@
 /* Runs one workload, and prints what a frame cost as `key value` lines:
  *
- *     bench_workload NAME ITEMS FRAMES THREADS none|bracket|times|statistics
+ *     bench_workload NAME ITEMS FRAMES THREADS none|times|statistics
  *
  * FRAMES are measured after a warm-up, and each figure is their median. Each thread records frames
  * of its own. Only recording and submitting count as CPU time: waiting and resetting do not. */
@@ -18,7 +18,6 @@
 enum figure {
     CPU_NS,
     FRAME_NS,
-    GPU_NS,
     FIGURES,
 };
 
@@ -75,8 +74,6 @@ static void *run_frames(void *argument)
         samples[CPU_NS][sample] = measured_frame(worker);
         fence_wait_and_reset(gpu, worker->fence);
         samples[FRAME_NS][sample] = monotonic_ns() - start_ns;
-        samples[GPU_NS][sample] = (uint64_t)((double)floor_ticks(worker->floors) *
-                                             gpu->properties.limits.timestampPeriod);
     }
     return NULL;
 }
@@ -111,7 +108,7 @@ static int compare_samples(const void *left, const void *right)
  * only the first pays for waking the driver's thread. A median over both would hide that cost. */
 static void print_medians(void)
 {
-    static const char *const names[FIGURES] = {"cpu_ns", "frame_ns", "gpu_ns"};
+    static const char *const names[FIGURES] = {"cpu_ns", "frame_ns"};
     for (int figure = 0; figure < FIGURES; figure++) {
         uint64_t *sums = samples[figure];
         for (size_t i = frame_count; i < (size_t)thread_count * frame_count; i++)
@@ -136,7 +133,7 @@ static void print_peak_memory(void)
 
 static enum floor_kind floor_named(const char *name)
 {
-    static const char *const names[] = {"none", "bracket", "times", "statistics"};
+    static const char *const names[] = {"none", "times", "statistics"};
     for (enum floor_kind kind = 0; kind < COUNT_OF(names); kind++) {
         if (strcmp(names[kind], name) == 0)
             return kind;
@@ -147,7 +144,7 @@ static enum floor_kind floor_named(const char *name)
 int main(int argc, char **argv)
 {
     if (argc != 6 || !(workload = workload_find(argv[1])))
-        fail("usage: %s NAME ITEMS FRAMES THREADS none|bracket|times|statistics", argv[0]);
+        fail("usage: %s NAME ITEMS FRAMES THREADS none|times|statistics", argv[0]);
     static struct scene scene;
     scene.items = (uint32_t)strtoul(argv[2], NULL, 10);
     frame_count = (uint32_t)strtoul(argv[3], NULL, 10);

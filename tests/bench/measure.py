@@ -35,7 +35,6 @@ class Variant:
 
 
 NO_LAYER = Variant("no layer")
-BRACKET = Variant("two timestamps", floor="bracket")
 FLOOR = Variant("floor", floor="times")
 FLOOR_STATISTICS = Variant("floor, statistics", floor="statistics", statistics=True)
 
@@ -60,7 +59,6 @@ class Case:
 class Result:
     cpu_ns: int
     frame_ns: int
-    gpu_ns: int = 0  # By the floor's timestamps
     peak_kib: int = 0
     trace_bytes: int = 0
     facts: dict = field(default_factory=dict)

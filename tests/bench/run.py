@@ -2,8 +2,10 @@
 """Measure the layer's overhead. The exit status is 1 if a figure misses its "must"."""
 
 import argparse
+import json
 import operator
 import statistics
+import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -14,8 +16,8 @@ sys.path[:0] = [str(Path(__file__).resolve().parents[1] / name) for name in SUIT
 import counting  # noqa: E402
 import measure  # noqa: E402
 import overlay  # noqa: E402
-from measure import BRACKET, DEFAULT, FLOOR, FLOOR_STATISTICS, NO_LAYER, Case, layer  # noqa: E402
-from vklap_test import driver  # noqa: E402
+from measure import DEFAULT, FLOOR, FLOOR_STATISTICS, NO_LAYER, Case, layer  # noqa: E402
+from vklap_test import VKLAP, driver  # noqa: E402
 
 # Name: what a frame has, how many of them, and the threads that each record such frames.
 WORKLOADS = {
@@ -85,6 +87,17 @@ def collector_figure(case, options):
         return str(reason)
 
 
+def verified(check, line_start, choose):
+    """One figure from those lines of `vklap verify`, or the reason that there is none."""
+    if driver().software:
+        return "needs a GPU"
+    command = [VKLAP, "verify", "--device=0", f"--only={check}", "--format=json"]
+    lines = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
+    medians = [line["median"] for line in lines if line["line"].startswith(line_start)]
+    found = [median for median in medians if median is not None]
+    return [choose(found)] if found else "see vklap verify"
+
+
 def targets(options):
     def pair(name, variant, base, scale=1):
         return [workload_case(name, each, scale * options.scale) for each in (variant, base)]
@@ -93,23 +106,16 @@ def targets(options):
     second = timed_draws, _ = pair("draws", layer("draw", False), FLOOR)
     third = pair("switches", DEFAULT, FLOOR_STATISTICS)
     threads, larger = pair("threads", DEFAULT, NO_LAYER), pair("draws", DEFAULT, NO_LAYER, 10)
-    by_hand = replace(plain, variant=BRACKET)
-    rounds = measure.interleave(
-        [*first, *second, *third, *threads, *larger, by_hand], options.rounds
-    )
+    rounds = measure.interleave([*first, *second, *third, *threads, *larger], options.rounds)
 
     def growth(cases):
         return [a / b for a, b in zip(ratios(rounds, *cases), ratios(rounds, *first))]
 
-    def on_a_gpu(values):
-        return "needs a GPU" if driver().software else values
-
     draws = timed_draws.items * (timed_draws.frames + measure.WARM_UP_FRAMES)
     trace_bytes = [each[timed_draws].trace_bytes / draws for each in rounds]
     memory_mib = [(each[default].peak_kib - each[plain].peak_kib) / 1024 for each in rounds]
-    slowdown = [ratio - 1 for ratio in ratios(rounds, *first, "frame_ns")]
-    times = [each[default].timers[0].gpu_p50_ns / each[by_hand].gpu_ns for each in rounds]
-    error = [abs(statistics.median(times) - 1)]
+    slowdown = verified("cost", "cost, game, default", lambda found: found[0])
+    error = verified("timers", "by hand", lambda found: max(map(abs, found)))
     ratio = "{:.2f}x"
     # fmt: off
     rows = [
@@ -125,8 +131,8 @@ def targets(options):
         ("Growth of the first ratio on two threads", growth(threads), ratio, 1.2, 1.05),
         ("Growth of the first ratio at ten times the draws", growth(larger), ratio, 1.2, 1),
         ("The layer's own memory, default settings", memory_mib, "{:.1f} MiB", 32, 8),
-        ("Frame time at default settings", on_a_gpu(slowdown), "{:+.1%}", 0.03, 0.01),
-        ("Difference from queries placed by hand", on_a_gpu(error), "{:.1%}", 0.05, 0.02),
+        ("Frame time at default settings", slowdown, "{:+.1%}", 0.03, 0.01),
+        ("Difference from queries placed by hand", error, "{:.1%}", 0.05, 0.02),
     ]
     # fmt: on
     rows = [target_row(*row) for row in rows]
