@@ -6,7 +6,7 @@
  *     slow_clock    the timestamp period is a million times too long
  *     frozen_clock  every timestamp reads 0
  *     few_floats    there are no floats of 16 or 64 bits
- *     long_period   the timestamp period is a quarter too long
+ *     long_period   the timestamp period is four times as long as it should be
  *     short_period  it is half as long as it should be
  *     few_bits      timestamps are said to have 20 bits, and so wrap every millisecond
  *     long_reads    timestamps that the host reads are doubled, but not those that are copied
@@ -101,7 +101,7 @@ static void get_properties(VkPhysicalDevice physical, VkPhysicalDeviceProperties
 {
     next_get_properties(physical, properties);
     properties->limits.timestampPeriod *= tells("slow_clock")     ? 1e6F
-                                          : tells("long_period")  ? 1.25F
+                                          : tells("long_period")  ? 4
                                           : tells("short_period") ? 0.5F
                                                                   : 1;
     if (tells("arm_vendor"))

@@ -41,12 +41,8 @@ static int take_step(char *step)
         errno = (int)strtol(step + strlen("error "), NULL, 10);
         return -1;
     }
-    /* Like a wait in the kernel, this outlasts a signal that asks it to end. */
-    if (strcmp(step, "hang\n") == 0) {
-        signal(SIGTERM, SIG_IGN);
-        for (;;)
-            pause();
-    }
+    while (strcmp(step, "hang\n") == 0)
+        pause();
     if (strncmp(step, "slow ", strlen("slow ")) == 0) {
         usleep((useconds_t)(1000 * strtol(step + strlen("slow "), &step, 10)));
         step++;
@@ -62,6 +58,12 @@ static int open_scripted(const char *path, int flags, mode_t mode)
     const char *root = getenv("VKLAP_SYSFS");
     if (!root || strncmp(path, root, strlen(root)) != 0)
         return openat(AT_FDCWD, path, flags, mode);
+    /* Like a wait in the kernel, an opening outlasts a signal that asks the process to end. A test
+     * may send that as soon as the opening is logged. */
+    sigset_t ending, mask;
+    sigemptyset(&ending);
+    sigaddset(&ending, SIGTERM);
+    sigprocmask(SIG_BLOCK, &ending, &mask);
     int before = log_opening(root, path + strlen(root));
     char step[LINE_BYTES] = "";
     FILE *file = fopen(path, "re");
@@ -70,7 +72,9 @@ static int open_scripted(const char *path, int flags, mode_t mode)
         before--;
     if (file)
         fclose(file);
-    return is_scripted ? take_step(step) : openat(AT_FDCWD, path, flags, mode);
+    int fd = is_scripted ? take_step(step) : openat(AT_FDCWD, path, flags, mode);
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    return fd;
 }
 
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,clang-analyzer-valist.*) */

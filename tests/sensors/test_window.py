@@ -8,33 +8,42 @@ from vklap_test import VKLAP, program
 from vklap_test.table import documented
 
 
+class PipedMachine(Machine):
+    """Its program runs what the test sends, and lives until the test closes it."""
+
+    def __init__(self, test, files, *options):
+        player = program("sim_player", "/dev/stdin")
+        super().__init__(test, "amdgpu", files, *options, command=player, stdin=subprocess.PIPE)
+
+    def play(self, script):
+        self.process.popen.stdin.write(script.replace(";", "\n").encode())
+        self.process.popen.stdin.flush()
+
+    def close(self):
+        self.play("close;")
+        self.process.popen.stdin.close()
+        return self.finish()
+
+
 class Window(MachineTest):
     def test_the_clock_and_the_window(self):
         options = ["--skip-frames", 30, "--frames", 1000]
-        player = program("sim_player", "/dev/stdin")
-        machine = Machine(
-            self, "amdgpu", amdgpu(gpu_metrics(0)), *options, command=player, stdin=subprocess.PIPE
-        )
-
-        def play(script):
-            machine.process.popen.stdin.write(script.replace(";", "\n").encode())
-            machine.process.popen.stdin.flush()
+        machine = PipedMachine(self, amdgpu(gpu_metrics(0)), *options)
 
         def has_rows():
-            play(FRAME)
+            machine.play(FRAME)
             time.sleep(0.04)  # so that the script does not run far ahead of the player
             return max(machine.lines("sensors.csv"), default=0) >= 3
 
-        play("device;" + FRAME * 30)
+        machine.play("device;" + FRAME * 30)
         machine.wait_until(has_rows)
-        play("submit work; idle;" * 1000)
+        machine.play("submit work; idle;" * 1000)
         (facts,) = machine.process.output.glob("*/capture.csv")
         machine.wait_until(lambda: "state,complete" in facts.read_text())
         complete_ns = time.monotonic_ns()
-        play(FRAME * 10 + "close;")
-        machine.process.popen.stdin.close()
+        machine.play(FRAME * 10)
 
-        capture = machine.finish().capture
+        capture = machine.close().capture
         rows = capture.table("sensors")
         self.assertEqual(set(capture.headers["sensors"]), documented("sensors.csv"))
         self.assertGreater(rows[0].time_ns, capture.frames[0].start_ns)
@@ -47,7 +56,10 @@ class Window(MachineTest):
 
     def test_readings_end_with_the_work(self):
         """They would keep the GPU awake. The program rests for longer than they go on."""
-        machine = Machine(self, "amdgpu", amdgpu(), script=f"{FRAME} sleep 5000")
-        rows = machine.finish().capture.table("sensors")
+        machine = PipedMachine(self, amdgpu())
+        machine.play("device;" + FRAME)
+        machine.wait_for_rows(1)
+        time.sleep(4)
+        rows = machine.close().capture.table("sensors")
         self.assertLess(rows[-1].time_ns - rows[0].time_ns, 3_000_000_000)
         self.assertLessEqual(machine.openings("freq1_input"), len(rows) + 1)

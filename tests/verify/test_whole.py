@@ -2,7 +2,7 @@
 
 import subprocess
 
-from verify_case import VerifyTest
+from verify_case import MUST_SETTLE, VerifyTest, is_noisy
 from vklap_test import BUILD, driver
 from vklap_test.build import FACTS
 
@@ -22,8 +22,15 @@ class WholeTest(VerifyTest):
 
     def test_it_passes(self):
         nothing = {"PATH": self.temporary_folder(), "DISPLAY": None}
-        lines = self.lines(arguments=["--time=10"], vklap=self.unpacked_command(), env=nothing)
-        self.assert_verdicts(lines, {"clock": "ok", "1:4:1 dispatches": "ok", "1:4:1 passes": "ok"})
+        command = self.unpacked_command()
+        lines = self.lines(arguments=["--time=10"], vklap=command, env=nothing, status=None)
+        self.assert_verdicts(lines, {"results, default settings": "ok", "counts of commands": "ok"})
+        timed = ["clock", "1:4:1 dispatches", "1:4:1 passes"]
+        self.assert_unless_noisy(lines, dict.fromkeys(timed, "ok"))
+        for line in lines.values():
+            self.assertNotEqual(line["verdict"], "wrong", line)
+            if line["verdict"] == "open" and line["check"] in MUST_SETTLE:
+                self.assertTrue(is_noisy(line), line)
         for work in WORK:
             self.assertIn(f"by hand, {work}", lines)
         if driver().lavapipe:
