@@ -12,7 +12,7 @@ class TimesTest(VerifyTest):
         self.assert_unless_noisy(lines, {"by hand, dispatches": "ok", "by hand, passes": "ok"})
 
     def test_a_wrong_period(self):
-        # The layer itself blanks a time that is far too long, if it sees the batch's end early.
+        # After a long stall, the layer itself blanks the time as impossible.
         cases = [("long_period", 4, "long|Times are blank"), ("short_period", 0.5, "short")]
         for lie, factor, said in cases:
             with self.subTest(lie):
