@@ -93,7 +93,9 @@ static void set_collector_exists(bool exists)
     pthread_mutex_unlock(&lock);
 }
 
-static void *run_collector(void *argument)
+/* A sanitizer's own start of the thread comes inside this, so it cannot be instrumented. */
+__attribute__((no_sanitize("address", "thread", "undefined"))) static void *
+run_collector(void *argument)
 {
     is_collector = true;
     void *result = collector.run(argument);
