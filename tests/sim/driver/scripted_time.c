@@ -16,6 +16,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <string.h>
 #include <time.h>
 
 #define SECOND_NS UINT64_C(1000000000)
@@ -36,7 +37,6 @@ static struct {
     bool exists, is_asleep;
     sem_t *alarm; /* or NULL */
     uint64_t until_ns;
-    void *(*run)(void *);
 } collector;
 
 #define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
@@ -93,14 +93,9 @@ static void set_collector_exists(bool exists)
     pthread_mutex_unlock(&lock);
 }
 
-/* A sanitizer's own start of the thread comes inside this, so it cannot be instrumented. */
-__attribute__((no_sanitize("address", "thread", "undefined"))) static void *
-run_collector(void *argument)
+static void note_exit(void *unused)
 {
-    is_collector = true;
-    void *result = collector.run(argument);
     set_collector_exists(false);
-    return result;
 }
 
 /* Returns when the deadline has come, the alarm was rung, or time flows again. */
@@ -191,14 +186,22 @@ SIM_EXPORT int pthread_sigmask(int how, const sigset_t *restrict mask, sigset_t 
 SIM_EXPORT int pthread_create(pthread_t *restrict thread, const pthread_attr_t *restrict attributes,
                               void *(*run)(void *), void *restrict argument)
 {
-    if (!sim_time_is_held() || !blocks_signals)
-        return REAL(pthread_create)(thread, attributes, run, argument);
-    collector.run = run;
-    set_collector_exists(true);
-    int error = REAL(pthread_create)(thread, attributes, run_collector, argument);
-    if (error)
+    bool is_the_layers = sim_time_is_held() && blocks_signals;
+    if (is_the_layers)
+        set_collector_exists(true);
+    int error = REAL(pthread_create)(thread, attributes, run, argument);
+    if (is_the_layers && error)
         set_collector_exists(false);
     return error;
+}
+
+/* The collector names itself first of all. */
+SIM_EXPORT int pthread_setname_np(pthread_t thread, const char *name)
+{
+    pthread_key_t key;
+    if (strcmp(name, "vklap-collector") == 0 && pthread_key_create(&key, note_exit) == 0)
+        is_collector = pthread_setspecific(key, &collector) == 0;
+    return REAL(pthread_setname_np)(thread, name);
 }
 
 SIM_EXPORT int sem_wait(sem_t *alarm)
