@@ -3,9 +3,8 @@
 #include "core/shader/spirv_operands.h"
 #include "core/shader/spirv_words.h"
 
+#include <newer_opcodes.h>
 #include <string.h>
-
-#define OP_UNTYPED_VARIABLE 4418 /* newer than the oldest headers that we build with */
 
 /* Entry points may share one large call tree, which is walked for each of them. */
 #define MAX_WALK_STEPS (1U << 22)
@@ -253,7 +252,7 @@ static void read_variable(struct reader *reader, const struct spirv_instruction 
     const struct spirv_node *pointer =
         &reader->module->nodes.items[node_of(reader, spirv_word(instruction, 1))];
     struct symbol variable = {.is_variable = true};
-    if (instruction->opcode == OP_UNTYPED_VARIABLE)
+    if (instruction->opcode == NewerOpUntypedVariableKHR)
         variable.type_node = node_of(reader, spirv_word(instruction, 4));
     else if (pointer->opcode == SpvOpTypePointer)
         variable.type_node = spirv_input(reader->module, pointer, 0);
@@ -299,7 +298,7 @@ static void read_declaration(struct reader *reader, const struct spirv_instructi
         read_constant(reader, instruction, UINT32_MAX);
         break;
     case SpvOpVariable:
-    case OP_UNTYPED_VARIABLE:
+    case NewerOpUntypedVariableKHR:
         read_variable(reader, instruction);
         break;
     default:

@@ -63,7 +63,7 @@ static void change(struct queue *queue, VkQueue handle)
 enum passage gate_enter(struct queue *queue, VkQueue handle)
 {
     struct device *device = queue->family->device;
-    if (!device->counting.stages || !runs_shaders(queue))
+    if (!device->counting.abilities.stages || !runs_shaders(queue))
         return PASSAGE_NONE;
 
     struct window_gate *gate = &device->counting.gate;

@@ -12,7 +12,7 @@ static struct study *study_stage(struct device *device, const struct stage_sourc
         source->module
             ? handle_map_pointer(&device->objects.module_codes, HANDLE_KEY(source->module))
             : NULL;
-    if (!(counting->stages & source->stage))
+    if (!(counting->abilities.stages & source->stage))
         *note = COUNT_NO_SUPPORT;
     else if (source->module ? !kept : !source->code)
         *note = source->module ? COUNT_NO_ROOM : COUNT_NO_SPIRV;
@@ -25,7 +25,7 @@ static struct study *study_stage(struct device *device, const struct stage_sourc
         .entry_name = source->entry,
         .specialize = specialized_bits,
         .context = source->constants,
-        .has_subgroups = counting->subgroup_stages & source->stage,
+        .has_subgroups = counting->abilities.subgroup_stages & source->stage,
         .has_loop_budget = device->quirks & QUIRK_LOOP_BUDGET,
         .keeps_names = device->settings.shaders & SHADERS_SAVE,
         .forbids_early_tests = forbids_early_tests,
@@ -45,7 +45,7 @@ bool stage_rewrite(struct device *device, const struct stage_source *source,
         code = study_rewrite(study, stage->range.place, &module->codeSize);
     stage->arithmetic = study_arithmetic(study);
     stage->delays_depth = study_delays_depth(study);
-    stage->wants_true_subgroup_size = device->counting.can_vary_subgroups &&
+    stage->wants_true_subgroup_size = device->counting.abilities.can_vary_subgroups &&
                                       study_map(study)->has_lanes && !study_sees_subgroups(study) &&
                                       !required_subgroup_size(source->chain);
     stage->counts.counters = stage->range.counters;

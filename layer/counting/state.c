@@ -3,10 +3,7 @@
 void counting_init(struct device *device, const struct counting_abilities *abilities)
 {
     struct counting_state *counting = &device->counting;
-    counting->stages = abilities->stages;
-    counting->subgroup_stages = abilities->subgroup_stages;
-    counting->can_vary_subgroups = abilities->can_vary_subgroups;
-    counting->has_library_handles = abilities->has_library_handles;
+    counting->abilities = *abilities;
     counting->gate.is_open = device->timeline.window.state == WINDOW_OPEN;
     count_table_init(&counting->table, device->settings.shaders_limit_bytes);
     os_lock_init(&counting->lock);

@@ -10,14 +10,10 @@
 #include "core/shader/counting/count_table.h"
 #include "layer/counting/counters.h"
 #include "layer/counting/gate.h"
-
-struct counting_abilities;
+#include "layer/device/request.h"
 
 struct counting_state {
-    /* As in the device's abilities. These do not change. */
-    VkShaderStageFlags stages, subgroup_stages;
-    bool can_vary_subgroups, has_library_handles;
-
+    struct counting_abilities abilities; /* which do not change */
     struct count_table table;
     struct os_lock lock; /* of the next two */
     struct counter_memory memory;

@@ -48,9 +48,9 @@ static enum count_note why_not(const struct making *making)
 {
     const struct pipeline_source *source = &making->source;
     const struct counting_state *counting = &making->twin->device->counting;
-    bool gives_handles = making->twin->is_library && counting->has_library_handles &&
+    bool gives_handles = making->twin->is_library && counting->abilities.has_library_handles &&
                          is_type(making, VK_STRUCTURE_TYPE_RAY_TRACING_PIPELINE_CREATE_INFO_KHR);
-    if (!counting->stages)
+    if (!counting->abilities.stages)
         return COUNT_NO_SUPPORT;
     if (source_has_binaries(source))
         return COUNT_NO_SPIRV;

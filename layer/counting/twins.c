@@ -116,7 +116,7 @@ struct twin **twins_make(struct device *device, const struct compile *compile)
 bool twins_want_spirv(const struct device *device, uint32_t count, const void *infos,
                       size_t info_bytes, VkPipeline *handles)
 {
-    if (!device->counting.stages)
+    if (!device->counting.abilities.stages)
         return false;
     for (uint32_t i = 0; i < count; i++) {
         struct pipeline_source source = source_of((const char *)infos + i * info_bytes);
@@ -185,7 +185,7 @@ void twin_move(struct device *device, const struct handle_map *handles, uint64_t
 void twin_destroyed(struct device *device, const struct handle_map *handles, uint64_t key,
                     const VkAllocationCallbacks *allocator)
 {
-    struct twin *twin = device->counting.stages
+    struct twin *twin = device->counting.abilities.stages
                             ? (void *)(uintptr_t)handle_map_remove(twins_of(device, handles), key)
                             : NULL;
     if (twin)

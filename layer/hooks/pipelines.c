@@ -107,7 +107,7 @@ on_CreateRayTracingPipelinesKHR(struct device *device, PFN_vkCreateRayTracingPip
                       sizeof *infos, allocator, handles);
     /* A twin can take a pipeline's place only before the program has its handle. Vulkan lets any
      * call decline to be deferred. */
-    compile.operation = device->counting.stages ? VK_NULL_HANDLE : operation;
+    compile.operation = device->counting.abilities.stages ? VK_NULL_HANDLE : operation;
     VkResult result = finish_and_fill_cache(device, &compile, cache,
                                             next(device->handle, compile.operation, cache, count,
                                                  compile.passed_infos, allocator, handles));

@@ -32,7 +32,7 @@ void module_created(struct device *device, VkShaderModule handle,
         module_release(module);
 
     struct module_code *code =
-        device->counting.stages ? malloc(sizeof *code + info->codeSize) : NULL;
+        device->counting.abilities.stages ? malloc(sizeof *code + info->codeSize) : NULL;
     if (!code)
         return;
     code->bytes = info->codeSize;
@@ -45,7 +45,7 @@ void module_destroyed(struct device *device, VkShaderModule handle)
 {
     module_release((struct module *)(uintptr_t)handle_map_remove(&device->objects.modules,
                                                                  HANDLE_KEY(handle)));
-    if (device->counting.stages)
+    if (device->counting.abilities.stages)
         free((void *)(uintptr_t)handle_map_remove(&device->objects.module_codes,
                                                   HANDLE_KEY(handle)));
 }

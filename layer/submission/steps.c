@@ -77,7 +77,7 @@ static bool record_step(const struct submission *submission, const struct step *
                                         NULL);
     if (step->copies) {
         record_copies(submission, step);
-        if (device->counting.stages)
+        if (device->counting.abilities.stages)
             counters_show_to_host(device, step->handle);
         record_outer_stamp(submission->queue->family, step);
     }
