@@ -3,7 +3,6 @@
 
 import argparse
 import json
-import operator
 import statistics
 import subprocess
 import sys
@@ -17,6 +16,7 @@ import counting  # noqa: E402
 import measure  # noqa: E402
 import overlay  # noqa: E402
 from measure import DEFAULT, FLOOR, FLOOR_STATISTICS, NO_LAYER, Case, layer  # noqa: E402
+from tables import print_table, target_row, with_spread  # noqa: E402
 from vklap_test import VKLAP, driver  # noqa: E402
 
 # Name: what a frame has, how many of them, and the threads that each record such frames.
@@ -41,22 +41,6 @@ LAYER_VARIANTS = [layer("submit", False)] + [
 PARTS = ["targets", "endless", "overload", "counting", "overlay", *WORKLOADS]
 
 
-def print_table(title, header, rows):
-    widths = [max(map(len, column)) for column in zip(header, *rows)]
-    print(f"\n## {title}\n")
-    for row in [header, ["-" * width for width in widths], *rows]:
-        print("| " + " | ".join(map(str.ljust, row, widths)) + " |", flush=True)
-
-
-def with_spread(values, form):
-    """The median, and the range of the middle half."""
-    median = form.format(statistics.median(values))
-    if len(values) < 4:
-        return median
-    low, _, high = statistics.quantiles(values, n=4)
-    return f"{median} ({form.format(low)} to {form.format(high)})"
-
-
 def ratios(rounds, case, base, figure="cpu_ns"):
     return [getattr(each[case], figure) / getattr(each[base], figure) for each in rounds]
 
@@ -65,17 +49,6 @@ def workload_case(name, variant, scale):
     _, items, threads = WORKLOADS[name]
     case = Case("draws" if name == "threads" else name, int(items * scale), variant, threads)
     return replace(case, frames=FRAMES.get(name, case.frames))
-
-
-def target_row(name, values, form, must, goal):
-    """`values` may be the reason that there are none."""
-    limits = [form.format(must), form.format(goal)]
-    if isinstance(values, str):
-        return [name, f"not measured: {values}", *limits, ""]
-    median = statistics.median(values)
-    meets = operator.le if goal < must else operator.ge
-    verdict = "goal" if meets(median, goal) else "must" if meets(median, must) else "MISSED"
-    return [name, with_spread(values, form), *limits, verdict]
 
 
 def collector_figure(case, options):
