@@ -123,7 +123,7 @@ __attribute__((noinline)) static void time_{name}(struct command_buffer *cb{decl
 {{
     bool cut_after = work_begin(cb, {described});
     cb->next->{name}(cb->handle{rest});
-    if (cut_after) recorder_cut(cb);
+    if (cut_after) work_end(cb);
 }}
 """
     shortcuts = ""
@@ -138,6 +138,18 @@ __attribute__((noinline)) static void succeed_{name}(struct command_buffer *cb{d
         shortcuts = f"""
     else if (series_join(cb, {group})) cb->next->{name}({handle}{rest});
     else if (series_can_succeed(cb, {group})) succeed_{name}(cb{rest});"""
+    elif work.kind == "DISPATCH" and len(work.launch) == 3:
+        ways += f"""
+__attribute__((noinline)) static void succeed_{name}(struct command_buffer *cb{declared})
+{{
+    series_dispatch(cb, {described});
+    cb->next->{name}(cb->handle{rest});
+    series_stamp(cb);
+    recorder_watch(cb);
+}}
+"""
+        shortcuts = f"""
+    else if (series_can_succeed(cb, DISPATCH_CLASS)) succeed_{name}(cb{rest});"""
     return f"""{ways}
 {signature(command, f"enter_{name}")}
 {{

@@ -31,16 +31,6 @@ const char *name_keep(struct text_pool *pool, const char *name)
     return text_pool_keep(pool, shortened);
 }
 
-bool event_list_name(struct event_list *list, struct event *event, const char *name)
-{
-    if (list->names.count > UINT32_MAX - NAME_BYTES || !ARRAY_RESERVE(list->names, NAME_BYTES))
-        return false;
-    event->name_offset = (uint32_t)list->names.count;
-    event->name_bytes = (uint16_t)name_shorten(list->names.items + list->names.count, name);
-    list->names.count += event->name_bytes;
-    return true;
-}
-
 bool event_list_attach(struct event_list *list, struct event *event,
                        const struct attachment_list *attachments)
 {

@@ -108,7 +108,15 @@ size_t name_shorten(char shortened[NAME_BYTES], const char *name);
 const char *name_keep(struct text_pool *pool, const char *name);
 
 /* Stores the name for that event. False if there was no memory. */
-bool event_list_name(struct event_list *list, struct event *event, const char *name);
+static inline bool event_list_name(struct event_list *list, struct event *event, const char *name)
+{
+    if (list->names.count > UINT32_MAX - NAME_BYTES || !ARRAY_RESERVE(list->names, NAME_BYTES))
+        return false;
+    event->name_offset = (uint32_t)list->names.count;
+    event->name_bytes = (uint16_t)name_shorten(list->names.items + list->names.count, name);
+    list->names.count += event->name_bytes;
+    return true;
+}
 
 /* The same for the attachments of a pass that begins, and a copy of those that were stored. */
 bool event_list_attach(struct event_list *list, struct event *event,

@@ -9,6 +9,7 @@ void own_costs_add(struct own_costs *costs, const struct submission *submission)
     costs->submit_ns += submission->own_ns;
     costs->command_buffers += submission->added_command_buffers;
     costs->submits += submission->added_submit;
+    costs->timestamps += submission->own_stamps;
     for (size_t i = 0; i < submission->flights.count; i++) {
         const struct recording *recording = submission->flights.items[i].recording;
         for (unsigned left = recording ? recording->queries.kinds : 0; left; left &= left - 1) {

@@ -1,5 +1,5 @@
 /* A submit leaves a submission in the collector's mail. Here it waits in its queue's list until
- * our fence says that it has finished. Its results are then read, it is replayed, and its
+ * the GPU has finished it. Its results are then read, it is replayed, and its
  * resources go back for reuse. Each queue is replayed in order, and a batch that waited on
  * another queue is held back briefly for the batch that it waited on. */
 #include "layer/collection/results.h"
@@ -71,11 +71,13 @@ static void attach_results(struct submission *submission, size_t index, enum not
     const struct flight *flight = &submission->flights.items[index];
     struct execution *execution = &submission->executions.items[index];
     struct recording *recording = flight->recording;
-    if (!recording)
+    if (!recording && !flight->is_own)
         return;
-    execution->newly_recorded = !recording->replayed;
-    execution->record_ns = recording->stopwatch.elapsed_ns;
-    recording->replayed = true;
+    if (recording) {
+        execution->newly_recorded = !recording->replayed;
+        execution->record_ns = recording->stopwatch.elapsed_ns;
+        recording->replayed = true;
+    }
     /* Invocations that were counted from a launch need no query, but they too are void if the work
      * may not have run. */
     if (lost != NOTE_NONE && execution->void_note == NOTE_NONE)
@@ -85,10 +87,12 @@ static void attach_results(struct submission *submission, size_t index, enum not
 
     const struct readback_slice *slice = &submission->results;
     execution->results = slice->block->buffer.words + slice->offset_words + flight->offset_words;
-    execution->offsets_words = recording->queries.offsets_words;
-    if (lost == NOTE_NONE && flight->use <= recording->use.raced_through)
+    execution->offsets_words = flight->offsets_words;
+    if (!recording || lost != NOTE_NONE)
+        return;
+    if (flight->use <= recording->use.raced_through)
         execution->void_note = NOTE_QUEUE_RACE;
-    else if (lost == NOTE_NONE && recording->family->on_host)
+    else if (recording->family->on_host)
         family_read_on_host(recording, execution->results);
 }
 
@@ -172,7 +176,7 @@ static bool replay_submission(struct submission *submission, size_t end, enum no
     }
     if (!submission->replay_begun)
         begin_replay(submission);
-    if (submission->serial && lost == NOTE_NONE)
+    if (submission->finish.serial && lost == NOTE_NONE)
         readings_calibrate(queue->family->device, seen_ns);
     for (; submission->batches_replayed < end; submission->batches_replayed++) {
         const struct batch *batch = &submission->batches.items[submission->batches_replayed];
@@ -197,11 +201,13 @@ static size_t count_copied(const struct submission *submission)
         const struct batch *batch = &submission->batches.items[count - 1];
         for (uint32_t i = batch->end_execution; i-- > batch->first_execution;) {
             const struct flight *flight = &submission->flights.items[i];
-            if (!flight->copied || !flight->recording->queries.ours)
+            if (!flight->is_own)
                 continue;
-            const volatile uint64_t *first_stamp =
-                slice->block->buffer.words + slice->offset_words + flight->offset_words;
-            if (first_stamp[1])
+            const volatile uint64_t *start =
+                slice->block->buffer.words + slice->offset_words + flight->offset_words +
+                own_stamps_number(&submission->queue->own_stamps, OWN_START) *
+                    query_words(QUERY_STAMP);
+            if (start[1])
                 return count;
             break;
         }
@@ -209,8 +215,8 @@ static size_t count_copied(const struct submission *submission)
     return submission->batches_replayed;
 }
 
-/* A call's one fence says nothing of its earlier batches while a later one waits, perhaps until the
- * program is killed. Their results show it, and are given ample time to arrive in full. */
+/* A call's one finish says nothing of its earlier batches while a later one waits, perhaps until
+ * the program is killed. Their results show it, and are given ample time to arrive in full. */
 static void collect_overdue(struct device *device, struct submission *submission)
 {
     uint64_t now_ns = device_now_ns(device);

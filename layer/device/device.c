@@ -97,11 +97,14 @@ static void study(struct creation *creation, const VkDeviceCreateInfo *info)
                          VK_EXT_SHADER_MODULE_IDENTIFIER_EXTENSION_NAME);
 }
 
+/* For a family that cannot reset queries, and for batches that are not measured in one that has
+ * several queues. */
 static bool wants_host_reset(const struct creation *creation, const VkDeviceCreateInfo *info)
 {
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
         uint32_t index = info->pQueueCreateInfos[i].queueFamilyIndex;
-        if (index < creation->family_count && family_needs_host(&creation->families[index]))
+        if (info->pQueueCreateInfos[i].queueCount > 1 ||
+            (index < creation->family_count && family_needs_host(&creation->families[index])))
             return !(creation->device->quirks & QUIRK_READ_BLOCKS);
     }
     return false;
@@ -187,7 +190,6 @@ static bool make_queues(struct creation *creation, const VkDeviceCreateInfo *inf
     for (uint32_t i = 0; i < info->queueCreateInfoCount; i++) {
         const VkDeviceQueueCreateInfo *queues = &info->pQueueCreateInfos[i];
         struct family *family = &device->families[queues->queueFamilyIndex];
-        family->queue_count += queues->queueCount;
         for (uint32_t index = 0; index < queues->queueCount; index++)
             if (!queue_init(&device->queues[device->queue_count++], family, queues->flags, index))
                 return false;
@@ -204,6 +206,9 @@ static bool activate(struct creation *creation, const VkDeviceCreateInfo *info)
     if (abilities->host_reset_function)
         device->reset_on_host =
             (PFN_vkResetQueryPool)find(device->handle, abilities->host_reset_function);
+    if (abilities->semaphore_wait_function)
+        device->wait_for_semaphores =
+            (PFN_vkWaitSemaphores)find(device->handle, abilities->semaphore_wait_function);
     if (abilities->calibration_function)
         device->read_clocks =
             (PFN_vkGetCalibratedTimestampsEXT)find(device->handle, abilities->calibration_function);

@@ -30,7 +30,8 @@ struct device {
     struct device_functions next;
     void *loader; /* held, as the collector calls into it; may be NULL */
     PFN_vkSetDeviceLoaderData set_loader_data;
-    PFN_vkResetQueryPool reset_on_host; /* these three may be NULL */
+    PFN_vkResetQueryPool reset_on_host; /* these four may be NULL */
+    PFN_vkWaitSemaphores wait_for_semaphores;
     PFN_vkGetCalibratedTimestampsEXT read_clocks;
     PFN_vkGetPhysicalDeviceMemoryProperties2 read_heaps;
     const char *hidden[REQUEST_MAX_HIDDEN];
@@ -41,7 +42,7 @@ struct device {
     VkPhysicalDeviceMemoryProperties memory;
     unsigned quirks;
     uint32_t stamp_repeats; /* how many timestamps make one */
-    uint32_t spare_queries; /* left unused at the end of each chunk, for QUIRK_STALE_VIEWS */
+    uint32_t spare_queries; /* left unused after each piece of a chunk, for QUIRK_STALE_VIEWS */
     bool is_group, has_performance_queries, strips_frame_boundary, has_cache_control;
     bool has_module_identifiers;
     atomic_bool out_of_thunks; /* so the program may record commands that we do not see */

@@ -85,7 +85,7 @@ void family_read_on_host(struct recording *recording, const uint64_t *only_to)
     os_lock_take(&family->host_lock);
     uint64_t *unread = recording->use.unread;
     if (unread && (!only_to || only_to == unread)) {
-        query_set_read(&recording->queries, family->device, unread);
+        query_set_read_on_host(&recording->queries, family->device, unread);
         recording->use.unread = NULL;
     }
     os_lock_release(&family->host_lock);

@@ -24,6 +24,7 @@ struct family {
     bool on_host;
     struct os_lock host_lock;
 
+    _Atomic uint64_t groups; /* how many have been planned; see plan.h */
     struct query_store queries;
     struct recording_cache recordings;
     struct readback readback;

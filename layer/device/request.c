@@ -9,6 +9,7 @@
 #define MESH_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MESH_SHADER_FEATURES_EXT
 #define VULKAN_12_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES
 #define HOST_RESET_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_HOST_QUERY_RESET_FEATURES
+#define TIMELINE_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES
 #define VULKAN_13_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES
 #define SIZE_CONTROL_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES
 #define ADDRESS_FEATURES VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_BUFFER_DEVICE_ADDRESS_FEATURES
@@ -162,6 +163,27 @@ static const char *add_host_reset(struct request *request, struct arena *arena,
                : NULL;
 }
 
+static const char *add_timeline_semaphores(struct request *request, struct arena *arena,
+                                           const struct physical *physical)
+{
+    static const char extension[] = VK_KHR_TIMELINE_SEMAPHORE_EXTENSION_NAME;
+    bool core = physical->api_version >= VK_API_VERSION_1_2;
+    const char *function = core ? "vkWaitSemaphores" : "vkWaitSemaphoresKHR";
+    if (!core && !is_listed(request, extension)) {
+        if (!add_extension(request, arena, physical, extension, function))
+            return NULL;
+        request->hidden[request->hidden_count++] = "vkSignalSemaphoreKHR";
+        request->hidden[request->hidden_count++] = "vkGetSemaphoreCounterValueKHR";
+    }
+    VkPhysicalDeviceTimelineSemaphoreFeatures offered = {.sType = TIMELINE_FEATURES};
+    physical_features(physical, &offered);
+    return offered.timelineSemaphore &&
+                   ENABLE_1_2(TIMELINE_FEATURES, VkPhysicalDeviceTimelineSemaphoreFeatures,
+                              timelineSemaphore)
+               ? function
+               : NULL;
+}
+
 static bool add_buffer_addresses(struct request *request, struct arena *arena,
                                  const struct physical *physical)
 {
@@ -304,6 +326,7 @@ void request_extend(struct request *request, struct arena *arena, const struct p
     abilities->compiler_statistics = add_compiler_statistics(request, arena, physical);
     if (wants_host_reset)
         abilities->host_reset_function = add_host_reset(request, arena, physical);
+    abilities->semaphore_wait_function = add_timeline_semaphores(request, arena, physical);
     abilities->calibration_function = add_calibration(request, arena, physical);
     if (settings->shaders & SHADERS_COUNT)
         abilities->counting = add_counting(request, arena, physical);

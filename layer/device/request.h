@@ -17,11 +17,11 @@ struct counting_abilities {
 /* What a device made from a request has, whoever asked for it. */
 struct abilities {
     bool statistics, mesh_statistics, compiler_statistics;
-    const char *host_reset_function, *calibration_function; /* or NULL */
+    const char *host_reset_function, *semaphore_wait_function, *calibration_function; /* or NULL */
     struct counting_abilities counting;
 };
 
-#define REQUEST_MAX_HIDDEN 8
+#define REQUEST_MAX_HIDDEN 11
 
 struct request {
     VkDeviceCreateInfo info; /* points into the program's memory and the arena */

@@ -32,8 +32,7 @@ VkResult on_ResetCommandPool(struct device *device, PFN_vkResetCommandPool next,
     VkResult result = next(device->handle, handle, flags);
     struct command_pool *pool = result == VK_SUCCESS ? find_pool(device, handle) : NULL;
     for (struct command_buffer *cb = pool ? pool->buffers : NULL; cb; cb = cb->next_in_pool)
-        if (cb->recording)
-            command_buffer_reset(cb);
+        command_buffer_reset(cb);
     return result;
 }
 

@@ -26,13 +26,13 @@ void on_GetDeviceQueue2(struct device *device, PFN_vkGetDeviceQueue2 next,
 VkResult on_QueueSubmit(struct device *device, PFN_vkQueueSubmit next, VkQueue queue,
                         uint32_t count, const VkSubmitInfo *batches, VkFence fence)
 {
-    return submit(device, queue, &(struct submit_call){next, NULL, count, batches}, fence);
+    return submit(device, queue, &(struct submit_call){next, NULL, count, batches, fence});
 }
 
 VkResult on_QueueSubmit2(struct device *device, PFN_vkQueueSubmit2 next, VkQueue queue,
                          uint32_t count, const VkSubmitInfo2 *batches, VkFence fence)
 {
-    return submit(device, queue, &(struct submit_call){NULL, next, count, batches}, fence);
+    return submit(device, queue, &(struct submit_call){NULL, next, count, batches, fence});
 }
 
 VkResult on_QueueBindSparse(struct device *device, PFN_vkQueueBindSparse next, VkQueue queue,

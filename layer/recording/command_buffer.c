@@ -30,6 +30,9 @@ void command_buffer_add(struct command_pool *pool, VkCommandBuffer handle, bool 
 
 void command_buffer_reset(struct command_buffer *cb)
 {
+    if (cb->is_reset)
+        return;
+    cb->is_reset = true;
     recording_release(cb->recording);
     cb->recording = NULL;
     cb->state = (struct recorder){

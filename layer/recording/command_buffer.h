@@ -3,6 +3,7 @@
 #ifndef VKLAP_LAYER_RECORDING_COMMAND_BUFFER_H
 #define VKLAP_LAYER_RECORDING_COMMAND_BUFFER_H
 
+#include "core/base/os/quick_clock.h"
 #include "layer/device/device.h"
 
 #define COMMAND_BUFFER_BUCKET_BITS 12
@@ -50,17 +51,19 @@ struct open_statistics {
     struct query_slot slot;
 };
 
-/* The draws that follow one that took the long way, for as long as nothing else happens. The
- * recording's events and cursors lag until it ends: see series.h. All zeros is none. */
+/* The draws, or the dispatches, that follow one that took the long way, for as long as nothing else
+ * happens. The recording's events and cursors lag until it ends: see series.h. All zeros is none.
+ */
 struct series {
-    uint16_t joining;    /* the classes of draw, a bit for each, that need only be counted */
-    uint16_t rejoining;  /* what `joining` is while the last draw's pipeline is bound */
-    uint16_t succeeding; /* the classes that can start the next lap */
-    bool counted;        /* each lap has a statistics query */
+    uint16_t joining;       /* the classes of draw, a bit for each, that need only be counted */
+    uint16_t rejoining;     /* what `joining` is while the last draw's pipeline is bound */
+    uint16_t succeeding;    /* the classes that can start the next lap */
+    bool counted;           /* each lap has a statistics query */
+    uint8_t dispatch_flags; /* enum event_flag */
     uint32_t stamp_step;
     uint32_t stamp_query;
     VkQueryPool stamp_pool;
-    struct event *next; /* the one before it is the last draw's */
+    struct event *next; /* the one before it is the last draw's or dispatch's */
     struct event *first, *end;
 };
 
@@ -108,6 +111,7 @@ struct command_buffer {
     struct device *device;
     struct command_pool *pool;
     bool secondary;
+    bool is_reset;
     struct command_buffer *previous_in_pool, *next_in_pool;
 };
 
@@ -115,6 +119,7 @@ struct command_pool {
     struct family *family;
     bool is_protected;
     struct command_buffer *buffers;
+    struct quick_clock clock;
 };
 
 /* One table serves all devices, as that is the shortest way from a handle. */

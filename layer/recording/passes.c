@@ -125,7 +125,7 @@ void pass_after_end(struct command_buffer *cb)
     state->in_stretch = false;
     if (state->suspended && cb->recording) {
         stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
-        cb->recording->stopwatch.in_pass = false;
+        stopwatch_enter(&cb->recording->stopwatch, false, cb->recording->stopwatch.open_labels);
     }
     if (state->suspended)
         return;

@@ -2,8 +2,6 @@
 
 #include "layer/device/device.h"
 
-#define RESULT_FLAGS (VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)
-
 static struct query_slot slot_after(struct query_slot slot, uint32_t count)
 {
     return (struct query_slot){slot.pool, slot.query + count, slot.number + count};
@@ -12,8 +10,10 @@ static struct query_slot slot_after(struct query_slot slot, uint32_t count)
 static void add_range(struct query_set *set, enum query_kind kind, struct query_slot slot,
                       uint32_t count)
 {
-    if (set->open_range[kind]) {
-        struct query_range *open = &set->ranges.items[set->open_range[kind] - 1];
+    struct query_tally *tally = &set->tallies[kind];
+    tally->result_count += count;
+    if (tally->open_range) {
+        struct query_range *open = &set->ranges.items[tally->open_range - 1];
         struct query_slot end = slot_after(open->first, open->count);
         if (end.pool == slot.pool && end.query == slot.query && end.number == slot.number) {
             open->count += count;
@@ -21,182 +21,105 @@ static void add_range(struct query_set *set, enum query_kind kind, struct query_
         }
     }
     set->ranges.items[set->ranges.count++] = (struct query_range){slot, count, kind, false};
-    set->open_range[kind] = (uint32_t)set->ranges.count;
+    tally->open_range = (uint32_t)set->ranges.count;
 }
 
-static void catch_up(struct query_set *set, enum query_kind kind)
+/* Accounts for what the cursor has handed out. Returns the piece that it is in, if any. */
+static struct query_piece *catch_up(struct query_set *set, enum query_kind kind)
 {
-    struct query_chunk *chunk = set->chunks[kind];
-    if (!chunk)
-        return;
-    uint32_t taken = set->cursors[kind].next.number - set->result_count[kind];
-    chunk->used += taken;
-    set->result_count[kind] += taken;
-    set->ranges.items[set->open_range[kind] - 1].count += taken;
+    struct query_tally *tally = &set->tallies[kind];
+    if (!tally->open_piece)
+        return NULL;
+    struct query_piece *piece = &set->pieces.items[tally->open_piece - 1];
+    uint32_t taken = tally->cursor.next.number - tally->result_count;
+    piece->count += taken;
+    tally->result_count += taken;
+    set->ranges.items[tally->open_range - 1].count += taken;
+    return piece;
 }
 
-void query_set_finish(struct query_set *set)
+static uint32_t piece_end(const struct query_piece *piece)
 {
-    set->result_words = 0;
+    return piece->first + piece->count;
+}
+
+void query_set_finish(struct query_set *set, const struct device *device)
+{
     for (unsigned left = set->kinds; left; left &= left - 1) {
-        enum query_kind kind = __builtin_ctz(left);
-        catch_up(set, kind);
-        set->offsets_words[kind] = set->result_words;
-        set->result_words += set->result_count[kind] * (uint32_t)query_words(kind);
+        const struct query_piece *piece = catch_up(set, __builtin_ctz(left));
+        if (piece)
+            query_chunk_leave(piece->chunk, piece_end(piece) + device->spare_queries);
     }
 }
 
-bool query_set_take(struct query_set *set, struct family *family, enum query_kind kind,
-                    uint32_t views, struct query_slot *slot)
+bool query_set_take_slowly(struct query_set *set, struct family *family, enum query_kind kind,
+                           uint32_t repeats, uint32_t views, struct query_slot *slot)
 {
-    uint32_t repeats = kind == QUERY_STAMP ? family->device->stamp_repeats : 1;
     uint32_t wanted = repeats * views;
-    struct query_cursor *cursor = &set->cursors[kind];
-    if (views == 1 && cursor->left >= wanted) {
-        *slot = query_cursor_take(cursor, wanted);
-        return true;
-    }
-    catch_up(set, kind);
-    if (!ARRAY_RESERVE(set->ranges, 2))
+    struct query_tally *tally = &set->tallies[kind];
+    if (!ARRAY_RESERVE(set->ranges, 2) || !ARRAY_RESERVE(set->pieces, 1))
         return false;
+    struct query_piece *piece = catch_up(set, kind);
     uint32_t spare = family->device->spare_queries;
-    struct query_chunk *chunk = set->chunks[kind];
-    if (!chunk || chunk->used + wanted + spare > chunk->queries) {
-        chunk = set->ours ? query_store_take_own(family)
-                          : query_store_take(family, kind, wanted + spare, set->result_count[kind]);
-        if (!chunk)
+    if (!piece || piece_end(piece) + wanted + spare > piece->chunk->end) {
+        piece = &set->pieces.items[set->pieces.count];
+        if (!query_store_take(family, kind, wanted + spare, tally->result_count, piece))
             return false;
+        tally->open_piece = (uint32_t)++set->pieces.count;
         set->kinds |= 1U << kind;
-        chunk->next = set->chunks[kind];
-        set->chunks[kind] = chunk;
     }
-    *slot = (struct query_slot){chunk->pool, chunk->first + chunk->used, set->result_count[kind]};
-    chunk->used += wanted;
+    *slot = (struct query_slot){piece->chunk->pool, piece_end(piece), tally->result_count};
+    piece->count += wanted;
 
     /* An unread second timestamp is copied with the first, as one long copy is cheaper than many.
      * Of several views, only the first is sure to be written. */
-    uint32_t waited = views == 1 ? repeats : 1;
-    add_range(set, kind, *slot, waited);
-    set->result_count[kind] += waited;
+    add_range(set, kind, *slot, views == 1 ? repeats : 1);
     if (views > 1 && kind != QUERY_STAMP) {
         set->ranges.items[set->ranges.count++] =
             (struct query_range){slot_after(*slot, 1), views - 1, kind, true};
-        set->result_count[kind] += views - 1;
+        tally->result_count += views - 1;
     }
-    cursor->next =
-        (struct query_slot){chunk->pool, chunk->first + chunk->used, set->result_count[kind]};
-    cursor->left = views == 1 ? chunk->queries - spare - chunk->used : 0;
+    tally->cursor.next = (struct query_slot){slot->pool, piece_end(piece), tally->result_count};
+    tally->cursor.left = views == 1 ? piece->chunk->end - spare - piece_end(piece) : 0;
     return true;
-}
-
-/* Of the barriers that make ANV wait for dispatches, this access mask works in every version. */
-void query_await_dispatches(const struct family *family, VkCommandBuffer handle)
-{
-    static const VkMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                            .dstAccessMask = VK_ACCESS_INDIRECT_COMMAND_READ_BIT};
-    const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-    const struct device *device = family->device;
-    if ((device->quirks & QUIRK_EARLY_STAMPS) && (family->flags & VK_QUEUE_COMPUTE_BIT))
-        device->next.CmdPipelineBarrier(handle, all, all, 0, 1, &barrier, 0, NULL, 0, NULL);
-}
-
-void query_write_stamp(const struct device *device, VkCommandBuffer handle, struct query_slot slot,
-                       uint32_t views, bool in_pass)
-{
-    device->next.CmdWriteTimestamp(handle, STAMP_STAGE, slot.pool, slot.query);
-    if (device->stamp_repeats > 1)
-        device->next.CmdWriteTimestamp(handle, STAMP_STAGE, slot.pool, slot.query + views);
-    if (device->settings.isolate && !in_pass) {
-        const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-        static const VkMemoryBarrier barrier = {
-            .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-            .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-            .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT,
-        };
-        device->next.CmdPipelineBarrier(handle, all, all, 0, 1, &barrier, 0, NULL, 0, NULL);
-    }
 }
 
 void query_set_clear(struct query_set *set, struct family *family)
 {
-    for (unsigned left = set->kinds; left; left &= left - 1) {
-        enum query_kind kind = __builtin_ctz(left);
-        query_store_give_back(family, set->chunks[kind]);
-        set->cursors[kind] = (struct query_cursor){0};
-        set->chunks[kind] = NULL;
-        set->result_count[kind] = set->open_range[kind] = 0;
-    }
-    set->ranges.count = set->kinds = set->result_words = 0;
-    set->ours = false;
+    if (query_set_is_empty(set))
+        return;
+    query_store_give_back(family, set->pieces.items, set->pieces.count, set->spare_reset);
+    for (; set->kinds; set->kinds &= set->kinds - 1)
+        set->tallies[__builtin_ctz(set->kinds)] = (struct query_tally){0};
+    set->pieces.count = set->ranges.count = 0;
+    set->spare_reset = VK_NULL_HANDLE;
 }
 
 uint64_t query_set_slots(const struct query_set *set, enum query_kind kind)
 {
     uint64_t slots = 0;
-    for (const struct query_chunk *chunk = set->chunks[kind]; chunk; chunk = chunk->next)
-        slots += chunk->used;
+    for (size_t i = 0; i < set->pieces.count; i++)
+        if (set->pieces.items[i].chunk->kind == kind)
+            slots += set->pieces.items[i].count;
     return slots;
 }
 
-void query_set_reset(const struct query_set *set, const struct device *device,
-                     VkCommandBuffer handle)
+void query_set_reset_on_host(const struct query_set *set, const struct device *device)
 {
-    for (unsigned left = set->kinds; left; left &= left - 1) {
-        for (const struct query_chunk *chunk = set->chunks[__builtin_ctz(left)];
-             chunk && !chunk->reset_ahead; chunk = chunk->next) {
-            uint32_t count = chunk->used;
-            while (chunk->next && !chunk->next->reset_ahead && chunk->next->pool == chunk->pool &&
-                   chunk->next->first + chunk->next->used == chunk->first) {
-                chunk = chunk->next;
-                count += chunk->used;
-            }
-            if (handle)
-                device->next.CmdResetQueryPool(handle, chunk->pool, chunk->first, count);
-            else
-                device->reset_on_host(device->handle, chunk->pool, chunk->first, count);
-        }
+    for (size_t i = 0; i < set->pieces.count; i++) {
+        const struct query_piece *piece = &set->pieces.items[i];
+        device->reset_on_host(device->handle, piece->chunk->pool, piece->first, piece->count);
     }
 }
 
-static size_t range_offset_words(const struct query_set *set, const struct query_range *range)
+void query_set_read_on_host(const struct query_set *set, const struct device *device,
+                            uint64_t *results)
 {
-    return set->offsets_words[range->kind] + range->first.number * query_words(range->kind);
-}
-
-void query_set_copy(const struct query_set *set, const struct family *family,
-                    VkCommandBuffer handle, VkBuffer buffer, size_t offset_words)
-{
-    const struct device *device = family->device;
-    bool must_be_short =
-        (device->quirks & QUIRK_DRAWN_COPIES) && !(family->flags & VK_QUEUE_GRAPHICS_BIT);
-    /* Queries that may never be written cannot be waited for. They are copied last, when the waits
-     * for the others have given them time to arrive. */
-    for (int waiting = 1; waiting >= 0; waiting--) {
-        for (size_t i = 0; i < set->ranges.count; i++) {
-            struct query_range left = set->ranges.items[i];
-            while (left.count > 0 && left.may_stay_unwritten != waiting) {
-                uint32_t count = must_be_short && left.count > UNDRAWN_COPY_MAX_QUERIES
-                                     ? UNDRAWN_COPY_MAX_QUERIES
-                                     : left.count;
-                device->next.CmdCopyQueryPoolResults(
-                    handle, left.first.pool, left.first.query, count, buffer,
-                    (offset_words + range_offset_words(set, &left)) * sizeof(uint64_t),
-                    query_words(left.kind) * sizeof(uint64_t),
-                    RESULT_FLAGS | (waiting ? VK_QUERY_RESULT_WAIT_BIT : 0));
-                left.first = slot_after(left.first, count);
-                left.count -= count;
-            }
-        }
-    }
-}
-
-void query_set_read(const struct query_set *set, const struct device *device, uint64_t *results)
-{
+    size_t words = query_words(QUERY_STAMP), stride = words * sizeof(uint64_t);
     for (size_t i = 0; i < set->ranges.count; i++) {
         const struct query_range *range = &set->ranges.items[i];
-        size_t stride = query_words(range->kind) * sizeof(uint64_t);
         device->next.GetQueryPoolResults(
             device->handle, range->first.pool, range->first.query, range->count,
-            range->count * stride, results + range_offset_words(set, range), stride, RESULT_FLAGS);
+            range->count * stride, results + range->first.number * words, stride, RESULT_FLAGS);
     }
 }

@@ -1,11 +1,11 @@
-/* The queries of one recording, and the commands that reset them and fetch their results. One
- * thread fills a set; after that it is only read. All zeros is an empty set. */
+/* The queries of one recording. One thread fills a set; after that it is only read. All zeros is an
+ * empty set. */
 #ifndef VKLAP_LAYER_RECORDING_QUERY_SET_H
 #define VKLAP_LAYER_RECORDING_QUERY_SET_H
 
 #include "layer/recording/query_store.h"
 
-#define STAMP_STAGE VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT
+#define RESULT_FLAGS (VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)
 
 struct device;
 
@@ -29,20 +29,19 @@ struct query_cursor {
     uint32_t left;
 };
 
+/* A set's queries of one kind. The other members lag the cursor until the set is finished. */
+struct query_tally {
+    struct query_cursor cursor;
+    uint32_t result_count;
+    uint32_t open_piece, open_range; /* from 1 */
+};
+
 struct query_set {
-    ARRAY(struct query_range) ranges;
-    uint16_t kinds; /* a bit for each that it has; the arrays below are zero for the others */
-    bool ours;      /* for the layer's own command buffers */
-
-    /* The other members lag these until the set is finished. */
-    struct query_cursor cursors[QUERY_KIND_COUNT];
-    struct query_chunk *chunks[QUERY_KIND_COUNT]; /* the newest first */
-    uint32_t result_count[QUERY_KIND_COUNT];
-    uint32_t open_range[QUERY_KIND_COUNT]; /* from 1 */
-
-    /* Once it is finished: the results lie kind after kind, starting with the timestamps. */
-    uint32_t offsets_words[QUERY_KIND_COUNT];
-    uint32_t result_words;
+    ARRAY(struct query_piece) pieces; /* what is to be reset */
+    ARRAY(struct query_range) ranges; /* what is to be read */
+    VkCommandBuffer spare_reset;      /* see query_store_spare_reset */
+    uint16_t kinds;                   /* a bit for each that it has; the others' tallies are zero */
+    struct query_tally tallies[QUERY_KIND_COUNT];
 };
 
 static inline bool query_set_is_empty(const struct query_set *set)
@@ -60,30 +59,34 @@ static inline struct query_slot query_cursor_take(struct query_cursor *cursor, u
     return slot;
 }
 
-/* Takes the slots that one timestamp or statistics query uses in a subpass of `views` views. */
-bool query_set_take(struct query_set *set, struct family *family, enum query_kind kind,
-                    uint32_t views, struct query_slot *slot);
+bool query_set_take_slowly(struct query_set *set, struct family *family, enum query_kind kind,
+                           uint32_t repeats, uint32_t views, struct query_slot *slot);
+
+/* Takes the slots that one timestamp or statistics query uses in a subpass of `views` views, if it
+ * is written `repeats` times. */
+static inline bool query_set_take(struct query_set *set, struct family *family,
+                                  enum query_kind kind, uint32_t repeats, uint32_t views,
+                                  struct query_slot *slot)
+{
+    struct query_cursor *cursor = &set->tallies[kind].cursor;
+    if (views > 1 || cursor->left < repeats)
+        return query_set_take_slowly(set, family, kind, repeats, views, slot);
+    *slot = query_cursor_take(cursor, repeats);
+    return true;
+}
 
 /* After the last slot is taken, and before the set is reset or copied. */
-void query_set_finish(struct query_set *set);
-
-/* For QUIRK_EARLY_STAMPS: call it before a timestamp that may follow a dispatch. */
-void query_await_dispatches(const struct family *family, VkCommandBuffer handle);
-
-/* Writes the timestamp in a slot that was taken for it. */
-void query_write_stamp(const struct device *device, VkCommandBuffer handle, struct query_slot slot,
-                       uint32_t views, bool in_pass);
+void query_set_finish(struct query_set *set, const struct device *device);
 
 /* Gives the queries back, and keeps its memory. */
 void query_set_clear(struct query_set *set, struct family *family);
 
 uint64_t query_set_slots(const struct query_set *set, enum query_kind kind);
 
-/* With a null command buffer, the reset is done at once on the host. */
-void query_set_reset(const struct query_set *set, const struct device *device,
-                     VkCommandBuffer handle);
-void query_set_copy(const struct query_set *set, const struct family *family,
-                    VkCommandBuffer handle, VkBuffer buffer, size_t offset_words);
-void query_set_read(const struct query_set *set, const struct device *device, uint64_t *results);
+void query_set_reset_on_host(const struct query_set *set, const struct device *device);
+
+/* For a set that has only timestamps. */
+void query_set_read_on_host(const struct query_set *set, const struct device *device,
+                            uint64_t *results);
 
 #endif

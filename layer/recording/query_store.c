@@ -1,222 +1,237 @@
 #include "layer/recording/query_store.h"
 
+#include "core/base/order.h"
 #include "layer/device/device.h"
 
-#define POOL_STAMPS 2048 /* a pool of statistics has half as many queries */
-#define MAX_POOLS 2000   /* of each kind, and of the layer's own timestamps */
-#define CROWD_CHUNKS 4096
-#define USUAL_CHUNKS 4 /* that a recording fills before it gets large ones */
+#include <stdlib.h>
+
+#define POOL_STAMPS 2048 /* a pool of statistics has half as many queries, as have its chunks */
+#define USUAL_STAMPS 128
+#define LARGE_STAMPS 1024
+#define MAX_POOLS 2000 /* of each kind */
+#define USUAL_CHUNKS 2 /* that a recording fills before it gets large ones */
+
+/* With so many lent, a submit no longer ends the sharing, so that no query is wasted. */
+#define CROWD_CHUNKS 2048
 
 _Static_assert((MAX_POOLS * POOL_STAMPS) < 1 << 22, "struct work_queries has room for any query");
 
 struct query_pool {
     VkQueryPool handle;
     struct query_pool *next;
-    uint32_t chunk_count;
     struct query_chunk chunks[];
 };
 
-static uint32_t pool_queries(enum query_kind kind)
+static uint32_t queries_for(enum query_kind kind, uint32_t stamps)
 {
-    return kind == QUERY_STAMP ? POOL_STAMPS : POOL_STAMPS / 2;
+    return kind == QUERY_STAMP ? stamps : stamps / 2;
 }
 
-static uint32_t chunk_queries(enum query_kind kind, enum chunk_size size)
+static VkQueryPool create_pool(const struct device *device, enum query_kind kind, uint32_t queries)
 {
-    static const uint32_t stamps[] = {[CHUNK_TINY] = 4,   [CHUNK_SHORT] = 8,    [CHUNK_MEDIUM] = 16,
-                                      [CHUNK_USUAL] = 64, [CHUNK_LARGE] = 1024, [CHUNK_OWN] = 16};
-    return kind == QUERY_STAMP ? stamps[size] : stamps[size] / 2;
+    VkQueryPoolCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+        .queryType =
+            kind == QUERY_STAMP ? VK_QUERY_TYPE_TIMESTAMP : VK_QUERY_TYPE_PIPELINE_STATISTICS,
+        /* The last is never used: copying it could hang NVIDIA's drivers of 2023. */
+        .queryCount = queries + 1,
+        .pipelineStatistics = query_statistics(kind),
+    };
+    VkQueryPool handle;
+    return device->next.CreateQueryPool(device->handle, &info, NULL, &handle) == VK_SUCCESS
+               ? handle
+               : VK_NULL_HANDLE;
+}
+
+/* The functions from here to the first public one need the lock. */
+
+static VkCommandBuffer record_resets(struct family *family, const struct query_piece *pieces,
+                                     size_t count)
+{
+    struct device *device = family->device;
+    VkCommandPool *pool = &family->queries.spare_pool;
+    VkCommandBuffer spare = family_new_command_buffer(family, pool);
+    if (!spare)
+        return VK_NULL_HANDLE;
+    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+                                      .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT};
+    if (device->next.BeginCommandBuffer(spare, &begin) == VK_SUCCESS) {
+        for (size_t i = 0; i < count; i++)
+            device->next.CmdResetQueryPool(spare, pieces[i].chunk->pool, pieces[i].first,
+                                           pieces[i].count);
+        if (device->next.EndCommandBuffer(spare) == VK_SUCCESS)
+            return spare;
+    }
+    device->next.FreeCommandBuffers(device->handle, *pool, 1, &spare);
+    return VK_NULL_HANDLE;
+}
+
+static void add_free(struct query_store *store, struct query_chunk *chunk)
+{
+    chunk->next_free = store->free[chunk->kind][chunk->size];
+    store->free[chunk->kind][chunk->size] = chunk;
 }
 
 static bool add_pool(struct family *family, enum query_kind kind, enum chunk_size size)
 {
     struct query_store *store = &family->queries;
     struct device *device = family->device;
-    uint32_t *count = size == CHUNK_OWN ? &store->own_pool_count : &store->pool_count[kind];
-    if (*count == MAX_POOLS)
+    if (store->pool_count[kind] == MAX_POOLS)
         return false;
-
-    uint32_t queries = chunk_queries(kind, size), chunk_count = pool_queries(kind) / queries;
-    struct query_pool *pool = calloc(1, sizeof *pool + chunk_count * sizeof *pool->chunks);
-    VkQueryPoolCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-        .queryType =
-            kind == QUERY_STAMP ? VK_QUERY_TYPE_TIMESTAMP : VK_QUERY_TYPE_PIPELINE_STATISTICS,
-        /* The last is in no chunk: copying it could hang NVIDIA's drivers of 2023. */
-        .queryCount = pool_queries(kind) + 1,
-        .pipelineStatistics = query_statistics(kind),
-    };
-    if (!pool ||
-        device->next.CreateQueryPool(device->handle, &info, NULL, &pool->handle) != VK_SUCCESS) {
+    uint32_t total = queries_for(kind, POOL_STAMPS);
+    uint32_t each = queries_for(kind, size == CHUNK_LARGE ? LARGE_STAMPS : USUAL_STAMPS);
+    struct query_pool *pool = calloc(1, sizeof *pool + total / each * sizeof *pool->chunks);
+    if (!pool || !(pool->handle = create_pool(device, kind, total))) {
         free(pool);
         return false;
     }
-    struct query_chunk **free_list = &store->free[kind][size];
-    for (uint32_t i = chunk_count; i-- > 0;) {
-        pool->chunks[i] = (struct query_chunk){.pool = pool->handle,
-                                               .first = i * queries,
-                                               .queries = queries,
-                                               .kind = kind,
-                                               .size = size,
-                                               .next = *free_list};
-        *free_list = &pool->chunks[i];
+    struct query_chunk like = {.pool = pool->handle, .kind = kind, .size = size};
+    if (query_store_resets_pools(family) &&
+        !(like.pool_reset = record_resets(family, &(struct query_piece){&like, 0, total}, 1))) {
+        device->next.DestroyQueryPool(device->handle, pool->handle, NULL);
+        free(pool);
+        return false;
     }
-    pool->chunk_count = chunk_count;
+    for (uint32_t i = total / each; i-- > 0;) {
+        like.first = i * each;
+        like.end = like.first + each;
+        pool->chunks[i] = like;
+        add_free(store, &pool->chunks[i]);
+    }
     pool->next = store->pools;
     store->pools = pool;
-    ++*count;
+    store->pool_count[kind]++;
     return true;
 }
 
-/* A command buffer can cost a driver 80 KiB. On one queue, where all earlier results have been
- * copied by then, one that resets the whole pool can serve all its chunks. */
-bool query_store_shares_spares(const struct family *family)
+static void need_own_pool(struct family *family)
 {
-    return family->queue_count == 1;
+    if (!family->queries.own_pool && !family->on_host)
+        family->queries.own_pool =
+            create_pool(family->device, QUERY_STAMP, family->queue_count * OWN_STAMP_QUERIES);
 }
 
-static void share_spare(struct query_store *store, const struct query_chunk *owner)
+static void drop_borrower(struct query_store *store, struct query_chunk *chunk)
 {
-    struct query_pool *pool = store->pools;
-    while (pool->handle != owner->pool)
-        pool = pool->next;
-    for (size_t i = 0; i < pool->chunk_count; i++)
-        pool->chunks[i].spare_reset = owner->spare_reset;
+    if (--chunk->borrowers > 0)
+        return;
+    add_free(store, chunk);
+    store->lent_chunks--;
 }
 
-/* The caller holds the lock. */
-static bool need_spare_reset(struct family *family, struct query_chunk *chunk)
+static void end_sharing(struct query_store *store)
 {
-    if (chunk->spare_reset)
-        return true;
-    struct device *device = family->device;
-    VkCommandPool *pool = &family->queries.spare_pool;
-    VkCommandBuffer spare = family_new_command_buffer(family, pool);
-    if (!spare)
-        return false;
-    VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
-                                      .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT};
-    if (device->next.BeginCommandBuffer(spare, &begin) == VK_SUCCESS) {
-        bool shared = query_store_shares_spares(family);
-        device->next.CmdResetQueryPool(spare, chunk->pool, shared ? 0 : chunk->first,
-                                       shared ? pool_queries(chunk->kind) : chunk->queries);
-        if (device->next.EndCommandBuffer(spare) == VK_SUCCESS) {
-            chunk->spare_reset = spare;
-            if (shared)
-                share_spare(&family->queries, chunk);
+    atomic_store_explicit(&store->saw_submit, false, memory_order_relaxed);
+    for (; store->sharing_kinds; store->sharing_kinds &= store->sharing_kinds - 1) {
+        enum query_kind kind = __builtin_ctz(store->sharing_kinds);
+        for (size_t i = lesser(store->sharing[kind].added, SHARED_CHUNKS); i-- > 0;)
+            drop_borrower(store, store->sharing[kind].chunks[i]);
+        store->sharing[kind].added = 0;
+    }
+}
+
+static void begin_sharing(struct query_store *store, struct query_chunk *chunk)
+{
+    uint32_t *added = &store->sharing[chunk->kind].added;
+    struct query_chunk **place = &store->sharing[chunk->kind].chunks[*added % SHARED_CHUNKS];
+    if (*added >= SHARED_CHUNKS)
+        drop_borrower(store, *place);
+    *place = chunk;
+    chunk->borrowers++;
+    *added = *added + 1 < 2 * SHARED_CHUNKS ? *added + 1 : SHARED_CHUNKS;
+    store->sharing_kinds |= 1U << chunk->kind;
+}
+
+static bool take_shared(struct query_store *store, enum query_kind kind, uint32_t needed,
+                        struct query_piece *piece)
+{
+    for (size_t i = 0; i < lesser(store->sharing[kind].added, SHARED_CHUNKS); i++) {
+        struct query_chunk *chunk = store->sharing[kind].chunks[i];
+        uint32_t first = atomic_load_explicit(&chunk->free_from, memory_order_acquire);
+        if (first + needed <= chunk->end) {
+            *piece = (struct query_piece){chunk, first, 0};
             return true;
         }
     }
-    device->next.FreeCommandBuffers(device->handle, *pool, 1, &spare);
     return false;
 }
 
-VkCommandBuffer query_store_spare_reset(struct family *family, struct query_chunk *chunk)
+/* Of the size that suits the recording, or failing that, of the other. */
+static bool take_free(struct family *family, enum query_kind kind, uint32_t taken,
+                      struct query_piece *piece)
 {
-    if (!chunk->spare_reset) {
-        os_lock_take(&family->queries.lock);
-        need_spare_reset(family, chunk);
-        os_lock_release(&family->queries.lock);
-    }
-    return chunk->spare_reset;
+    struct query_store *store = &family->queries;
+    bool is_long = taken >= USUAL_CHUNKS * queries_for(kind, USUAL_STAMPS);
+    enum chunk_size size = is_long ? CHUNK_LARGE : CHUNK_USUAL;
+    if (!store->free[kind][size] && !add_pool(family, kind, size))
+        size = is_long ? CHUNK_USUAL : CHUNK_LARGE;
+    struct query_chunk *chunk = store->free[kind][size];
+    if (!chunk)
+        return false;
+    store->free[kind][size] = chunk->next_free;
+    store->lent_chunks++;
+    if (size == CHUNK_USUAL)
+        begin_sharing(store, chunk);
+    *piece = (struct query_piece){chunk, chunk->first, 0};
+    return true;
 }
 
-static enum chunk_size choose_size(const struct query_store *store, enum query_kind kind,
-                                   uint32_t needed, uint32_t taken)
-{
-    if (taken >= USUAL_CHUNKS * chunk_queries(kind, CHUNK_USUAL))
-        return CHUNK_LARGE;
-    enum chunk_size size = store->lent_chunks < CROWD_CHUNKS ? CHUNK_USUAL : CHUNK_TINY;
-    while (size < CHUNK_USUAL && chunk_queries(kind, size) < needed + taken)
-        size++;
-    return size;
-}
-
-/* The first free chunk of that size, or failing that, of any size that has room. */
-static struct query_chunk *find_free(struct family *family, enum query_kind kind,
-                                     enum chunk_size size, uint32_t needed)
-{
-    struct query_chunk *const *free_lists = family->queries.free[kind];
-    if (free_lists[size] || add_pool(family, kind, size))
-        return free_lists[size];
-    for (size = CHUNK_OWN; size-- > 0;)
-        if (free_lists[size] && free_lists[size]->queries >= needed)
-            return free_lists[size];
-    return NULL;
-}
-
-static void lend(struct query_store *store, struct query_chunk *chunk)
-{
-    store->free[chunk->kind][chunk->size] = chunk->next;
-    store->lent_chunks += chunk->size != CHUNK_OWN;
-    chunk->used = 0;
-    chunk->reset_ahead = false;
-}
-
-struct query_chunk *query_store_take(struct family *family, enum query_kind kind, uint32_t needed,
-                                     uint32_t taken)
+bool query_store_take(struct family *family, enum query_kind kind, uint32_t needed, uint32_t taken,
+                      struct query_piece *piece)
 {
     struct query_store *store = &family->queries;
     os_lock_take(&store->lock);
-    /* Before the recordings can use up all that the driver has. */
-    if (!store->own_pool_count)
-        add_pool(family, QUERY_STAMP, CHUNK_OWN);
-    struct query_chunk *chunk =
-        find_free(family, kind, choose_size(store, kind, needed, taken), needed);
-    /* A command buffer for each of a crowd of small chunks would double the program's own. */
-    if (chunk && !family->on_host &&
-        (chunk->size >= CHUNK_USUAL || query_store_shares_spares(family)) &&
-        !need_spare_reset(family, chunk))
-        chunk = NULL;
-    if (chunk)
-        lend(store, chunk);
-    os_lock_release(&store->lock);
-    return chunk;
-}
-
-struct query_chunk *query_store_take_own(struct family *family)
-{
-    struct query_store *store = &family->queries;
-    os_lock_take(&store->lock);
-    if (!store->free[QUERY_STAMP][CHUNK_OWN])
-        add_pool(family, QUERY_STAMP, CHUNK_OWN);
-    struct query_chunk *chunk = store->free[QUERY_STAMP][CHUNK_OWN];
-    if (chunk)
-        lend(store, chunk);
-    os_lock_release(&store->lock);
-    return chunk;
-}
-
-void query_store_give_back(struct family *family, struct query_chunk *list)
-{
-    struct query_store *store = &family->queries;
-    os_lock_take(&store->lock);
-    /* The list has the last chunk first, so the next borrower gets them in the same order. */
-    for (struct query_chunk *chunk = list, *next; chunk; chunk = next) {
-        next = chunk->next;
-        if (!chunk->stranded) {
-            chunk->next = store->free[chunk->kind][chunk->size];
-            store->free[chunk->kind][chunk->size] = chunk;
-            store->lent_chunks -= chunk->size != CHUNK_OWN;
-        }
+    need_own_pool(family); /* before the recordings can use up all that the driver has */
+    if (atomic_load_explicit(&store->saw_submit, memory_order_relaxed) &&
+        store->lent_chunks < CROWD_CHUNKS)
+        end_sharing(store);
+    bool found = (taken == 0 && take_shared(store, kind, needed, piece)) ||
+                 take_free(family, kind, taken, piece);
+    if (found) {
+        piece->chunk->borrowers++;
+        query_chunk_leave(piece->chunk, piece->chunk->end);
     }
     os_lock_release(&store->lock);
+    return found;
 }
 
-void query_store_strand(struct family *family, struct query_chunk *const lists[])
+void query_store_give_back(struct family *family, const struct query_piece *pieces, size_t count,
+                           VkCommandBuffer spare)
 {
     struct query_store *store = &family->queries;
     os_lock_take(&store->lock);
-    for (int kind = 0; kind < QUERY_KIND_COUNT; kind++) {
-        for (struct query_chunk *chunk = lists[kind]; chunk; chunk = chunk->next) {
-            if (!chunk->stranded) {
-                chunk->stranded = true;
-                chunk->next_stranded = store->stranded;
-                store->stranded = chunk;
-            }
-        }
-    }
+    /* The last first, so that the next borrower gets them in the same order. */
+    while (count-- > 0)
+        drop_borrower(store, pieces[count].chunk);
+    if (spare)
+        family->device->next.FreeCommandBuffers(family->device->handle, store->spare_pool, 1,
+                                                &spare);
     os_lock_release(&store->lock);
+}
+
+VkQueryPool query_store_own_pool(struct family *family)
+{
+    os_lock_take(&family->queries.lock);
+    need_own_pool(family);
+    VkQueryPool pool = family->queries.own_pool;
+    os_lock_release(&family->queries.lock);
+    return pool;
+}
+
+bool query_store_resets_pools(const struct family *family)
+{
+    return family->queue_count == 1 && !family->on_host;
+}
+
+VkCommandBuffer query_store_spare_reset(struct family *family, const struct query_piece *pieces,
+                                        size_t count, VkCommandBuffer *spare)
+{
+    os_lock_take(&family->queries.lock);
+    if (!*spare)
+        *spare = record_resets(family, pieces, count);
+    VkCommandBuffer handle = *spare;
+    os_lock_release(&family->queries.lock);
+    return handle;
 }
 
 void query_store_free(struct family *family)
@@ -225,6 +240,8 @@ void query_store_free(struct family *family)
     struct device *device = family->device;
     if (store->spare_pool)
         device->next.DestroyCommandPool(device->handle, store->spare_pool, NULL);
+    if (store->own_pool)
+        device->next.DestroyQueryPool(device->handle, store->own_pool, NULL);
     while (store->pools) {
         struct query_pool *pool = store->pools;
         store->pools = pool->next;

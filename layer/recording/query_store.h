@@ -1,4 +1,8 @@
-/* One queue family's queries, lent out in chunks. Any thread may call these functions. */
+/* One queue family's queries, lent out in chunks. Any thread may call these functions.
+ *
+ * Each stretch of queries costs the GPU a reset and a copy. So a recording starts where an earlier
+ * one ended, and those of one batch can share both commands. A submit ends the sharing: what is
+ * recorded after it will hardly be in a batch with what came before. */
 #ifndef VKLAP_LAYER_RECORDING_QUERY_STORE_H
 #define VKLAP_LAYER_RECORDING_QUERY_STORE_H
 
@@ -8,61 +12,84 @@
 
 #include <stdatomic.h>
 
+/* Of each kind. One is needed for each command buffer that is being recorded at the same time. */
+#define SHARED_CHUNKS 8
+
+/* The timestamps that each queue has for the layer's own command buffers. */
+#define OWN_STAMP_QUERIES 256
+
 struct family;
 
-/* A recording's chunks grow as it does, so that little is wasted. The three least sizes are lent
- * only once the store is crowded, as each chunk costs the GPU a reset and a copy of its own. */
 enum chunk_size {
-    CHUNK_TINY,
-    CHUNK_SHORT,
-    CHUNK_MEDIUM,
     CHUNK_USUAL, /* has room for the most views, each with two timestamps */
-    CHUNK_LARGE,
-    CHUNK_OWN, /* for the timestamps around a batch, from pools that recordings cannot use up */
+    CHUNK_LARGE, /* for a recording that has filled a few of those */
     CHUNK_SIZE_COUNT,
 };
 
 struct query_chunk {
     VkQueryPool pool;
-    uint32_t first, queries;
-    uint32_t used; /* the borrower's */
+    VkCommandBuffer pool_reset; /* see query_store_resets_pools */
+    uint32_t first, end;        /* in the pool */
+    atomic_uint free_from;      /* `end` unless the last borrower has left the rest to others */
+    uint32_t borrowers;
     uint8_t kind, size;
-    bool reset_ahead; /* the borrower's: it is reset whole, before the set's other chunks */
-    bool stranded;
-    struct query_chunk *next; /* the borrower's, or the next free one */
-    struct query_chunk *next_stranded;
-    _Atomic(VkCommandBuffer) spare_reset; /* see query_store_spare_reset */
+    struct query_chunk *next_free;
+};
+
+/* One recording's part of a chunk. It may grow up to the chunk's end. */
+struct query_piece {
+    struct query_chunk *chunk;
+    uint32_t first, count;
 };
 
 struct query_store {
     struct os_lock lock;
-    struct query_pool *pools;
-    uint32_t pool_count[QUERY_KIND_COUNT], own_pool_count;
-    uint32_t lent_chunks; /* to recordings */
+    atomic_bool saw_submit;
+    uint32_t sharing_kinds; /* a bit for each */
+    uint32_t lent_chunks;
+    struct {
+        uint32_t added;
+        struct query_chunk *chunks[SHARED_CHUNKS]; /* a ring, which counts as a borrower */
+    } sharing[QUERY_KIND_COUNT];
     struct query_chunk *free[QUERY_KIND_COUNT][CHUNK_SIZE_COUNT];
+    struct query_pool *pools;
+    uint32_t pool_count[QUERY_KIND_COUNT];
+    VkQueryPool own_pool;
     VkCommandPool spare_pool;
-    _Atomic(struct query_chunk *) stranded; /* only ever grows */
 };
 
-/* A chunk with room for `needed` queries, for a recording that has `taken` of that kind already.
- * These two return NULL if the store is at its limit, or the driver or the host has no memory. */
-struct query_chunk *query_store_take(struct family *family, enum query_kind kind, uint32_t needed,
-                                     uint32_t taken);
-struct query_chunk *query_store_take_own(struct family *family);
+/* An empty piece with room for `needed` queries, for a recording that has `taken` of that kind
+ * already. False if the store is at its limit, or the driver or the host has no memory. */
+bool query_store_take(struct family *family, enum query_kind kind, uint32_t needed, uint32_t taken,
+                      struct query_piece *piece);
 
-/* A command buffer that resets a recording's chunk, for a batch that is not measured. It is made
- * when the chunk is first lent, so that no shortage at a submit can lose the reset. Only a crowded
- * family with several queues makes it here instead, and may return null. */
-VkCommandBuffer query_store_spare_reset(struct family *family, struct query_chunk *chunk);
+/* Leaves the chunk's queries from `free_from` on to the next recording. */
+static inline void query_chunk_leave(struct query_chunk *chunk, uint32_t free_from)
+{
+    atomic_store_explicit(&chunk->free_from, free_from, memory_order_release);
+}
 
-/* Whether a spare resets other chunks too, and so may not come between a query and its copy. */
-bool query_store_shares_spares(const struct family *family);
+static inline void query_store_note_submit(struct query_store *store)
+{
+    atomic_store_explicit(&store->saw_submit, true, memory_order_relaxed);
+}
 
-void query_store_give_back(struct family *family, struct query_chunk *list);
+/* `spare` is from query_store_spare_reset, or null. */
+void query_store_give_back(struct family *family, const struct query_piece *pieces, size_t count,
+                           VkCommandBuffer spare);
 
-/* For the chunks of a secondary that went into a primary of which we have no record. They are reset
- * before every such primary, and never lent again. It takes a list for every kind. */
-void query_store_strand(struct family *family, struct query_chunk *const lists[]);
+/* Has OWN_STAMP_QUERIES for each queue of the family. Null if the driver has no memory. */
+VkQueryPool query_store_own_pool(struct family *family);
+
+/* A batch that is not measured must still reset the queries that it will write. On a family's only
+ * queue all earlier results have been copied by then, so each pool comes with a ready-made command
+ * buffer that resets it whole. That may not come between a query and its copy. */
+bool query_store_resets_pools(const struct family *family);
+
+/* For other families: one that resets just these pieces. It is made unless `*spare` has it already.
+ * Null if the driver has no memory. */
+VkCommandBuffer query_store_spare_reset(struct family *family, const struct query_piece *pieces,
+                                        size_t count, VkCommandBuffer *spare);
 
 void query_store_free(struct family *family);
 

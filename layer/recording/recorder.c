@@ -59,6 +59,7 @@ static void inherit(struct command_buffer *cb, const VkCommandBufferBeginInfo *i
 void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *info)
 {
     command_buffer_reset(cb);
+    cb->is_reset = false;
     cb->state.simultaneous = info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
     if ((cb->recording = recording_create(cb->pool->family))) {
         watch_window(cb, info->flags);
@@ -95,7 +96,7 @@ void recorder_end(struct command_buffer *cb)
     if (cb->state.lost_scope && !cb->state.continues_pass)
         end_lost_scope(cb);
     if (cb->recording)
-        query_set_finish(&cb->recording->queries);
+        query_set_finish(&cb->recording->queries, cb->device);
 }
 
 void recorder_give_up(struct command_buffer *cb)
@@ -107,23 +108,20 @@ void recorder_give_up(struct command_buffer *cb)
     cb->state.no_queries = NOTE_OUT_OF_RESOURCES;
 }
 
-struct event *recorder_append(struct command_buffer *cb, struct event event)
+bool recorder_grow(struct command_buffer *cb)
 {
-    series_end(cb);
-    cb->state.unseen_noted = false;
     struct recording *recording = cb->recording;
-    if (!recording || recording->broken || recording->list.events.count > MAX_EVENTS ||
-        !ARRAY_PUSH(recording->list.events, event)) {
-        recorder_give_up(cb);
-        return NULL;
-    }
-    return &recording->list.events.items[recording->list.events.count - 1];
+    if (recording && !recording->broken && recording->list.events.count <= MAX_EVENTS &&
+        ARRAY_RESERVE(recording->list.events, 1))
+        return true;
+    recorder_give_up(cb);
+    return false;
 }
 
-struct event *recorder_append_scope(struct command_buffer *cb, enum event_type type, unsigned flags,
-                                    const char *name)
+__attribute__((always_inline)) static inline struct event *
+append_scope(struct command_buffer *cb, enum event_type type, unsigned flags, const char *name)
 {
-    struct event *event = recorder_append(cb, (struct event){.type = type, .flags = flags});
+    struct event *event = recorder_append(cb, type, flags);
     if (!event)
         return NULL;
     if (name && !event_list_name(&cb->recording->list, event, name)) {
@@ -131,11 +129,18 @@ struct event *recorder_append_scope(struct command_buffer *cb, enum event_type t
         return NULL;
     }
     struct stopwatch *watch = &cb->recording->stopwatch;
-    event->scope.cpu_ns = stopwatch_read(watch, device_now_ns(cb->device));
-    watch->in_pass = cb->state.pass.inside;
-    watch->open_labels += type == EVENT_LABEL_BEGIN;
-    watch->open_labels -= type == EVENT_LABEL_END && watch->open_labels > 0;
+    event->scope.cpu_ns =
+        stopwatch_read(watch, quick_clock_ns(&cb->pool->clock) - cb->device->origin_ns);
+    stopwatch_enter(watch, cb->state.pass.inside,
+                    watch->open_labels + (type == EVENT_LABEL_BEGIN) -
+                        (type == EVENT_LABEL_END && watch->open_labels > 0));
     return event;
+}
+
+struct event *recorder_append_scope(struct command_buffer *cb, enum event_type type, unsigned flags,
+                                    const char *name)
+{
+    return append_scope(cb, type, flags, name);
 }
 
 void recorder_open_by_resuming(struct command_buffer *cb)
@@ -169,26 +174,17 @@ enum note recorder_query_obstacle(const struct command_buffer *cb)
     return NOTE_NONE;
 }
 
-static bool is_in_pass(const struct command_buffer *cb)
+static inline enum note stamp_obstacle(const struct command_buffer *cb)
 {
-    return cb->state.pass.inside || cb->state.suspended;
-}
-
-static bool wants_cuts(const struct command_buffer *cb)
-{
-    return cb->device->settings.detail >= DETAIL_PIPELINE || !is_in_pass(cb);
-}
-
-static enum note stamp_obstacle(const struct command_buffer *cb)
-{
-    if (cb->state.no_queries == NOTE_NONE && (cb->device->quirks & QUIRK_TILER) && is_in_pass(cb))
+    if (cb->state.no_queries == NOTE_NONE && (cb->device->quirks & QUIRK_TILER) &&
+        recorder_is_in_pass(cb))
         return NOTE_TILER;
     return recorder_query_obstacle(cb);
 }
 
 bool recorder_can_stamp(const struct command_buffer *cb)
 {
-    return wants_cuts(cb) && stamp_obstacle(cb) == NOTE_NONE;
+    return recorder_wants_cuts(cb) && stamp_obstacle(cb) == NOTE_NONE;
 }
 
 /* Returns why it could not, or NOTE_NONE. */
@@ -198,19 +194,24 @@ static enum note write_stamp(struct command_buffer *cb, unsigned flags)
     enum note obstacle = stamp_obstacle(cb);
     if (obstacle != NOTE_NONE)
         return obstacle;
-
     struct query_slot slot;
-    if (!query_set_take(&cb->recording->queries, cb->pool->family, QUERY_STAMP, state->pass.views,
+    uint32_t repeats = cb->device->stamp_repeats, views = state->pass.views;
+    if (!query_set_take(&cb->recording->queries, cb->pool->family, QUERY_STAMP, repeats, views,
                         &slot))
         return state->no_queries = NOTE_OUT_OF_RESOURCES;
-    if (!state->pass.inside && !state->pass.just_ended)
-        query_await_dispatches(cb->pool->family, cb->handle);
-    query_write_stamp(cb->device, cb->handle, slot, state->pass.views, state->pass.inside);
-    recorder_append(cb, (struct event){.type = EVENT_STAMP, .flags = flags, .query = slot.number});
+    struct event *event = recorder_append(cb, EVENT_STAMP, flags);
+    if (event)
+        event->query = slot.number;
+    bool has_barriers = !state->pass.inside && stamps_need_barriers(cb->device);
+    if (has_barriers && !state->pass.just_ended)
+        stamp_await_dispatches(cb->pool->family, cb->handle);
+    stamp_write(cb->next, cb->handle, slot.pool, slot.query, repeats, views);
+    if (has_barriers)
+        stamp_isolate(cb->device, cb->handle);
     return NOTE_NONE;
 }
 
-static void cut(struct command_buffer *cb, unsigned flags)
+void recorder_end_lap(struct command_buffer *cb, unsigned flags)
 {
     struct recorder *state = &cb->state;
     series_end(cb);
@@ -218,53 +219,44 @@ static void cut(struct command_buffer *cb, unsigned flags)
     state->in_stretch = false;
     if (state->pending == PENDING_NOTHING)
         return;
-
     enum note missing = write_stamp(cb, flags);
+    struct event *event;
     if (missing == NOTE_NONE)
         state->pending = PENDING_NOTHING;
-    else if (state->uncut)
-        recorder_append(cb,
-                        (struct event){.type = EVENT_NO_STAMP, .flags = flags, .note = missing});
+    else if (state->uncut && (event = recorder_append(cb, EVENT_NO_STAMP, flags)))
+        event->note = missing;
     state->uncut = false;
-}
-
-void recorder_cut(struct command_buffer *cb)
-{
-    if (wants_cuts(cb))
-        cut(cb, 0);
-}
-
-void recorder_cut_between_draws(struct command_buffer *cb)
-{
-    cut(cb, EVENT_KEEPS_PIPELINE);
 }
 
 void recorder_begin_label(struct command_buffer *cb, const char *name)
 {
     recorder_cut(cb);
-    unsigned flags = label_ends_frame(&cb->device->settings, name) ? EVENT_ENDS_FRAME : 0;
-    frame_labels_follow(&cb->state.labels,
-                        &(struct event){.type = EVENT_LABEL_BEGIN, .flags = flags});
-    recorder_append_scope(cb, EVENT_LABEL_BEGIN, flags, name ? name : "");
+    unsigned flags = 0;
+    if (cb->device->settings.frame == FRAME_LABEL) {
+        flags = label_ends_frame(&cb->device->settings, name) ? EVENT_ENDS_FRAME : 0;
+        frame_labels_follow(&cb->state.labels,
+                            &(struct event){.type = EVENT_LABEL_BEGIN, .flags = flags});
+    }
+    append_scope(cb, EVENT_LABEL_BEGIN, flags, name ? name : "");
 }
 
 void recorder_end_label(struct command_buffer *cb)
 {
     /* A frame's end is a cut at any detail, and a label from an earlier buffer may be one. */
     bool may_end_frame =
-        cb->state.labels.depth > 0
-            ? frame_labels_follow(&cb->state.labels, &(struct event){.type = EVENT_LABEL_END})
-            : cb->device->settings.frame == FRAME_LABEL;
-    if (may_end_frame || wants_cuts(cb))
-        cut(cb, 0);
-    recorder_append_scope(cb, EVENT_LABEL_END, 0, NULL);
+        cb->device->settings.frame == FRAME_LABEL &&
+        (cb->state.labels.depth == 0 ||
+         frame_labels_follow(&cb->state.labels, &(struct event){.type = EVENT_LABEL_END}));
+    if (may_end_frame || recorder_wants_cuts(cb))
+        recorder_end_lap(cb, 0);
+    append_scope(cb, EVENT_LABEL_END, 0, NULL);
 }
 
 void recorder_insert_label(struct command_buffer *cb, const char *name)
 {
     if (!label_ends_frame(&cb->device->settings, name))
         return;
-    cut(cb, 0);
+    recorder_end_lap(cb, 0);
     recorder_append_scope(cb, EVENT_FRAME_MARK, 0, NULL);
 }
 
@@ -278,6 +270,7 @@ void recorder_signal(struct command_buffer *cb)
 void recorder_chore(struct command_buffer *cb)
 {
     recorder_act(cb);
+    series_end(cb);
     statistics_end(cb); /* the driver may use a shader for it */
     recorder_mark(cb, PENDING_WORK);
 }

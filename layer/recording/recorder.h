@@ -6,18 +6,46 @@
 #include "layer/recording/recording.h"
 #include "layer/recording/series.h"
 
+#include <string.h>
+
 void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *info);
 void recorder_end(struct command_buffer *cb);
 
 /* Stops noting: the recording will be timed as a whole. */
 void recorder_give_up(struct command_buffer *cb);
 
-/* Adds an event, which lasts until the next one. NULL if the recording has been given up. */
-struct event *recorder_append(struct command_buffer *cb, struct event event);
+/* Makes room for one more event, or gives the recording up and returns false. */
+bool recorder_grow(struct command_buffer *cb);
+
+/* Adds an event of zeros but for these, which lasts until the next one. NULL if the recording has
+ * been given up. */
+static inline struct event *recorder_append(struct command_buffer *cb, enum event_type type,
+                                            unsigned flags)
+{
+    series_end(cb);
+    cb->state.unseen_noted = false;
+    struct recording *recording = cb->recording;
+    bool has_room = recording && !recording->broken &&
+                    recording->list.events.count < recording->list.events.capacity;
+    if (__builtin_expect(!has_room, 0) && !recorder_grow(cb))
+        return NULL;
+    struct event *event = &recording->list.events.items[recording->list.events.count++];
+    memset(event, 0, sizeof *event);
+    event->type = type;
+    event->flags = flags;
+    return event;
+}
 
 /* The same for a label or pass, with the time. `name` is NULL for an event that has none. */
 struct event *recorder_append_scope(struct command_buffer *cb, enum event_type type, unsigned flags,
                                     const char *name);
+
+/* Tells the recording's stopwatch of a command. */
+static inline void recorder_watch(struct command_buffer *cb)
+{
+    if (!stopwatch_passes(&cb->recording->stopwatch))
+        stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
+}
 
 /* Says that the program is about to record a command that cannot be between suspended passes. */
 static inline void recorder_act(struct command_buffer *cb)
@@ -25,8 +53,8 @@ static inline void recorder_act(struct command_buffer *cb)
     if (cb->state.opening == OPENS_WITH_NOTHING)
         cb->state.opening = OPENS_AFRESH;
     cb->state.after_event = false;
-    if (!cb->state.idle && cb->recording && !stopwatch_runs_freely(&cb->recording->stopwatch))
-        stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
+    if (!cb->state.idle && cb->recording)
+        recorder_watch(cb);
 }
 
 static inline void recorder_mark(struct command_buffer *cb, enum pending pending)
@@ -43,11 +71,28 @@ void recorder_open_by_resuming(struct command_buffer *cb);
  * gets no query. None may be open. */
 void recorder_lose_scope(struct command_buffer *cb);
 
-/* Ends the lap, if there is anything in it. */
-void recorder_cut(struct command_buffer *cb);
+static inline bool recorder_is_in_pass(const struct command_buffer *cb)
+{
+    return cb->state.pass.inside || cb->state.suspended;
+}
 
-/* The same, but the stretch of draws goes on. */
-void recorder_cut_between_draws(struct command_buffer *cb);
+static inline bool recorder_wants_cuts(const struct command_buffer *cb)
+{
+    return cb->device->settings.detail >= DETAIL_PIPELINE || !recorder_is_in_pass(cb);
+}
+
+/* Ends the lap, at any detail. With EVENT_KEEPS_PIPELINE, the stretch of draws goes on. */
+void recorder_end_lap(struct command_buffer *cb, unsigned flags);
+
+/* Ends the lap, if there is anything in it. A statistics query or a stretch of draws is something.
+ */
+static inline void recorder_cut(struct command_buffer *cb)
+{
+    if (cb->state.pending == PENDING_NOTHING)
+        series_end(cb);
+    else if (recorder_wants_cuts(cb))
+        recorder_end_lap(cb, 0);
+}
 
 /* Why no query may be recorded here, or NOTE_NONE. */
 enum note recorder_query_obstacle(const struct command_buffer *cb);

@@ -11,6 +11,7 @@ static size_t recording_bytes(const struct recording *recording)
 {
     return sizeof *recording + recording->list.events.capacity * sizeof(struct event) +
            recording->list.names.capacity +
+           recording->queries.pieces.capacity * sizeof(struct query_piece) +
            recording->queries.ranges.capacity * sizeof(struct query_range) +
            recording->children.capacity * sizeof(struct recording_child);
 }
@@ -18,6 +19,7 @@ static size_t recording_bytes(const struct recording *recording)
 static void recording_free(struct recording *recording)
 {
     event_list_free(&recording->list);
+    ARRAY_FREE(recording->queries.pieces);
     ARRAY_FREE(recording->queries.ranges);
     ARRAY_FREE(recording->children);
     free(recording);
@@ -29,7 +31,7 @@ struct recording *recording_create(struct family *family)
     os_lock_take(&cache->lock);
     struct recording *recording = cache->idle;
     if (recording) {
-        cache->idle = recording->next_idle;
+        cache->idle = recording->next;
         cache->bytes -= recording_bytes(recording);
     }
     os_lock_release(&cache->lock);
@@ -62,7 +64,7 @@ void recording_release(struct recording *recording)
     bool kept = cache->bytes + recording_bytes(recording) <= CACHE_MAX_BYTES;
     if (kept) {
         cache->bytes += recording_bytes(recording);
-        recording->next_idle = cache->idle;
+        recording->next = cache->idle;
         cache->idle = recording;
     }
     os_lock_release(&cache->lock);
@@ -72,19 +74,30 @@ void recording_release(struct recording *recording)
 
 void recording_strand(struct recording *recording)
 {
-    if (!recording)
+    if (!recording || atomic_exchange(&recording->stranded, true))
         return;
-    recording->stranded = true;
-    query_store_strand(recording->family, recording->queries.chunks);
+    if (!query_set_is_empty(&recording->queries)) {
+        struct recording_cache *cache = &recording->family->recordings;
+        recording_hold(recording);
+        os_lock_take(&cache->lock);
+        recording->next = cache->stranded;
+        cache->stranded = recording;
+        os_lock_release(&cache->lock);
+    }
     for (size_t i = 0; i < recording->children.count; i++)
         recording_strand(recording->children.items[i].recording);
 }
 
 void recording_cache_free(struct recording_cache *cache)
 {
+    while (cache->stranded) {
+        struct recording *recording = cache->stranded;
+        cache->stranded = recording->next;
+        recording_release(recording);
+    }
     while (cache->idle) {
         struct recording *recording = cache->idle;
-        cache->idle = recording->next_idle;
+        cache->idle = recording->next;
         recording_free(recording);
     }
 }

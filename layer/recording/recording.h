@@ -20,6 +20,7 @@ struct recording_use {
     uint64_t count;
     const struct queue *queue;
     bool seen_done_early; /* the program may know that it is done before its results are copied */
+    bool ever_seen_done_early;
     atomic_uint copies_in_flight;
     _Atomic uint64_t raced_through; /* uses up to this count have no results */
     uint64_t *unread;               /* where the host is to read its results; see family.h */
@@ -34,8 +35,8 @@ struct recording {
     atomic_bool stranded;
 
     struct recording_use use;
-    bool replayed; /* the collector's */
-    struct recording *next_idle;
+    bool replayed;          /* the collector's */
+    struct recording *next; /* in the cache's idle or stranded ones */
 
     /* The members from here keep their memory when the recording is reused. */
     struct event_list list;
@@ -48,6 +49,7 @@ struct recording_cache {
     struct os_lock lock;
     struct recording *idle;
     size_t bytes;
+    _Atomic(struct recording *) stranded; /* held; it only grows, and is read with no lock */
 };
 
 /* With one reference. NULL if there is no memory. */
@@ -61,7 +63,8 @@ static inline void recording_hold(struct recording *recording)
 /* These two accept NULL. */
 void recording_release(struct recording *recording);
 
-/* Gives up its results and its children's for good: see query_store_strand. */
+/* For a secondary that went into a primary of which we have no record. It and its children give up
+ * their results for good, and keep their queries, which are reset before every such primary. */
 void recording_strand(struct recording *recording);
 
 void recording_cache_free(struct recording_cache *cache);

@@ -1,56 +1,60 @@
 #include "layer/recording/series.h"
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
+#include "core/base/order.h"
 
-void series_begin(struct command_buffer *cb, uint16_t class, struct event *event, bool cuts)
+/* Leaves room for as many laps as there are events and queries at hand. */
+static void open_laps(struct command_buffer *cb, uint16_t class, size_t events_each)
 {
     const struct recording *recording = cb->recording;
-    const struct query_cursor *stamps = &recording->queries.cursors[QUERY_STAMP];
+    const struct query_cursor *stamps = &recording->queries.tallies[QUERY_STAMP].cursor;
+    struct series *series = &cb->state.series;
     enum query_kind counted = cb->state.statistics.kind;
-    uint32_t step = cb->device->stamp_repeats;
+    series->succeeding = class;
+    series->counted = counted != QUERY_NONE;
+    series->stamp_step = cb->device->stamp_repeats;
+    series->stamp_query = stamps->next.query;
+    series->stamp_pool = stamps->next.pool;
 
-    size_t laps = least(stamps->left >> (step - 1),
-                        recording->list.events.capacity - recording->list.events.count);
-    if (counted != QUERY_NONE)
-        laps = least(laps, recording->queries.cursors[counted].left);
-    uint16_t joining = cb->device->settings.detail < DETAIL_DRAW ? class : 0;
-    cb->state.series = (struct series){
-        .joining = joining,
-        .rejoining = joining,
-        .succeeding = cuts ? class : 0,
-        .counted = counted != QUERY_NONE,
-        .stamp_step = step,
-        .stamp_query = stamps->next.query,
-        .stamp_pool = stamps->next.pool,
-        .next = event + 1,
-        .first = event + 1,
-        .end = event + 1 + laps,
-    };
-    event->work.queries.next_stamp = stamps->next.number;
-    event->work.queries.stamp_step = step;
+    size_t laps =
+        lesser(stamps->left >> (series->stamp_step - 1),
+               (recording->list.events.capacity - recording->list.events.count) / events_each);
+    if (series->counted)
+        laps = lesser(laps, recording->queries.tallies[counted].cursor.left);
+    series->next = series->first = recording->list.events.items + recording->list.events.count;
+    series->end = series->first + laps * events_each;
+}
+
+void series_allow_laps(struct command_buffer *cb, uint16_t class)
+{
+    open_laps(cb, class, 1);
+    struct work_queries *queries = &cb->state.series.first[-1].work.queries;
+    queries->next_stamp = cb->recording->queries.tallies[QUERY_STAMP].cursor.next.number;
+    queries->stamp_step = cb->state.series.stamp_step;
+}
+
+void series_begin_dispatches(struct command_buffer *cb, unsigned flags)
+{
+    open_laps(cb, DISPATCH_CLASS, 2);
+    cb->state.series.dispatch_flags = flags;
 }
 
 void series_begin_idle(struct command_buffer *cb)
 {
-    struct event *after = &cb->state.idle_event + 1;
-    cb->state.series = (struct series){.joining = UINT16_MAX, .next = after, .first = after};
+    cb->state.series = (struct series){.joining = UINT16_MAX, .next = &cb->state.idle_event + 1};
 }
 
 void series_settle(struct command_buffer *cb)
 {
     struct recorder *state = &cb->state;
-    uint32_t laps = (uint32_t)(state->series.next - state->series.first);
-    if (laps > 0) {
-        struct query_cursor *cursors = cb->recording->queries.cursors;
-        cb->recording->list.events.count += laps;
-        query_cursor_take(&cursors[QUERY_STAMP], laps * state->series.stamp_step);
-        if (state->series.counted)
-            query_cursor_take(&cursors[state->statistics.kind], laps);
-        state->stretch_pipeline_id = state->series.next[-1].pipeline_id;
-    }
-    state->series.joining = state->series.succeeding = 0;
-    state->series.next = NULL;
+    struct series *series = &state->series;
+    struct query_tally *tallies = cb->recording->queries.tallies;
+    uint32_t events = (uint32_t)(series->next - series->first);
+    cb->recording->list.events.count += events;
+    struct query_cursor *stamps = &tallies[QUERY_STAMP].cursor;
+    query_cursor_take(stamps, series->stamp_query - stamps->next.query);
+    if (series->counted)
+        query_cursor_take(&tallies[state->statistics.kind].cursor, events);
+    if (series->succeeding != DISPATCH_CLASS)
+        state->stretch_pipeline_id = series->next[-1].pipeline_id;
+    series->succeeding = 0;
 }

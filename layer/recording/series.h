@@ -1,12 +1,16 @@
-/* The short ways for a draw, which the generated hooks try first. They do what work_begin would,
- * with all the questions left out whose answers cannot have changed. Called on the thread that is
- * recording. */
+/* The short ways for a draw or a dispatch, which the generated hooks try first. They do what
+ * work_begin would, with all the questions left out whose answers cannot have changed. Called on
+ * the thread that is recording. */
 #ifndef VKLAP_LAYER_RECORDING_SERIES_H
 #define VKLAP_LAYER_RECORDING_SERIES_H
 
 #include "layer/recording/command_buffer.h"
+#include "layer/recording/stamps.h"
 
-/* Draws of one class can share an event, or a series. */
+/* The class of direct dispatches. */
+#define DISPATCH_CLASS 1
+
+/* Work of one class can share a series, and draws an event too. */
 static inline uint16_t draw_class(enum query_kind query, bool indirect)
 {
     _Static_assert((QUERY_MESH | QUERY_CLASSIC | QUERY_NONE) % 2 == 0, "each has two bits");
@@ -28,6 +32,25 @@ static inline bool series_can_succeed(const struct command_buffer *cb, uint16_t 
     return (series->succeeding & class) && series->next != series->end;
 }
 
+__attribute__((always_inline)) static inline void series_stamp(struct command_buffer *cb)
+{
+    struct series *series = &cb->state.series;
+    uint32_t query = series->stamp_query;
+    series->stamp_query += series->stamp_step;
+    stamp_write(cb->next, cb->handle, series->stamp_pool, query, series->stamp_step, 1);
+}
+
+static inline void event_describe_work(struct event *event, enum command_id id,
+                                       uint32_t pipeline_id, uint32_t x, uint32_t y, uint32_t z)
+{
+    event->command = id;
+    event->pipeline_id = pipeline_id;
+    event->work.count = 1;
+    event->work.launch[0] = x;
+    event->work.launch[1] = y;
+    event->work.launch[2] = z;
+}
+
 /* Starts a lap for a draw that differs from the one before only in its pipeline and its size. */
 __attribute__((always_inline)) static inline void
 series_succeed(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y, uint32_t z)
@@ -37,37 +60,62 @@ series_succeed(struct command_buffer *cb, enum command_id id, uint32_t x, uint32
     struct event *event = series->next++;
     event->type = EVENT_NEXT_DRAW;
     event->flags = 0;
-    event->command = id;
-    event->pipeline_id = cb->state.bound[BIND_GRAPHICS].id;
-    event->work.count = 1;
-    event->work.launch[0] = x;
-    event->work.launch[1] = y;
-    event->work.launch[2] = z;
+    event_describe_work(event, id, cb->state.bound[BIND_GRAPHICS].id, x, y, z);
     series->joining = series->rejoining;
-
-    if (series->counted)
-        cb->next->CmdEndQuery(cb->handle, open->pool, open->query++);
-    cb->next->CmdWriteTimestamp(cb->handle, STAMP_STAGE, series->stamp_pool, series->stamp_query++);
-    if (series->stamp_step > 1)
-        cb->next->CmdWriteTimestamp(cb->handle, STAMP_STAGE, series->stamp_pool,
-                                    series->stamp_query++);
-    if (series->counted)
-        cb->next->CmdBeginQuery(cb->handle, open->pool, open->query, 0);
+    if (!series->counted) {
+        series_stamp(cb);
+        return;
+    }
+    cb->next->CmdEndQuery(cb->handle, open->pool, open->query++);
+    series_stamp(cb);
+    cb->next->CmdBeginQuery(cb->handle, open->pool, open->query, 0);
 }
 
-/* `event` is the recording's last, a draw's. With `cuts`, later draws may start laps. */
-void series_begin(struct command_buffer *cb, uint16_t class, struct event *event, bool cuts);
+/* Notes a dispatch that needs no statistics query. Only barriers have come since the last one's
+ * timestamp. The dispatch itself follows, and then series_stamp. */
+__attribute__((always_inline)) static inline void
+series_dispatch(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y, uint32_t z)
+{
+    struct recorder *state = &cb->state;
+    const struct binding *bound = &state->bound[BIND_COMPUTE];
+    struct event *event = state->series.next++;
+    event->type = EVENT_WORK;
+    event_describe_work(event, id, bound->id, x, y, z);
+    event->flags = state->series.dispatch_flags;
+    event->work.queries = (struct work_queries){.statistics = bound->workgroup_size};
+    event[1] =
+        (struct event){.type = EVENT_STAMP, .query = event[-1].query + state->series.stamp_step};
+    state->series.next++;
+    state->pending = PENDING_NOTHING;
+    state->uncut = false;
+}
+
+/* `event` is the recording's last, a draw's. */
+static inline void series_begin(struct command_buffer *cb, uint16_t class, struct event *event)
+{
+    struct series *series = &cb->state.series;
+    series->joining = series->rejoining = cb->device->settings.detail < DETAIL_DRAW ? class : 0;
+    series->next = series->first = event + 1;
+}
+
+/* After that, lets later draws start laps. */
+void series_allow_laps(struct command_buffer *cb, uint16_t class);
+
+/* After the timestamp of a dispatch with those flags, which are the recording's last two events. */
+void series_begin_dispatches(struct command_buffer *cb, unsigned flags);
 
 /* Counts every draw into nothing. */
 void series_begin_idle(struct command_buffer *cb);
 
 void series_settle(struct command_buffer *cb);
 
-/* Call it before anything else is noted, or changes what a draw needs. */
+/* Call it before anything else is noted, or changes what a draw or a dispatch needs. */
 static inline void series_end(struct command_buffer *cb)
 {
-    if (cb->state.series.next)
+    struct series *series = &cb->state.series;
+    if (series->succeeding)
         series_settle(cb);
+    series->joining = 0;
 }
 
 #endif

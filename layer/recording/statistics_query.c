@@ -72,8 +72,8 @@ void statistics_cover(struct command_buffer *cb, const struct command *command,
         event->work.queries.statistics = group_size;
         return;
     }
-    if (obstacle == NOTE_NONE &&
-        !query_set_take(&cb->recording->queries, cb->pool->family, kind, state->pass.views, &slot))
+    if (obstacle == NOTE_NONE && !query_set_take(&cb->recording->queries, cb->pool->family, kind, 1,
+                                                 state->pass.views, &slot))
         obstacle = NOTE_OUT_OF_RESOURCES;
     if (obstacle != NOTE_NONE) {
         event->flags |= EVENT_LACKS_STATISTICS;

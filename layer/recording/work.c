@@ -20,7 +20,7 @@ static void cut_before(struct command_buffer *cb, enum timer_kind kind, uint32_t
     const struct recorder *state = &cb->state;
     if (kind == TIMER_DRAW && state->in_stretch && state->stretch_pipeline_id == pipeline_id) {
         if (cb->device->settings.detail == DETAIL_DRAW)
-            recorder_cut_between_draws(cb);
+            recorder_end_lap(cb, EVENT_KEEPS_PIPELINE);
     } else if (state->pass.inside || state->pending == PENDING_WORK) {
         recorder_cut(cb);
     }
@@ -31,24 +31,27 @@ static void pass_over(struct command_buffer *cb)
 {
     struct recorder *state = &cb->state;
     statistics_end(cb); /* a shortage can leave one open, which this work may not allow */
-    if (!state->unseen_noted)
-        recorder_append(cb, (struct event){.type = EVENT_UNSEEN,
-                                           .flags = EVENT_KEEPS_LABELS,
-                                           .note = NOTE_RECORDED_EARLY});
+    struct event *event =
+        state->unseen_noted ? NULL : recorder_append(cb, EVENT_UNSEEN, EVENT_KEEPS_LABELS);
+    if (event)
+        event->note = NOTE_RECORDED_EARLY;
     state->unseen_noted = true;
     recorder_mark(cb, PENDING_WORK);
     series_begin_idle(cb);
 }
 
+/* A draw that is alone in its label would pay for laps that never come. */
 static void begin_series(struct command_buffer *cb, const struct command *command,
-                         struct event *event)
+                         struct event *event, bool follows_draw)
 {
     const struct recorder *state = &cb->state;
+    uint16_t class = draw_class(command->query, command->indirect);
+    series_begin(cb, class, event);
     /* The replay takes this event as the pattern, so it must tell of the open query. */
     bool is_pattern = state->statistics.kind == QUERY_NONE || (event->flags & EVENT_HAS_STATISTICS);
-    series_begin(cb, draw_class(command->query, command->indirect), event,
-                 is_pattern && state->pass.inside && state->pass.views == 1 &&
-                     recorder_can_stamp(cb));
+    if (follows_draw && is_pattern && state->pass.inside && state->pass.views == 1 &&
+        recorder_can_stamp(cb))
+        series_allow_laps(cb, class);
 }
 
 bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y, uint32_t z)
@@ -67,6 +70,7 @@ bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
     }
 
     series_end(cb);
+    bool follows_draw = state->in_stretch;
     struct binding bound = binding_for(cb, command->kind);
     if (detail >= DETAIL_PIPELINE)
         cut_before(cb, command->kind, bound.id);
@@ -78,15 +82,12 @@ bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
     bool predicated =
         is_draw || command->kind == TIMER_DISPATCH || id == COMMAND_CmdClearAttachments;
     struct event *event =
-        recorder_append(cb, (struct event){
-                                .type = EVENT_WORK,
-                                .flags = state->conditional && predicated ? EVENT_CONDITIONAL : 0,
-                                .command = id,
-                                .pipeline_id = bound.id,
-                                .work = {.count = 1, .launch = {x, y, z}},
-                            });
-    if (event)
-        statistics_cover(cb, command, query, event);
+        recorder_append(cb, EVENT_WORK, state->conditional && predicated ? EVENT_CONDITIONAL : 0);
+    if (event) {
+        event_describe_work(event, id, bound.id, x, y, z);
+        if (cb->device->settings.statistics != STATISTICS_OFF || id == COMMAND_NEWER)
+            statistics_cover(cb, command, query, event);
+    }
     recorder_mark(cb, PENDING_WORK);
 
     if (!is_draw)
@@ -94,8 +95,32 @@ bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
     state->in_stretch = true;
     state->stretch_pipeline_id = bound.id;
     if (event)
-        begin_series(cb, command, event);
+        begin_series(cb, command, event, follows_draw);
     return false;
+}
+
+void work_end(struct command_buffer *cb)
+{
+    struct recorder *state = &cb->state;
+    recorder_cut(cb);
+    if (state->idle || state->pending != PENDING_NOTHING || state->pass.inside ||
+        stamps_need_barriers(cb->device))
+        return;
+    /* The work has got its timestamp, and so will the next. */
+    const struct event *work =
+        cb->recording->list.events.items + cb->recording->list.events.count - 2;
+    const struct command *command = &work_commands[work->command];
+    if (command->kind == TIMER_DISPATCH && command->launch_dimensions == 3 &&
+        !(work->flags & ~EVENT_HAS_GROUP_SIZE))
+        series_begin_dispatches(cb, work->flags);
+}
+
+static void bind_compute(struct command_buffer *cb, struct binding binding)
+{
+    /* Its dispatches may need a query. */
+    if (!binding.workgroup_size)
+        series_end(cb);
+    cb->state.bound[BIND_COMPUTE] = binding;
 }
 
 void work_bind(struct command_buffer *cb, VkPipelineBindPoint point, struct binding binding)
@@ -113,7 +138,7 @@ void work_bind(struct command_buffer *cb, VkPipelineBindPoint point, struct bind
             memset(state->shaders, 0, sizeof state->shaders);
         }
     } else if (point == VK_PIPELINE_BIND_POINT_COMPUTE) {
-        state->bound[BIND_COMPUTE] = binding;
+        bind_compute(cb, binding);
     } else if (point == VK_PIPELINE_BIND_POINT_RAY_TRACING_KHR) {
         state->bound[BIND_RAY_TRACING] = binding;
     }
@@ -128,7 +153,7 @@ void work_bind_shaders(struct command_buffer *cb, uint32_t count,
         struct binding binding = binding_find(&cb->device->objects.shaders, key);
         binding.stages = key ? stages[i] : 0;
         if (stages[i] == VK_SHADER_STAGE_COMPUTE_BIT) {
-            state->bound[BIND_COMPUTE] = binding;
+            bind_compute(cb, binding);
         } else if (stages[i] && stages[i] < 1U << SHADER_SET_MAX_MEMBERS) {
             state->shaders[__builtin_ctz(stages[i])] = binding;
             state->has_shaders = state->shaders_changed = state->has_graphics_state = true;

@@ -8,8 +8,9 @@
 /* By enum command_id. */
 extern const struct command work_commands[];
 
-/* Returns whether the lap is to be cut straight after the command. */
+/* Returns whether to call work_end straight after the command. */
 bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y, uint32_t z);
+void work_end(struct command_buffer *cb);
 
 void work_bind(struct command_buffer *cb, VkPipelineBindPoint point, struct binding binding);
 
@@ -17,7 +18,7 @@ void work_bind(struct command_buffer *cb, VkPipelineBindPoint point, struct bind
 static inline bool work_rebind_graphics(struct command_buffer *cb, struct binding binding)
 {
     struct series *series = &cb->state.series;
-    if (!series->succeeding || cb->state.has_shaders ||
+    if (series->succeeding <= DISPATCH_CLASS || cb->state.has_shaders ||
         binding.stages != cb->state.bound[BIND_GRAPHICS].stages)
         return false;
     cb->state.bound[BIND_GRAPHICS].id = binding.id;

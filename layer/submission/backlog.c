@@ -16,16 +16,15 @@ bool backlog_is_full(struct queue *queue)
 {
     const struct backlog *backlog = &queue->backlog;
     return has_too_much_ahead(backlog) &&
-           queue_is_known_finished(queue, backlog->checkpoint.serial, backlog->checkpoint.fence);
+           finish_is_known_reached(queue, backlog->checkpoint.finish);
 }
 
 void backlog_add(struct submission *submission)
 {
     struct backlog *backlog = &submission->queue->backlog;
-    if (submission->fence_submitted && !has_too_much_ahead(backlog)) {
+    if (submission->will_signal && !has_too_much_ahead(backlog)) {
         backlog->checkpoint.ahead_bytes = backlog->posted_bytes;
-        backlog->checkpoint.serial = submission->serial;
-        backlog->checkpoint.fence = submission->fence;
+        backlog->checkpoint.finish = submission->finish;
     }
     backlog->posted_bytes += submission->results.size_words * sizeof(uint64_t);
     for (size_t i = 0; i < submission->flights.count; i++) {
@@ -37,7 +36,7 @@ void backlog_add(struct submission *submission)
     submission->backlog_end_bytes = backlog->posted_bytes;
 }
 
-/* Fences are looked at only if enough has been submitted to matter. */
+/* The driver is asked only if enough has been submitted to matter. */
 static uint64_t finished_behind_bytes(const struct submission *submission)
 {
     struct backlog *backlog = &submission->queue->backlog;

@@ -21,11 +21,11 @@ enum shedding {
 /* Each count of bytes is of all the queue's submissions up to some point. All zeros is empty. */
 struct backlog {
     /* Under the queue's lock. The checkpoint is the latest submission, until too much is ahead of
-     * it. From then on its fence tells whether all that is finished. */
+     * it. From then on its finish tells whether all that is finished. */
     uint64_t posted_bytes;
     struct {
-        uint64_t ahead_bytes, serial;
-        VkFence fence;
+        uint64_t ahead_bytes;
+        struct finish finish;
     } checkpoint;
 
     _Atomic uint64_t taken_bytes; /* by the collector */

@@ -3,13 +3,12 @@
 #include "core/base/linked_list.h"
 #include "layer/submission/queue.h"
 
-/* With so many, a program that submits at an ordinary rate never pays for a look at a fence. */
+/* With so many, a program that submits at an ordinary rate never pays for asking the driver. */
 #define MADE_WITHOUT_LOOKING 32
 
 struct own_buffer {
     VkCommandBuffer handle;
-    uint64_t serial; /* of the submission that last used it, or 0 */
-    VkFence fence;   /* that one's, or null if it could not be submitted */
+    struct finish finish; /* of the submission that last used it */
     struct own_buffer *prev, *next;
 };
 
@@ -23,9 +22,9 @@ void own_buffers_begin(struct queue *queue)
 
 static bool is_free(struct queue *queue, const struct own_buffer *buffer)
 {
-    if (queue->own_buffers.count < MADE_WITHOUT_LOOKING || !buffer->fence)
-        return buffer->serial <= queue->finished_serial;
-    return queue_is_known_finished(queue, buffer->serial, buffer->fence);
+    if (queue->own_buffers.count < MADE_WITHOUT_LOOKING)
+        return buffer->finish.serial <= queue->finished_serial;
+    return finish_is_known_reached(queue, buffer->finish);
 }
 
 static struct own_buffer *make(struct queue *queue)
@@ -55,10 +54,8 @@ VkCommandBuffer own_buffers_take(struct queue *queue)
 void own_buffers_submitted(const struct submission *submission)
 {
     struct own_buffers *buffers = &submission->queue->own_buffers;
-    for (struct own_buffer *buffer = buffers->taken; buffer; buffer = buffer->next) {
-        buffer->serial = submission->serial;
-        buffer->fence = submission->fence_submitted ? submission->fence : VK_NULL_HANDLE;
-    }
+    for (struct own_buffer *buffer = buffers->taken; buffer; buffer = buffer->next)
+        buffer->finish = submission->finish;
     DL_CONCAT(buffers->waiting, buffers->taken);
     buffers->taken = NULL;
 }

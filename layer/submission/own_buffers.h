@@ -1,5 +1,5 @@
-/* The layer's command buffers on one queue, which are used in turn. The caller holds the queue's
- * lock.
+/* The layer's command buffers on one queue, for calls that get no kit. They are used in turn. The
+ * caller holds the queue's lock.
  *
  * They cost the driver far more memory than the rest of a submission. So each is free again once
  * the GPU is done with it, and does not wait for the collector, which may be behind. */

@@ -3,7 +3,6 @@
 
 #include "layer/recording/command_buffer.h"
 #include "layer/submission/queue.h"
-#include "layer/submission/steps.h"
 
 #define ARENA_WORDS 8192
 #define RESERVED_ENTRIES 1024
@@ -20,18 +19,16 @@ struct plan {
     struct plan_memory *memory;
     struct submission *submission;
     struct omissions omissions;
-    size_t result_words, waits;
+    size_t waits;
+    bool follows_group; /* on its queue, in this call or before */
 
     /* The batch in hand. */
     enum note void_note;
     bool seen_done_early;
-    size_t last_closed_gap; /* in the entries */
+    size_t first_entry, last_closed_gap; /* in the entries */
 
-    /* The group in hand. */
-    uint64_t group;
-    uint32_t own_flight; /* its first, which holds the timestamps in our command buffers */
-    uint32_t own_events_sliced;
-    size_t first_step;
+    uint64_t group_number;  /* of the group in hand, among those of its family */
+    uint32_t outline_start; /* in the submission's outline */
 };
 
 bool plan_memory_init(struct plan_memory *memory)
@@ -46,7 +43,7 @@ void plan_memory_free(struct plan_memory *memory)
     arena_reset(&memory->arena);
     free(memory->arena.buffer);
     ARRAY_FREE(memory->entries);
-    ARRAY_FREE(memory->steps);
+    steps_free(&memory->steps);
 }
 
 static bool is_measured(const struct plan *plan)
@@ -57,11 +54,6 @@ static bool is_measured(const struct plan *plan)
 static bool is_outlined(const struct plan *plan)
 {
     return is_measured(plan) && plan->omissions.timers != NOTE_NONE;
-}
-
-static struct recording *own_recording(const struct plan *plan)
-{
-    return plan->submission->flights.items[plan->own_flight].recording;
 }
 
 static bool add_flight(struct plan *plan, struct recording *recording, struct execution execution)
@@ -91,30 +83,48 @@ static bool add_events(struct plan *plan, uint32_t execution, uint32_t first, ui
                        first, end);
 }
 
-static bool add_spare_reset(struct plan *plan, struct query_chunk *chunk)
+/* It goes in the last place where something may. */
+static bool add_spare(struct plan *plan, VkCommandBuffer spare)
 {
-    VkCommandBuffer spare = query_store_spare_reset(plan->queue->family, chunk);
     if (!spare)
         return false;
     size_t gap = plan->last_closed_gap;
-    if (gap > 0 && plan->memory->entries.items[gap - 1].handle == spare)
+    if (gap > plan->first_entry && plan->memory->entries.items[gap - 1].handle == spare)
         return true;
     if (!ARRAY_RESERVE(plan->memory->entries, 1))
         return false;
     struct entry *place = plan->memory->entries.items + plan->last_closed_gap++;
     size_t after = ++plan->memory->entries.count - plan->last_closed_gap;
     memmove(place + 1, place, after * sizeof *place);
-    *place = (struct entry){spare, ENTRY_OURS};
+    *place = (struct entry){spare, ENTRY_SPARE};
+    return true;
+}
+
+/* `may_be_in_use` says that the GPU may still have commands of ours for its queries. */
+static bool reset_without_step(struct plan *plan, struct recording *recording, bool may_be_in_use)
+{
+    struct family *family = recording->family;
+    struct query_set *set = &recording->queries;
+    if (query_store_resets_pools(family)) {
+        for (size_t i = 0; i < set->pieces.count; i++)
+            if (!add_spare(plan, set->pieces.items[i].chunk->pool_reset))
+                return false;
+        return true;
+    }
+    if (may_be_in_use || !family->device->reset_on_host)
+        return add_spare(plan, query_store_spare_reset(family, set->pieces.items, set->pieces.count,
+                                                       &set->spare_reset));
+    query_set_reset_on_host(set, family->device);
     return true;
 }
 
 static bool add_stranded_resets(struct plan *plan)
 {
-    struct query_chunk *chunk = plan->queue->family->queries.stranded;
-    if (chunk && is_measured(plan) && query_store_shares_spares(plan->queue->family))
+    struct recording *stranded = plan->queue->family->recordings.stranded;
+    if (stranded && is_measured(plan) && query_store_resets_pools(plan->queue->family))
         return false;
-    for (; chunk && plan->void_note != NOTE_PROTECTED; chunk = chunk->next_stranded)
-        if (!add_spare_reset(plan, chunk))
+    for (; stranded && plan->void_note != NOTE_PROTECTED; stranded = stranded->next)
+        if (!reset_without_step(plan, stranded, true))
             return false;
     return true;
 }
@@ -127,43 +137,33 @@ static void count_use(struct plan *plan, struct recording_use *use)
     if (use->queue != plan->queue && use->seen_done_early && use->copies_in_flight > 0)
         use->raced_through = use->count;
     /* Reached twice through simultaneous-use secondaries, with no reset between. */
-    if (is_measured(plan) && use->group == plan->group)
+    if (is_measured(plan) && use->group == plan->group_number)
         use->raced_through = use->count;
     use->queue = plan->queue;
     use->seen_done_early = plan->seen_done_early;
-    use->group = plan->group;
-}
-
-static void want_results(struct plan *plan, struct flight *flight)
-{
-    flight->copied = true;
-    flight->recording->use.copies_in_flight++;
-    flight->offset_words = plan->result_words;
-    plan->result_words += flight->recording->queries.result_words;
+    use->ever_seen_done_early |= plan->seen_done_early;
+    use->group = plan->group_number;
 }
 
 /* `flight` is NULL if there is no submission. */
 static bool prepare_queries(struct plan *plan, struct recording *recording, struct flight *flight,
                             bool wanted)
 {
-    count_use(plan, &recording->use);
-    if (flight)
-        flight->use = recording->use.count;
-    if (flight && wanted)
-        want_results(plan, flight);
-
+    struct recording_use *use = &recording->use;
+    bool may_be_in_use = use->ever_seen_done_early || recording->stranded;
+    count_use(plan, use);
+    if (flight) {
+        flight->use = use->count;
+        flight->copied = wanted;
+        use->copies_in_flight += wanted;
+    }
     if (recording->family->on_host) {
-        family_read_on_host(recording,
-                            NULL); /* the recording is submitted again, so it has finished */
-        query_set_reset(&recording->queries, recording->family->device, VK_NULL_HANDLE);
+        family_read_on_host(recording, NULL); /* it is submitted again, so it has finished */
+        query_set_reset_on_host(&recording->queries, recording->family->device);
     } else if (flight && is_measured(plan)) {
         flight->reset = true;
     } else {
-        for (int kind = 0; kind < QUERY_KIND_COUNT; kind++)
-            for (struct query_chunk *chunk = recording->queries.chunks[kind]; chunk;
-                 chunk = chunk->next)
-                if (!add_spare_reset(plan, chunk))
-                    return false;
+        return reset_without_step(plan, recording, may_be_in_use);
     }
     return true;
 }
@@ -220,101 +220,91 @@ static bool add_recording(struct plan *plan, struct recording *recording, bool p
     return !replayed || add_events(plan, index, position, (uint32_t)execution.list->events.count);
 }
 
-static bool add_own_stamp(struct recording *own, enum event_type type, struct query_slot *slot)
+/* Takes the group's next timestamp, and puts it next in the replay's order, after those from
+ * `first` on. */
+static bool add_own_stamp(struct plan *plan, uint32_t first)
 {
-    return query_set_take(&own->queries, own->family, QUERY_STAMP, 1, slot) &&
-           ARRAY_PUSH(own->list.events, (struct event){.type = type, .query = slot->number});
+    struct group *group = &plan->memory->group;
+    struct recording *own = plan->submission->flights.items[group->own_flight].recording;
+    struct query_slot *slot = &group->stamps[group->end_stamp];
+    *slot = own_stamps_slot(&plan->queue->own_stamps, group->batch, group->end_stamp++);
+    return (!own || query_set_take(&own->queries, own->family, QUERY_STAMP,
+                                   own->family->device->stamp_repeats, 1, slot)) &&
+           add_slice(plan, group->own_flight, first, group->end_stamp);
 }
 
-/* Puts the events that the group's own recording has gained next in the replay's order. */
-static bool slice_own_events(struct plan *plan)
+static bool add_step(struct plan *plan)
 {
-    uint32_t first = plan->own_events_sliced;
-    plan->own_events_sliced = (uint32_t)own_recording(plan)->list.events.count;
-    return add_slice(plan, plan->own_flight, first, plan->own_events_sliced);
+    return ARRAY_PUSH(plan->memory->entries, (struct entry){VK_NULL_HANDLE, ENTRY_STEP});
 }
 
-static bool add_step(struct plan *plan, struct step step)
+static bool add_own_flight(struct plan *plan)
 {
-    step.handle = own_buffers_take(plan->queue);
-    enum event_type type = step.resets ? EVENT_START : EVENT_STAMP;
-    return step.handle && (!step.stamps || add_own_stamp(own_recording(plan), type, &step.stamp)) &&
-           slice_own_events(plan) && ARRAY_PUSH(plan->memory->steps, step) &&
-           ARRAY_PUSH(plan->memory->entries, (struct entry){step.handle, ENTRY_OURS});
-}
-
-static struct recording *create_own(struct plan *plan)
-{
-    struct recording *own = recording_create(plan->queue->family);
-    if (own)
-        own->queries.ours = true;
-    return own;
-}
-
-/* The outer timestamp comes before the group's other resets, so its chunk needs one of its own. */
-static bool add_outer_stamp(struct recording *own, enum event_type type, struct step *step)
-{
-    bool is_fresh = query_set_is_empty(&own->queries);
-    if (!add_own_stamp(own, type, &step->outer_stamp))
+    struct family *family = plan->queue->family;
+    struct own_stamps *stamps = &plan->queue->own_stamps;
+    struct recording *own = NULL;
+    if (family->on_host ? !(own = recording_create(family))
+                        : !stamps->pool && !(stamps->pool = query_store_own_pool(family)))
         return false;
-    if (is_fresh) {
-        own->queries.chunks[QUERY_STAMP]->reset_ahead = true;
-        step->fresh_chunk = own->queries.chunks[QUERY_STAMP];
-    }
-    return true;
+    bool added =
+        add_flight(plan, own, (struct execution){.list = &stamps->list, .void_note = NOTE_NONE});
+    recording_release(own);
+    return added;
 }
 
 static bool begin_group(struct plan *plan)
 {
-    static _Atomic uint64_t groups;
-    plan->group = atomic_fetch_add_explicit(&groups, 1, memory_order_relaxed) + 1;
-    plan->own_flight = (uint32_t)plan->submission->flights.count;
-    plan->own_events_sliced = 0;
-    plan->first_step = plan->memory->steps.count;
-
-    struct recording **handed =
-        plan->submission->next_own ? &plan->submission->next_own : &plan->queue->next_own;
-    struct recording *own = *handed ? *handed : create_own(plan);
-    *handed = NULL;
-    if (!own)
-        return false;
-    bool added =
-        add_flight(plan, own, (struct execution){.list = &own->list, .void_note = NOTE_NONE});
-    recording_release(own);
-    if (!added)
-        return false;
-
-    outline_begin(&plan->memory->outline, &own->list, plan->omissions.timers);
-    struct step step = {.resets = true, .stamps = true};
-    return (own->family->on_host || add_outer_stamp(own, EVENT_BEFORE_RESETS, &step)) &&
-           add_step(plan, step);
+    struct family *family = plan->queue->family;
+    struct group *group = &plan->memory->group;
+    plan->group_number = atomic_fetch_add_explicit(&family->groups, 1, memory_order_relaxed) + 1;
+    group->own_flight = (uint32_t)plan->submission->flights.count;
+    group->first_stamp = family->on_host       ? OWN_START
+                         : plan->follows_group ? OWN_AFTER_COPIES
+                                               : OWN_BEFORE_RESETS;
+    group->end_stamp = OWN_START;
+    plan->follows_group = true;
+    if (is_outlined(plan)) {
+        plan->outline_start = (uint32_t)plan->submission->outline.events.count;
+        outline_begin(&plan->memory->outline, &plan->submission->outline, plan->omissions.timers);
+    }
+    return add_own_flight(plan) && add_own_stamp(plan, group->first_stamp) && add_step(plan);
 }
 
-static bool end_group(struct plan *plan, bool stamps)
+static bool add_outline(struct plan *plan)
 {
     struct submission *submission = plan->submission;
-    struct step step = {.stamps = stamps || is_outlined(plan),
-                        .copies = !plan->queue->family->on_host};
-    if (step.copies && !((submission->next_own = create_own(plan)) &&
-                         add_outer_stamp(submission->next_own, EVENT_AFTER_COPIES, &step)))
+    uint32_t index = (uint32_t)submission->flights.count;
+    return outline_end(&plan->memory->outline) &&
+           add_flight(plan, NULL,
+                      (struct execution){.list = &submission->outline, .void_note = NOTE_NONE}) &&
+           add_slice(plan, index, plan->outline_start, (uint32_t)submission->outline.events.count);
+}
+
+static bool end_group(struct plan *plan, bool stamps, bool ends_batch)
+{
+    struct group *group = &plan->memory->group;
+    group->ends_batch = ends_batch;
+    group->ends_with_stamp = stamps || is_outlined(plan);
+    if ((is_outlined(plan) && !add_outline(plan)) ||
+        (group->ends_with_stamp && !add_own_stamp(plan, group->end_stamp)) ||
+        ((group->ends_with_stamp || !plan->queue->family->on_host) && !add_step(plan)))
         return false;
-    if (!outline_end(&plan->memory->outline) ||
-        ((step.stamps || step.copies) && !add_step(plan, step)))
-        return false;
-    for (size_t i = plan->first_step; i < plan->memory->steps.count; i++) {
-        plan->memory->steps.items[i].first_flight = plan->own_flight;
-        plan->memory->steps.items[i].end_flight = (uint32_t)submission->flights.count;
+    struct flight *own = &plan->submission->flights.items[group->own_flight];
+    own->is_own = own->copied = true;
+    if (own->recording) {
+        query_set_finish(&own->recording->queries, plan->queue->family->device);
+        prepare_queries(plan, own->recording, own, true);
     }
-    struct flight *own = &submission->flights.items[plan->own_flight];
-    query_set_finish(&own->recording->queries);
-    return prepare_queries(plan, own->recording, own, true);
+    bool added = steps_add_group(&plan->memory->steps, plan->submission, group);
+    group->batch += ends_batch;
+    return added;
 }
 
 static bool is_in_group(const struct plan *plan, const struct recording *recording)
 {
     if (!recording)
         return false;
-    if (!query_set_is_empty(&recording->queries) && recording->use.group == plan->group)
+    if (!query_set_is_empty(&recording->queries) && recording->use.group == plan->group_number)
         return true;
     for (size_t i = 0; i < recording->children.count; i++)
         if (is_in_group(plan, recording->children.items[i].recording))
@@ -325,9 +315,12 @@ static bool is_in_group(const struct plan *plan, const struct recording *recordi
 /* Adds what must come before a command buffer, in a place where something may. */
 static bool add_between(struct plan *plan, const struct command_buffer *cb, bool pending)
 {
-    if (cb && is_in_group(plan, cb->recording))
-        return end_group(plan, pending) && begin_group(plan);
-    return !pending || is_outlined(plan) || add_step(plan, (struct step){.stamps = true});
+    struct group *group = &plan->memory->group;
+    bool stamps = pending && !is_outlined(plan);
+    if ((cb && is_in_group(plan, cb->recording)) ||
+        (stamps && group->end_stamp + 1 == OWN_STAMP_COUNT))
+        return end_group(plan, pending, false) && begin_group(plan);
+    return !stamps || (add_own_stamp(plan, group->end_stamp) && add_step(plan));
 }
 
 static enum gap gap_after(enum gap before, const struct command_buffer *cb)
@@ -359,12 +352,28 @@ static void add_record_times(struct batch *batch, const struct recording *record
         batch->record_end_ns = recording->stopwatch.last_ns;
 }
 
+/* How many of the batch's buffers the program may know to be done before the batch is. That matters
+ * only if they can go to another queue next. */
+static uint32_t count_seen_early(const struct plan *plan, const struct submit_call *call,
+                                 uint32_t number, const struct batch_view *view)
+{
+    uint32_t count = plan->queue->family->queue_count > 1 ? view->command_buffers : 0;
+    for (; count > 0 && !view->signals_early; count--) {
+        const struct command_buffer *cb =
+            command_buffer_find(submit_call_command_buffer(call, number, count - 1));
+        if (cb && cb->state.sets_events)
+            break;
+    }
+    return count;
+}
+
 static bool add_command_buffers(struct plan *plan, const struct submit_call *call, uint32_t number,
                                 const struct batch_view *view, struct batch *batch)
 {
     bool sees_inside = plan->queue->family->device->settings.detail != DETAIL_SUBMIT;
     enum gap gap = GAP_CLOSED;
     bool pending = false;
+    uint32_t seen_early = count_seen_early(plan, call, number, view);
     if (is_measured(plan) && !begin_group(plan))
         return false;
     for (uint32_t i = 0; i < view->command_buffers; i++) {
@@ -376,7 +385,7 @@ static bool add_command_buffers(struct plan *plan, const struct submit_call *cal
             pending = false;
             plan->last_closed_gap = plan->memory->entries.count;
         }
-        plan->seen_done_early = view->signals_early || (cb && cb->state.sets_events);
+        plan->seen_done_early = i < seen_early;
         if (!ARRAY_PUSH(plan->memory->entries, (struct entry){handle, i}) ||
             (sees_inside &&
              !add_recording(plan, cb ? cb->recording : NULL, true, plan->submission)))
@@ -386,7 +395,7 @@ static bool add_command_buffers(struct plan *plan, const struct submit_call *cal
         gap = gap_after(gap, cb);
         pending = is_pending_after(pending, cb);
     }
-    return !is_measured(plan) || end_group(plan, pending);
+    return !is_measured(plan) || end_group(plan, pending, true);
 }
 
 static enum note why_unmeasured(const struct plan *plan, const struct batch_view *view)
@@ -403,7 +412,7 @@ static bool plan_batch(struct plan *plan, const struct submit_call *call, uint32
     struct submission *submission = plan->submission;
     struct batch_view view = submit_call_view(call, number);
     plan->void_note = why_unmeasured(plan, &view);
-    plan->memory->entries.count = 0;
+    plan->first_entry = plan->last_closed_gap = plan->memory->entries.count;
     struct batch batch = {
         .command_buffers = view.command_buffers,
         .wait_semaphores = view.wait_semaphores,
@@ -421,7 +430,8 @@ static bool plan_batch(struct plan *plan, const struct submit_call *call, uint32
         return true;
     batch.end_execution = (uint32_t)submission->executions.count;
     batch.end_slice = (uint32_t)submission->slices.count;
-    submission->added_command_buffers += plan->memory->entries.count - view.command_buffers;
+    submission->added_command_buffers +=
+        plan->memory->entries.count - plan->first_entry - view.command_buffers;
     plan->waits += view.wait_semaphores;
     return ARRAY_PUSH(submission->batches, batch) &&
            ARRAY_RESERVE(submission->waits, plan->waits) &&
@@ -446,27 +456,44 @@ static void release_outlined(struct submission *submission)
 }
 
 bool plan_call(struct queue *queue, const struct submit_call *call, struct submission *submission,
-               struct omissions omissions, struct submit_call *rewritten)
+               struct omissions omissions, uint64_t now_ns, struct submit_call *rewritten)
 {
     struct plan_memory *memory = &queue->plan_memory;
-    struct plan plan = {
-        .queue = queue, .memory = memory, .submission = submission, .omissions = omissions};
+    struct plan plan = {.queue = queue,
+                        .memory = memory,
+                        .submission = submission,
+                        .omissions = omissions,
+                        .follows_group = queue->own_stamps.batches > 0};
     arena_reset(&memory->arena);
-    memory->steps.count = 0;
+    memory->entries.count = 0;
+    memory->group.batch = queue->own_stamps.batches;
+    steps_clear(&memory->steps);
     own_buffers_begin(queue);
-    if (!submit_call_begin_copy(rewritten, call, &memory->arena))
+    uint32_t *entry_counts = arena_take(&memory->arena, call->count, sizeof *entry_counts);
+    if (!entry_counts || !submit_call_begin_copy(rewritten, call, &memory->arena))
         return false;
     for (uint32_t i = 0; i < call->count; i++) {
-        if (!plan_batch(&plan, call, i) ||
-            !submit_call_copy_batch(rewritten, call, i, memory->entries.items,
-                                    (uint32_t)memory->entries.count,
+        if (!plan_batch(&plan, call, i))
+            return false;
+        entry_counts[i] = (uint32_t)(memory->entries.count - plan.first_entry);
+    }
+    struct entry *entries = memory->entries.items;
+    bool has_steps = memory->steps.count > 0;
+    if (has_steps && !steps_record(&memory->steps, submission, entries, now_ns))
+        return false;
+    for (uint32_t i = 0; i < call->count; entries += entry_counts[i++])
+        if (!submit_call_copy_batch(rewritten, call, i, entries, entry_counts[i],
                                     queue->family->device->strips_frame_boundary, &memory->arena))
             return false;
-    }
-    if (memory->steps.count == 0)
-        return true;
-    if (!steps_record(submission, memory->steps.items, memory->steps.count, plan.result_words))
-        return false;
-    release_outlined(submission);
-    return true;
+    if (has_steps && omissions.timers != NOTE_NONE)
+        release_outlined(submission);
+    return !has_steps || finish_arrange(submission, rewritten, &memory->arena);
+}
+
+void plan_was_submitted(struct submission *submission, const struct submit_call *rewritten)
+{
+    struct queue *queue = submission->queue;
+    finish_follow(submission, rewritten);
+    own_buffers_submitted(submission);
+    queue->own_stamps.batches = queue->plan_memory.group.batch;
 }

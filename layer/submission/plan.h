@@ -3,7 +3,7 @@
  * A measured batch becomes one or more *groups*. Each bracket below is a *step*, which is a command
  * buffer of ours.
  *
- *     [timestamp, resets, timestamp]  the program's buffers  [copies, timestamp]
+ *     [timestamp, resets, timestamp]  the program's buffers  [copies, reset, timestamp]
  *
  * A *flight* is one execution of one recording, with the place that its results are copied to. A
  * *gap* is the place between two of the program's buffers. It is open while a pass is suspended
@@ -12,30 +12,15 @@
  * A new group starts before a recording repeats, and nothing goes between the pieces of a suspended
  * pass. A further timestamp follows any buffer that could not end with one of its own.
  *
- * The timestamps in a group's steps are in a recording of its own. The outer two measure the
- * layer's own GPU time. The last comes too late for the group's copies, so it is written into the
- * recording of the queue's next group, and is copied with that.
+ * The outer two timestamps measure the layer's own GPU time; see own_stamps.h.
  *
- * A batch that is not measured gets only the spare resets, which need no resource that could be
- * short. It all happens under the queue's lock. */
+ * A batch that is not measured has only its queries reset, by the host or by a *spare* command
+ * buffer; see query_store.h. It all happens under the queue's lock. */
 #ifndef VKLAP_LAYER_SUBMISSION_PLAN_H
 #define VKLAP_LAYER_SUBMISSION_PLAN_H
 
 #include "layer/submission/outline.h"
-#include "layer/submission/submission.h"
-#include "layer/submission/submit_call.h"
-
-/* One command buffer of ours. It resets, stamps and copies, in that order, each if it is to. */
-struct step {
-    VkCommandBuffer handle;
-    uint32_t first_flight, end_flight; /* its group */
-    bool resets, stamps, copies;
-    struct query_slot stamp;
-
-    /* These are null where the host resets and reads. */
-    const struct query_chunk *fresh_chunk; /* of a new recording of ours, to be reset whole */
-    struct query_slot outer_stamp;         /* before the resets, or after the copies */
-};
+#include "layer/submission/steps.h"
 
 /* What a plan leaves out, and why. Each is NOTE_NONE if it does not. */
 struct omissions {
@@ -46,8 +31,9 @@ struct omissions {
 /* Reserved ahead, so that an ordinary call that is not measured needs no allocation. */
 struct plan_memory {
     struct arena arena;
-    ARRAY(struct entry) entries;
-    ARRAY(struct step) steps;
+    ARRAY(struct entry) entries; /* of all the batches */
+    struct steps steps;
+    struct group group;
     struct outline outline;
 };
 
@@ -57,6 +43,9 @@ void plan_memory_free(struct plan_memory *memory);
 /* Makes `rewritten`, which lasts until the next plan, and fills in `submission`, which may be NULL
  * if the times are left out. False if something was short; then clear the submission. */
 bool plan_call(struct queue *queue, const struct submit_call *call, struct submission *submission,
-               struct omissions omissions, struct submit_call *rewritten);
+               struct omissions omissions, uint64_t now_ns, struct submit_call *rewritten);
+
+/* Says that the driver has taken the last plan, which has steps. */
+void plan_was_submitted(struct submission *submission, const struct submit_call *rewritten);
 
 #endif

@@ -9,6 +9,7 @@ bool queue_init(struct queue *queue, struct family *family, VkDeviceQueueCreateF
     queue->flags = flags;
     queue->index = index;
     os_lock_init(&queue->lock);
+    own_stamps_init(&queue->own_stamps, family, family->queue_count++);
     return plan_memory_init(&queue->plan_memory);
 }
 
@@ -19,7 +20,10 @@ void queue_free(struct queue *queue)
     submissions_free(queue->first_pending);
     submissions_free(queue->idle);
     submissions_free(queue->recycled);
-    recording_release(queue->next_own);
+    kits_free(&queue->kits);
+    const struct device *device = queue->family->device;
+    if (queue->semaphore)
+        device->next.DestroySemaphore(device->handle, queue->semaphore, NULL);
     own_buffers_free(queue);
     plan_memory_free(&queue->plan_memory);
 }
@@ -49,30 +53,6 @@ void queue_rename(struct queue *queue, const char *name)
     if (name && name[0])
         name_shorten(queue->debug_name, name);
     os_lock_release(&queue->lock);
-}
-
-bool queue_has_finished_locked(struct queue *queue, uint64_t serial, VkFence fence)
-{
-    struct device *device = queue->family->device;
-    if (serial <= queue->finished_serial)
-        return true;
-    VkResult status = device_check(device, device->next.GetFenceStatus(device->handle, fence));
-    if (status != VK_SUCCESS && !device->lost)
-        return false;
-    queue->finished_serial = serial;
-    return true;
-}
-
-bool queue_is_known_finished(struct queue *queue, uint64_t serial, VkFence fence)
-{
-    if (serial <= queue->finished_serial)
-        return true;
-    struct os_lock *lock = &queue->family->device->collector.signal_lock;
-    if (!os_lock_try(lock))
-        return false;
-    bool finished = queue_has_finished_locked(queue, serial, fence);
-    os_lock_release(lock);
-    return finished;
 }
 
 static const char *role_of(VkQueueFlags flags)

@@ -6,6 +6,7 @@
 #include "layer/device/device.h"
 #include "layer/submission/backlog.h"
 #include "layer/submission/idle_wait.h"
+#include "layer/submission/kits.h"
 #include "layer/submission/own_buffers.h"
 #include "layer/submission/plan.h"
 #include "layer/submission/queue_labels.h"
@@ -26,8 +27,10 @@ struct queue {
     struct queue_labels labels;
     bool has_waited_before_signal;
     struct own_buffers own_buffers;
-    _Atomic uint64_t last_serial; /* any thread may read it */
-    struct recording *next_own;   /* held, or NULL: that of the last submission that was timed */
+    _Atomic uint64_t last_serial;   /* any thread may read it */
+    _Atomic(VkSemaphore) semaphore; /* likewise; null until it is needed */
+    struct own_stamps own_stamps;
+    struct kits kits;
     struct submission *idle;
     size_t submission_count;
     struct plan_memory plan_memory;
@@ -44,7 +47,7 @@ struct queue {
     struct replay replay;
 };
 
-/* The queue starts as zeros. On failure, free it all the same. */
+/* The queue starts as zeros, and is counted in its family. On failure, free it all the same. */
 bool queue_init(struct queue *queue, struct family *family, VkDeviceQueueCreateFlags flags,
                 uint32_t index);
 
@@ -58,13 +61,6 @@ void queue_learn(struct device *device, uint32_t family_index, VkDeviceQueueCrea
 struct queue *queue_find(struct device *device, VkQueue handle);
 
 void queue_rename(struct queue *queue, const char *name);
-
-/* Looks at the fence that follows that submission, unless it is known to have finished: only then
- * may its fence be reset. The caller holds the collector's signal lock. */
-bool queue_has_finished_locked(struct queue *queue, uint64_t serial, VkFence fence);
-
-/* The same for the program's threads: it takes that lock, but never waits for it. */
-bool queue_is_known_finished(struct queue *queue, uint64_t serial, VkFence fence);
 
 /* Hands it to the collector. The caller holds the queue's lock and the timeline's. With NULL, says
  * that something went unseen. */

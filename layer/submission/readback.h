@@ -6,10 +6,15 @@
 #include "core/base/os/thread.h"
 #include "layer/device/mapped_buffer.h"
 
+#include <stdatomic.h>
 #include <stdbool.h>
 
 /* Programs can run out of allocations, so there are few, and they grow. */
 #define READBACK_MAX_BLOCKS 12
+
+/* Kits keep their slices for good, and so have a block of their own. */
+#define KIT_RESULT_WORDS 64
+#define MAX_KITS 1024
 
 struct family;
 
@@ -22,6 +27,8 @@ struct readback_block {
 struct readback {
     struct os_lock lock;
     struct readback_block blocks[READBACK_MAX_BLOCKS];
+    struct readback_block kit_block;
+    atomic_bool kits_are_full;
     size_t block_count, total_words;
 };
 
@@ -35,6 +42,13 @@ bool readback_take(struct family *family, size_t words, struct readback_slice *s
 
 /* Accepts an empty slice, and empties it. The GPU must be done with it. */
 void readback_give_back(struct family *family, struct readback_slice *slice);
+
+/* The first takes no lock, and may be out of date. */
+bool readback_has_kit_room(const struct family *family);
+bool readback_take_for_kit(struct family *family, struct readback_slice *slice);
+
+/* Makes the slice zeros again. */
+void readback_clear(const struct readback_slice *slice);
 
 void readback_free(struct family *family);
 

@@ -21,16 +21,15 @@ bool submission_is_finished(const struct submission *submission)
 {
     struct queue *queue = submission->queue;
     struct device *device = queue->family->device;
-    uint64_t serial = submission->serial;
-    if (serial <= queue->finished_serial)
+    if (submission->finish.serial <= queue->finished_serial)
         return true;
-    while (submission && !submission->fence_submitted)
+    while (submission && !submission->will_signal)
         submission = submission->next;
     if (!submission)
         return device->lost || device->collector.stop == STOP_AT_DESTROY;
 
     os_lock_take(&device->collector.signal_lock);
-    bool finished = queue_has_finished_locked(queue, serial, submission->fence);
+    bool finished = finish_is_reached_locked(queue, submission->finish);
     os_lock_release(&device->collector.signal_lock);
     return finished;
 }
@@ -39,6 +38,8 @@ static void land(struct submission *submission, const struct flight *flight)
 {
     struct recording *recording = flight->recording;
     const struct readback_slice *results = &submission->results;
+    if (!recording)
+        return;
     if (flight->copied && recording->family->on_host && results->block) {
         os_lock_take(&recording->family->host_lock);
         if (recording->use.unread ==
@@ -55,16 +56,21 @@ void submission_clear(struct submission *submission)
 {
     for (size_t i = 0; i < submission->flights.count; i++)
         land(submission, &submission->flights.items[i]);
-    readback_give_back(submission->queue->family, &submission->results);
-    recording_release(submission->next_own);
-    submission->next_own = NULL;
+    if (submission->kit)
+        kit_give_back(submission->kit);
+    else
+        readback_give_back(submission->queue->family, &submission->results);
+    submission->kit = NULL;
+    submission->results.block = NULL;
+    submission->results.size_words = 0;
+    submission->outline.events.count = submission->outline.names.count = 0;
     submission->batches.count = submission->executions.count = 0;
     submission->flights.count = submission->slices.count = 0;
     submission->label.events.count = submission->label.names.count = 0;
     submission->waits.count = submission->open_waits.count = 0;
-    submission->serial = 0;
+    submission->finish = (struct finish){0};
     submission->batches_replayed = submission->batches_copied = 0;
-    submission->own_ns = submission->added_command_buffers = 0;
+    submission->own_ns = submission->added_command_buffers = submission->own_stamps = 0;
     submission->replay_begun = submission->added_submit = false;
 }
 
@@ -72,13 +78,14 @@ void submission_recycle(struct submission *submission)
 {
     struct queue *queue = submission->queue;
     const struct device *device = queue->family->device;
+    bool fence_was_used = submission->will_signal && submission->finish.fence;
     submission_clear(submission);
-    if (submission->fence_submitted &&
+    if (fence_was_used &&
         device->next.ResetFences(device->handle, 1, &submission->fence) != VK_SUCCESS) {
         device->next.DestroyFence(device->handle, submission->fence, NULL);
         submission->fence = VK_NULL_HANDLE;
     }
-    submission->fence_submitted = false;
+    submission->will_signal = false;
 
     submission->next = queue->recycled;
     while (!atomic_compare_exchange_weak(&queue->recycled, &submission->next, submission))
@@ -100,6 +107,7 @@ void submissions_free(struct submission *first)
         ARRAY_FREE(submission->waits);
         ARRAY_FREE(submission->open_waits);
         event_list_free(&submission->label);
+        event_list_free(&submission->outline);
         free(submission);
     }
 }

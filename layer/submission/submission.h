@@ -7,6 +7,7 @@
 
 #include "core/measure/replay.h"
 #include "layer/device/family.h"
+#include "layer/submission/finish.h"
 #include "layer/submission/semaphores.h"
 
 #define MAX_SUBMISSIONS_IN_FLIGHT 16384 /* on one queue */
@@ -14,9 +15,11 @@
 /* The layer's side of an execution, at the same index. */
 struct flight {
     struct recording *recording; /* held; NULL if there is no record of it */
-    size_t offset_words;         /* of its results, in the submission's slice */
     uint64_t use;                /* its count among the recording's uses */
     bool reset, copied;
+    bool is_own;                              /* it is for the timestamps in a group's steps */
+    size_t offset_words;                      /* of its results, in the submission's slice */
+    uint32_t offsets_words[QUERY_KIND_COUNT]; /* of each kind that it has, from there */
 };
 
 struct submission {
@@ -32,18 +35,18 @@ struct submission {
     ARRAY(struct open_wait) open_waits; /* at the same index */
     struct event_list label;            /* one event, in place of batches */
 
+    struct event_list outline; /* see outline.h */
     struct readback_slice results;
-    struct recording *next_own; /* held, or NULL: it has the timestamp after this one's copies */
+    struct kit *kit;            /* which owns the results, or NULL */
     uint64_t backlog_end_bytes; /* see backlog.h */
-    uint64_t serial; /* rises along its queue; 0 if it has no results, and so needs no fence */
+    struct finish finish;
     VkFence fence;
-
     uint64_t own_ns; /* in the submit call, but not in the program's part of it */
     size_t added_command_buffers;
-
-    bool after_gap; /* something before it on this queue was not seen */
+    size_t own_stamps; /* those that are in no recording */
+    bool after_gap;    /* something before it on this queue was not seen */
     bool has_open_waits, label_measured, added_submit;
-    bool fence_submitted; /* else a later submission's must do */
+    bool will_signal; /* its finish; else a later submission's must do */
 
     /* The collector's. */
     bool replay_begun, skips_trace;

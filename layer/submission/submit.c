@@ -30,13 +30,13 @@ static struct submission *plan_best(struct queue *queue, const struct submit_cal
         struct omissions first = first_omissions(queue, now_ns);
         const struct omissions tries[] = {first, {first.times, NOTE_OUT_OF_RESOURCES}, no_times};
         for (size_t i = 0; i < COUNT_OF(tries); i++) {
-            if (plan_call(queue, call, submission, tries[i], rewritten))
+            if (plan_call(queue, call, submission, tries[i], now_ns, rewritten))
                 return submission;
             submission_clear(submission);
         }
         submission_recycle(submission);
     }
-    if (!plan_call(queue, call, NULL, no_times, rewritten))
+    if (!plan_call(queue, call, NULL, no_times, now_ns, rewritten))
         *rewritten = *call;
     return NULL;
 }
@@ -55,20 +55,6 @@ static void expect_host_reads(const struct submission *submission)
                 results->block->buffer.words + results->offset_words + flight->offset_words;
     }
     os_lock_release(&family->host_lock);
-}
-
-/* A call takes only one fence, so ours needs a call of its own if the program gave one. */
-static void follow_through(struct submission *submission, VkQueue handle, bool fence_was_taken)
-{
-    struct device *device = submission->queue->family->device;
-    submission->added_submit = fence_was_taken;
-    submission->fence_submitted =
-        !fence_was_taken ||
-        device_check(device, device->next.QueueSubmit(handle, 0, NULL, submission->fence)) ==
-            VK_SUCCESS;
-    own_buffers_submitted(submission);
-    if ((submission->queue->next_own = submission->next_own))
-        recording_hold(submission->next_own);
 }
 
 /* Leaves the number of frames that each batch's labels end in its `last_frame`. */
@@ -127,15 +113,20 @@ static void commit(struct queue *queue, const struct submit_call *call,
 {
     struct device *device = queue->family->device;
     struct timeline *timeline = &device->timeline;
-    if (submission && device->settings.frame == FRAME_LABEL)
+    bool counts_frames = submission && device->settings.frame == FRAME_LABEL;
+    if (counts_frames)
         count_label_frames(queue, submission);
 
-    uint64_t now_ns = timeline_lock(timeline, device);
+    /* Else nothing has taken time since the driver returned, and the clock need not be read. */
+    uint64_t done_ns = counts_frames || (submission && submission->added_submit)
+                           ? device_now_ns(device)
+                           : host_call->start_ns + host_call->duration_ns;
+    uint64_t now_ns = timeline_lock_at(timeline, done_ns);
     host_call->submit = call->count > 0 ? timeline->submits + 1 : 0;
     timeline_add_host_call(timeline, host_call);
     if (submission) {
         submission->first_frame = timeline->window.frame;
-        submission->own_ns = now_ns - entered_ns - host_call->duration_ns;
+        submission->own_ns = done_ns - entered_ns - host_call->duration_ns;
     }
     queue->labels.submit_calls++;
     bool has_work = false;
@@ -162,26 +153,24 @@ static void commit(struct queue *queue, const struct submit_call *call,
     timeline_unlock(timeline, device);
 }
 
-VkResult submit(struct device *device, VkQueue handle, const struct submit_call *call,
-                VkFence fence)
+VkResult submit(struct device *device, VkQueue handle, const struct submit_call *call)
 {
     struct queue *queue = queue_find(device, handle);
     if (!queue)
-        return submit_call_make(call, handle, fence);
+        return submit_call_make(call, handle);
 
     uint64_t entered_ns = device_now_ns(device);
     os_lock_take(&queue->lock);
     enum passage passage = gate_enter(queue, handle);
     struct submit_call rewritten;
     struct submission *submission = plan_best(queue, call, entered_ns, &rewritten);
-    VkFence ours = submission && submission->serial ? submission->fence : VK_NULL_HANDLE;
-
-    if (ours && queue->family->on_host)
+    query_store_note_submit(&queue->family->queries);
+    bool has_steps = submission && submission->finish.serial;
+    if (has_steps && queue->family->on_host)
         expect_host_reads(submission);
     const char *function = call->submit ? "vkQueueSubmit" : "vkQueueSubmit2";
     struct host_call host_call = host_call_begin(device, HOST_SUBMIT, function, call->count);
-    VkResult result =
-        device_check(device, submit_call_make(&rewritten, handle, fence ? fence : ours));
+    VkResult result = device_check(device, submit_call_make(&rewritten, handle));
     host_call_stop(device, &host_call);
 
     if (result != VK_SUCCESS) {
@@ -189,8 +178,8 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
             submission_recycle(submission);
         host_call_post(device, &host_call, result);
     } else {
-        if (ours)
-            follow_through(submission, handle, fence != VK_NULL_HANDLE);
+        if (has_steps)
+            plan_was_submitted(submission, &rewritten);
         commit(queue, call, submission, &host_call, entered_ns, passage);
     }
     gate_leave(device, passage);

@@ -8,7 +8,6 @@ struct device;
 
 /* Returns the driver's result. It never waits for the GPU, and never touches the
  * program's fence. */
-VkResult submit(struct device *device, VkQueue handle, const struct submit_call *call,
-                VkFence fence);
+VkResult submit(struct device *device, VkQueue handle, const struct submit_call *call);
 
 #endif

@@ -3,6 +3,7 @@
 #include "layer/support/chain.h"
 
 #define GROUP_SUBMIT VK_STRUCTURE_TYPE_DEVICE_GROUP_SUBMIT_INFO
+#define TIMELINE_SUBMIT VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO
 
 static const VkSubmitInfo *first_form(const struct submit_call *call, uint32_t batch)
 {
@@ -69,8 +70,7 @@ struct semaphore_use submit_call_semaphore(const struct submit_call *call, uint3
     const VkSubmitInfo *info = first_form(call, batch);
     struct semaphore_use use = {
         (signalled ? info->pSignalSemaphores : info->pWaitSemaphores)[index], 0};
-    const VkTimelineSemaphoreSubmitInfo *timeline =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
+    const VkTimelineSemaphoreSubmitInfo *timeline = chain_find(info->pNext, TIMELINE_SUBMIT);
     if (!timeline)
         return use;
     const uint64_t *values =
@@ -84,8 +84,9 @@ struct semaphore_use submit_call_semaphore(const struct submit_call *call, uint3
 bool submit_call_begin_copy(struct submit_call *copy, const struct submit_call *call,
                             struct arena *arena)
 {
-    *copy = (struct submit_call){.submit = call->submit, .submit2 = call->submit2};
-    copy->batches = arena_take(arena, call->count,
+    *copy = (struct submit_call){
+        .submit = call->submit, .submit2 = call->submit2, .fence = call->fence};
+    copy->batches = arena_take(arena, (size_t)call->count + 1,
                                call->submit ? 2 * sizeof(VkSubmitInfo) : sizeof(VkSubmitInfo2));
     return copy->batches != NULL;
 }
@@ -127,7 +128,7 @@ static const void **copy_first_form(struct submit_call *copy, const VkSubmitInfo
     info->pCommandBuffers = handles;
     info->commandBufferCount = 0;
     for (uint32_t i = 0; i < count; i++)
-        if (!rigid || entries[i].source == ENTRY_OURS)
+        if (!rigid || entries[i].source >= ENTRY_STEP)
             handles[info->commandBufferCount++] = entries[i].handle;
     if (rigid)
         return copy_first_form(copy, original, NULL, original->commandBufferCount, arena);
@@ -150,7 +151,7 @@ static const void **copy_second_form(struct submit_call *copy, const VkSubmitInf
         VkCommandBufferSubmitInfo ours = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
                                           .commandBuffer = entries[i].handle};
         uint32_t source = entries[i].source;
-        buffers[i] = source == ENTRY_OURS ? ours : original->pCommandBufferInfos[source];
+        buffers[i] = source >= ENTRY_STEP ? ours : original->pCommandBufferInfos[source];
     }
     info->pCommandBufferInfos = buffers;
     info->commandBufferInfoCount = count;
@@ -170,8 +171,66 @@ bool submit_call_copy_batch(struct submit_call *copy, const struct submit_call *
     return chain != NULL;
 }
 
-VkResult submit_call_make(const struct submit_call *call, VkQueue queue, VkFence fence)
+/* Other structures in a batch's chain can have an array with a member for each signal. So if there
+ * are any, the signal goes in a batch of its own. */
+static bool signal_in_first_form(struct submit_call *copy, struct semaphore_use signal,
+                                 struct arena *arena)
 {
-    return call->submit ? call->submit(queue, call->count, call->batches, fence)
-                        : call->submit2(queue, call->count, call->batches, fence);
+    VkSubmitInfo *info = (VkSubmitInfo *)first_form(copy, copy->count - 1);
+    const VkTimelineSemaphoreSubmitInfo *given = chain_find(info->pNext, TIMELINE_SUBMIT);
+    bool fits = info->pNext == given && !(given && given->pNext);
+    size_t count = fits ? info->signalSemaphoreCount : 0;
+    VkSemaphore *handles = arena_take(arena, count + 1, sizeof *handles);
+    uint64_t *values = arena_take(arena, count + 1, sizeof *values);
+    VkTimelineSemaphoreSubmitInfo *timeline = arena_take(arena, 1, sizeof *timeline);
+    if (!handles || !values || !timeline)
+        return false;
+    for (uint32_t i = 0; i <= count; i++) {
+        struct semaphore_use use =
+            i < count ? submit_call_semaphore(copy, copy->count - 1, true, i) : signal;
+        handles[i] = use.handle;
+        values[i] = use.value;
+    }
+    if (!fits) {
+        *++info = (VkSubmitInfo){.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
+        copy->count++;
+    }
+    *timeline = fits && given ? *given : (VkTimelineSemaphoreSubmitInfo){.sType = TIMELINE_SUBMIT};
+    timeline->signalSemaphoreValueCount = info->signalSemaphoreCount = (uint32_t)count + 1;
+    timeline->pSignalSemaphoreValues = values;
+    info->pSignalSemaphores = handles;
+    info->pNext = timeline;
+    return true;
+}
+
+static bool signal_in_second_form(struct submit_call *copy, struct semaphore_use signal,
+                                  struct arena *arena)
+{
+    VkSubmitInfo2 *info = (VkSubmitInfo2 *)second_form(copy, copy->count - 1);
+    size_t count = info->signalSemaphoreInfoCount;
+    VkSemaphoreSubmitInfo *signals = arena_take(arena, count + 1, sizeof *signals);
+    if (!signals)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        signals[i] = info->pSignalSemaphoreInfos[i];
+    signals[count] = (VkSemaphoreSubmitInfo){.sType = VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO,
+                                             .semaphore = signal.handle,
+                                             .value = signal.value,
+                                             .stageMask = VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+    info->pSignalSemaphoreInfos = signals;
+    info->signalSemaphoreInfoCount++;
+    return true;
+}
+
+bool submit_call_add_signal(struct submit_call *copy, struct semaphore_use signal,
+                            struct arena *arena)
+{
+    return copy->submit ? signal_in_first_form(copy, signal, arena)
+                        : signal_in_second_form(copy, signal, arena);
+}
+
+VkResult submit_call_make(const struct submit_call *call, VkQueue queue)
+{
+    return call->submit ? call->submit(queue, call->count, call->batches, call->fence)
+                        : call->submit2(queue, call->count, call->batches, call->fence);
 }

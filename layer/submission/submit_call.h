@@ -13,6 +13,7 @@ struct submit_call {
     PFN_vkQueueSubmit2 submit2;
     uint32_t count;
     const void *batches;
+    VkFence fence;
 };
 
 struct batch_view {
@@ -31,10 +32,11 @@ struct semaphore_use {
 /* One command buffer of a rewritten batch. */
 struct entry {
     VkCommandBuffer handle;
-    uint32_t source; /* its index in the program's batch, or ENTRY_OURS */
+    uint32_t source; /* its index in the program's batch, or one of the two below */
 };
 
-#define ENTRY_OURS UINT32_MAX
+#define ENTRY_STEP (UINT32_MAX - 1)
+#define ENTRY_SPARE UINT32_MAX
 
 struct batch_view submit_call_view(const struct submit_call *call, uint32_t batch);
 VkCommandBuffer submit_call_command_buffer(const struct submit_call *call, uint32_t batch,
@@ -52,6 +54,11 @@ bool submit_call_copy_batch(struct submit_call *copy, const struct submit_call *
                             uint32_t batch, const struct entry *entries, uint32_t entry_count,
                             bool strips_frame_boundary, struct arena *arena);
 
-VkResult submit_call_make(const struct submit_call *call, VkQueue queue, VkFence fence);
+/* Makes the copy signal a timeline semaphore once all its batches are done. If that is false, for
+ * want of memory, the copy is as it was. */
+bool submit_call_add_signal(struct submit_call *copy, struct semaphore_use signal,
+                            struct arena *arena);
+
+VkResult submit_call_make(const struct submit_call *call, VkQueue queue);
 
 #endif

@@ -1,5 +1,6 @@
 #include "layer/submission/timeline.h"
 
+#include "core/base/order.h"
 #include "layer/device/device.h"
 
 void timeline_init(struct timeline *timeline, const struct settings *settings)
@@ -27,13 +28,18 @@ bool timeline_is_near(struct timeline *timeline, uint64_t now_ns)
     return !timeline_is_over(timeline) && window_is_near(timeline->settings, frame, now_ns);
 }
 
-uint64_t timeline_lock(struct timeline *timeline, const struct device *device)
+uint64_t timeline_lock_at(struct timeline *timeline, uint64_t now_ns)
 {
     os_lock_take(&timeline->lock);
-    uint64_t now_ns = device_now_ns(device);
+    timeline->latest_ns = greater(timeline->latest_ns, now_ns);
     if (timeline->gated_calls == 0)
-        window_poll(&timeline->window, timeline->settings, now_ns);
-    return now_ns;
+        window_poll(&timeline->window, timeline->settings, timeline->latest_ns);
+    return timeline->latest_ns;
+}
+
+uint64_t timeline_lock(struct timeline *timeline, const struct device *device)
+{
+    return timeline_lock_at(timeline, device_now_ns(device));
 }
 
 void timeline_unlock(struct timeline *timeline, struct device *device)

@@ -45,6 +45,7 @@ struct timeline {
     _Atomic uint64_t shown_frame; /* copies, for those who take no lock */
     _Atomic enum window_state shown_state;
     uint64_t submits;
+    uint64_t latest_ns;
     unsigned gated_calls; /* in progress; see layer/counting/gate.h */
     enum frames_by frames_by;
     VkSwapchainKHR swapchain; /* the one whose presents end frames */
@@ -68,6 +69,9 @@ bool timeline_is_near(struct timeline *timeline, uint64_t now_ns);
 
 /* Returns the time. */
 uint64_t timeline_lock(struct timeline *timeline, const struct device *device);
+
+/* The same for a caller who has just read the time. The timeline's own never goes back. */
+uint64_t timeline_lock_at(struct timeline *timeline, uint64_t now_ns);
 
 /* Wakes the collector if there is mail. */
 void timeline_unlock(struct timeline *timeline, struct device *device);

@@ -6,8 +6,6 @@
     (VK_QUERY_PIPELINE_STATISTIC_INPUT_ASSEMBLY_VERTICES_BIT |                                     \
      VK_QUERY_PIPELINE_STATISTIC_VERTEX_SHADER_INVOCATIONS_BIT |                                   \
      VK_QUERY_PIPELINE_STATISTIC_FRAGMENT_SHADER_INVOCATIONS_BIT)
-#define STATISTICS_BYTES (3 * sizeof(uint64_t))
-#define COPY_FLAGS (VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT)
 
 static uint32_t capacity_stamps(const struct floor *floor)
 {
@@ -26,8 +24,6 @@ struct floor floor_create(struct gpu *gpu, enum floor_kind kind, uint32_t items,
     if (kind == FLOOR_NONE)
         return floor;
     floor.timestamps = query_pool_create(gpu, VK_QUERY_TYPE_TIMESTAMP, capacity_stamps(&floor), 0);
-    floor.results = buffer_create(
-        gpu, capacity_stamps(&floor) * sizeof(uint64_t) + items * STATISTICS_BYTES, 0);
     if (kind == FLOOR_STATISTICS)
         floor.statistics =
             query_pool_create(gpu, VK_QUERY_TYPE_PIPELINE_STATISTICS, items,
@@ -49,14 +45,6 @@ void floor_begin(struct floor *floor, VkCommandBuffer commands)
 
 void floor_end(struct floor *floor, VkCommandBuffer commands)
 {
-    if (floor->kind == FLOOR_NONE)
-        return;
-    floor_cut(floor, commands);
-    vkCmdCopyQueryPoolResults(commands, floor->timestamps, 0, floor->stamps, floor->results.handle,
-                              0, sizeof(uint64_t), COPY_FLAGS);
-    if (floor->items)
-        vkCmdCopyQueryPoolResults(commands, floor->statistics, 0, floor->items,
-                                  floor->results.handle, floor->stamps * sizeof(uint64_t),
-                                  STATISTICS_BYTES, COPY_FLAGS);
-    full_barrier(commands);
+    if (floor->kind != FLOOR_NONE)
+        floor_cut(floor, commands);
 }

@@ -1,4 +1,5 @@
-/* The floor: the queries that a programmer would write by hand to time each item of a workload.
+/* The floor: the queries that a programmer would write by hand to time each item of a workload. It
+ * resets and writes them, and does not fetch their results.
  * One thread at a time may use one. */
 #ifndef VKLAP_TESTS_BENCH_FLOOR_H
 #define VKLAP_TESTS_BENCH_FLOOR_H
@@ -25,7 +26,6 @@ struct floor {
     uint32_t capacity_items;
     uint32_t items, stamps; /* used in this command buffer */
     VkQueryPool timestamps, statistics;
-    struct buffer results;
 };
 
 struct floor floor_create(struct gpu *gpu, enum floor_kind kind, uint32_t items, bool compute);
