@@ -10,6 +10,10 @@
  * program that submits thousands of times a second has many. */
 #define KEPT_NS (50 * MILLISECOND_NS)
 
+/* A command buffer can cost a driver 80 KiB. So after this many new kits, each further one must be
+ * earned by the reuse of another. */
+#define MADE_ON_TRUST 64
+
 /* Only the queries and their places vary much. */
 static uint64_t hash_order(const struct kit_order *order)
 {
@@ -57,13 +61,15 @@ static struct kit *find_blank(struct queue *queue, uint64_t now_ns)
     struct kit *kit = queue->kits.all;
     if (kit && !kit->taken && (now_ns >= kit->used_ns + KEPT_NS || !kit->command_count))
         return kit;
-    if (!readback_has_kit_room(queue->family) || !(kit = calloc(1, sizeof *kit)))
+    if (queue->kits.unearned == MADE_ON_TRUST || !readback_has_kit_room(queue->family) ||
+        !(kit = calloc(1, sizeof *kit)))
         return NULL;
     if (!readback_take_for_kit(queue->family, &kit->results)) {
         free(kit);
         return NULL;
     }
     link_last(&queue->kits, kit);
+    queue->kits.unearned++;
     return kit;
 }
 
@@ -90,6 +96,8 @@ struct kit *kit_take(struct queue *queue, const struct kit_order *order)
         return NULL;
     uint64_t hash = hash_order(order);
     struct kit *kit = find_ready(&queue->kits, order, hash);
+    if (kit && queue->kits.unearned > 0)
+        queue->kits.unearned--;
     if (!kit && !((kit = find_blank(queue, order->now_ns)) && record(queue, kit, order)))
         return NULL;
     unlink_kit(&queue->kits, kit);

@@ -28,6 +28,7 @@ struct kit {
 /* In each list, the one that was used longest ago is first. All zeros is none. */
 struct kits {
     struct kit *all;
+    uint32_t unearned;
     struct kit *buckets[1 << KIT_BUCKET_BITS];
 };
 
