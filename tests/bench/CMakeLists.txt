@@ -15,4 +15,5 @@ file(GENERATE OUTPUT meter/meter.json CONTENT [[{
 }
 ]])
 
-vklap_python_tests(FILES test_command.py)
+file(GLOB tests CONFIGURE_DEPENDS test_*.py)
+vklap_python_tests(FILES ${tests})
