@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #define READ_BYTES (64 << 10)
-#define BUFFER_BYTES (CSV_ROW_MAX_BYTES + 2 * READ_BYTES)
+#define BUFFER_BYTES (CSV_ROW_MAX_BYTES + 2 * READ_BYTES + CSV_PADDING_BYTES)
 #define LOOSE_ROW_MAX_LINES 256
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
@@ -19,7 +19,7 @@ void csv_rows_init(struct csv_rows *rows, int fd)
         .buffer = must(malloc(BUFFER_BYTES)),
         .parser = must_calloc(1, sizeof *rows->parser),
     };
-    rows->buffer[0] = '\0';
+    memset(rows->buffer, 0, CSV_PADDING_BYTES);
     csv_init(rows->parser, CSV_REPALL_NL);
     csv_set_blk_size(rows->parser, READ_BYTES);
 }
@@ -35,7 +35,7 @@ void csv_rows_free(struct csv_rows *rows)
     close(rows->fd);
 }
 
-/* Moves the unread bytes to the front, appends more, and ends them with a NUL. */
+/* Moves the unread bytes to the front, appends more, and ends them with NULs. */
 static bool refill(struct csv_rows *rows)
 {
     rows->end -= rows->start;
@@ -48,7 +48,7 @@ static bool refill(struct csv_rows *rows)
     rows->at_end = got == 0;
     rows->bytes_read += (size_t)got;
     rows->end += (size_t)got;
-    rows->buffer[rows->end] = '\0';
+    memset(rows->buffer + rows->end, 0, CSV_PADDING_BYTES);
     return true;
 }
 
@@ -56,11 +56,10 @@ static enum csv_result read_line(struct csv_rows *rows)
 {
     bool has_nul = false;
     size_t length = 0;
-    rows->line_is_plain = true;
     for (;;) {
         const char *line = rows->buffer + rows->start;
         size_t unread = rows->end - rows->start;
-        length += strcspn(line + length, rows->line_is_plain ? "\r\n\" \t" : "\r\n");
+        length += strcspn(line + length, "\r\n");
         if (length > CSV_ROW_MAX_BYTES)
             return has_nul ? CSV_NUL_BYTE : CSV_TOO_LONG;
 
@@ -71,8 +70,8 @@ static enum csv_result read_line(struct csv_rows *rows)
         } else if (length == unread || line[length] == '\n' || line[length] == '\r') {
             break;
         } else {
-            has_nul |= line[length++] == '\0';
-            rows->line_is_plain = false;
+            has_nul = true;
+            length++;
         }
     }
     if (rows->start == rows->end)
@@ -129,8 +128,12 @@ static void end_parse(struct csv_rows *rows)
 {
     csv_fini(rows->parser, on_cell, on_row, rows);
     rows->cells.count = 0;
-    for (size_t at = 0; at < rows->unquoted.count; at += strlen(rows->unquoted.items + at) + 1)
-        MUST_PUSH(rows->cells, rows->unquoted.items + at);
+    for (size_t at = 0; at < rows->unquoted.count;) {
+        char *text = rows->unquoted.items + at;
+        size_t length = strlen(text);
+        MUST_PUSH(rows->cells, (struct csv_cell){text, text + length, CSV_UNREAD});
+        at += length + 1;
+    }
 }
 
 void csv_rows_split_line(struct csv_rows *rows, char separator)
@@ -140,23 +143,12 @@ void csv_rows_split_line(struct csv_rows *rows, char separator)
     end_parse(rows);
 }
 
-/* A trace is millions of short cells with nothing to unquote or trim, where libcsv's callbacks
- * would take most of the time. */
-static void split_plain_line(struct csv_rows *rows, char separator)
+/* Moves past the row that csv_split_simple_row has split. */
+static enum csv_result take_simple_row(struct csv_rows *rows, const char *next)
 {
-    rows->cells.count = 0;
-    MUST_RESERVE(rows->cells, rows->line_bytes + 1);
-    char **cell = rows->cells.items;
-    char *end = rows->line + rows->line_bytes;
-    *cell++ = rows->line;
-    for (char *at = rows->line; at < end; at++) {
-        if (*at == separator) {
-            *at = '\0';
-            *cell++ = at + 1;
-        }
-    }
-    *end = '\0';
-    rows->cells.count = (size_t)(cell - rows->cells.items);
+    rows->start = (size_t)(next - rows->buffer);
+    rows->row_line = ++rows->lines_read;
+    return CSV_GOT;
 }
 
 /* Each line end becomes LF, but a lone CR, which inside quotes is a label's own. */
@@ -168,14 +160,13 @@ static const char *line_end(const struct csv_rows *rows)
 
 enum csv_result csv_rows_next(struct csv_rows *rows, char separator)
 {
+    const char *next = csv_split_simple_row(rows->buffer + rows->start, separator, &rows->cells);
+    if (next)
+        return take_simple_row(rows, next);
+
     enum csv_result result = csv_rows_next_line(rows);
     if (result != CSV_GOT && result != CSV_UNTERMINATED)
         return result;
-    if (rows->line_is_plain) {
-        split_plain_line(rows, separator);
-        return result;
-    }
-
     begin_parse(rows, separator);
     for (size_t row_bytes = 0; result == CSV_GOT || result == CSV_UNTERMINATED;) {
         parse(rows, rows->line, rows->line_bytes);
@@ -277,17 +268,20 @@ static enum csv_result join_lines(struct csv_rows *rows, struct csv_shape shape)
 
 enum csv_result csv_rows_next_loose(struct csv_rows *rows, struct csv_shape shape)
 {
+    const char *next =
+        csv_split_simple_row(rows->buffer + rows->start, shape.separator, &rows->cells);
+    if (next && rows->cells.count == shape.columns)
+        return take_simple_row(rows, next);
+
     enum csv_result result = csv_rows_next_line(rows);
     if (result != CSV_GOT && result != CSV_UNTERMINATED)
         return result;
     const char *line = rows->line;
     size_t length = rows->line_bytes;
-    if (rows->line_is_plain)
-        split_plain_line(rows, shape.separator);
-    else if (!is_whole_row(rows, line, length, shape) &&
-             !split_text(rows, line, length, shape.separator, true) &&
-             !(split_text(rows, line, length, shape.separator, false) &&
-               rows->cells.count == shape.columns))
+    if (!is_whole_row(rows, line, length, shape) &&
+        !split_text(rows, line, length, shape.separator, true) &&
+        !(split_text(rows, line, length, shape.separator, false) &&
+          rows->cells.count == shape.columns))
         return join_lines(rows, shape);
     return result;
 }

@@ -2,9 +2,7 @@
 #ifndef VKLAP_CLI_SUPPORT_CSV_ROWS_H
 #define VKLAP_CLI_SUPPORT_CSV_ROWS_H
 
-#include "core/base/array.h"
-
-#include <stdint.h>
+#include "cli/support/csv_simple_row.h"
 
 #define CSV_ROW_MAX_BYTES (1 << 20)
 
@@ -22,7 +20,7 @@ struct csv_rows {
     /* The latest line or row. Both last until the next call that reads. */
     char *line;
     size_t line_bytes; /* without its line end */
-    ARRAY(char *) cells;
+    csv_cell_list cells;
     uint64_t row_line; /* where it began, from 1 */
     uint64_t bytes_read;
 
@@ -31,7 +29,6 @@ struct csv_rows {
     char *buffer;
     size_t start, end;
     uint64_t lines_read;
-    bool line_is_plain;
     struct csv_parser *parser;
     ARRAY(char) unquoted;
     ARRAY(char) joined; /* the lines of a row, for csv_rows_next_loose */

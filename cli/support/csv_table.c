@@ -122,7 +122,7 @@ static size_t count_names(const struct csv_rows *rows, const char *const *names,
     *missing = NULL;
     for (; *names; names++) {
         size_t cell = 0;
-        while (cell < rows->cells.count && !same_name(rows->cells.items[cell], *names))
+        while (cell < rows->cells.count && !same_name(rows->cells.items[cell].text, *names))
             cell++;
         if (cell < rows->cells.count)
             found++;
@@ -135,18 +135,28 @@ static size_t count_names(const struct csv_rows *rows, const char *const *names,
 static void trim_cells(struct csv_table *table)
 {
     for (size_t i = 0; table->flags & CSV_TRIMMED && i < table->rows.cells.count; i++) {
-        char *text = table->rows.cells.items[i] += strspn(table->rows.cells.items[i], " ");
-        for (size_t length = strlen(text); length > 0 && text[length - 1] == ' ';)
-            text[--length] = '\0';
+        struct csv_cell *cell = &table->rows.cells.items[i];
+        while (cell->text < cell->end && *cell->text == ' ')
+            cell->text++;
+        while (cell->text < cell->end && cell->end[-1] == ' ')
+            cell->end--;
     }
+}
+
+/* How many there are without the empty ones at the end. */
+static size_t count_filled(const csv_cell_list *cells)
+{
+    size_t filled = cells->count;
+    while (filled > 0 && cells->items[filled - 1].text == cells->items[filled - 1].end)
+        filled--;
+    return filled;
 }
 
 static void keep_header(struct csv_table *table, char separator)
 {
     trim_cells(table);
     table->separator = separator;
-    while (table->rows.cells.count > 0 && !*table->rows.cells.items[table->rows.cells.count - 1])
-        table->rows.cells.count--;
+    table->rows.cells.count = count_filled(&table->rows.cells);
     for (int column = 0; (size_t)column < table->rows.cells.count; column++)
         MUST_PUSH(table->names, csv_table_copy(table, column));
 }
@@ -291,9 +301,9 @@ static bool find_row(struct csv_table *table)
 
         trim_cells(table);
         size_t cells = rows->cells.count;
-        size_t filled = cells;
-        while (filled > 0 && !*rows->cells.items[filled - 1])
-            filled--;
+        if (cells == table->names.count && rows->cells.items[0].number <= NUMBER_MAX)
+            return true;
+        size_t filled = count_filled(&rows->cells);
         if (filled == 0)
             continue;
         if (filled > table->names.count ||
@@ -324,7 +334,10 @@ uint64_t csv_table_line(const struct csv_table *table)
 
 static const char *cell(const struct csv_table *table, int column)
 {
-    return (size_t)column < table->rows.cells.count ? table->rows.cells.items[column] : "";
+    if ((size_t)column >= table->rows.cells.count)
+        return "";
+    *table->rows.cells.items[column].end = '\0';
+    return table->rows.cells.items[column].text;
 }
 
 const char *csv_table_text(const struct csv_table *table, int column)
@@ -411,6 +424,9 @@ static uint64_t parse_unusual_number(struct csv_table *table, int column, bool m
 
 static uint64_t parse_number(struct csv_table *table, int column, bool must_be_exact)
 {
+    const csv_cell_list *cells = &table->rows.cells;
+    if ((size_t)column < cells->count && cells->items[column].number != CSV_UNREAD)
+        return cells->items[column].number;
     const char *text = cell(table, column);
     if (!*text)
         return BLANK;
@@ -426,6 +442,18 @@ static uint64_t parse_number(struct csv_table *table, int column, bool must_be_e
 uint64_t csv_table_number(struct csv_table *table, int column)
 {
     return parse_number(table, column, false);
+}
+
+bool csv_table_plain_numbers(const struct csv_table *table, const struct csv_target *targets,
+                             size_t count)
+{
+    const struct csv_cell *cells = table->rows.cells.items;
+    if (table->rows.cells.count < table->names.count)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if ((*targets[i].number = cells[targets[i].column].number) == CSV_UNREAD)
+            return false;
+    return true;
 }
 
 uint64_t csv_table_instant(struct csv_table *table, int column)

@@ -83,6 +83,16 @@ uint64_t csv_table_instant(struct csv_table *table, int column);
 /* The same for a cell that may not be blank. 0 after a fault. */
 uint64_t csv_table_id(struct csv_table *table, int column);
 
+struct csv_target {
+    int column; /* one that the header has */
+    uint64_t *number;
+};
+
+/* Reads many numbers at once, which is quicker. False if any cell may need more than that: then
+ * read each of them as above. */
+bool csv_table_plain_numbers(const struct csv_table *table, const struct csv_target *targets,
+                             size_t count);
+
 /* Any finite number, or NaN for blank. The decimal mark may be a comma. */
 double csv_table_real(struct csv_table *table, int column);
 

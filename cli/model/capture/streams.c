@@ -15,9 +15,14 @@ struct binding {
     int column;
 };
 
+typedef ARRAY(struct binding) binding_list;
+
 struct stream {
     struct csv_table *table; /* NULL if the file is absent */
-    ARRAY(struct binding) bindings;
+    binding_list bindings;
+    /* The same again: those that can mostly be read at once, and the rest. */
+    ARRAY(struct csv_target) numbers;
+    binding_list others;
     uint64_t rows;
 
     const struct capture *capture; /* of a file in a trace folder */
@@ -66,10 +71,16 @@ static void bind(struct stream *stream, const struct schema_column *schema, void
     struct binding binding = {schema, (char *)row + schema->offset, CSV_NO_COLUMN};
     if (!(schema->flags & COLUMN_DERIVED) && !is_withheld)
         binding.column = csv_table_column(stream->table, schema->name);
-    if (binding.column != CSV_NO_COLUMN)
-        MUST_PUSH(stream->bindings, binding);
-    else if (schema->type != CELL_ID)
-        fill(stream->table, &binding); /* blank once and for all */
+    if (binding.column == CSV_NO_COLUMN) {
+        if (schema->type != CELL_ID)
+            fill(stream->table, &binding); /* blank once and for all */
+        return;
+    }
+    MUST_PUSH(stream->bindings, binding);
+    if (schema->type == CELL_NUMBER || schema->type == CELL_INSTANT)
+        MUST_PUSH(stream->numbers, (struct csv_target){binding.column, binding.member});
+    else
+        MUST_PUSH(stream->others, binding);
 }
 
 /* Takes the path, which is NULL for a file that is absent. */
@@ -220,8 +231,12 @@ bool stream_next(struct stream *stream)
         return false;
     }
     stream->rows++;
-    for (size_t i = 0; i < stream->bindings.count; i++)
-        fill(stream->table, &stream->bindings.items[i]);
+    const binding_list *left =
+        csv_table_plain_numbers(stream->table, stream->numbers.items, stream->numbers.count)
+            ? &stream->others
+            : &stream->bindings;
+    for (size_t i = 0; i < left->count; i++)
+        fill(stream->table, &left->items[i]);
     return !csv_table_failed(stream->table);
 }
 
@@ -243,6 +258,8 @@ bool stream_close(struct stream *stream)
 {
     bool succeeded = !stream->table || csv_table_close(stream->table);
     ARRAY_FREE(stream->bindings);
+    ARRAY_FREE(stream->numbers);
+    ARRAY_FREE(stream->others);
     free(stream);
     return succeeded;
 }
