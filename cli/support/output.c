@@ -13,6 +13,9 @@
 
 #define MAX_FILES 16
 
+/* With the usual 4 KiB, the system takes three times as long over a large file. */
+#define BUFFER_BYTES (128 << 10)
+
 static const char *volatile unfinished[MAX_FILES];
 
 static void remove_unfinished(int signal_number)
@@ -99,7 +102,8 @@ static struct output check_target(struct outputs *outputs, const char *path, str
     if ((strcmp(path, "-") == 0 ? fstat(STDOUT_FILENO, status) : stat(path, status)) != 0)
         status->st_mode = 0;
     char *resolved = realpath(path, NULL);
-    struct output output = {must_strdup(path), resolved ? resolved : must_strdup(path), NULL, NULL};
+    struct output output = {.path = must_strdup(path),
+                            .target = resolved ? resolved : must_strdup(path)};
     if (is_capture_file(path) || is_capture_file(output.target) ||
         (status->st_mode && is_input(outputs, status)))
         fail(outputs, path, "it is one of a capture's own files; give -o another name");
@@ -125,6 +129,14 @@ static FILE *open_temporary(struct output *output, const struct stat *old, size_
     return must(fdopen(fd, "w"));
 }
 
+/* Standard output is never closed, so its buffer has to last. */
+static void give_buffer(struct output *output)
+{
+    static char lasting[BUFFER_BYTES];
+    output->buffer = output->file == stdout ? NULL : must(malloc(BUFFER_BYTES));
+    setvbuf(output->file, output->buffer ? output->buffer : lasting, _IOFBF, BUFFER_BYTES);
+}
+
 FILE *outputs_open(struct outputs *outputs, const char *path)
 {
     struct stat status;
@@ -136,7 +148,9 @@ FILE *outputs_open(struct outputs *outputs, const char *path)
             output.file = fopen(path, "we");
         else
             output.file = open_temporary(&output, &status, outputs->files.count);
-        if (!output.file)
+        if (output.file)
+            give_buffer(&output);
+        else
             fail(outputs, path, strerror(errno));
     }
     MUST_PUSH(outputs->files, output);
@@ -216,6 +230,7 @@ bool outputs_finish(struct outputs *outputs, bool keep)
         if (outputs->failed && output->temporary)
             unlink(output->temporary);
         unfinished[i % MAX_FILES] = NULL;
+        free(output->buffer);
         free(output->temporary);
         free(output->target);
         free(output->path);

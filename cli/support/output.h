@@ -14,6 +14,7 @@ struct output {
     char *target;    /* with links followed */
     char *temporary; /* NULL for a device or a pipe, which is written in place */
     FILE *file;      /* NULL for one that is to be removed */
+    char *buffer;    /* the file's, or NULL */
 };
 
 /* Set `input_folder`, and leave the rest zero. */

@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#define NUMBERS_AT_ONCE 16
+
 const char *const format_names[] = {"table", "csv", "json", NULL};
 const char *const sheet_format_names[] = {"table", "csv", "json", "markdown", NULL};
 
@@ -66,26 +68,27 @@ static void put(const struct records *records, const char *text)
     fputs_unlocked(text, records->out);
 }
 
-static void write_escaped(const struct records *records, const char *text)
+char *json_string(const char *text)
 {
     char *repaired = must_copy_as_utf8(text);
     json_object *string = must(json_object_new_string(repaired));
     const char *made = json_object_to_json_string_ext(string, JSON_C_TO_STRING_NOSLASHESCAPE);
     char *quoted = text_printable_json(must((char *)made));
-    put(records, quoted);
-    free(quoted);
     json_object_put(string);
     free(repaired);
+    return quoted;
 }
 
-/* An export has millions of keys and names, and nearly all need no escape. */
+/* Nearly all keys and names need no escape. */
 static void write_json_string(const struct records *records, const char *text)
 {
     const char *end = text;
     while (*end >= ' ' && *end <= '~' && *end != '"' && *end != '\\')
         end++;
     if (*end) {
-        write_escaped(records, text);
+        char *quoted = json_string(text);
+        put(records, quoted);
+        free(quoted);
         return;
     }
     fputc_unlocked('"', records->out);
@@ -164,15 +167,6 @@ void records_real(struct records *records, const char *name, double number)
     write_literal(records, name, isfinite(number) ? digits : NULL);
 }
 
-void records_thousandths(struct records *records, const char *name, uint64_t number)
-{
-    char digits[DECIMAL_MAX_DIGITS + sizeof ".000"];
-    char *point = format_decimal(digits, number / 1000);
-    *format_decimal(point, 1000 + number % 1000) = '\0';
-    *point = '.';
-    write_literal(records, name, digits);
-}
-
 static size_t without_last_blanks(const uint64_t *numbers, size_t count)
 {
     while (count > 0 && !known(numbers[count - 1]))
@@ -182,15 +176,18 @@ static size_t without_last_blanks(const uint64_t *numbers, size_t count)
 
 static void write_numbers(struct records *records, const uint64_t *numbers, size_t count)
 {
-    put(records, "[");
+    fputc_unlocked('[', records->out);
     count = without_last_blanks(numbers, count);
-    for (size_t i = 0; i < count; i++) {
-        char digits[DECIMAL_MAX_DIGITS + 1];
-        *format_decimal(digits, numbers[i]) = '\0';
-        put(records, i > 0 ? "," : "");
-        put(records, known(numbers[i]) ? digits : "null");
+    for (size_t i = 0; i < count;) {
+        char text[NUMBERS_AT_ONCE * (DECIMAL_MAX_DIGITS + 1)], *out = text;
+        for (size_t end = LESSER(count, i + NUMBERS_AT_ONCE); i < end; i++) {
+            if (i > 0)
+                *out++ = ',';
+            out = known(numbers[i]) ? format_decimal(out, numbers[i]) : stpcpy(out, "null");
+        }
+        fwrite_unlocked(text, 1, (size_t)(out - text), records->out);
     }
-    put(records, "]");
+    fputc_unlocked(']', records->out);
 }
 
 void records_numbers(struct records *records, const char *name, const uint64_t *numbers,
@@ -206,15 +203,21 @@ void records_number_row(struct records *list, const uint64_t *numbers, size_t co
     write_numbers(list, numbers, count);
 }
 
+static size_t count_digits(uint64_t number)
+{
+    static const uint64_t powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
+                                      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
+    /* A bit is worth 1233 / 4096 of a digit, which leaves two counts to choose from. */
+    size_t fewer = (size_t)(64 - __builtin_clzll(number | 1)) * 1233 / 4096;
+    return fewer + ((number | 1) >= powers[fewer]);
+}
+
 size_t records_numbers_bytes(const uint64_t *numbers, size_t count)
 {
-    size_t bytes = strlen("[]");
     count = without_last_blanks(numbers, count);
-    for (size_t i = 0; i < count; i++) {
-        bytes += known(numbers[i]) ? strlen("0,") : strlen("null,");
-        for (uint64_t rest = or_zero(numbers[i]); rest >= 10; rest /= 10)
-            bytes++;
-    }
+    size_t bytes = strlen("[]") + count * strlen(",");
+    for (size_t i = 0; i < count; i++)
+        bytes += known(numbers[i]) ? count_digits(numbers[i]) : strlen("null");
     return bytes;
 }
 

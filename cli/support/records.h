@@ -82,9 +82,6 @@ void records_real(struct records *records, const char *name, double number);
 void records_flag(struct records *records, const char *name, bool flag);
 void records_notes(struct records *records, const char *name, note_set notes);
 
-/* In JSON, exactly a thousandth of the number. */
-void records_thousandths(struct records *records, const char *name, uint64_t number);
-
 /* In JSON, an array of numbers without the blanks at its end: as a field, and as a row of a list.
  */
 void records_numbers(struct records *records, const char *name, const uint64_t *numbers,
@@ -110,6 +107,9 @@ void records_end(struct records *records);
 
 /* The same for the whole of the output, with one. */
 void records_end_output(struct records *records);
+
+/* The text as a string of JSON, with its quotes, which the caller frees. */
+char *json_string(const char *text);
 
 /* The names in a set, which the caller frees. */
 char *notes_text(note_set notes);

@@ -1,13 +1,9 @@
 #include "cli/foreign/export/disk_array.h"
 
+#include "cli/foreign/export/spill_file.h"
 #include "cli/support/memory.h"
-#include "core/base/log.h"
-#include "core/base/os/file_io.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #define BLOCK_BYTES 4096
 #define BLOCKS_IN_MEMORY 127
@@ -20,8 +16,7 @@ struct block {
 
 struct disk_array {
     size_t record_bytes;
-    FILE *file; /* NULL until a block has to leave memory */
-    bool failed;
+    struct spill_file file;
     struct block blocks[BLOCKS_IN_MEMORY];
 };
 
@@ -32,35 +27,18 @@ struct disk_array *disk_array_new(size_t record_bytes)
     return array;
 }
 
-static void check(struct disk_array *array, int error)
-{
-    if (error && !array->failed)
-        log_line("cannot use a temporary file in " P_tmpdir ": %s", strerror(error));
-    array->failed |= error != 0;
-}
-
-static void store(struct disk_array *array, const struct block *block)
-{
-    array->file = array->file ? array->file : tmpfile();
-    if (!array->file ||
-        lseek(fileno(array->file), (off_t)block->number * BLOCK_BYTES, SEEK_SET) < 0)
-        check(array, errno);
-    else
-        check(array, file_write_all(fileno(array->file), block->bytes, BLOCK_BYTES));
-}
-
 static char *find_record(struct disk_array *array, uint64_t index, bool will_change)
 {
     size_t per_block = BLOCK_BYTES / array->record_bytes;
     uint64_t number = index / per_block;
     struct block *block = &array->blocks[number % BLOCKS_IN_MEMORY];
     if (!block->is_loaded || block->number != number) {
-        if (block->is_changed && !array->failed)
-            store(array, block);
-        *block = (struct block){.number = number, .is_loaded = true};
-        if (array->file &&
-            pread(fileno(array->file), block->bytes, BLOCK_BYTES, (off_t)number * BLOCK_BYTES) < 0)
-            check(array, errno);
+        if (block->is_changed)
+            spill_file_write(&array->file, block->number * BLOCK_BYTES, block->bytes, BLOCK_BYTES);
+        spill_file_read(&array->file, number * BLOCK_BYTES, block->bytes, BLOCK_BYTES);
+        block->number = number;
+        block->is_loaded = true;
+        block->is_changed = false;
     }
     block->is_changed |= will_change;
     return block->bytes + index % per_block * array->record_bytes;
@@ -80,16 +58,9 @@ void disk_array_set(struct disk_array *array, uint64_t index, const void *record
         memcpy(find_record(array, index, true), record, array->record_bytes);
 }
 
-bool disk_array_failed(const struct disk_array *array)
-{
-    return array->failed;
-}
-
 bool disk_array_free(struct disk_array *array)
 {
-    bool succeeded = !array || !array->failed;
-    if (array && array->file)
-        fclose(array->file);
+    bool succeeded = !array || spill_file_close(&array->file);
     free(array);
     return succeeded;
 }

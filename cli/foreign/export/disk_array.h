@@ -17,9 +17,6 @@ struct disk_array *disk_array_new(size_t record_bytes);
 void disk_array_get(struct disk_array *array, uint64_t index, void *record);
 void disk_array_set(struct disk_array *array, uint64_t index, const void *record);
 
-/* Whether records may have been lost. */
-bool disk_array_failed(const struct disk_array *array);
-
 /* Accepts NULL. False if the file failed at any time, which was printed then. */
 bool disk_array_free(struct disk_array *array);
 

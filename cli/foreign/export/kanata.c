@@ -1,81 +1,102 @@
 /* A Kanata log, version 0004, with one op for each batch. Konata draws an arrow only between stages
  * with a capital X, and its older versions stop at a W line whose producer has retired. */
+#include "cli/foreign/export/duration_texts.h"
 #include "cli/foreign/export/formats.h"
-#include "cli/support/memory.h"
+#include "cli/foreign/export/keyed_sort.h"
+#include "cli/foreign/export/row_text.h"
+#include "cli/support/names.h"
 #include "cli/support/terminal.h"
-#include "cli/support/units.h"
-#include "core/base/log.h"
-
-#include <inttypes.h>
-#include <string.h>
 
 #define MAX_OPS 200000
 #define LEAST_TYPICAL_CYCLES 10
 
-struct op {
-    struct submit_row row; /* with its own copies of the text */
-    uint64_t order_ns;     /* a producer's is no later than its consumer's */
-    uint64_t created, retired;
+/* What is written for a line, besides its queue and cause, takes less than this. */
+#define LINE_MAX_BYTES 512
+
+enum moment {
+    RECORD_START,
+    RECORD_END,
+    SUBMITTED,
+    FREE,
+    STARTED,
+    ENDED,
+    MOMENT_COUNT,
 };
 
-/* In the order in which they go within one cycle. */
-enum phase {
+static const struct stage {
+    struct short_piece lane_and_name;
+    int lane;
+    enum moment from, to;
+} stages[] = {
+    {SHORT_PIECE("\t0\trecord\n"), 0, RECORD_START, RECORD_END},
+    {SHORT_PIECE("\t0\tqueued\n"), 0, SUBMITTED, STARTED},
+    {SHORT_PIECE("\t0\teXecute\n"), 0, STARTED, ENDED},
+    {SHORT_PIECE("\t1\tstl\n"), 1, SUBMITTED, FREE},
+};
+
+struct op {
+    uint64_t submit, frame, thread, at_ns[MOMENT_COUNT], idle_ns;
+    uint64_t created, retired;
+    uint32_t queue, idle_cause;  /* in the writer's `texts` */
+    size_t first_wait, end_wait; /* in its `waits` */
+    size_t id;                   /* its place in the log */
+};
+
+/* A line is keyed by its cycle. Its value is a number times LINE_KINDS, plus one of these. The
+ * number is an op's id, or for DEPEND a place in the writer's `arrows`. */
+enum line_kind {
     CREATE,
     DEPEND,
-    STAGE,
-    RETIRE
+    RETIRE,
+    FIRST_STAGE, /* and then the start and the end of each stage */
+    LINE_KINDS = 16,
 };
+_Static_assert(FIRST_STAGE + 2 * COUNT_OF(stages) <= LINE_KINDS, "each kind has a value");
 
-struct line {
-    uint64_t cycle;
-    enum phase phase;
-    size_t number; /* keeps the order in which they were made */
-    size_t op;
-    char *text; /* NULL for a retirement, which is numbered as it is written */
-};
-
-struct place {
-    uint64_t submit;
-    size_t op;
+struct arrow {
+    size_t consumer, producer;
 };
 
 struct writer {
-    ARRAY(struct op) ops;
-    struct place *places; /* by submit */
-    ARRAY(struct line) lines;
+    ARRAY(struct op) ops;        /* as they were read */
+    ARRAY(uint64_t) waits;       /* the batches that they waited on */
+    ARRAY(struct keyed) lengths; /* of those that were timed */
+    ARRAY(struct piece) texts;
+    struct names *text_places;
+
+    struct keyed *by_submit, *by_id; /* the values are places in `ops` */
     uint64_t origin_ns, cycle_ns;
+    ARRAY(struct arrow) arrows;
+    ARRAY(struct keyed) lines;
+    struct duration_texts *durations;
 };
 
-static int by_recording(const void *first, const void *second)
+static uint32_t place_of_text(struct writer *writer, const char *text)
 {
-    const struct op *a = first, *b = second;
-    int order = compare_numbers(a->row.record_end_ns, b->row.record_end_ns);
-    return order ? order : compare_numbers(a->row.submit, b->row.submit);
+    size_t place = names_add(&writer->text_places, text, writer->texts.count);
+    if (place == writer->texts.count)
+        MUST_PUSH(writer->texts, piece_of(text_printable(text)));
+    return (uint32_t)place;
 }
 
-static int by_length(const void *a, const void *b)
+static void add_op(struct writer *writer, const struct submit_row *row)
 {
-    return compare_numbers(((const struct op *)a)->row.gpu_ns, ((const struct op *)b)->row.gpu_ns);
-}
-
-static int by_order(const void *first, const void *second)
-{
-    const struct op *a = first, *b = second;
-    int order = compare_numbers(a->order_ns, b->order_ns);
-    return order ? order : compare_numbers(a->row.submit, b->row.submit);
-}
-
-static int by_submit(const void *a, const void *b)
-{
-    return compare_numbers(((const struct place *)a)->submit, ((const struct place *)b)->submit);
-}
-
-static int by_cycle(const void *first, const void *second)
-{
-    const struct line *a = first, *b = second;
-    int order = compare_numbers(a->cycle, b->cycle);
-    order = order ? order : compare_numbers(a->phase, b->phase);
-    return order ? order : compare_numbers(a->number, b->number);
+    struct op op = {row->submit,
+                    or_zero(row->frame),
+                    or_zero(row->thread),
+                    {row->record_start_ns, row->record_end_ns, row->submit_ns, row->free_ns,
+                     row->start_ns, row->end_ns},
+                    row->idle_ns,
+                    .queue = place_of_text(writer, row->queue),
+                    .idle_cause = place_of_text(writer, row->idle_cause),
+                    .first_wait = writer->waits.count};
+    uint64_t submit;
+    for (const char *rest = row->waited_on; *rest && waited_on_next(&rest, &submit);)
+        MUST_PUSH(writer->waits, submit);
+    op.end_wait = writer->waits.count;
+    MUST_PUSH(writer->ops, op);
+    if (known(row->gpu_ns))
+        MUST_PUSH(writer->lengths, (struct keyed){.key = row->gpu_ns});
 }
 
 static bool read_ops(struct writer *writer, const struct source *source)
@@ -88,43 +109,71 @@ static bool read_ops(struct writer *writer, const struct source *source)
         if (writer->ops.count == MAX_OPS)
             stream_fail(stream, "there are more batches than the limit of 200000 for a Kanata log; "
                                 "choose some with --frames or --time");
-        struct op op = {.row = row};
-        op.row.queue = text_printable(row.queue);
-        op.row.waited_on = must_strdup(row.waited_on);
-        op.row.idle_cause = text_printable(row.idle_cause);
-        op.order_ns = known(row.start_ns) ? row.start_ns : known_max(row.free_ns, row.submit_ns);
-        MUST_PUSH(writer->ops, op);
+        else
+            add_op(writer, &row);
     }
     return stream_close(stream);
+}
+
+static uint64_t recorded_ns(const struct op *op)
+{
+    return op->at_ns[RECORD_END];
+}
+
+/* A producer's is no later than its consumer's. */
+static uint64_t order_ns(const struct op *op)
+{
+    const uint64_t *at_ns = op->at_ns;
+    return known(at_ns[STARTED]) ? at_ns[STARTED] : known_max(at_ns[FREE], at_ns[SUBMITTED]);
+}
+
+/* The ops by that key, and then by submit. The caller frees the result. */
+static struct keyed *ops_by(const struct writer *writer, uint64_t (*key_of)(const struct op *))
+{
+    struct keyed *sorted = must_calloc(writer->ops.count, sizeof *sorted);
+    for (size_t i = 0; i < writer->ops.count; i++) {
+        size_t place = writer->by_submit[i].value;
+        sorted[i] = (struct keyed){key_of(&writer->ops.items[place]), place};
+    }
+    keyed_sort(sorted, writer->ops.count);
+    return sorted;
 }
 
 /* Sorts the ops, and chooses the length of a cycle. */
 static void arrange(struct writer *writer)
 {
     struct op *ops = writer->ops.items;
-    size_t count = writer->ops.count, timed = 0;
+    size_t count = writer->ops.count, timed = writer->lengths.count;
+    writer->by_submit = must_calloc(count, sizeof *writer->by_submit);
+    for (size_t i = 0; i < count; i++)
+        writer->by_submit[i] = (struct keyed){ops[i].submit, i};
+    keyed_sort(writer->by_submit, count);
 
     /* A command buffer that is submitted again was recorded only once. */
-    qsort(ops, count, sizeof *ops, by_recording);
+    struct keyed *by_recording = ops_by(writer, recorded_ns);
     writer->origin_ns = BLANK;
-    for (size_t i = count; i-- > 0;) {
-        if (i > 0 && ops[i].row.record_end_ns == ops[i - 1].row.record_end_ns)
-            ops[i].row.record_start_ns = BLANK;
-        writer->origin_ns = known_min(writer->origin_ns,
-                                      known_min(ops[i].row.record_start_ns, ops[i].row.submit_ns));
-        timed += known(ops[i].row.gpu_ns);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t *at_ns = ops[by_recording[i].value].at_ns;
+        if (i > 0 && by_recording[i].key == by_recording[i - 1].key)
+            at_ns[RECORD_START] = BLANK;
+        writer->origin_ns =
+            known_min(writer->origin_ns, known_min(at_ns[RECORD_START], at_ns[SUBMITTED]));
     }
+    free(by_recording);
 
-    qsort(ops, count, sizeof *ops, by_length);
-    uint64_t typical_ns = timed ? ops[timed / 2].row.gpu_ns : 100000;
+    keyed_sort(writer->lengths.items, timed);
+    uint64_t typical_ns = timed ? writer->lengths.items[timed / 2].key : 100000;
     for (writer->cycle_ns = 1; typical_ns / writer->cycle_ns >= 10 * LEAST_TYPICAL_CYCLES;)
         writer->cycle_ns *= 10;
 
-    qsort(ops, count, sizeof *ops, by_order);
-    writer->places = must_calloc(count, sizeof *writer->places);
-    for (size_t i = 0; i < count; i++)
-        writer->places[i] = (struct place){ops[i].row.submit, i};
-    qsort(writer->places, count, sizeof *writer->places, by_submit);
+    writer->by_id = ops_by(writer, order_ns);
+    for (size_t id = 0; id < count; id++)
+        ops[writer->by_id[id].value].id = id;
+}
+
+static struct op *op_with_id(const struct writer *writer, size_t id)
+{
+    return &writer->ops.items[writer->by_id[id].value];
 }
 
 /* From 1, as Konata takes an end at cycle 0 for none. */
@@ -133,108 +182,153 @@ static uint64_t cycle_of(const struct writer *writer, uint64_t ns)
     return 1 + known_less(ns, writer->origin_ns) / writer->cycle_ns;
 }
 
-static void add_line(struct writer *writer, uint64_t cycle, enum phase phase, size_t op, char *text)
+static void add_line(struct writer *writer, uint64_t cycle, size_t kind, size_t number)
 {
-    MUST_RESERVE(writer->lines, 1);
-    writer->lines.items[writer->lines.count] =
-        (struct line){cycle, phase, writer->lines.count, op, text};
-    writer->lines.count++;
+    MUST_PUSH(writer->lines, (struct keyed){cycle, number * LINE_KINDS + kind});
 }
 
-/* `cycle` is where the lane is free from, and moves to the stage's end. An execution gets at least
- * one cycle, since arrows need it; any other stage that short is left out. */
-static void add_stage(struct writer *writer, size_t op, int lane, const char *name,
-                      uint64_t start_ns, uint64_t end_ns, uint64_t *cycle)
+static int compare_keys(const void *a, const void *b)
 {
-    if (!known(start_ns) || !known(end_ns))
-        return;
-    uint64_t start = known_max(cycle_of(writer, start_ns), *cycle);
-    uint64_t end = known_max(cycle_of(writer, end_ns), start + (strchr(name, 'X') != NULL));
-    if (end == start)
-        return;
-    add_line(writer, start, STAGE, op,
-             must_format("S\t%zu\t%d\t%s\nL\t%zu\t2\t%s", op, lane, name, op,
-                         show_duration(known_less(end_ns, start_ns)).text));
-    add_line(writer, end, STAGE, op, must_format("E\t%zu\t%d\t%s", op, lane, name));
-    *cycle = end;
-    writer->ops.items[op].retired = known_max(writer->ops.items[op].retired, end);
+    return compare_numbers(((const struct keyed *)a)->key, ((const struct keyed *)b)->key);
 }
 
-static char *introduce(const struct writer *writer, size_t index)
+static void add_arrows(struct writer *writer, const struct op *op)
 {
-    const struct submit_row *row = &writer->ops.items[index].row;
-    char *text =
-        must_format("I\t%zu\t%" PRIu64 "\t%" PRIu64 "\nL\t%zu\t0\tbatch %" PRIu64 ", frame %" PRIu64
-                    ", %s\nL\t%zu\t1\tOne cycle is %s.",
-                    index, row->submit, or_zero(row->thread), index, row->submit,
-                    or_zero(row->frame), row->queue, index, show_duration(writer->cycle_ns).text);
-    if (*row->idle_cause)
-        must_append(&text, "\\n", "The queue was idle for %s before it: %s.",
-                    show_duration(row->idle_ns).text, row->idle_cause);
-    return text;
-}
-
-static void add_op(struct writer *writer, size_t index)
-{
-    struct op *op = &writer->ops.items[index];
-    const struct submit_row *row = &op->row;
-    add_line(writer, op->created, CREATE, index, introduce(writer, index));
-    op->retired = cycle_of(writer, op->order_ns);
-
-    uint64_t cycle = op->created, stall_cycle = op->created, submit;
-    add_stage(writer, index, 0, "record", row->record_start_ns, row->record_end_ns, &cycle);
-    add_stage(writer, index, 0, "queued", row->submit_ns, row->start_ns, &cycle);
-    add_stage(writer, index, 0, "eXecute", row->start_ns, row->end_ns, &cycle);
-    add_stage(writer, index, 1, "stl", row->submit_ns, row->free_ns, &stall_cycle);
-
-    for (const char *rest = row->waited_on; waited_on_next(&rest, &submit);) {
-        const struct place *producer = bsearch(&(struct place){.submit = submit}, writer->places,
-                                               writer->ops.count, sizeof *producer, by_submit);
-        if (!producer || producer->op >= index)
+    for (size_t i = op->first_wait; i < op->end_wait; i++) {
+        const struct keyed *found =
+            bsearch(&(struct keyed){.key = writer->waits.items[i]}, writer->by_submit,
+                    writer->ops.count, sizeof *found, compare_keys);
+        struct op *producer = found ? &writer->ops.items[found->value] : NULL;
+        if (!producer || producer->id >= op->id)
             continue;
-        add_line(writer, op->created, DEPEND, index,
-                 must_format("W\t%zu\t%zu\t0", index, producer->op));
-        uint64_t *retired = &writer->ops.items[producer->op].retired;
-        *retired = known_max(*retired, op->created);
+        add_line(writer, op->created, DEPEND, writer->arrows.count);
+        MUST_PUSH(writer->arrows, (struct arrow){op->id, producer->id});
+        producer->retired = known_max(producer->retired, op->created);
     }
 }
 
+/* An execution gets at least one cycle, since arrows need it; any other stage that short is left
+ * out. */
+static void add_stages(struct writer *writer, struct op *op)
+{
+    uint64_t free_from[] = {op->created, op->created}; /* for each lane */
+    for (size_t i = 0; i < COUNT_OF(stages); i++) {
+        const struct stage *stage = &stages[i];
+        uint64_t start_ns = op->at_ns[stage->from], end_ns = op->at_ns[stage->to];
+        if (!known(start_ns) || !known(end_ns))
+            continue;
+        uint64_t start = greater(cycle_of(writer, start_ns), free_from[stage->lane]);
+        uint64_t end = greater(cycle_of(writer, end_ns), start + (stage->from == STARTED));
+        if (end == start)
+            continue;
+        add_line(writer, start, FIRST_STAGE + 2 * i, op->id);
+        add_line(writer, end, FIRST_STAGE + 2 * i + 1, op->id);
+        free_from[stage->lane] = end;
+        op->retired = greater(op->retired, end);
+    }
+}
+
+/* Within one cycle, lines stay in the order in which they are made here. */
 static void make_lines(struct writer *writer)
 {
     /* An id is a row, and ids must be made in order, so an op may be made before its time. */
+    size_t count = writer->ops.count;
     uint64_t cycle = BLANK;
-    for (size_t i = writer->ops.count; i-- > 0;) {
-        struct op *op = &writer->ops.items[i];
+    for (size_t id = count; id-- > 0;) {
+        struct op *op = op_with_id(writer, id);
         uint64_t first_ns =
-            known_min(op->row.record_start_ns, known_min(op->row.submit_ns, op->order_ns));
+            known_min(op->at_ns[RECORD_START], known_min(op->at_ns[SUBMITTED], order_ns(op)));
         op->created = cycle = known_min(cycle, cycle_of(writer, first_ns));
+        op->retired = cycle_of(writer, order_ns(op));
     }
-    for (size_t i = 0; i < writer->ops.count; i++)
-        add_op(writer, i);
-    for (size_t i = 0; i < writer->ops.count; i++)
-        add_line(writer, writer->ops.items[i].retired, RETIRE, i, NULL);
-    qsort(writer->lines.items, writer->lines.count, sizeof *writer->lines.items, by_cycle);
+    for (size_t id = 0; id < count; id++)
+        add_line(writer, op_with_id(writer, id)->created, CREATE, id);
+    for (size_t id = 0; id < count; id++)
+        add_arrows(writer, op_with_id(writer, id));
+    for (size_t id = 0; id < count; id++)
+        add_stages(writer, op_with_id(writer, id));
+    for (size_t id = 0; id < count; id++)
+        add_line(writer, op_with_id(writer, id)->retired, RETIRE, id);
+    keyed_sort(writer->lines.items, writer->lines.count);
+}
+
+/* Some words, and the number that follows them. */
+static inline char *put_number(char *out, const char *words, uint64_t number)
+{
+    return format_decimal(put_text(out, words), number);
+}
+
+static char *put_duration(char *out, const struct writer *writer, uint64_t ns)
+{
+    return stpcpy(out, duration_text(writer->durations, ns).text);
+}
+
+static char *put_introduction(char *out, const struct writer *writer, const struct op *op)
+{
+    out =
+        put_number(put_number(put_number(out, "I\t", op->id), "\t", op->submit), "\t", op->thread);
+    out = put_number(put_number(out, "\nL\t", op->id), "\t0\tbatch ", op->submit);
+    out = put_text(put_number(out, ", frame ", op->frame), ", ");
+    out = put_number(put_piece(out, writer->texts.items[op->queue]), "\nL\t", op->id);
+    out = put_duration(put_text(out, "\t1\tOne cycle is "), writer, writer->cycle_ns);
+    struct piece cause = writer->texts.items[op->idle_cause];
+    if (cause.bytes > 0) {
+        out = put_duration(put_text(out, ".\\nThe queue was idle for "), writer, op->idle_ns);
+        out = put_piece(put_text(out, " before it: "), cause);
+    }
+    return put_text(out, ".\n");
+}
+
+/* `edge` counts the starts and the ends of the stages. */
+static char *put_stage(char *out, const struct writer *writer, size_t id, size_t edge)
+{
+    const struct stage *stage = &stages[edge / 2];
+    if (edge % 2 == 1)
+        return put_short_piece(put_number(out, "E\t", id), &stage->lane_and_name);
+    out = put_short_piece(put_number(out, "S\t", id), &stage->lane_and_name);
+    out = put_text(put_number(out, "L\t", id), "\t2\t");
+    const uint64_t *at_ns = op_with_id(writer, id)->at_ns;
+    return put_text(put_duration(out, writer, known_less(at_ns[stage->to], at_ns[stage->from])),
+                    "\n");
 }
 
 static void write_lines(const struct writer *writer, FILE *file)
 {
+    size_t longest = 0;
+    for (size_t i = 0; i < writer->texts.count; i++)
+        longest = GREATER(longest, writer->texts.items[i].bytes);
+    row_text text = {0};
+    char *start = row_text_begin(&text, LINE_MAX_BYTES + 2 * longest);
+
     uint64_t cycle = 0, retirements = 0;
     fputs("Kanata\t0004\nC=\t0\n", file);
     for (size_t i = 0; i < writer->lines.count; i++) {
-        const struct line *line = &writer->lines.items[i];
-        if (line->cycle > cycle)
-            fprintf(file, "C\t%" PRIu64 "\n", line->cycle - cycle);
-        cycle = line->cycle;
-        if (line->text)
-            fprintf(file, "%s\n", line->text);
-        else
-            fprintf(file, "R\t%zu\t%" PRIu64 "\t0\n", line->op, retirements++);
+        struct keyed line = writer->lines.items[i];
+        size_t kind = line.value % LINE_KINDS, number = line.value / LINE_KINDS;
+        char *out = start;
+        if (line.key > cycle)
+            out = put_text(put_number(out, "C\t", line.key - cycle), "\n");
+        cycle = line.key;
+        if (kind == CREATE) {
+            out = put_introduction(out, writer, op_with_id(writer, number));
+        } else if (kind == DEPEND) {
+            struct arrow arrow = writer->arrows.items[number];
+            out = put_text(put_number(put_number(out, "W\t", arrow.consumer), "\t", arrow.producer),
+                           "\t0\n");
+        } else if (kind == RETIRE) {
+            out =
+                put_text(put_number(put_number(out, "R\t", number), "\t", retirements++), "\t0\n");
+        } else {
+            out = put_stage(out, writer, number, kind - FIRST_STAGE);
+        }
+        row_text_write(&text, out, file);
     }
+    ARRAY_FREE(text);
 }
 
 bool kanata_export(struct source *source, const struct export_request *request)
 {
-    struct writer writer = {0};
+    struct writer writer = {.durations = must_calloc(1, sizeof *writer.durations)};
     bool succeeded = read_ops(&writer, source) &&
                      (writer.ops.count > 0 || source_explain_lack(source, "batches"));
     FILE *file = succeeded ? outputs_open(source->outputs, request->path) : NULL;
@@ -244,15 +338,17 @@ bool kanata_export(struct source *source, const struct export_request *request)
         write_lines(&writer, file);
     }
 
-    for (size_t i = 0; i < writer.lines.count; i++)
-        free(writer.lines.items[i].text);
-    for (size_t i = 0; i < writer.ops.count; i++) {
-        free((char *)writer.ops.items[i].row.queue);
-        free((char *)writer.ops.items[i].row.waited_on);
-        free((char *)writer.ops.items[i].row.idle_cause);
-    }
-    ARRAY_FREE(writer.lines);
+    for (size_t i = 0; i < writer.texts.count; i++)
+        free(writer.texts.items[i].text);
+    ARRAY_FREE(writer.texts);
+    names_free(&writer.text_places);
     ARRAY_FREE(writer.ops);
-    free(writer.places);
+    ARRAY_FREE(writer.waits);
+    ARRAY_FREE(writer.lengths);
+    ARRAY_FREE(writer.arrows);
+    ARRAY_FREE(writer.lines);
+    free(writer.by_submit);
+    free(writer.by_id);
+    free(writer.durations);
     return file != NULL;
 }

@@ -6,6 +6,7 @@
 #include "cli/foreign/export/disk_sort.h"
 #include "cli/foreign/export/formats.h"
 #include "cli/foreign/export/nesting.h"
+#include "cli/foreign/export/perfetto_events.h"
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
 #include "cli/support/progress.h"
@@ -14,7 +15,6 @@
 #include "core/base/hash.h"
 #include "core/base/log.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 /* Ids of our own making lie past Linux's highest, so that none is a real thread's. */
@@ -27,33 +27,25 @@
 
 struct track {
     uint64_t pid, tid;
+    struct piece ids; /* as its events have them */
     struct nesting nesting;
     UT_hash_handle hh;
 };
 
 /* The names of each kind of slice's arguments. */
-static const char *const call_arguments[] = {"frame",      "submit",   "timer_id", "continued",
-                                             "launch_x",   "launch_y", "launch_z",
-#define X(id, name) #name,
-                                             STATISTICS(X)
+static const struct short_piece call_arguments[] = {
+    ARGUMENT(frame),    ARGUMENT(submit),   ARGUMENT(timer_id), ARGUMENT(continued),
+    ARGUMENT(launch_x), ARGUMENT(launch_y), ARGUMENT(launch_z),
+#define X(id, name) ARGUMENT(name),
+    STATISTICS(X)
 #undef X
 };
-static const char *const host_arguments[] = {"frame", "count", "submit", "pipeline_id", "bytes"};
-static const char *const frame_arguments[] = {"frame", "gpu_busy_ns", "submits", "draws",
-                                              "dispatches"};
-_Static_assert(COUNT_OF(call_arguments) <= 32, "an event has a bit for each");
-
-struct event {
-    uint64_t start_ns, duration_ns;
-    uint64_t sequence; /* in which they were gathered */
-    const struct track *track;
-    const char *name, *category; /* a frame has no name but its number */
-    const char *const *argument_names;
-    uint64_t first_number;  /* in the writer's `numbers`: its arguments, and then its id or value */
-    uint32_t has_arguments; /* a bit for each name */
-    uint16_t depth;
-    char phase;
-};
+static const struct short_piece host_arguments[] = {
+    ARGUMENT(frame), ARGUMENT(count), ARGUMENT(submit), ARGUMENT(pipeline_id), ARGUMENT(bytes)};
+static const struct short_piece frame_arguments[] = {ARGUMENT(frame), ARGUMENT(gpu_busy_ns),
+                                                     ARGUMENT(submits), ARGUMENT(draws),
+                                                     ARGUMENT(dispatches)};
+_Static_assert(COUNT_OF(call_arguments) <= EVENT_MAX_ARGUMENTS, "an event has room for each");
 
 struct writer {
     struct source *source;
@@ -63,10 +55,13 @@ struct writer {
     struct track frames, *queues, *threads;
 
     struct disk_sort *sorted;
-    struct disk_array *numbers;
-    uint64_t event_count, number_count;
-    text_list texts; /* from host.csv, whose rows do not last */
-    struct names *text_places;
+    uint64_t event_count;
+
+    struct event_style frame_style, frame_time_style, gpu_busy_style, flow_style;
+    struct event_style *timer_styles; /* each is made by its timer's first call */
+    ARRAY(struct event_style *) host_styles;
+    struct names *host_style_places;
+    row_text host_style_key;
 };
 
 /* The caller ends the row. */
@@ -101,110 +96,74 @@ static void name_track(struct writer *writer, const struct track *track, const c
     end_with_arguments(writer, &arguments);
 }
 
-static int compare_events(const void *left, const void *right)
-{
-    const struct event *a = left, *b = right;
-    if (a->start_ns != b->start_ns)
-        return a->start_ns < b->start_ns ? -1 : 1;
-    if (a->duration_ns != b->duration_ns)
-        return a->duration_ns > b->duration_ns ? -1 : 1;
-    if (a->depth != b->depth)
-        return a->depth < b->depth ? -1 : 1;
-    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
-}
-
-static void write_event(struct writer *writer, const struct event *event)
-{
-    uint64_t numbers[COUNT_OF(call_arguments) + 1] = {0};
-    int count = __builtin_popcount(event->has_arguments);
-    for (int i = 0; i < count + (event->phase != 'X'); i++)
-        disk_array_get(writer->numbers, event->first_number + (uint64_t)i, &numbers[i]);
-    char frame[DECIMAL_MAX_DIGITS + sizeof "frame "];
-    if (!event->name)
-        snprintf(frame, sizeof frame, "frame %" PRIu64, numbers[0]);
-
-    struct records *row = &writer->events;
-    begin_event(writer, (char[]){event->phase, '\0'}, event->track,
-                event->name ? event->name : frame);
-    const char *category = event->category;
-    if (category) {
-        bool is_plain = *category && !category[strspn(category, "abcdefghijklmnopqrstuvwxyz_")];
-        records_text(row, "cat", is_plain ? category : "other");
-    }
-    records_thousandths(row, "ts", event->start_ns); /* microseconds */
-    if (event->phase == 'f')
-        records_text(row, "bp", "e");
-    if (event->phase == 'X')
-        records_thousandths(row, "dur", event->duration_ns);
-    else if (event->phase != 'C')
-        records_number(row, "id", numbers[count]);
-    if (!event->argument_names && event->phase != 'C') {
-        records_end_row(row);
-        return;
-    }
-
-    struct records arguments = records_begin_member(row, "args");
-    if (event->phase == 'C')
-        records_thousandths(&arguments, "ms", numbers[0]);
-    const uint64_t *number = numbers;
-    for (uint32_t bits = event->has_arguments; bits && event->argument_names; bits &= bits - 1)
-        records_number(&arguments, event->argument_names[__builtin_ctz(bits)], *number++);
-    end_with_arguments(writer, &arguments);
-}
-
 static void write_events(struct writer *writer)
 {
     struct progress progress;
     progress_begin(&progress, "sorted events", writer->event_count);
-    struct event event;
+    row_text text = {0};
+    const struct sort_head *event;
     for (uint64_t done = 1;
-         outputs_are_good(writer->source->outputs) && disk_sort_take(writer->sorted, &event);
+         outputs_are_good(writer->source->outputs) && (event = disk_sort_take(writer->sorted));
          done++) {
-        write_event(writer, &event);
+        event_write((const struct event *)event, &text, writer->events.out);
         if (done % EVENTS_BETWEEN_PROGRESS == 0)
             progress_show(&progress, done);
     }
+    ARRAY_FREE(text);
     progress_end(&progress);
 }
 
-/* Any argument may be BLANK. `id` is a counter's value, and unused for a complete slice. */
-static void add_event(struct writer *writer, struct event event, const uint64_t *arguments,
-                      size_t count, uint64_t id)
+static void add_event(struct writer *writer, const struct event *event)
 {
-    event.sequence = writer->event_count++;
-    event.first_number = writer->number_count;
-    for (size_t i = 0; i < count; i++) {
-        if (known(arguments[i])) {
-            event.has_arguments |= 1U << i;
-            disk_array_set(writer->numbers, writer->number_count++, &arguments[i]);
-        }
-    }
-    if (event.phase != 'X')
-        disk_array_set(writer->numbers, writer->number_count++, &id);
-    disk_sort_add(writer->sorted, &event);
+    writer->event_count++;
+    disk_sort_add(writer->sorted, &event->head);
 }
 
-/* One that does not nest becomes a pair of asynchronous events, which may overlap anything.
- * Returns whether it nests. */
-static bool add_slice(struct writer *writer, struct track *track, struct event slice,
-                      const uint64_t *arguments, size_t count)
+/* An event with an id or a value, and no arguments. */
+static void add_point(struct writer *writer, char phase, const struct track *track,
+                      const struct event_style *style, struct event_time time, uint64_t number)
 {
-    uint64_t end_ns = slice.start_ns + slice.duration_ns;
-    bool nests =
-        nesting_add(&track->nesting, slice.depth, (struct interval){slice.start_ns, end_ns});
+    struct event point;
+    event_begin(&point, phase, &track->ids, style, time);
+    event_add_number(&point, number);
+    add_event(writer, &point);
+}
+
+/* Any argument may be BLANK. A slice that does not nest becomes a pair of asynchronous events,
+ * which may overlap anything. Returns whether it nests. */
+static bool add_slice(struct writer *writer, struct track *track, const struct event_style *style,
+                      struct event_time time, const uint64_t *arguments, size_t count)
+{
+    uint64_t end_ns = time.start_ns + time.duration_ns;
+    bool nests = nesting_add(&track->nesting, time.depth, (struct interval){time.start_ns, end_ns});
     writer->slices++;
     writer->overlaps += !nests;
-    slice.track = track;
-    slice.phase = nests ? 'X' : 'b';
-    add_event(writer, slice, arguments, count, writer->overlaps);
+    struct event slice;
+    event_begin(&slice, nests ? 'X' : 'b', &track->ids, style, time);
+    event_set_arguments(&slice, arguments, count);
+    if (!nests)
+        event_add_number(&slice, writer->overlaps);
+    add_event(writer, &slice);
     if (nests)
         return true;
-    slice.phase = 'e';
-    slice.start_ns = end_ns;
-    slice.duration_ns = 0;
-    slice.argument_names = NULL;
-    add_event(writer, slice, arguments, slice.name ? 0 : 1, writer->overlaps);
+
+    /* A frame's end needs the first argument for its name. */
+    event_begin(&slice, 'e', &track->ids, style, (struct event_time){end_ns, 0, time.depth});
+    event_set_arguments(&slice, arguments, 1);
+    event_add_number(&slice, writer->overlaps);
+    add_event(writer, &slice);
     return false;
+}
+
+static struct track track_of(uint64_t pid, uint64_t tid)
+{
+    return (struct track){.pid = pid, .tid = tid, .ids = event_ids(pid, tid)};
+}
+
+static void free_track(struct track *track)
+{
+    nesting_free(&track->nesting);
+    free(track->ids.text);
 }
 
 static struct track *thread_track(struct writer *writer, uint64_t thread)
@@ -215,8 +174,7 @@ static struct track *thread_track(struct writer *writer, uint64_t thread)
     if (track)
         return track;
     track = must_calloc(1, sizeof *track);
-    track->pid = writer->pid;
-    track->tid = tid;
+    *track = track_of(writer->pid, tid);
     HASH_ADD(hh, writer->threads, tid, sizeof tid, track);
     must(track->hh.tbl);
     name_track(writer, track,
@@ -231,17 +189,11 @@ static struct track *thread_track(struct writer *writer, uint64_t thread)
  * open, so the second has the batch's length: that sorts it before the batch's children. */
 static void add_flow(struct writer *writer, const struct source_call *call)
 {
-    struct event end = {.phase = 's',
-                        .track = thread_track(writer, call->batch.thread),
-                        .name = "submit",
-                        .category = "submit",
-                        .start_ns = call->batch.call_start_ns};
-    add_event(writer, end, NULL, 0, call->row.submit);
-    end.phase = 'f';
-    end.track = &writer->queues[call->of->queue];
-    end.start_ns = call->row.start_ns;
-    end.duration_ns = call->row.duration_ns;
-    add_event(writer, end, NULL, 0, call->row.submit);
+    const struct trace_row *row = &call->row;
+    add_point(writer, 's', thread_track(writer, call->batch.thread), &writer->flow_style,
+              (struct event_time){.start_ns = call->batch.call_start_ns}, row->submit);
+    add_point(writer, 'f', &writer->queues[call->of->queue], &writer->flow_style,
+              (struct event_time){row->start_ns, row->duration_ns, 0}, row->submit);
 }
 
 static void take_call(void *context, const struct source_call *call)
@@ -250,7 +202,7 @@ static void take_call(void *context, const struct source_call *call)
     struct track *track = &writer->queues[call->of->queue];
     const struct trace_row *row = &call->row;
     const struct timer *timer = call->of->timer;
-    uint16_t depth = (uint16_t)known_min(timer->depth, UINT16_MAX);
+    uint32_t depth = (uint32_t)timer->depth;
     if (!call->is_timed) {
         nesting_skip(&track->nesting, depth);
         writer->source->untimed++;
@@ -268,24 +220,30 @@ static void take_call(void *context, const struct source_call *call)
         STATISTICS(X)
 #undef X
     };
-    struct event slice = {.name = call->of->name,
-                          .category = timer->kind,
-                          .start_ns = row->start_ns,
-                          .duration_ns = row->duration_ns,
-                          .depth = depth,
-                          .argument_names = call_arguments};
-    bool nests = add_slice(writer, track, slice, arguments, COUNT_OF(arguments));
+    struct event_style *style = &writer->timer_styles[call->timer_index];
+    if (!style->names.text)
+        *style = event_style_of(call->of->name, timer->kind, call_arguments);
+    bool nests =
+        add_slice(writer, track, style, (struct event_time){row->start_ns, row->duration_ns, depth},
+                  arguments, COUNT_OF(arguments));
     if (nests && depth == 0 && row->continued != 1 && known(call->batch.host_call) &&
         row->duration_ns > 0 && call->batch.call_start_ns <= row->start_ns)
         add_flow(writer, call);
 }
 
-static const char *keep_text(struct writer *writer, const char *text)
+/* One for each name and category. */
+static const struct event_style *host_style(struct writer *writer, const struct host_row *row)
 {
-    size_t place = names_add(&writer->text_places, text, writer->texts.count);
-    if (place == writer->texts.count)
-        MUST_PUSH(writer->texts, must_strdup(text));
-    return writer->texts.items[place];
+    const char *category = event_category(row->kind);
+    char *key = row_text_begin(&writer->host_style_key, strlen(category) + strlen(row->call) + 2);
+    stpcpy(stpcpy(stpcpy(key, category), " "), row->call);
+    size_t place = names_add(&writer->host_style_places, key, writer->host_styles.count);
+    if (place == writer->host_styles.count) {
+        struct event_style *style = must_calloc(1, sizeof *style);
+        *style = event_style_of(row->call, category, host_arguments);
+        MUST_PUSH(writer->host_styles, style);
+    }
+    return writer->host_styles.items[place];
 }
 
 static void take_host_call(void *context, const struct host_row *row, uint64_t number)
@@ -295,19 +253,17 @@ static void take_host_call(void *context, const struct host_row *row, uint64_t n
     const uint64_t arguments[COUNT_OF(host_arguments)] = {
         writer->source->scope.frame_count > 0 ? row->frame : BLANK, row->count, row->submit,
         row->pipeline_id, row->bytes};
-    struct event slice = {.name = keep_text(writer, row->call),
-                          .category = keep_text(writer, row->kind),
-                          .start_ns = row->start_ns,
-                          .duration_ns = row->duration_ns,
-                          .argument_names = host_arguments};
-    add_slice(writer, thread_track(writer, row->thread), slice, arguments, COUNT_OF(arguments));
+    add_slice(writer, thread_track(writer, row->thread), host_style(writer, row),
+              (struct event_time){row->start_ns, row->duration_ns, 0}, arguments,
+              COUNT_OF(arguments));
 }
 
-static void add_counter(struct writer *writer, const char *name, uint64_t at_ns, uint64_t value_ns)
+static void add_counter(struct writer *writer, const struct event_style *style, uint64_t at_ns,
+                        uint64_t value_ns)
 {
-    struct event point = {.phase = 'C', .track = &writer->frames, .name = name, .start_ns = at_ns};
     if (known(value_ns))
-        add_event(writer, point, NULL, 0, (value_ns + 500) / 1000);
+        add_point(writer, 'C', &writer->frames, style, (struct event_time){.start_ns = at_ns},
+                  (value_ns + 500) / 1000);
 }
 
 static bool add_frames(struct writer *writer)
@@ -323,13 +279,11 @@ static bool add_frames(struct writer *writer)
             continue;
         const uint64_t arguments[COUNT_OF(frame_arguments)] = {
             row.frame, row.gpu_busy_ns, row.submits, row.draws, row.dispatches};
-        struct event slice = {.category = "frame",
-                              .start_ns = row.start_ns,
-                              .duration_ns = row.duration_ns,
-                              .argument_names = frame_arguments};
-        add_slice(writer, &writer->frames, slice, arguments, COUNT_OF(arguments));
-        add_counter(writer, "frame time", row.start_ns, row.duration_ns);
-        add_counter(writer, "GPU busy", row.start_ns, row.gpu_busy_ns);
+        add_slice(writer, &writer->frames, &writer->frame_style,
+                  (struct event_time){row.start_ns, row.duration_ns, 0}, arguments,
+                  COUNT_OF(arguments));
+        add_counter(writer, &writer->frame_time_style, row.start_ns, row.duration_ns);
+        add_counter(writer, &writer->gpu_busy_style, row.start_ns, row.gpu_busy_ns);
     }
     return stream_close(stream);
 }
@@ -347,7 +301,7 @@ static void write_head(struct writer *writer)
         const struct source_timer *of = &writer->source->timers[i];
         if (of->timer->parent != NO_PARENT)
             continue;
-        writer->queues[of->queue] = (struct track){.pid = GPU_PID, .tid = GPU_PID + of->queue};
+        writer->queues[of->queue] = track_of(GPU_PID, GPU_PID + of->queue);
         name_track(writer, &writer->queues[of->queue], of->name, of->queue);
     }
 }
@@ -363,23 +317,36 @@ static void write_facts(struct records *file, const struct capture *capture)
 static void free_writer(struct writer *writer, size_t queue_count)
 {
     for (size_t queue = 1; queue <= queue_count; queue++)
-        nesting_free(&writer->queues[queue].nesting);
+        free_track(&writer->queues[queue]);
     struct track *track = writer->threads;
     HASH_CLEAR(hh, writer->threads);
     for (struct track *next = NULL; track; track = next) {
         next = track->hh.next;
-        nesting_free(&track->nesting);
+        free_track(track);
         free(track);
     }
-    nesting_free(&writer->frames.nesting);
+    free_track(&writer->frames);
     free(writer->queues);
-    text_list_free(&writer->texts);
-    names_free(&writer->text_places);
+
+    free(writer->frame_style.names.text);
+    free(writer->frame_time_style.names.text);
+    free(writer->gpu_busy_style.names.text);
+    free(writer->flow_style.names.text);
+    for (size_t i = 0; i < writer->source->capture->timers.count; i++)
+        free(writer->timer_styles[i].names.text);
+    free(writer->timer_styles);
+    for (size_t i = 0; i < writer->host_styles.count; i++) {
+        free(writer->host_styles.items[i]->names.text);
+        free(writer->host_styles.items[i]);
+    }
+    ARRAY_FREE(writer->host_styles);
+    names_free(&writer->host_style_places);
+    ARRAY_FREE(writer->host_style_key);
 }
 
 bool perfetto_export(struct source *source, const struct export_request *request)
 {
-    FILE *out = outputs_open(source->outputs, request->path);
+    FILE *out = source_index_batches(source) ? outputs_open(source->outputs, request->path) : NULL;
     if (!out)
         return false;
     size_t timer_count = source->capture->timers.count;
@@ -387,13 +354,19 @@ bool perfetto_export(struct source *source, const struct export_request *request
     uint64_t pid = source->pid > 0 && source->pid < UNKNOWN_PID ? source->pid : UNKNOWN_PID;
     struct records file = records_begin_compact(out);
     records_text(&file, "displayTimeUnit", "ns");
-    struct writer writer = {.source = source,
-                            .events = records_begin_list(&file, "traceEvents"),
-                            .pid = pid,
-                            .frames = {.pid = pid, .tid = FRAMES_TID},
-                            .queues = must_calloc(queue_count + 1, sizeof *writer.queues),
-                            .sorted = disk_sort_new(sizeof(struct event), compare_events),
-                            .numbers = disk_array_new(sizeof(uint64_t))};
+    struct writer writer = {
+        .source = source,
+        .events = records_begin_list(&file, "traceEvents"),
+        .pid = pid,
+        .frames = track_of(pid, FRAMES_TID),
+        .queues = must_calloc(queue_count + 1, sizeof *writer.queues),
+        .sorted = disk_sort_new(),
+        .frame_style = event_style_of(NULL, "frame", frame_arguments),
+        .frame_time_style = event_style_of("frame time", NULL, NULL),
+        .gpu_busy_style = event_style_of("GPU busy", NULL, NULL),
+        .flow_style = event_style_of("submit", "submit", NULL),
+        .timer_styles = must_calloc(timer_count, sizeof *writer.timer_styles),
+    };
     write_head(&writer);
     bool succeeded = add_frames(&writer) &&
                      source_each_host_call(source, take_host_call, &writer) &&
@@ -401,7 +374,6 @@ bool perfetto_export(struct source *source, const struct export_request *request
     if (succeeded)
         write_events(&writer);
     succeeded &= disk_sort_free(writer.sorted);
-    succeeded &= disk_array_free(writer.numbers);
     if (succeeded) {
         records_end(&writer.events);
         write_facts(&file, source->capture);

@@ -1,16 +1,19 @@
 /* A session of AMD's Radeon Compute Profiler: its counter CSV, and the .occupancy file that goes
  * with it, whose rows RCP finds by thread and by their place in that thread. */
 #include "cli/foreign/export/formats.h"
+#include "cli/foreign/export/row_text.h"
 #include "cli/foreign/import/readers.h"
 #include "cli/support/memory.h"
 #include "cli/support/progress.h"
 
-#include <inttypes.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #define NS_PER_MS 1000000
 #define ROWS_BETWEEN_PROGRESS 4096
+
+/* Besides its name, a row has fewer than 16 numbers and the counters. */
+#define NUMBERS_MAX_BYTES ((16 + SOURCE_COUNTER_COUNT) * (DECIMAL_MAX_DIGITS + sizeof ", {.}"))
 
 struct launch {
     uint32_t timer_index, thread_index;
@@ -22,14 +25,23 @@ struct thread {
     uint64_t launches; /* and then where its next one goes */
 };
 
+/* What is the same in all rows of a timer. Each is made when it is first needed. */
+struct timer_texts {
+    struct piece name;
+    struct piece before_size, after_size; /* the .occupancy row, less its thread and global size */
+    uint64_t workgroup_size;
+};
+
 struct writer {
     struct source *source;
     FILE *out;
-    char **names; /* escaped, for each timer that was called */
+    struct timer_texts *timers;
+    row_text row;
     uint64_t count;
     struct disk_array *launches;
     ARRAY(struct thread) threads;
     struct names *thread_places;
+    size_t latest_thread;
 };
 
 static void write_head(struct writer *writer)
@@ -53,35 +65,64 @@ static void write_head(struct writer *writer)
     fputc('\n', writer->out);
 }
 
-static void put_number(FILE *out, uint64_t number)
+static char *put_number(char *out, uint64_t number)
 {
-    char cell[DECIMAL_MAX_DIGITS + sizeof ", "] = ", NA";
-    if (known(number))
-        *format_decimal(cell + strlen(", "), number) = '\0';
-    fputs_unlocked(cell, out);
+    return known(number) ? format_decimal(put_text(out, ", "), number) : put_text(out, ", NA");
 }
 
-static void put_sizes(FILE *out, const uint64_t sizes[3], int width)
+/* As printf's %*u, for a width of at most 8. */
+static char *put_padded(char *out, uint64_t number, size_t width)
 {
-    if (known(size_product(sizes)))
-        fprintf(out, ", {%*" PRIu64 " %*" PRIu64 " %*" PRIu64 "}", width, sizes[0], width, sizes[1],
-                width, sizes[2]);
-    else
-        fputs_unlocked(", NULL", out);
+    char digits[DECIMAL_MAX_DIGITS];
+    size_t count = (size_t)(format_decimal(digits, number) - digits);
+    memset(out, ' ', 8);
+    out += known_less(width, count);
+    memcpy(out, digits, sizeof digits);
+    return out + count;
+}
+
+static char *put_sizes(char *out, const uint64_t sizes[3], size_t width)
+{
+    if (!known(size_product(sizes)))
+        return put_text(out, ", NULL");
+    out = put_text(out, ", {");
+    for (int axis = 0; axis < 3; axis++) {
+        out = put_padded(out, sizes[axis], width);
+        *out++ = axis < 2 ? ' ' : '}';
+    }
+    return out;
+}
+
+/* One more decimal than RCP's own, which keeps every nanosecond. */
+static char *put_milliseconds(char *out, uint64_t ns)
+{
+    if (!known(ns))
+        return put_number(out, BLANK);
+    char *point = put_padded(put_text(out, ", "), ns / NS_PER_MS, 8);
+    out = format_decimal(point, NS_PER_MS + ns % NS_PER_MS);
+    *point = '.'; /* in place of the 1 that kept the zeros */
+    return out;
+}
+
+static size_t thread_index(struct writer *writer, uint64_t id)
+{
+    size_t *latest = &writer->latest_thread;
+    if (writer->threads.count > 0 && writer->threads.items[*latest].id == id)
+        return *latest;
+    char key[DECIMAL_MAX_DIGITS + 1];
+    *format_decimal(key, id) = '\0';
+    *latest = names_add(&writer->thread_places, key, writer->threads.count);
+    if (*latest == writer->threads.count)
+        MUST_PUSH(writer->threads, (struct thread){.id = id});
+    return *latest;
 }
 
 static void keep_launch(struct writer *writer, const struct source_call *call)
 {
-    char key[DECIMAL_MAX_DIGITS + 1];
-    *format_decimal(key, call->batch.thread) = '\0';
-    size_t thread = names_add(&writer->thread_places, key, writer->threads.count);
-    if (thread >= writer->threads.count) {
-        thread = writer->threads.count;
-        MUST_PUSH(writer->threads, (struct thread){.id = or_zero(call->batch.thread)});
-    }
+    size_t thread = thread_index(writer, call->batch.thread);
     writer->threads.items[thread].launches++;
     uint64_t workgroups = call->of->is_compute ? or_zero(size_product(call->row.launch)) : 0;
-    disk_array_set(writer->launches, writer->count++,
+    disk_array_set(writer->launches, writer->count,
                    &(struct launch){(uint32_t)call->timer_index, (uint32_t)thread, workgroups});
 }
 
@@ -91,39 +132,36 @@ static void take_call(void *context, const struct source_call *call)
     const struct source_timer *kernel = call->of;
     if (kernel->role != ROLE_KERNEL)
         return;
-    char **name = &writer->names[call->timer_index];
-    if (!*name) {
+    struct piece *name = &writer->timers[call->timer_index].name;
+    if (!name->text) {
         char escaped[RCP_NAME_BYTES];
         rcp_escape(escaped, kernel->name);
-        *name = must_strdup(escaped);
+        *name = piece_of(must_strdup(escaped));
     }
-    keep_launch(writer, call);
+    if (writer->source->shaders.count > 0)
+        keep_launch(writer, call);
     writer->source->untimed += !call->is_timed;
 
-    FILE *out = writer->out;
-    fputs_unlocked(*name, out);
-    put_number(out, writer->count);
-    put_number(out, call->batch.thread);
-    put_number(out, call->batch.host_call);
-    put_sizes(out,
-              (uint64_t[]){source_grid_size(call, 0), source_grid_size(call, 1),
-                           source_grid_size(call, 2)},
-              7);
-    put_sizes(out, kernel->workgroup, 5);
-    /* One more decimal than RCP's own, which keeps every nanosecond. */
-    uint64_t ns = call->row.duration_ns;
-    if (known(ns))
-        fprintf(out, ", %8" PRIu64 ".%06" PRIu64, ns / NS_PER_MS, ns % NS_PER_MS);
-    else
-        put_number(out, BLANK);
-    put_number(out, kernel->shared_bytes);
-    put_number(out, kernel->registers);
-    put_number(out, kernel->scalar_registers);
-    put_number(out, known(kernel->scratch_bytes) ? (kernel->scratch_bytes + 3) / 4 : BLANK);
-    for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++)
-        if (writer->source->counters >> i & 1)
-            put_number(out, call->counters[i]);
-    fputc_unlocked('\n', out);
+    char *out = put_piece(row_text_begin(&writer->row, name->bytes + NUMBERS_MAX_BYTES), *name);
+    out = put_number(out, ++writer->count);
+    out = put_number(out, call->batch.thread);
+    out = put_number(out, call->batch.host_call);
+    out = put_sizes(out,
+                    (uint64_t[]){source_grid_size(call, 0), source_grid_size(call, 1),
+                                 source_grid_size(call, 2)},
+                    7);
+    out = put_sizes(out, kernel->workgroup, 5);
+    out = put_milliseconds(out, call->row.duration_ns);
+    out = put_number(out, kernel->shared_bytes);
+    out = put_number(out, kernel->registers);
+    out = put_number(out, kernel->scalar_registers);
+    out = put_number(out, known(kernel->scratch_bytes) ? (kernel->scratch_bytes + 3) / 4 : BLANK);
+    uint64_t counters[SOURCE_COUNTER_COUNT];
+    source_take_counters(call, counters);
+    for (counter_set left = writer->source->counters; left; left &= left - 1)
+        out = put_number(out, counters[__builtin_ctz(left)]);
+    *out++ = '\n';
+    row_text_write(&writer->row, out, writer->out);
 }
 
 /* A counting sort. The caller frees the result. */
@@ -144,6 +182,47 @@ static struct disk_array *order_by_thread(struct writer *writer)
     return ordered;
 }
 
+/* No cell has a comma in it, as names are escaped. */
+static void describe_launches(struct writer *writer, size_t timer_index)
+{
+    const struct source_timer *kernel = &writer->source->timers[timer_index];
+    const struct shader unknown = shader_blank(SHADER_BIT(COMPUTE));
+    struct csv_writer row = {0};
+    rcp_write_launch(
+        &row, &writer->source->device,
+        &(struct rcp_launch){.name = kernel->name,
+                             .shader = kernel->shader ? &kernel->shader->shader : &unknown,
+                             .workgroups = 1});
+    csv_end_row(&row);
+    if (row.failed)
+        out_of_memory();
+    char *text = must(strndup(row.text.items, row.text.count)), *size = text;
+    for (enum rcp_column column = 0; column < RCP_GLOBAL_SIZE; column++)
+        size = strchr(size, ',') + 1;
+
+    struct timer_texts *texts = &writer->timers[timer_index];
+    const char *after_thread = strchr(text, ',');
+    texts->before_size = piece_of(must(strndup(after_thread, (size_t)(size - after_thread))));
+    texts->workgroup_size = strtoull(size, &size, 10);
+    texts->after_size = piece_of(must_strdup(size));
+    free(text);
+    csv_writer_free(&row);
+}
+
+static void write_launch(struct writer *writer, const struct launch *launch, FILE *file)
+{
+    const struct timer_texts *texts = &writer->timers[launch->timer_index];
+    if (!texts->before_size.text)
+        describe_launches(writer, launch->timer_index);
+    char *out = row_text_begin(&writer->row, texts->before_size.bytes + texts->after_size.bytes +
+                                                 NUMBERS_MAX_BYTES);
+    out = format_decimal(out, or_zero(writer->threads.items[launch->thread_index].id));
+    out = put_piece(out, texts->before_size);
+    out = format_decimal(
+        out, or_zero(size_product((uint64_t[]){launch->workgroups, texts->workgroup_size, 1})));
+    row_text_write(&writer->row, put_piece(out, texts->after_size), file);
+}
+
 static bool write_occupancy(struct writer *writer, const char *path)
 {
     const struct source *source = writer->source;
@@ -151,26 +230,19 @@ static bool write_occupancy(struct writer *writer, const char *path)
     struct csv_writer line = {0};
     rcp_write_header(&line, capture_text(source->capture, FACT_PROGRAM), writer->count);
     outputs_write_row(out, &line);
+    csv_writer_free(&line);
 
-    struct disk_array *ordered = order_by_thread(writer);
-    const struct shader unknown = shader_blank(SHADER_BIT(COMPUTE));
+    struct disk_array *ordered = writer->threads.count > 1 ? order_by_thread(writer) : NULL;
     struct progress progress;
     progress_begin(&progress, basename(path), writer->count);
     for (uint64_t i = 0; i < writer->count && outputs_are_good(source->outputs); i++) {
         if (i % ROWS_BETWEEN_PROGRESS == 0)
             progress_show(&progress, i);
         struct launch launch;
-        disk_array_get(ordered, i, &launch);
-        const struct source_timer *kernel = &source->timers[launch.timer_index];
-        rcp_write_launch(&line, &source->device,
-                         &(struct rcp_launch){writer->threads.items[launch.thread_index].id,
-                                              kernel->name,
-                                              kernel->shader ? &kernel->shader->shader : &unknown,
-                                              launch.workgroups});
-        outputs_write_row(out, &line);
+        disk_array_get(ordered ? ordered : writer->launches, i, &launch);
+        write_launch(writer, &launch, out);
     }
     progress_end(&progress);
-    csv_writer_free(&line);
     return disk_array_free(ordered);
 }
 
@@ -189,7 +261,7 @@ static char *find_stem(const struct source *source, const char *path)
 static bool write_session(struct writer *writer, const char *counters, const char *occupancy)
 {
     struct source *source = writer->source;
-    if (!source_add_shader_counts(source))
+    if (!source_index_batches(source) || !source_add_shader_counts(source))
         return false;
     if (!(writer->out = outputs_open(source->outputs, counters)))
         return false;
@@ -209,7 +281,7 @@ bool rcp_export(struct source *source, const struct export_request *request)
     const char *path = request->path;
     size_t timer_count = source->capture->timers.count;
     struct writer writer = {.source = source,
-                            .names = must_calloc(timer_count, sizeof *writer.names),
+                            .timers = must_calloc(timer_count, sizeof *writer.timers),
                             .launches = disk_array_new(sizeof(struct launch))};
     char *stem = find_stem(source, path), *counters = must_format("%s.csv", stem);
     char *occupancy = must_format("%s.occupancy", stem);
@@ -217,9 +289,13 @@ bool rcp_export(struct source *source, const struct export_request *request)
         write_session(&writer, strcasecmp(path, counters) == 0 ? path : counters, occupancy);
     succeeded &= disk_array_free(writer.launches);
 
-    for (size_t i = 0; i < timer_count; i++)
-        free(writer.names[i]);
-    free(writer.names);
+    for (size_t i = 0; i < timer_count; i++) {
+        free(writer.timers[i].name.text);
+        free(writer.timers[i].before_size.text);
+        free(writer.timers[i].after_size.text);
+    }
+    free(writer.timers);
+    ARRAY_FREE(writer.row);
     ARRAY_FREE(writer.threads);
     names_free(&writer.thread_places);
     free(occupancy);

@@ -19,6 +19,8 @@ struct writer {
     struct timer_state *timers;
     struct distribution *kernel_times; /* by name */
     struct names *has_scratch_row;
+    text_list functions; /* quoted, for each name in host.csv */
+    struct names *function_places;
     uint64_t dispatches, markers;
     counter_set collected;
 };
@@ -57,27 +59,6 @@ static void describe_kernel(struct rocprof_row *row, const struct source_call *c
     numbers[FIELD_SGPR_Count] = kernel->scalar_registers;
 }
 
-static void write_counters(struct writer *writer, struct rocprof_row *row, const uint64_t *values)
-{
-    static const char *const names[] = {
-#define X(id, name) "\"" #name "\"",
-        STATISTICS(X) X(EXECUTIONS, executions) COSTS(X)
-#undef X
-    };
-    char text[DECIMAL_MAX_DIGITS + sizeof ".000000"];
-    bool is_real = writer->files.era == ROCPROF_CURRENT;
-    for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++) {
-        if (!known(values[i]))
-            continue;
-        stpcpy(format_decimal(text, values[i]), is_real ? ".000000" : "");
-        row->texts[FIELD_Counter_Name] = names[i];
-        row->texts[FIELD_Counter_Value] = is_real && values[i] == 0 ? "0.00000000e+00" : text;
-        rocprof_write(&writer->files, ROCPROF_COUNTERS, row);
-        writer->collected |= 1U << i;
-    }
-    row->texts[FIELD_Counter_Value] = NULL;
-}
-
 /* Vulkan does not show the allocation itself: only that it was there by the kernel's first call. */
 static void write_scratch(struct writer *writer, struct rocprof_row *row,
                           const struct source_timer *kernel)
@@ -101,7 +82,9 @@ static void write_kernel(struct writer *writer, struct rocprof_row *row,
     row->texts[FIELD_Kind] = "\"KERNEL_DISPATCH\"";
     row->texts[FIELD_Kernel_Name] = writer->timers[call->timer_index].quoted_name;
     row->numbers[FIELD_Dispatch_Id] = ++writer->dispatches;
-    write_counters(writer, row, call->counters);
+    uint64_t counters[SOURCE_COUNTER_COUNT];
+    source_take_counters(call, counters);
+    writer->collected |= rocprof_write_counters(&writer->files, row, counters);
     rocprof_write(&writer->files, ROCPROF_KERNEL_TRACE, row);
     if (!call->is_timed)
         return;
@@ -148,12 +131,13 @@ static void take_host_call(void *context, const struct host_row *call, uint64_t 
     struct writer *writer = context;
     struct rocprof_row row;
     begin_row(writer, &row, call->thread, call->start_ns, call->duration_ns);
-    char *function = rocprof_quoted(call->call);
+    size_t place = names_add(&writer->function_places, call->call, writer->functions.count);
+    if (place == writer->functions.count)
+        MUST_PUSH(writer->functions, rocprof_quoted(call->call));
     row.texts[FIELD_Domain] = "\"VULKAN_API\"";
-    row.texts[FIELD_Function] = function;
+    row.texts[FIELD_Function] = writer->functions.items[place];
     row.numbers[FIELD_Correlation_Id] = number;
     rocprof_write(&writer->files, ROCPROF_CALLS, &row);
-    free(function);
 }
 
 /* From the kernel trace, so that the two agree. With no trace, from timers.csv. */
@@ -192,7 +176,7 @@ static void write_statistics(struct writer *writer)
 static bool write_files(struct writer *writer)
 {
     struct rocprof_files *files = &writer->files;
-    if (!source_add_shader_counts(files->source) ||
+    if (!source_index_batches(files->source) || !source_add_shader_counts(files->source) ||
         !source_each_host_call(files->source, take_host_call, writer) ||
         !source_each_call(files->source, take_call, writer))
         return false;
@@ -225,5 +209,7 @@ bool rocprof_export(struct source *source, const struct export_request *request)
     free(writer.timers);
     free(writer.kernel_times);
     names_free(&writer.has_scratch_row);
+    text_list_free(&writer.functions);
+    names_free(&writer.function_places);
     return succeeded;
 }

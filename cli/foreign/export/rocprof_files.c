@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define COUNTER_MAX_BYTES (SHORT_PIECE_BYTES + DECIMAL_MAX_DIGITS + sizeof ".00000000e+00")
+
 #define TIMES "Start_Timestamp,End_Timestamp"
 #define SIZES                                                                                      \
     "Workgroup_Size_X,Workgroup_Size_Y,Workgroup_Size_Z,Grid_Size_X,Grid_Size_Y,Grid_Size_Z"
@@ -105,31 +107,93 @@ static void begin_file(struct rocprof_files *files, enum rocprof_kind kind)
     files->kinds[kind].out = outputs_open(files->source->outputs, path);
     free(path);
 
+    struct csv_writer header = {0};
     const char *const *columns = layouts[kind].columns;
     for (const char *name = columns[columns[files->era] ? files->era : 0]; *name;) {
         size_t length = strcspn(name, ",");
         MUST_PUSH(files->kinds[kind].fields, field_named(name, length));
         char *cell = must_format("\"%.*s\"", (int)length, name);
-        csv_cells(&files->line, cell);
+        csv_cells(&header, cell);
         free(cell);
         name += length + (name[length] == ',');
     }
-    outputs_write_row(files->kinds[kind].out, &files->line);
+    outputs_write_row(files->kinds[kind].out, &header);
+    csv_writer_free(&header);
+}
+
+/* Makes the row in `line`, with a comma after each cell but the last, and returns its end.
+ * `counter_at` gets the place of the cell Counter_Name, if there is one. */
+static char *make_line(struct rocprof_files *files, enum rocprof_kind kind,
+                       const struct rocprof_row *row, size_t *counter_at)
+{
+    if (!rocprof_has(files, kind))
+        begin_file(files, kind);
+    const enum rocprof_field *fields = files->kinds[kind].fields.items;
+    size_t count = files->kinds[kind].fields.count, room = count * (DECIMAL_MAX_DIGITS + 1);
+    char *out = row_text_begin(&files->line, room);
+    for (size_t i = 0; i < count; i++) {
+        enum rocprof_field field = fields[i];
+        if (row->texts[field]) {
+            size_t used = (size_t)(out - files->line.items), bytes = strlen(row->texts[field]);
+            room += bytes;
+            out = mempcpy(row_text_begin(&files->line, room) + used, row->texts[field], bytes);
+        } else if (known(row->numbers[field])) {
+            out = format_decimal(out, row->numbers[field]);
+        } else if (field == FIELD_Counter_Name) {
+            *counter_at = (size_t)(out - files->line.items);
+        }
+        *out++ = ',';
+    }
+    out[-1] = '\n';
+    return out;
 }
 
 void rocprof_write(struct rocprof_files *files, enum rocprof_kind kind,
                    const struct rocprof_row *row)
 {
-    if (!rocprof_has(files, kind))
-        begin_file(files, kind);
-    for (size_t i = 0; i < files->kinds[kind].fields.count; i++) {
-        enum rocprof_field field = files->kinds[kind].fields.items[i];
-        if (row->texts[field])
-            csv_cells(&files->line, row->texts[field]);
-        else
-            csv_number_if(&files->line, known(row->numbers[field]), row->numbers[field]);
+    size_t counter_at;
+    const char *end = make_line(files, kind, row, &counter_at);
+    row_text_write(&files->line, end, files->kinds[kind].out);
+}
+
+static char *put_counter(char *out, size_t counter, uint64_t value, enum rocprof_era era)
+{
+    static const struct short_piece names[] = {
+#define X(id, name) SHORT_PIECE("\"" #name "\","),
+        STATISTICS(X) X(EXECUTIONS, executions) COSTS(X)
+#undef X
+    };
+    out = format_decimal(put_short_piece(out, &names[counter]), value);
+    if (era != ROCPROF_CURRENT)
+        return out;
+    return value > 0 ? put_text(out, ".000000") : put_text(out, ".00000000e+00");
+}
+
+/* A kernel's rows differ only in the name and the value, which are neighbours in each era. So the
+ * row is made once with those two blank, and copied around each counter. */
+counter_set rocprof_write_counters(struct rocprof_files *files, const struct rocprof_row *row,
+                                   const uint64_t values[SOURCE_COUNTER_COUNT])
+{
+    counter_set counters = 0;
+    for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++)
+        counters |= (counter_set)known(values[i]) << i;
+    if (!counters)
+        return 0;
+
+    size_t counter_at = 0;
+    const char *end = make_line(files, ROCPROF_COUNTERS, row, &counter_at);
+    struct piece before = {files->line.items, counter_at};
+    struct piece after = {before.text + counter_at + 1,
+                          (size_t)(end - before.text) - counter_at - 1};
+    char *out =
+        row_text_begin(&files->counter_lines,
+                       SOURCE_COUNTER_COUNT * (before.bytes + COUNTER_MAX_BYTES + after.bytes));
+    for (counter_set left = counters; left; left &= left - 1) {
+        size_t i = (size_t)__builtin_ctz(left);
+        out = put_piece(put_counter(put_piece(out, before), i, values[i], files->era), after);
     }
-    outputs_write_row(files->kinds[kind].out, &files->line);
+    row_text_write(&files->counter_lines, out, files->kinds[ROCPROF_COUNTERS].out);
+    return counters;
 }
 
 void rocprof_files_end(struct rocprof_files *files)
@@ -142,5 +206,6 @@ void rocprof_files_end(struct rocprof_files *files)
         }
         ARRAY_FREE(files->kinds[kind].fields);
     }
-    csv_writer_free(&files->line);
+    ARRAY_FREE(files->line);
+    ARRAY_FREE(files->counter_lines);
 }

@@ -4,6 +4,7 @@
 #define VKLAP_CLI_FOREIGN_EXPORT_ROCPROF_FILES_H
 
 #include "cli/foreign/export/formats.h"
+#include "cli/foreign/export/row_text.h"
 
 /* The one agent. */
 #define ROCPROF_AGENT 1
@@ -63,7 +64,7 @@ struct rocprof_files {
         FILE *out;
         ARRAY(enum rocprof_field) fields; /* none until the first row */
     } kinds[ROCPROF_KIND_COUNT];
-    struct csv_writer line;
+    row_text line, counter_lines;
 };
 
 /* Blanks every cell but those that name the agent. */
@@ -71,6 +72,10 @@ void rocprof_row_begin(struct rocprof_row *row, enum rocprof_era era);
 
 void rocprof_write(struct rocprof_files *files, enum rocprof_kind kind,
                    const struct rocprof_row *row);
+
+/* A row of ROCPROF_COUNTERS for each value that is not BLANK. Returns which those are. */
+counter_set rocprof_write_counters(struct rocprof_files *files, const struct rocprof_row *row,
+                                   const uint64_t values[SOURCE_COUNTER_COUNT]);
 
 static inline bool rocprof_has(const struct rocprof_files *files, enum rocprof_kind kind)
 {

@@ -105,7 +105,7 @@ static bool holds_host_call(const struct source *source, const struct host_row *
            range_holds(source->time_ns, row->start_ns);
 }
 
-static bool index_batches(struct source *source)
+bool source_index_batches(struct source *source)
 {
     source->batches = disk_array_new(sizeof(struct stored_batch));
     struct submit_row submit;
@@ -185,7 +185,7 @@ bool source_open(struct source *source, const struct capture *capture,
     if (source->scope.submits.is_set)
         source->time_ns = range->time_ns;
     describe_timers(source);
-    return describe_device(source) && index_batches(source);
+    return describe_device(source);
 }
 
 const char *source_counter_name(size_t counter)
@@ -301,13 +301,13 @@ bool source_add_shader_counts(struct source *source)
     return succeeded;
 }
 
-static void take_counters(struct source_call *call)
+void source_take_counters(const struct source_call *call, uint64_t counters[SOURCE_COUNTER_COUNT])
 {
-    memcpy(call->counters, call->row.statistics, sizeof call->row.statistics);
+    memcpy(counters, call->row.statistics, sizeof call->row.statistics);
     struct spread_counts *counts = call->row.continued == 1 ? NULL : call->of->counts;
     for (size_t i = 0; i < SHADER_FIGURE_COUNT; i++) {
         uint64_t total = counts ? count_totals_figure(&counts->totals, i) : BLANK;
-        call->counters[STATISTIC_COUNT + i] =
+        counters[STATISTIC_COUNT + i] =
             counts && known(total)
                 ? total / counts->calls + (counts->calls_given < total % counts->calls)
                 : BLANK;
@@ -355,20 +355,23 @@ bool source_close(struct source *source, bool succeeded)
 bool source_each_call(struct source *source, void (*use)(void *, const struct source_call *),
                       void *context)
 {
-    struct source_call call;
+    struct source_call call = {.batch = {BLANK, BLANK, BLANK}};
+    uint64_t batch_submit = BLANK;
     const struct trace_row *row = &call.row;
     struct stream *trace = stream_trace(source->scope.trace, &call.row);
     while (outputs_are_good(source->outputs) && stream_next(trace)) {
         call.timer_index = stream_timer_index(trace, row->timer_id);
         if (call.timer_index == SIZE_MAX || !scope_holds(&source->scope, row->frame, row->submit))
             continue;
-        struct stored_batch stored;
-        disk_array_get(source->batches, row->submit, &stored);
-        call.batch = (struct source_batch){stored.thread - 1, stored.host_call - 1,
-                                           stored.call_start_ns - 1};
+        if (row->submit != batch_submit) {
+            struct stored_batch stored;
+            disk_array_get(source->batches, row->submit, &stored);
+            call.batch = (struct source_batch){stored.thread - 1, stored.host_call - 1,
+                                               stored.call_start_ns - 1};
+            batch_submit = row->submit;
+        }
         call.of = &source->timers[call.timer_index];
         call.is_timed = known(row->start_ns) && known(row->duration_ns);
-        take_counters(&call);
         use(context, &call);
     }
     return stream_close(trace) && !source->outputs->failed;

@@ -60,7 +60,6 @@ struct source_call {
     size_t timer_index;
     struct source_batch batch;
     bool is_timed;
-    uint64_t counters[SOURCE_COUNTER_COUNT]; /* of a kernel; BLANK where it has none */
 };
 
 struct source {
@@ -88,6 +87,9 @@ bool source_open(struct source *source, const struct capture *capture,
                  const struct view_options *range, struct outputs *outputs);
 bool source_close(struct source *source, bool succeeded);
 
+/* For a format with single calls, before it reads any: finds how each batch was submitted. */
+bool source_index_batches(struct source *source);
+
 /* For a format with counters. Says on stderr what they are, or why some are left out. */
 bool source_add_shader_counts(struct source *source);
 
@@ -97,6 +99,10 @@ bool source_each_call(struct source *source, void (*use)(void *, const struct so
 bool source_each_host_call(struct source *source,
                            void (*use)(void *, const struct host_row *, uint64_t number),
                            void *context);
+
+/* A kernel's counters, with BLANK where it has none. Ask once for each kernel, as that gives it its
+ * share of the shader counts. */
+void source_take_counters(const struct source_call *call, uint64_t counters[SOURCE_COUNTER_COUNT]);
 
 /* A dispatch's size in invocations along one axis. Blank for other work. */
 uint64_t source_grid_size(const struct source_call *call, int axis);
