@@ -52,6 +52,21 @@ static bool refill(struct csv_rows *rows)
     return true;
 }
 
+uint64_t csv_rows_offset(const struct csv_rows *rows)
+{
+    return rows->bytes_read - (rows->end - rows->start);
+}
+
+bool csv_rows_seek(struct csv_rows *rows, uint64_t offset, uint64_t lines_before)
+{
+    if (offset == csv_rows_offset(rows))
+        return true;
+    rows->bytes_read = offset;
+    rows->lines_read = lines_before;
+    rows->start = rows->end = 0;
+    return lseek(rows->fd, (off_t)offset, SEEK_SET) >= 0 && refill(rows);
+}
+
 static enum csv_result read_line(struct csv_rows *rows)
 {
     bool has_nul = false;

@@ -39,6 +39,11 @@ struct csv_rows {
 void csv_rows_init(struct csv_rows *rows, int fd);
 void csv_rows_free(struct csv_rows *rows);
 
+/* The offset in the file of the next line. csv_rows_seek goes back or on to such a one, which had
+ * that many lines before it. False if the file cannot do that, and errno says why. */
+uint64_t csv_rows_offset(const struct csv_rows *rows);
+bool csv_rows_seek(struct csv_rows *rows, uint64_t offset, uint64_t lines_before);
+
 /* Reads one line, whatever quotes it has. csv_rows_split_line may then try each separator on it. */
 enum csv_result csv_rows_next_line(struct csv_rows *rows);
 void csv_rows_split_line(struct csv_rows *rows, char separator);

@@ -37,6 +37,10 @@ static char *read_number(char *text, uint64_t *number)
 {
     static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
                                       100000, 1000000, 10000000, 100000000};
+    if (!is_digit(text[1])) {
+        *number = (uint64_t)(*text - '0');
+        return text + 1;
+    }
     unsigned count = read_digits(text, number);
     text += count;
     if (count == 8 && is_digit(*text)) {
@@ -74,6 +78,10 @@ char *csv_split_simple_row(char *text, char separator, csv_cell_list *cells)
 {
     struct csv_cell *cell = cells->items;
     for (size_t room = cells->capacity; room > 0; room--, cell++, text++) {
+        if (*text == separator) {
+            *cell = (struct csv_cell){text, text, BLANK};
+            continue;
+        }
         char *start = text;
         uint64_t number = BLANK;
         if (is_digit(*text))

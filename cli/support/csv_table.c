@@ -332,6 +332,17 @@ uint64_t csv_table_line(const struct csv_table *table)
     return table->rows.row_line;
 }
 
+struct csv_place csv_table_place(const struct csv_table *table)
+{
+    return (struct csv_place){csv_rows_offset(&table->rows), table->rows.lines_read};
+}
+
+void csv_table_seek(struct csv_table *table, struct csv_place place)
+{
+    if (!csv_rows_seek(&table->rows, place.offset, place.lines_before))
+        csv_table_fail_at(table, 0, "%s", strerror(errno));
+}
+
 static const char *cell(const struct csv_table *table, int column)
 {
     if ((size_t)column >= table->rows.cells.count)

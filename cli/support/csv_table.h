@@ -67,6 +67,14 @@ const char *csv_table_column_name(const struct csv_table *table, int column);
 bool csv_table_next(struct csv_table *table);
 uint64_t csv_table_line(const struct csv_table *table);
 
+/* Where the next row will be looked for. A table of the same file can go straight there. */
+struct csv_place {
+    uint64_t offset, lines_before;
+};
+
+struct csv_place csv_table_place(const struct csv_table *table);
+void csv_table_seek(struct csv_table *table, struct csv_place place);
+
 /* Lasts until the next row. It may be ill-formed UTF-8. */
 const char *csv_table_text(const struct csv_table *table, int column);
 

@@ -68,10 +68,8 @@ static bool read_trace(struct page *page, struct contents *contents)
     contents->timers = page_timers_choose(page, &contents->report.view);
     contents->history = history_new(&contents->timers, &contents->overview);
     contents->timeline = timeline_new(&contents->timers, &contents->report.hitches);
-    const struct consumer consumers[] = {history_consumer(contents->history),
-                                         timeline_consumer(contents->timeline)};
     return history_read_recent(contents->history) &&
-           scan_trace(contents->report.scope.trace, consumers, COUNT_OF(consumers), NULL);
+           timeline_weigh(contents->timeline, history_consumer(contents->history));
 }
 
 bool page_of_capture(struct page *page, const struct capture *capture,

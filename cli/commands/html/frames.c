@@ -17,6 +17,14 @@ const struct frame_sample *frame_samples_find(const frame_samples *samples, uint
                           : NULL;
 }
 
+static bool is_in_order(const frame_samples *samples)
+{
+    for (size_t i = 1; i < samples->count; i++)
+        if (samples->items[i - 1].frame > samples->items[i].frame)
+            return false;
+    return true;
+}
+
 /* `all` is in order, and not empty. */
 static void thin_out(struct overview *overview, const frame_samples *all)
 {
@@ -46,7 +54,8 @@ bool overview_read(struct overview *overview, const struct scope *scope)
             MUST_PUSH(all, (struct frame_sample){row.frame, row.start_ns, row.duration_ns,
                                                  row.gpu_busy_ns});
     if (all.count > 0) {
-        qsort(all.items, all.count, sizeof *all.items, compare_samples);
+        if (!is_in_order(&all))
+            qsort(all.items, all.count, sizeof *all.items, compare_samples);
         thin_out(overview, &all);
         if (!scope_is_range(scope) && !scope->trace->frames_are_whole)
             overview->stops_at = all.items[all.count - 1].frame;

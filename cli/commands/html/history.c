@@ -11,7 +11,9 @@
 
 struct chart {
     frame_samples frames;
-    uint64_t *times_ns; /* for each frame, a time for each of the page's timers */
+    uint64_t *times_ns;    /* for each frame, a time for each of the page's timers */
+    uint64_t latest_frame; /* that a time was added to, plus 1 */
+    const struct frame_sample *latest_sample; /* its sample, or NULL */
 };
 
 struct history {
@@ -42,10 +44,14 @@ static void make_room(const struct history *history, struct chart *chart)
         must_calloc(chart->frames.count * history->timers->list.count, sizeof *chart->times_ns);
 }
 
-static void add_time(const struct history *history, const struct chart *chart, uint64_t frame,
+static void add_time(const struct history *history, struct chart *chart, uint64_t frame,
                      uint64_t place, uint64_t ns)
 {
-    const struct frame_sample *sample = frame_samples_find(&chart->frames, frame);
+    if (chart->latest_frame != frame + 1) {
+        chart->latest_frame = frame + 1;
+        chart->latest_sample = frame_samples_find(&chart->frames, frame);
+    }
+    const struct frame_sample *sample = chart->latest_sample;
     if (!sample || !known(place))
         return;
     uint64_t *times_ns = times_in(history, chart, (size_t)(sample - chart->frames.items));

@@ -1,7 +1,7 @@
 /* A page has room for only some of a long trace, so the trace is scanned twice by the same
  * functions. The first scan weighs each frame's rows. `choose` then picks the frames that matter
- * most, and the second scan writes their rows. Where the capture's own trace has stopped, the
- * folders of its hitches are scanned too.
+ * most, and the second scan goes back to their rows and writes them. Where the capture's own trace
+ * has stopped, the folders of its hitches are scanned too.
  *
  * A row is an array of numbers. Its cells are named where cli/web/model.js takes them apart. */
 #include "cli/commands/html/timeline.h"
@@ -55,6 +55,7 @@ struct timeline {
     bool by_frame;
     ARRAY(const struct trace_folder *) folders; /* the scope's is first */
     struct timeline_units units;
+    row_stretches stretches; /* of the first folder */
     ARRAY(struct longest_gap) gaps;
     struct range traced; /* the keys of the first folder's batches */
     text_list names;
@@ -153,7 +154,7 @@ static void take_batch(void *context, const struct submit_row *row)
         return;
     uint64_t queue = place_of_name(timeline, row->queue);
     uint64_t cause = place_of_name(timeline, row->idle_cause);
-    char *note = notes_text(row->notes);
+    char *note = row->notes ? notes_text(row->notes) : NULL;
     const uint64_t cells[] = {
         row->submit,
         row->frame,
@@ -168,11 +169,12 @@ static void take_batch(void *context, const struct submit_row *row)
         row->record_end_ns,
         row->idle_ns,
         cause,
-        place_of_name(timeline, note),
+        note ? place_of_name(timeline, note) : BLANK,
     };
     free(note);
     add_row(timeline, PART_BATCHES, key, cells, COUNT_OF(cells));
-    add_waits(timeline, row, key);
+    if (*row->waited_on)
+        add_waits(timeline, row, key);
     if (timeline->folder == 0)
         range_add(&timeline->traced, key);
     if (timeline->is_weighing)
@@ -224,15 +226,43 @@ static void take_timer_call(void *context, const struct trace_row *row, size_t t
                 COUNT_OF(cells));
 }
 
-struct consumer timeline_consumer(struct timeline *timeline)
+static struct consumer timeline_consumer(struct timeline *timeline)
 {
     timeline->latest_submit = 1;
     return (struct consumer){timeline, take_frame, take_batch, take_host_call, take_timer_call};
 }
 
-static bool scan_folders(struct timeline *timeline, uint32_t first)
+bool timeline_weigh(struct timeline *timeline, struct consumer other)
 {
-    for (timeline->folder = first; timeline->folder < timeline->folders.count; timeline->folder++) {
+    const struct consumer consumers[] = {other, timeline_consumer(timeline)};
+    return scan_trace_into_stretches(timeline->scope->trace, consumers, COUNT_OF(consumers),
+                                     &timeline->stretches);
+}
+
+/* With no frames, a host call goes with an earlier row's batch, so none can be passed over. */
+static bool has_kept_rows(const struct timeline *timeline, const struct row_stretch *stretch)
+{
+    if (timeline->by_frame)
+        return units_keep_any(&timeline->units, stretch->frames);
+    return stretch->file == STREAM_HOST || units_keep_any(&timeline->units, stretch->submits);
+}
+
+static bool scan_kept_stretches(struct timeline *timeline)
+{
+    row_stretches *stretches = &timeline->stretches;
+    size_t count = 0;
+    for (size_t i = 0; i < stretches->count; i++)
+        if (has_kept_rows(timeline, &stretches->items[i]))
+            stretches->items[count++] = stretches->items[i];
+    stretches->count = count;
+    timeline->folder = 0;
+    struct consumer consumer = timeline_consumer(timeline);
+    return scan_stretches(timeline->scope->trace, &consumer, stretches);
+}
+
+static bool scan_hitch_folders(struct timeline *timeline)
+{
+    for (timeline->folder = 1; timeline->folder < timeline->folders.count; timeline->folder++) {
         struct consumer consumer = timeline_consumer(timeline);
         if (!scan_trace(timeline->folders.items[timeline->folder], &consumer, 1, NULL))
             return false;
@@ -360,16 +390,18 @@ static void write_part(struct records *object, const char *name, const kept_rows
 
 bool timeline_write(struct timeline *timeline, struct page *page, const struct overview *overview)
 {
-    if (!scan_folders(timeline, 1))
+    if (!scan_hitch_folders(timeline))
         return false;
     choose(timeline, overview);
+    bool is_whole = say_what_is_left_out(page, timeline);
+    units_forget_unkept(&timeline->units);
     timeline->is_weighing = false;
-    if (!scan_folders(timeline, 0))
+    if (!scan_kept_stretches(timeline) || !scan_hitch_folders(timeline))
         return false;
 
     struct records object = page_begin_data(page, "detail");
     records_flag(&object, "by_frame", timeline->by_frame);
-    records_flag(&object, "is_whole", say_what_is_left_out(page, timeline));
+    records_flag(&object, "is_whole", is_whole);
     records_flag(&object, "is_traced", scope_is_traced(timeline->scope));
     for (enum part part = 0; part < PART_COUNT; part++)
         write_part(&object, part_names[part], &timeline->parts[part]);
@@ -386,6 +418,7 @@ void timeline_free(struct timeline *timeline)
         ARRAY_FREE(timeline->parts[part]);
     ARRAY_FREE(timeline->folders);
     ARRAY_FREE(timeline->units.list);
+    ARRAY_FREE(timeline->stretches);
     ARRAY_FREE(timeline->gaps);
     text_list_free(&timeline->names);
     names_free(&timeline->name_places);

@@ -7,9 +7,11 @@
 
 struct timeline;
 
-/* It borrows both arguments. Give the consumer to a scan of the view's trace, and then write it. */
+/* It borrows both arguments. Weigh it, and then write it. */
 struct timeline *timeline_new(const struct page_timers *timers, const hitch_list *hitches);
-struct consumer timeline_consumer(struct timeline *timeline);
+
+/* Scans the view's trace, for another consumer too. False after a printed fault. */
+bool timeline_weigh(struct timeline *timeline, struct consumer other);
 
 /* Writes the data "detail". False after a printed fault. */
 bool timeline_write(struct timeline *timeline, struct page *page, const struct overview *overview);

@@ -55,19 +55,23 @@ static void mark_charted(struct page_timers *timers, size_t at)
 struct page_timers page_timers_choose(struct page *page, const struct view *view)
 {
     struct page_timers timers = {.view = view};
-    timers.places = must_calloc(view->tree.count, sizeof *timers.places);
+    uint64_t *row_places = must_calloc(view->tree.count, sizeof *row_places);
     for (size_t i = 0; i < view->tree.count; i++)
-        timers.places[i] = BLANK;
+        row_places[i] = BLANK;
     bool *wanted = find_wanted(view);
     for (size_t i = 0; i < view->rows.count; i++) {
         const struct view_row *row = view->rows.items[i];
         if (!wanted[row - view->tree.items])
             continue;
-        timers.places[row - view->tree.items] = timers.list.count;
-        uint64_t parent = row->timer.parent == NO_PARENT ? BLANK : timers.places[row->timer.parent];
+        row_places[row - view->tree.items] = timers.list.count;
+        uint64_t parent = row->timer.parent == NO_PARENT ? BLANK : row_places[row->timer.parent];
         MUST_PUSH(timers.list, (struct page_timer){row, parent, weight_of(view, row), false});
     }
     free(wanted);
+    timers.places = must_calloc(view->capture->timers.count, sizeof *timers.places);
+    for (size_t i = 0; i < view->capture->timers.count; i++)
+        timers.places[i] = row_places[view_tree_row(view, i) - view->tree.items];
+    free(row_places);
     for (size_t i = 0; i < timers.list.count; i++)
         if (!known(timers.list.items[i].parent))
             mark_charted(&timers, i);
@@ -83,11 +87,6 @@ void page_timers_free(struct page_timers *timers)
 {
     ARRAY_FREE(timers->list);
     free(timers->places);
-}
-
-uint64_t page_timers_place(const struct page_timers *timers, size_t timer)
-{
-    return timers->places[view_tree_row(timers->view, timer) - timers->view->tree.items];
 }
 
 void page_timers_write_charted(const struct page_timers *timers, struct records *object)

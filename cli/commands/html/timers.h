@@ -18,7 +18,7 @@ struct page_timer {
 struct page_timers {
     const struct view *view;
     ARRAY(struct page_timer) list; /* in the view's order */
-    uint64_t *places;              /* for each row of the tree; BLANK if it is left out */
+    uint64_t *places;              /* for each of the capture's timers; BLANK if it is left out */
 };
 
 /* From a tree that has been selected in full. */
@@ -26,7 +26,10 @@ struct page_timers page_timers_choose(struct page *page, const struct view *view
 void page_timers_free(struct page_timers *timers);
 
 /* For the capture's timer with that index. BLANK if the page does not have it. */
-uint64_t page_timers_place(const struct page_timers *timers, size_t timer);
+static inline uint64_t page_timers_place(const struct page_timers *timers, size_t timer)
+{
+    return timers->places[timer];
+}
 
 /* Adds the field "charted". */
 void page_timers_write_charted(const struct page_timers *timers, struct records *object);

@@ -5,6 +5,8 @@
 #define VKLAP_CLI_MODEL_CAPTURE_SCAN_H
 
 #include "cli/model/capture/capture.h"
+#include "cli/support/csv_table.h"
+#include "cli/support/range.h"
 
 /* Any function may be NULL. */
 struct consumer {
@@ -20,5 +22,23 @@ struct consumer {
  * it is a warning, and sets that. */
 bool scan_trace(const struct trace_folder *trace, const struct consumer *consumers, size_t count,
                 bool *lost_rows);
+
+/* Some consecutive rows of one file, and the frames and batches that they name. */
+struct row_stretch {
+    enum stream_id file;
+    struct csv_place start;
+    size_t rows;
+    struct range frames, submits;
+};
+
+typedef ARRAY(struct row_stretch) row_stretches;
+
+/* For a reader that will come back for a few of the rows. The first is scan_trace, and also cuts
+ * what it reads into stretches, which the caller frees. The second reads only those that are still
+ * in that list. */
+bool scan_trace_into_stretches(const struct trace_folder *trace, const struct consumer *consumers,
+                               size_t count, row_stretches *stretches);
+bool scan_stretches(const struct trace_folder *trace, const struct consumer *consumer,
+                    const row_stretches *stretches);
 
 #endif
