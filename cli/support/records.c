@@ -1,6 +1,7 @@
 #include "cli/support/records.h"
 
 #include "cli/support/blank.h"
+#include "cli/support/digits.h"
 #include "cli/support/memory.h"
 #include "cli/support/terminal.h"
 
@@ -201,15 +202,6 @@ void records_number_row(struct records *list, const uint64_t *numbers, size_t co
 {
     put(list, list->rows++ > 1 ? "," : "");
     write_numbers(list, numbers, count);
-}
-
-static size_t count_digits(uint64_t number)
-{
-    static const uint64_t powers[] = {1,    1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,
-                                      1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19};
-    /* A bit is worth 1233 / 4096 of a digit, which leaves two counts to choose from. */
-    size_t fewer = (size_t)(64 - __builtin_clzll(number | 1)) * 1233 / 4096;
-    return fewer + ((number | 1) >= powers[fewer]);
 }
 
 size_t records_numbers_bytes(const uint64_t *numbers, size_t count)

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#define CHUNK_BYTES (512 << 10)
+#define CHUNK_BYTES (256 << 10)
 #define BUFFER_MAX_BYTES (32 << 10)
 #define BUFFERS_BYTES (512 << 10) /* shared by the runs that have one */
 
@@ -80,15 +80,20 @@ static struct run *add_run(struct disk_sort *sort)
     return &sort->heap.items[sort->heap.count - 1];
 }
 
-void disk_sort_add(struct disk_sort *sort, const struct sort_head *record)
+void *disk_sort_room(struct disk_sort *sort)
 {
-    if (sort->chunk_bytes + record->bytes > CHUNK_BYTES) {
+    return sort->chunk + sort->chunk_bytes;
+}
+
+void disk_sort_add(struct disk_sort *sort)
+{
+    const struct sort_head *record = disk_sort_room(sort);
+    MUST_PUSH(sort->places, (struct keyed){record->first, sort->chunk_bytes});
+    sort->chunk_bytes += record->bytes;
+    if (sort->chunk_bytes + SORT_RECORD_MAX_BYTES > CHUNK_BYTES) {
         const struct run *run = add_run(sort);
         spill_file_write(&sort->file, run->offset, sort->sorted, (size_t)(run->end - run->offset));
     }
-    MUST_PUSH(sort->places, (struct keyed){record->first, sort->chunk_bytes});
-    memcpy(sort->chunk + sort->chunk_bytes, record, record->bytes);
-    sort->chunk_bytes += record->bytes;
 }
 
 static inline bool comes_first(const struct run *a, const struct run *b)
@@ -117,13 +122,13 @@ static void sift_down(struct disk_sort *sort, size_t at)
 static void begin_merging(struct disk_sort *sort)
 {
     sort->is_merging = true;
-    if (sort->chunk_bytes == 0)
-        return;
-    struct run *last = add_run(sort);
-    last->buffer = sort->sorted;
-    last->filled = (size_t)(last->end - last->offset);
-    sort->sorted = NULL;
-    sort->buffer_count = 1;
+    if (sort->chunk_bytes > 0) {
+        struct run *last = add_run(sort);
+        last->buffer = sort->sorted;
+        last->filled = (size_t)(last->end - last->offset);
+        sort->sorted = NULL;
+        sort->buffer_count = 1;
+    }
     for (size_t at = sort->heap.count / 2; at-- > 0;)
         sift_down(sort, at);
 }

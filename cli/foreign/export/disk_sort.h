@@ -19,8 +19,10 @@ struct disk_sort;
 
 struct disk_sort *disk_sort_new(void);
 
-/* Add every record before taking the first. */
-void disk_sort_add(struct disk_sort *sort, const struct sort_head *record);
+/* Make a record in the room that the first returns, and then add it. Add every record before taking
+ * any. */
+void *disk_sort_room(struct disk_sort *sort);
+void disk_sort_add(struct disk_sort *sort);
 
 /* A record lasts until the next is taken. NULL at the end, or once the file fails. */
 const struct sort_head *disk_sort_take(struct disk_sort *sort);

@@ -241,6 +241,7 @@ static void make_lines(struct writer *writer)
         op->created = cycle = known_min(cycle, cycle_of(writer, first_ns));
         op->retired = cycle_of(writer, order_ns(op));
     }
+    MUST_RESERVE(writer->lines, count * (2 + 2 * COUNT_OF(stages)));
     for (size_t id = 0; id < count; id++)
         add_line(writer, op_with_id(writer, id)->created, CREATE, id);
     for (size_t id = 0; id < count; id++)
@@ -253,30 +254,27 @@ static void make_lines(struct writer *writer)
 }
 
 /* Some words, and the number that follows them. */
-static inline char *put_number(char *out, const char *words, uint64_t number)
-{
-    return format_decimal(put_text(out, words), number);
-}
+#define PUT_NUMBER(out, words, number) format_decimal(PUT_TEXT(out, words), number)
 
 static char *put_duration(char *out, const struct writer *writer, uint64_t ns)
 {
-    return stpcpy(out, duration_text(writer->durations, ns).text);
+    return put_short_piece(out, duration_text(writer->durations, ns));
 }
 
 static char *put_introduction(char *out, const struct writer *writer, const struct op *op)
 {
     out =
-        put_number(put_number(put_number(out, "I\t", op->id), "\t", op->submit), "\t", op->thread);
-    out = put_number(put_number(out, "\nL\t", op->id), "\t0\tbatch ", op->submit);
-    out = put_text(put_number(out, ", frame ", op->frame), ", ");
-    out = put_number(put_piece(out, writer->texts.items[op->queue]), "\nL\t", op->id);
-    out = put_duration(put_text(out, "\t1\tOne cycle is "), writer, writer->cycle_ns);
+        PUT_NUMBER(PUT_NUMBER(PUT_NUMBER(out, "I\t", op->id), "\t", op->submit), "\t", op->thread);
+    out = PUT_NUMBER(PUT_NUMBER(out, "\nL\t", op->id), "\t0\tbatch ", op->submit);
+    out = PUT_TEXT(PUT_NUMBER(out, ", frame ", op->frame), ", ");
+    out = PUT_NUMBER(put_piece(out, writer->texts.items[op->queue]), "\nL\t", op->id);
+    out = put_duration(PUT_TEXT(out, "\t1\tOne cycle is "), writer, writer->cycle_ns);
     struct piece cause = writer->texts.items[op->idle_cause];
     if (cause.bytes > 0) {
-        out = put_duration(put_text(out, ".\\nThe queue was idle for "), writer, op->idle_ns);
-        out = put_piece(put_text(out, " before it: "), cause);
+        out = put_duration(PUT_TEXT(out, ".\\nThe queue was idle for "), writer, op->idle_ns);
+        out = put_piece(PUT_TEXT(out, " before it: "), cause);
     }
-    return put_text(out, ".\n");
+    return PUT_TEXT(out, ".\n");
 }
 
 /* `edge` counts the starts and the ends of the stages. */
@@ -284,11 +282,11 @@ static char *put_stage(char *out, const struct writer *writer, size_t id, size_t
 {
     const struct stage *stage = &stages[edge / 2];
     if (edge % 2 == 1)
-        return put_short_piece(put_number(out, "E\t", id), &stage->lane_and_name);
-    out = put_short_piece(put_number(out, "S\t", id), &stage->lane_and_name);
-    out = put_text(put_number(out, "L\t", id), "\t2\t");
+        return put_short_piece(PUT_NUMBER(out, "E\t", id), &stage->lane_and_name);
+    out = put_short_piece(PUT_NUMBER(out, "S\t", id), &stage->lane_and_name);
+    out = PUT_TEXT(PUT_NUMBER(out, "L\t", id), "\t2\t");
     const uint64_t *at_ns = op_with_id(writer, id)->at_ns;
-    return put_text(put_duration(out, writer, known_less(at_ns[stage->to], at_ns[stage->from])),
+    return PUT_TEXT(put_duration(out, writer, known_less(at_ns[stage->to], at_ns[stage->from])),
                     "\n");
 }
 
@@ -297,33 +295,32 @@ static void write_lines(const struct writer *writer, FILE *file)
     size_t longest = 0;
     for (size_t i = 0; i < writer->texts.count; i++)
         longest = GREATER(longest, writer->texts.items[i].bytes);
-    row_text text = {0};
-    char *start = row_text_begin(&text, LINE_MAX_BYTES + 2 * longest);
 
+    struct row_text rows = {.file = file};
     uint64_t cycle = 0, retirements = 0;
     fputs("Kanata\t0004\nC=\t0\n", file);
     for (size_t i = 0; i < writer->lines.count; i++) {
         struct keyed line = writer->lines.items[i];
         size_t kind = line.value % LINE_KINDS, number = line.value / LINE_KINDS;
-        char *out = start;
+        char *out = row_text_begin(&rows, LINE_MAX_BYTES + 2 * longest);
         if (line.key > cycle)
-            out = put_text(put_number(out, "C\t", line.key - cycle), "\n");
+            out = PUT_TEXT(PUT_NUMBER(out, "C\t", line.key - cycle), "\n");
         cycle = line.key;
         if (kind == CREATE) {
             out = put_introduction(out, writer, op_with_id(writer, number));
         } else if (kind == DEPEND) {
             struct arrow arrow = writer->arrows.items[number];
-            out = put_text(put_number(put_number(out, "W\t", arrow.consumer), "\t", arrow.producer),
+            out = PUT_TEXT(PUT_NUMBER(PUT_NUMBER(out, "W\t", arrow.consumer), "\t", arrow.producer),
                            "\t0\n");
         } else if (kind == RETIRE) {
             out =
-                put_text(put_number(put_number(out, "R\t", number), "\t", retirements++), "\t0\n");
+                PUT_TEXT(PUT_NUMBER(PUT_NUMBER(out, "R\t", number), "\t", retirements++), "\t0\n");
         } else {
             out = put_stage(out, writer, number, kind - FIRST_STAGE);
         }
-        row_text_write(&text, out, file);
+        row_text_end(&rows, out);
     }
-    ARRAY_FREE(text);
+    row_text_finish(&rows);
 }
 
 bool kanata_export(struct source *source, const struct export_request *request)

@@ -61,7 +61,7 @@ struct writer {
     struct event_style *timer_styles; /* each is made by its timer's first call */
     ARRAY(struct event_style *) host_styles;
     struct names *host_style_places;
-    row_text host_style_key;
+    ARRAY(char) host_style_key;
 };
 
 /* The caller ends the row. */
@@ -100,33 +100,33 @@ static void write_events(struct writer *writer)
 {
     struct progress progress;
     progress_begin(&progress, "sorted events", writer->event_count);
-    row_text text = {0};
+    struct row_text rows = {.file = writer->events.out};
     const struct sort_head *event;
     for (uint64_t done = 1;
          outputs_are_good(writer->source->outputs) && (event = disk_sort_take(writer->sorted));
          done++) {
-        event_write((const struct event *)event, &text, writer->events.out);
+        event_write((const struct event *)event, &rows);
         if (done % EVENTS_BETWEEN_PROGRESS == 0)
             progress_show(&progress, done);
     }
-    ARRAY_FREE(text);
+    row_text_finish(&rows);
     progress_end(&progress);
 }
 
-static void add_event(struct writer *writer, const struct event *event)
+static void add_event(struct writer *writer)
 {
     writer->event_count++;
-    disk_sort_add(writer->sorted, &event->head);
+    disk_sort_add(writer->sorted);
 }
 
 /* An event with an id or a value, and no arguments. */
 static void add_point(struct writer *writer, char phase, const struct track *track,
                       const struct event_style *style, struct event_time time, uint64_t number)
 {
-    struct event point;
-    event_begin(&point, phase, &track->ids, style, time);
-    event_add_number(&point, number);
-    add_event(writer, &point);
+    struct event *point = disk_sort_room(writer->sorted);
+    event_begin(point, phase, &track->ids, style, time);
+    event_add_number(point, number);
+    add_event(writer);
 }
 
 /* Any argument may be BLANK. A slice that does not nest becomes a pair of asynchronous events,
@@ -138,20 +138,21 @@ static bool add_slice(struct writer *writer, struct track *track, const struct e
     bool nests = nesting_add(&track->nesting, time.depth, (struct interval){time.start_ns, end_ns});
     writer->slices++;
     writer->overlaps += !nests;
-    struct event slice;
-    event_begin(&slice, nests ? 'X' : 'b', &track->ids, style, time);
-    event_set_arguments(&slice, arguments, count);
+    struct event *slice = disk_sort_room(writer->sorted);
+    event_begin(slice, nests ? 'X' : 'b', &track->ids, style, time);
+    event_set_arguments(slice, arguments, count);
     if (!nests)
-        event_add_number(&slice, writer->overlaps);
-    add_event(writer, &slice);
+        event_add_number(slice, writer->overlaps);
+    add_event(writer);
     if (nests)
         return true;
 
     /* A frame's end needs the first argument for its name. */
-    event_begin(&slice, 'e', &track->ids, style, (struct event_time){end_ns, 0, time.depth});
-    event_set_arguments(&slice, arguments, 1);
-    event_add_number(&slice, writer->overlaps);
-    add_event(writer, &slice);
+    slice = disk_sort_room(writer->sorted);
+    event_begin(slice, 'e', &track->ids, style, (struct event_time){end_ns, 0, time.depth});
+    event_set_arguments(slice, arguments, 1);
+    event_add_number(slice, writer->overlaps);
+    add_event(writer);
     return false;
 }
 
@@ -235,7 +236,8 @@ static void take_call(void *context, const struct source_call *call)
 static const struct event_style *host_style(struct writer *writer, const struct host_row *row)
 {
     const char *category = event_category(row->kind);
-    char *key = row_text_begin(&writer->host_style_key, strlen(category) + strlen(row->call) + 2);
+    MUST_RESERVE(writer->host_style_key, strlen(category) + strlen(row->call) + sizeof " ");
+    char *key = writer->host_style_key.items;
     stpcpy(stpcpy(stpcpy(key, category), " "), row->call);
     size_t place = names_add(&writer->host_style_places, key, writer->host_styles.count);
     if (place == writer->host_styles.count) {

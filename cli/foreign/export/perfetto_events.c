@@ -44,39 +44,39 @@ static inline char *put_thousandths(char *out, uint64_t number)
 
 static char *put_arguments(char *out, const struct event *event)
 {
-    char *brace = out = put_text(out, ",\"args\":");
+    char *brace = out = PUT_TEXT(out, ",\"args\":");
     const struct short_piece *keys = event->style->arguments;
     const uint64_t *number = event->numbers;
     for (uint32_t left = event->has_arguments; left; left &= left - 1)
         out = format_decimal(put_short_piece(out, &keys[__builtin_ctz(left)]), *number++);
     *brace = '{'; /* in place of the first key's comma */
-    return put_text(out + (out == brace), "}");
+    return PUT_TEXT(out + (out == brace), "}");
 }
 
-void event_write(const struct event *event, row_text *text, FILE *file)
+void event_write(const struct event *event, struct row_text *rows)
 {
     const struct event_style *style = event->style;
     char phase = event->phase;
-    char *out = row_text_begin(text, event->ids->bytes + style->names.bytes + OTHER_MAX_BYTES);
-    out = put_text(out, ",\n{\"ph\":\"");
+    char *out = row_text_begin(rows, event->ids->bytes + style->names.bytes + OTHER_MAX_BYTES);
+    out = PUT_TEXT(out, ",\n{\"ph\":\"");
     *out++ = phase;
-    out = put_text(put_piece(put_text(out, "\","), *event->ids), ",\"name\":");
+    out = PUT_TEXT(put_piece(PUT_TEXT(out, "\","), *event->ids), ",\"name\":");
     if (style->is_frame)
-        out = format_decimal(put_text(out, "\"frame "), event->count > 0 ? event->numbers[0] : 0);
+        out = format_decimal(PUT_TEXT(out, "\"frame "), event->count > 0 ? event->numbers[0] : 0);
     out = put_piece(out, style->names);
-    out = put_thousandths(put_text(out, ",\"ts\":"), event->head.first); /* microseconds */
+    out = put_thousandths(PUT_TEXT(out, ",\"ts\":"), event->head.first); /* microseconds */
     if (phase == 'f')
-        out = put_text(out, ",\"bp\":\"e\"");
+        out = PUT_TEXT(out, ",\"bp\":\"e\"");
 
     if (phase == 'X') {
-        out = put_thousandths(put_text(out, ",\"dur\":"), ~event->head.second);
+        out = put_thousandths(PUT_TEXT(out, ",\"dur\":"), ~event->head.second);
     } else if (phase == 'C') {
-        out = put_thousandths(put_text(out, ",\"args\":{\"ms\":"), event->numbers[0]);
+        out = put_thousandths(PUT_TEXT(out, ",\"args\":{\"ms\":"), event->numbers[0]);
         *out++ = '}';
     } else {
-        out = format_decimal(put_text(out, ",\"id\":"), event->numbers[event->count - 1]);
+        out = format_decimal(PUT_TEXT(out, ",\"id\":"), event->numbers[event->count - 1]);
     }
     if (phase == 'X' || phase == 'b')
         out = put_arguments(out, event);
-    row_text_write(text, put_text(out, "}"), file);
+    row_text_end(rows, PUT_TEXT(out, "}"));
 }

@@ -78,7 +78,7 @@ static inline void event_set_arguments(struct event *event, const uint64_t *argu
     event->head.bytes += kept * sizeof *arguments;
 }
 
-/* Writes it as an item of a list, after the first. `text` is room to work in. */
-void event_write(const struct event *event, row_text *text, FILE *file);
+/* Writes it as an item of a list, after the first. */
+void event_write(const struct event *event, struct row_text *rows);
 
 #endif

@@ -3,6 +3,7 @@
 #include "cli/foreign/export/formats.h"
 #include "cli/foreign/export/row_text.h"
 #include "cli/foreign/import/readers.h"
+#include "cli/support/digits.h"
 #include "cli/support/memory.h"
 #include "cli/support/progress.h"
 
@@ -34,9 +35,8 @@ struct timer_texts {
 
 struct writer {
     struct source *source;
-    FILE *out;
+    struct row_text rows;
     struct timer_texts *timers;
-    row_text row;
     uint64_t count;
     struct disk_array *launches;
     ARRAY(struct thread) threads;
@@ -44,14 +44,13 @@ struct writer {
     size_t latest_thread;
 };
 
-static void write_head(struct writer *writer)
+static void write_head(const struct source *source, FILE *out)
 {
-    const struct source *source = writer->source;
     char program[RCP_NAME_BYTES], device[RCP_NAME_BYTES];
     rcp_escape(program, capture_text(source->capture, FACT_PROGRAM));
     rcp_escape(device, source->device.name);
     const char *chip = source->device.gpu ? source->device.gpu->name : device;
-    fprintf(writer->out,
+    fprintf(out,
             "#ProfileFileVersion=5.6\n#ProfilerVersion=5.6.0\n#API=" EXPORTED_API "\n"
             "#Application=%s\n#ApplicationArgs=\n#WorkingDirectory=\n"
             "#Device %s Platform Vendor=\n#Device %s Board Name=%s\n"
@@ -61,31 +60,27 @@ static void write_head(struct writer *writer)
             program, chip, chip, device);
     for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++)
         if (source->counters >> i & 1)
-            fprintf(writer->out, ", %s", source_counter_name(i));
-    fputc('\n', writer->out);
+            fprintf(out, ", %s", source_counter_name(i));
+    fputc('\n', out);
 }
 
-static char *put_number(char *out, uint64_t number)
+static inline char *put_number(char *out, uint64_t number)
 {
-    return known(number) ? format_decimal(put_text(out, ", "), number) : put_text(out, ", NA");
+    return known(number) ? format_decimal(PUT_TEXT(out, ", "), number) : PUT_TEXT(out, ", NA");
 }
 
 /* As printf's %*u, for a width of at most 8. */
 static char *put_padded(char *out, uint64_t number, size_t width)
 {
-    char digits[DECIMAL_MAX_DIGITS];
-    size_t count = (size_t)(format_decimal(digits, number) - digits);
     memset(out, ' ', 8);
-    out += known_less(width, count);
-    memcpy(out, digits, sizeof digits);
-    return out + count;
+    return format_decimal(out + known_less(width, count_digits(number)), number);
 }
 
 static char *put_sizes(char *out, const uint64_t sizes[3], size_t width)
 {
     if (!known(size_product(sizes)))
-        return put_text(out, ", NULL");
-    out = put_text(out, ", {");
+        return PUT_TEXT(out, ", NULL");
+    out = PUT_TEXT(out, ", {");
     for (int axis = 0; axis < 3; axis++) {
         out = put_padded(out, sizes[axis], width);
         *out++ = axis < 2 ? ' ' : '}';
@@ -98,7 +93,7 @@ static char *put_milliseconds(char *out, uint64_t ns)
 {
     if (!known(ns))
         return put_number(out, BLANK);
-    char *point = put_padded(put_text(out, ", "), ns / NS_PER_MS, 8);
+    char *point = put_padded(PUT_TEXT(out, ", "), ns / NS_PER_MS, 8);
     out = format_decimal(point, NS_PER_MS + ns % NS_PER_MS);
     *point = '.'; /* in place of the 1 that kept the zeros */
     return out;
@@ -142,7 +137,7 @@ static void take_call(void *context, const struct source_call *call)
         keep_launch(writer, call);
     writer->source->untimed += !call->is_timed;
 
-    char *out = put_piece(row_text_begin(&writer->row, name->bytes + NUMBERS_MAX_BYTES), *name);
+    char *out = put_piece(row_text_begin(&writer->rows, name->bytes + NUMBERS_MAX_BYTES), *name);
     out = put_number(out, ++writer->count);
     out = put_number(out, call->batch.thread);
     out = put_number(out, call->batch.host_call);
@@ -161,7 +156,7 @@ static void take_call(void *context, const struct source_call *call)
     for (counter_set left = writer->source->counters; left; left &= left - 1)
         out = put_number(out, counters[__builtin_ctz(left)]);
     *out++ = '\n';
-    row_text_write(&writer->row, out, writer->out);
+    row_text_end(&writer->rows, out);
 }
 
 /* A counting sort. The caller frees the result. */
@@ -209,27 +204,28 @@ static void describe_launches(struct writer *writer, size_t timer_index)
     csv_writer_free(&row);
 }
 
-static void write_launch(struct writer *writer, const struct launch *launch, FILE *file)
+static void write_launch(struct writer *writer, const struct launch *launch)
 {
     const struct timer_texts *texts = &writer->timers[launch->timer_index];
     if (!texts->before_size.text)
         describe_launches(writer, launch->timer_index);
-    char *out = row_text_begin(&writer->row, texts->before_size.bytes + texts->after_size.bytes +
-                                                 NUMBERS_MAX_BYTES);
+    char *out = row_text_begin(&writer->rows, texts->before_size.bytes + texts->after_size.bytes +
+                                                  NUMBERS_MAX_BYTES);
     out = format_decimal(out, or_zero(writer->threads.items[launch->thread_index].id));
     out = put_piece(out, texts->before_size);
     out = format_decimal(
         out, or_zero(size_product((uint64_t[]){launch->workgroups, texts->workgroup_size, 1})));
-    row_text_write(&writer->row, put_piece(out, texts->after_size), file);
+    row_text_end(&writer->rows, put_piece(out, texts->after_size));
 }
 
 static bool write_occupancy(struct writer *writer, const char *path)
 {
     const struct source *source = writer->source;
-    FILE *out = outputs_open(source->outputs, path);
+    row_text_flush(&writer->rows);
+    writer->rows.file = outputs_open(source->outputs, path);
     struct csv_writer line = {0};
     rcp_write_header(&line, capture_text(source->capture, FACT_PROGRAM), writer->count);
-    outputs_write_row(out, &line);
+    outputs_write_row(writer->rows.file, &line);
     csv_writer_free(&line);
 
     struct disk_array *ordered = writer->threads.count > 1 ? order_by_thread(writer) : NULL;
@@ -240,7 +236,7 @@ static bool write_occupancy(struct writer *writer, const char *path)
             progress_show(&progress, i);
         struct launch launch;
         disk_array_get(ordered ? ordered : writer->launches, i, &launch);
-        write_launch(writer, &launch, out);
+        write_launch(writer, &launch);
     }
     progress_end(&progress);
     return disk_array_free(ordered);
@@ -263,9 +259,9 @@ static bool write_session(struct writer *writer, const char *counters, const cha
     struct source *source = writer->source;
     if (!source_index_batches(source) || !source_add_shader_counts(source))
         return false;
-    if (!(writer->out = outputs_open(source->outputs, counters)))
+    if (!(writer->rows.file = outputs_open(source->outputs, counters)))
         return false;
-    write_head(writer);
+    write_head(source, writer->rows.file);
     if (!source_each_call(source, take_call, writer))
         return false;
     if (writer->count == 0)
@@ -287,6 +283,7 @@ bool rcp_export(struct source *source, const struct export_request *request)
     char *occupancy = must_format("%s.occupancy", stem);
     bool succeeded =
         write_session(&writer, strcasecmp(path, counters) == 0 ? path : counters, occupancy);
+    row_text_finish(&writer.rows);
     succeeded &= disk_array_free(writer.launches);
 
     for (size_t i = 0; i < timer_count; i++) {
@@ -295,7 +292,6 @@ bool rcp_export(struct source *source, const struct export_request *request)
         free(writer.timers[i].after_size.text);
     }
     free(writer.timers);
-    ARRAY_FREE(writer.row);
     ARRAY_FREE(writer.threads);
     names_free(&writer.thread_places);
     free(occupancy);

@@ -16,6 +16,8 @@ struct timer_state {
 
 struct writer {
     struct rocprof_files files;
+    /* Each is kept for the next row of its kind, which has the same cells filled. */
+    struct rocprof_row call_rows[ROLE_MARKER + 1], host_row;
     struct timer_state *timers;
     struct distribution *kernel_times; /* by name */
     struct names *has_scratch_row;
@@ -29,14 +31,11 @@ static void begin_row(const struct writer *writer, struct rocprof_row *row, uint
                       uint64_t start_ns, uint64_t duration_ns)
 {
     const struct source *source = writer->files.source;
-    rocprof_row_begin(row, writer->files.era);
     row->numbers[FIELD_Process_Id] = source->pid;
     row->numbers[FIELD_Thread_Id] = thread;
-    if (known(start_ns) && known(duration_ns)) {
-        row->numbers[FIELD_Start_Timestamp] = known_sum(source->origin_ns, start_ns);
-        row->numbers[FIELD_End_Timestamp] =
-            known_sum(row->numbers[FIELD_Start_Timestamp], duration_ns);
-    }
+    row->numbers[FIELD_Start_Timestamp] =
+        known(duration_ns) ? whole_sum(source->origin_ns, start_ns) : BLANK;
+    row->numbers[FIELD_End_Timestamp] = whole_sum(row->numbers[FIELD_Start_Timestamp], duration_ns);
 }
 
 static void describe_kernel(struct rocprof_row *row, const struct source_call *call)
@@ -51,8 +50,8 @@ static void describe_kernel(struct rocprof_row *row, const struct source_call *c
     numbers[FIELD_Workgroup_Size] = size_product(kernel->workgroup);
     numbers[FIELD_Grid_Size] = size_product(&numbers[FIELD_Grid_Size_X]);
     numbers[FIELD_Group_Segment_Size] = kernel->shared_bytes;
-    if (known(kernel->shared_bytes))
-        numbers[FIELD_LDS_Block_Size] = round_up(kernel->shared_bytes, LDS_BLOCK_BYTES);
+    numbers[FIELD_LDS_Block_Size] =
+        known(kernel->shared_bytes) ? round_up(kernel->shared_bytes, LDS_BLOCK_BYTES) : BLANK;
     numbers[FIELD_Scratch_Size] = numbers[FIELD_Private_Segment_Size] = kernel->scratch_bytes;
     numbers[FIELD_VGPR_Count] = kernel->registers;
     numbers[FIELD_Accum_VGPR_Count] = 0; /* no chip that runs Vulkan has any */
@@ -111,33 +110,33 @@ static void take_call(void *context, const struct source_call *call)
     if (call->of->role == ROLE_NONE)
         return;
     writer->files.source->untimed += !call->is_timed;
-    struct rocprof_row row;
-    begin_row(writer, &row, call->batch.thread, call->row.start_ns, call->row.duration_ns);
-    row.numbers[FIELD_Queue_Id] = row.numbers[FIELD_Stream_Id] = call->of->queue;
-    row.numbers[FIELD_Correlation_Id] = call->batch.host_call;
+    struct rocprof_row *row = &writer->call_rows[call->of->role];
+    begin_row(writer, row, call->batch.thread, call->row.start_ns, call->row.duration_ns);
+    row->numbers[FIELD_Queue_Id] = row->numbers[FIELD_Stream_Id] = call->of->queue;
+    row->numbers[FIELD_Correlation_Id] = call->batch.host_call;
     if (call->of->role == ROLE_KERNEL) {
-        write_kernel(writer, &row, call);
+        write_kernel(writer, row, call);
     } else if (call->of->role == ROLE_MARKER) {
-        write_marker(writer, &row, call);
+        write_marker(writer, row, call);
     } else {
-        row.texts[FIELD_Kind] = "\"MEMORY_COPY\"";
-        row.texts[FIELD_Direction] = "\"MEMORY_COPY_DEVICE_TO_DEVICE\"";
-        rocprof_write(&writer->files, ROCPROF_COPIES, &row);
+        row->texts[FIELD_Kind] = "\"MEMORY_COPY\"";
+        row->texts[FIELD_Direction] = "\"MEMORY_COPY_DEVICE_TO_DEVICE\"";
+        rocprof_write(&writer->files, ROCPROF_COPIES, row);
     }
 }
 
 static void take_host_call(void *context, const struct host_row *call, uint64_t number)
 {
     struct writer *writer = context;
-    struct rocprof_row row;
-    begin_row(writer, &row, call->thread, call->start_ns, call->duration_ns);
+    struct rocprof_row *row = &writer->host_row;
+    begin_row(writer, row, call->thread, call->start_ns, call->duration_ns);
     size_t place = names_add(&writer->function_places, call->call, writer->functions.count);
     if (place == writer->functions.count)
         MUST_PUSH(writer->functions, rocprof_quoted(call->call));
-    row.texts[FIELD_Domain] = "\"VULKAN_API\"";
-    row.texts[FIELD_Function] = writer->functions.items[place];
-    row.numbers[FIELD_Correlation_Id] = number;
-    rocprof_write(&writer->files, ROCPROF_CALLS, &row);
+    row->texts[FIELD_Domain] = "\"VULKAN_API\"";
+    row->texts[FIELD_Function] = writer->functions.items[place];
+    row->numbers[FIELD_Correlation_Id] = number;
+    rocprof_write(&writer->files, ROCPROF_CALLS, row);
 }
 
 /* From the kernel trace, so that the two agree. With no trace, from timers.csv. */
@@ -198,6 +197,9 @@ bool rocprof_export(struct source *source, const struct export_request *request)
     };
     for (size_t i = 0; i < timer_count; i++)
         writer.timers[i].quoted_name = rocprof_quoted(source->timers[i].name);
+    for (size_t i = 0; i < COUNT_OF(writer.call_rows); i++)
+        rocprof_row_begin(&writer.call_rows[i], request->era);
+    rocprof_row_begin(&writer.host_row, request->era);
     outputs_make_folder(source->outputs, request->path);
     bool succeeded = write_files(&writer);
     rocprof_files_end(&writer.files);

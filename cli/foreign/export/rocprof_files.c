@@ -104,7 +104,7 @@ static char *path_of(const struct rocprof_files *files, enum rocprof_kind kind)
 static void begin_file(struct rocprof_files *files, enum rocprof_kind kind)
 {
     char *path = path_of(files, kind);
-    files->kinds[kind].out = outputs_open(files->source->outputs, path);
+    files->kinds[kind].rows.file = outputs_open(files->source->outputs, path);
     free(path);
 
     struct csv_writer header = {0};
@@ -117,43 +117,47 @@ static void begin_file(struct rocprof_files *files, enum rocprof_kind kind)
         free(cell);
         name += length + (name[length] == ',');
     }
-    outputs_write_row(files->kinds[kind].out, &header);
+    outputs_write_row(files->kinds[kind].rows.file, &header);
     csv_writer_free(&header);
 }
 
-/* Makes the row in `line`, with a comma after each cell but the last, and returns its end.
- * `counter_at` gets the place of the cell Counter_Name, if there is one. */
-static char *make_line(struct rocprof_files *files, enum rocprof_kind kind,
-                       const struct rocprof_row *row, size_t *counter_at)
+/* Makes the row at the start of the kind's next one. `counter_at` gets the place in it of the cell
+ * Counter_Name, if there is one. */
+static struct piece make_row(struct rocprof_files *files, enum rocprof_kind kind,
+                             const struct rocprof_row *row, size_t *counter_at)
 {
     if (!rocprof_has(files, kind))
         begin_file(files, kind);
+    struct row_text *rows = &files->kinds[kind].rows;
     const enum rocprof_field *fields = files->kinds[kind].fields.items;
-    size_t count = files->kinds[kind].fields.count, room = count * (DECIMAL_MAX_DIGITS + 1);
-    char *out = row_text_begin(&files->line, room);
+    size_t count = files->kinds[kind].fields.count, room = count * (sizeof files->memos->text + 1);
+    char *start = row_text_begin(rows, room), *out = start;
     for (size_t i = 0; i < count; i++) {
         enum rocprof_field field = fields[i];
+        uint64_t number = row->numbers[field];
         if (row->texts[field]) {
-            size_t used = (size_t)(out - files->line.items), bytes = strlen(row->texts[field]);
-            room += bytes;
-            out = mempcpy(row_text_begin(&files->line, room) + used, row->texts[field], bytes);
-        } else if (known(row->numbers[field])) {
-            out = format_decimal(out, row->numbers[field]);
+            size_t used = (size_t)(out - start), bytes = strlen(row->texts[field]);
+            start = row_text_begin(rows, room += bytes);
+            out = mempcpy(start + used, row->texts[field], bytes);
+        } else if (number < 10) {
+            *out++ = (char)('0' + number);
+        } else if (known(number)) {
+            out = decimal_recall(out, &files->memos[field], number);
         } else if (field == FIELD_Counter_Name) {
-            *counter_at = (size_t)(out - files->line.items);
+            *counter_at = (size_t)(out - start);
         }
         *out++ = ',';
     }
     out[-1] = '\n';
-    return out;
+    return (struct piece){start, (size_t)(out - start)};
 }
 
 void rocprof_write(struct rocprof_files *files, enum rocprof_kind kind,
                    const struct rocprof_row *row)
 {
     size_t counter_at;
-    const char *end = make_line(files, kind, row, &counter_at);
-    row_text_write(&files->line, end, files->kinds[kind].out);
+    struct piece made = make_row(files, kind, row, &counter_at);
+    row_text_end(&files->kinds[kind].rows, made.text + made.bytes);
 }
 
 static char *put_counter(char *out, size_t counter, uint64_t value, enum rocprof_era era)
@@ -166,7 +170,7 @@ static char *put_counter(char *out, size_t counter, uint64_t value, enum rocprof
     out = format_decimal(put_short_piece(out, &names[counter]), value);
     if (era != ROCPROF_CURRENT)
         return out;
-    return value > 0 ? put_text(out, ".000000") : put_text(out, ".00000000e+00");
+    return value > 0 ? PUT_TEXT(out, ".000000") : PUT_TEXT(out, ".00000000e+00");
 }
 
 /* A kernel's rows differ only in the name and the value, which are neighbours in each era. So the
@@ -181,18 +185,18 @@ counter_set rocprof_write_counters(struct rocprof_files *files, const struct roc
         return 0;
 
     size_t counter_at = 0;
-    const char *end = make_line(files, ROCPROF_COUNTERS, row, &counter_at);
-    struct piece before = {files->line.items, counter_at};
-    struct piece after = {before.text + counter_at + 1,
-                          (size_t)(end - before.text) - counter_at - 1};
-    char *out =
-        row_text_begin(&files->counter_lines,
-                       SOURCE_COUNTER_COUNT * (before.bytes + COUNTER_MAX_BYTES + after.bytes));
+    size_t bytes = make_row(files, ROCPROF_COUNTERS, row, &counter_at).bytes;
+    struct row_text *rows = &files->kinds[ROCPROF_COUNTERS].rows;
+    size_t room = SOURCE_COUNTER_COUNT * (bytes + COUNTER_MAX_BYTES);
+    char *out = row_text_begin(rows, room + bytes);
+    char *model = memcpy(out + room, out, bytes); /* out of the way of the rows */
+    struct piece before = {model, counter_at};
+    struct piece after = {model + counter_at + 1, bytes - counter_at - 1};
     for (counter_set left = counters; left; left &= left - 1) {
         size_t i = (size_t)__builtin_ctz(left);
         out = put_piece(put_counter(put_piece(out, before), i, values[i], files->era), after);
     }
-    row_text_write(&files->counter_lines, out, files->kinds[ROCPROF_COUNTERS].out);
+    row_text_end(rows, out);
     return counters;
 }
 
@@ -204,8 +208,7 @@ void rocprof_files_end(struct rocprof_files *files)
             outputs_leave_out(files->source->outputs, path);
             free(path);
         }
+        row_text_finish(&files->kinds[kind].rows);
         ARRAY_FREE(files->kinds[kind].fields);
     }
-    ARRAY_FREE(files->line);
-    ARRAY_FREE(files->counter_lines);
 }

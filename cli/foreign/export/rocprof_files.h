@@ -61,10 +61,10 @@ struct rocprof_files {
     enum rocprof_era era;
 
     struct {
-        FILE *out;
+        struct row_text rows;
         ARRAY(enum rocprof_field) fields; /* none until the first row */
     } kinds[ROCPROF_KIND_COUNT];
-    row_text line, counter_lines;
+    struct decimal_memo memos[FIELD_UNKNOWN + 1]; /* most cells repeat from row to row */
 };
 
 /* Blanks every cell but those that name the agent. */

@@ -23,7 +23,8 @@ static inline struct piece piece_of(char *text)
 
 static inline char *put_piece(char *out, struct piece piece)
 {
-    return mempcpy(out, piece.text, piece.bytes);
+    memcpy(out, piece.text, piece.bytes);
+    return out + piece.bytes;
 }
 
 #define SHORT_PIECE_BYTES 32
@@ -45,27 +46,45 @@ static inline char *put_short_piece(char *out, const struct short_piece *piece)
     return out + piece->bytes;
 }
 
-/* For a string constant, whose length the compiler knows. */
-static inline char *put_text(char *out, const char *text)
+/* For a string constant, which the compiler turns into a few stores. */
+#define PUT_TEXT(out, text) put_piece(out, (struct piece){text, sizeof("" text) - 1})
+
+/* Rows on their way to a file. They go a few at a time, which is quicker. Set `file`, which may be
+ * NULL, and leave the rest zero. */
+struct row_text {
+    FILE *file;
+    ARRAY(char) waiting;
+};
+
+#define ROW_TEXT_WAITING_BYTES 8192
+
+static inline void row_text_flush(struct row_text *rows)
 {
-    return mempcpy(out, text, strlen(text));
+    if (rows->file && rows->waiting.count > 0)
+        fwrite_unlocked(rows->waiting.items, 1, rows->waiting.count, rows->file);
+    rows->waiting.count = 0;
 }
 
-/* All zeros is an empty one. */
-typedef ARRAY(char) row_text;
-
-/* Returns the start of an empty row with room for that many bytes. */
-static inline char *row_text_begin(row_text *row, size_t bytes)
+/* Returns the start of the next row, with room for that many bytes. Asking again for more keeps
+ * what was put there, but may move it. */
+static inline char *row_text_begin(struct row_text *rows, size_t bytes)
 {
-    MUST_RESERVE(*row, bytes);
-    return row->items;
+    MUST_RESERVE(rows->waiting, bytes);
+    return rows->waiting.items + rows->waiting.count;
 }
 
-/* `file` may be NULL. */
-static inline void row_text_write(const row_text *row, const char *end, FILE *file)
+static inline void row_text_end(struct row_text *rows, const char *end)
 {
-    if (file)
-        fwrite_unlocked(row->items, 1, (size_t)(end - row->items), file);
+    rows->waiting.count = (size_t)(end - rows->waiting.items);
+    if (rows->waiting.count >= ROW_TEXT_WAITING_BYTES)
+        row_text_flush(rows);
+}
+
+/* Writes the last rows, and frees the rest. */
+static inline void row_text_finish(struct row_text *rows)
+{
+    row_text_flush(rows);
+    ARRAY_FREE(rows->waiting);
 }
 
 #endif
