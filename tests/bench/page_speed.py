@@ -1,59 +1,49 @@
 #!/usr/bin/env python3
-"""Measures the page of captures at the default size limit: its size, and how soon it shows.
-Then it measures the table with as many timers as a page can have.
+"""Measures the page of captures at the default size limit: how long it takes to write, its size,
+and how soon it shows. Then it measures the table with as many timers as a page can have.
 
-    tests/bench/page_speed.py [BUILD_DIR]
+    tests/bench/page_speed.py [--quick]
 
 Times are CPU time, which a busy machine changes little. The browser's is the sum over all of its
-processes, and the least of three. The exit status is 1 if a target is missed.
+processes, and the least of three. VKLAP_TEST_BUILD names the build tree, as for the tests. The exit
+status is 1 if a target is missed.
 """
 
-import os
+import argparse
+import resource
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 sys.dont_write_bytecode = True
-from report_speed import SOURCE, TRACE_BYTES, synthetic, write_capture  # noqa: E402
+import long_captures  # noqa: E402
+from long_captures import synthetic  # noqa: E402
+from tables import print_table, target_row  # noqa: E402
+from vklap_test import SOURCE, VKLAP  # noqa: E402
 
 sys.path.insert(0, str(SOURCE / "tests" / "html"))
 from browser import Browser  # noqa: E402
 
+# The trace stops at three quarters of trace_limit_mb, and the other files go on.
+CAPTURE_BYTES = 210_000_000
+MUST_WRITE_S, GOAL_WRITE_S = 2, 1
 MOST_BYTES = 20_000_000
 MOST_OPEN_S = 3
 MOST_ANSWER_S = 1
 TABLE_TIMERS = 5000
 ATTEMPTS = 3
-BLOCK_FRAMES = 10
-FRAME_NS = 2_000_000
-LINE = "{:14}" + "{:>12}" * 6
+SHAPES = {"large frames": long_captures.tree, "small frames": long_captures.small_batches}
+LINE = "{:14}" + "{:>12}" * 5
 
 
-def write_small_frames(parent):
-    """The other extreme: frames of three batches with one dispatch each."""
-    capture = synthetic.Synthetic()
-    for _ in range(BLOCK_FRAMES):
-        for name in ("simulate", "draw", "post"):
-            capture.submit(synthetic.pipeline(name, 400_000, cs_invocations=65_536))
-        capture.end_frame(FRAME_NS)
-    steps = {"frame": BLOCK_FRAMES, "submit": 3 * BLOCK_FRAMES}
-    steps |= dict.fromkeys(("start_ns", "submit_ns", "end_ns"), BLOCK_FRAMES * FRAME_NS)
-    folder = capture.write(parent, "small")
-
-    for file in synthetic.GROWING:
-        columns = synthetic.COLUMNS[file]
-        cells = [(row.get(key), steps.get(key)) for row in capture.rows[file] for key in columns]
-        moving = [(value, step) for value, step in cells if step]
-        line = ",".join(["{}"] * len(columns)) + "\n"
-        block = (line * len(capture.rows[file])).format(
-            *("%d" if step else "" if value is None else value for value, step in cells)
-        )
-        with (folder / f"{file}.csv").open("a") as out:
-            # With times of 12 digits, the files take about 800 bytes for a frame.
-            for repeat in range(1, TRACE_BYTES // (800 * BLOCK_FRAMES)):
-                out.write(block % tuple(value + repeat * step for value, step in moving))
-    return folder
+def write_page(folder):
+    """Writes page.html there, and returns the CPU time that it took."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    command = [VKLAP, "html", folder, "-o", folder / "page.html"]
+    subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
 
 
 def seconds(browser, action, *arguments):
@@ -62,14 +52,9 @@ def seconds(browser, action, *arguments):
     return sum(now - before.get(process, 0) for process, now in browser.cpu_seconds().items())
 
 
-def measure(vklap, browser, name, folder):
+def measure(browser, name, folder):
     """Prints a line, and returns the targets that were missed."""
     page = folder / "page.html"
-    before = os.times()
-    subprocess.run([vklap, "html", folder, "-o", page], check=True, stderr=subprocess.DEVNULL)
-    after = os.times()
-    write_s = after.children_user + after.children_system
-    write_s -= before.children_user + before.children_system
     attempts = []
     for _ in range(ATTEMPTS):
         attempts.append(
@@ -82,7 +67,7 @@ def measure(vklap, browser, name, folder):
         browser.run("localStorage.clear()")  # or the page would next open on its timeline
     open_s, timeline_s, all_s = map(min, zip(*attempts))
     sizes = sum(file.stat().st_size for file in folder.glob("*.csv")), page.stat().st_size
-    times = (f"{each:.2f}" for each in (write_s, open_s, timeline_s, all_s))
+    times = (f"{each:.2f}" for each in (open_s, timeline_s, all_s))
     print(LINE.format(name, *(f"{size / 1e6:.1f}" for size in sizes), *times), flush=True)
     targets = {
         "is too large": sizes[1] < MOST_BYTES,
@@ -94,7 +79,7 @@ def measure(vklap, browser, name, folder):
     return [f"the page of {name} {miss}" for miss, is_met in targets.items() if not is_met]
 
 
-def measure_table(vklap, browser, parent):
+def measure_table(browser, parent):
     """Prints a line for each thing that a reader does, and returns the targets that were missed."""
     capture = synthetic.Synthetic()
     for _ in range(3):
@@ -104,11 +89,10 @@ def measure_table(vklap, browser, parent):
         layers = (synthetic.label(f"layer {i}", *kernels) for i in range(TABLE_TIMERS // 50))
         capture.submit(*layers)
         capture.end_frame()
-    page = Path(parent) / "page.html"
-    command = [vklap, "html", capture.write(parent), "-o", page]
-    subprocess.run(command, check=True, stderr=subprocess.DEVNULL)
+    folder = capture.write(parent)
+    write_page(folder)
     actions = {
-        "open": (browser.open, page),
+        "open": (browser.open, folder / "page.html"),
         "sort": (browser.click, "th button", "p95"),
         "scroll": (browser.wheel, 600, 800, 40_000),
         "search": (browser.search, "layer 42 > kernel 7"),
@@ -129,27 +113,33 @@ def measure_table(vklap, browser, parent):
     return misses
 
 
-def main():
-    vklap = Path(sys.argv[1] if len(sys.argv) > 1 else SOURCE / "build") / "bin" / "vklap"
-    writers = {
-        "large frames": lambda parent: write_capture(parent, "large", TRACE_BYTES)[0],
-        "small frames": write_small_frames,
-    }
-    titles = "capture MB", "page MB", "write s", "open s", "timeline s", "zoom out s"
-    print(LINE.format("", *titles))
-    misses = []
+def measure_in_browser(folders, parent):
+    """Returns the targets that were missed."""
+    print("\n" + LINE.format("", "capture MB", "page MB", "open s", "timeline s", "zoom out s"))
     browser = Browser()
     try:
-        for name, write in writers.items():
-            with tempfile.TemporaryDirectory(prefix="vklap-bench-") as parent:
-                misses += measure(vklap, browser, name, write(parent))
-        with tempfile.TemporaryDirectory(prefix="vklap-bench-") as parent:
-            misses += measure_table(vklap, browser, parent)
+        misses = [miss for name in folders for miss in measure(browser, name, folders[name])]
+        return misses + measure_table(browser, parent)
     finally:
         browser.close()
+
+
+def main():
+    parser = argparse.ArgumentParser(description="Measures the page of long captures.")
+    parser.add_argument("--quick", action="store_true", help="small captures, and no browser")
+    is_quick = parser.parse_args().quick
+    size = CAPTURE_BYTES // (100 if is_quick else 1)
+    with tempfile.TemporaryDirectory(prefix="vklap-bench-") as parent:
+        folders, targets = {}, []
+        for name, make in SHAPES.items():
+            folders[name] = long_captures.write_repeated(make(), parent, make.__name__, size)
+            times = [write_page(folders[name]) for _ in range(5)]
+            targets.append(target_row(name, times, "{:.2f} s", MUST_WRITE_S, GOAL_WRITE_S))
+        print_table("Writing a page", ["Capture", "Measured", "Must", "Goal", "Meets"], targets)
+        misses = [] if is_quick else measure_in_browser(folders, parent)
     for miss in misses:
         print(f"MISSED: {miss}")
-    return 1 if misses else 0
+    return int(bool(misses) or any(row[-1] == "MISSED" for row in targets))
 
 
 if __name__ == "__main__":
