@@ -2,6 +2,7 @@
 #include "cli/foreign/export/disk_array.h"
 #include "cli/foreign/export/nesting.h"
 #include "cli/foreign/import/id_set.h"
+#include "tests/exchange/random_below.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -9,12 +10,6 @@
 #include <cmocka.h>
 
 #define SLICES 24
-
-static uint64_t random_below(uint64_t *state, uint64_t bound)
-{
-    *state = *state * 6364136223846793005U + 1442695040888963407U;
-    return (*state >> 33) % bound;
-}
 
 static void test_a_disk_array_keeps_more_than_fits_in_memory(void **unused)
 {

@@ -105,7 +105,7 @@ static void write_events(struct writer *writer)
     for (uint64_t done = 1;
          outputs_are_good(writer->source->outputs) && (event = disk_sort_take(writer->sorted));
          done++) {
-        event_write((const struct event *)event, &rows);
+        event_write((const struct perfetto_event *)event, &rows);
         if (done % EVENTS_BETWEEN_PROGRESS == 0)
             progress_show(&progress, done);
     }
@@ -123,7 +123,7 @@ static void add_event(struct writer *writer)
 static void add_point(struct writer *writer, char phase, const struct track *track,
                       const struct event_style *style, struct event_time time, uint64_t number)
 {
-    struct event *point = disk_sort_room(writer->sorted);
+    struct perfetto_event *point = disk_sort_room(writer->sorted);
     event_begin(point, phase, &track->ids, style, time);
     event_add_number(point, number);
     add_event(writer);
@@ -138,7 +138,7 @@ static bool add_slice(struct writer *writer, struct track *track, const struct e
     bool nests = nesting_add(&track->nesting, time.depth, (struct interval){time.start_ns, end_ns});
     writer->slices++;
     writer->overlaps += !nests;
-    struct event *slice = disk_sort_room(writer->sorted);
+    struct perfetto_event *slice = disk_sort_room(writer->sorted);
     event_begin(slice, nests ? 'X' : 'b', &track->ids, style, time);
     event_set_arguments(slice, arguments, count);
     if (!nests)

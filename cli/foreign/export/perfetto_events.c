@@ -42,7 +42,7 @@ static inline char *put_thousandths(char *out, uint64_t number)
     return out + 4;
 }
 
-static char *put_arguments(char *out, const struct event *event)
+static char *put_arguments(char *out, const struct perfetto_event *event)
 {
     char *brace = out = PUT_TEXT(out, ",\"args\":");
     const struct short_piece *keys = event->style->arguments;
@@ -53,7 +53,7 @@ static char *put_arguments(char *out, const struct event *event)
     return PUT_TEXT(out + (out == brace), "}");
 }
 
-void event_write(const struct event *event, struct row_text *rows)
+void event_write(const struct perfetto_event *event, struct row_text *rows)
 {
     const struct event_style *style = event->style;
     char phase = event->phase;

@@ -34,7 +34,7 @@ struct event_time {
 };
 
 /* It borrows its ids and its style. Only the first `head.bytes` of it are in use. */
-struct event {
+struct perfetto_event {
     struct sort_head head; /* by start, then the longest first, then the outermost */
     const struct piece *ids;
     const struct event_style *style;
@@ -43,28 +43,29 @@ struct event {
     uint8_t count;
     _Alignas(8) uint64_t numbers[EVENT_MAX_ARGUMENTS + 1]; /* the arguments, then an id or value */
 };
-_Static_assert(sizeof(struct event) <= SORT_RECORD_MAX_BYTES, "an event can be sorted");
+_Static_assert(sizeof(struct perfetto_event) <= SORT_RECORD_MAX_BYTES, "an event can be sorted");
 
-static inline void event_begin(struct event *event, char phase, const struct piece *ids,
+static inline void event_begin(struct perfetto_event *event, char phase, const struct piece *ids,
                                const struct event_style *style, struct event_time time)
 {
-    memset(event, 0, offsetof(struct event, numbers));
+    memset(event, 0, offsetof(struct perfetto_event, numbers));
     event->head = (struct sort_head){time.start_ns, ~time.duration_ns, time.depth,
-                                     offsetof(struct event, numbers)};
+                                     offsetof(struct perfetto_event, numbers)};
     event->ids = ids;
     event->style = style;
     event->phase = phase;
 }
 
 /* The id or the counter's value, which every event but a complete slice has. It comes last. */
-static inline void event_add_number(struct event *event, uint64_t number)
+static inline void event_add_number(struct perfetto_event *event, uint64_t number)
 {
     event->numbers[event->count++] = number;
     event->head.bytes += sizeof number;
 }
 
 /* Those that are BLANK are left out. */
-static inline void event_set_arguments(struct event *event, const uint64_t *arguments, size_t count)
+static inline void event_set_arguments(struct perfetto_event *event, const uint64_t *arguments,
+                                       size_t count)
 {
     uint32_t has_arguments = 0, kept = 0;
     for (size_t i = 0; i < count; i++) {
@@ -79,6 +80,6 @@ static inline void event_set_arguments(struct event *event, const uint64_t *argu
 }
 
 /* Writes it as an item of a list, after the first. */
-void event_write(const struct event *event, struct row_text *rows);
+void event_write(const struct perfetto_event *event, struct row_text *rows);
 
 #endif
