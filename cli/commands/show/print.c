@@ -1,6 +1,7 @@
 /* The result of `show`, for people. */
 #include "cli/commands/show/details.h"
 
+#include "cli/model/capture/count_note_words.h"
 #include "cli/model/capture/shader_counts.h"
 #include "cli/model/capture/shader_words.h"
 #include "cli/support/records.h"

@@ -2,6 +2,7 @@
 #include "cli/commands/verify/examiner.h"
 #include "cli/jobs/job_capture.h"
 #include "cli/jobs/verify/scene.h"
+#include "cli/model/capture/count_note_words.h"
 #include "cli/model/capture/shader_counts.h"
 #include "cli/support/units.h"
 

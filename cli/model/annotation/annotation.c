@@ -2,6 +2,7 @@
 
 #include "cli/model/annotation/findings.h"
 #include "cli/model/annotation/memory_use.h"
+#include "cli/model/capture/count_note_words.h"
 #include "cli/model/capture/pipeline_work.h"
 #include "cli/support/names.h"
 #include "cli/support/units.h"

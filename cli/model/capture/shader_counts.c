@@ -7,7 +7,6 @@
 #include "cli/model/capture/streams.h"
 #include "cli/support/names.h"
 #include "core/base/spelling.h"
-#include "core/format/count_notes.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -15,7 +14,6 @@
 
 #define NONE SIZE_MAX
 #define CODE_FOLDER "shaders/"
-#define NOT_COUNTED "a shader was not counted"
 
 struct tally {
     uint64_t holder_id; /* the pipeline, library or shader object that the counts are filed under */
@@ -41,59 +39,6 @@ struct loader {
     struct pipeline_work *given_work, *counted_work;
     bool given_timers_are_whole, counted_timers_are_whole;
 };
-
-const char *shader_cost_name(enum cost cost)
-{
-    static const char *const names[] = {
-#define X(id, name) #name,
-        COSTS(X)
-#undef X
-    };
-    return names[cost];
-}
-
-struct note_words {
-    const char *name, *explanation, *lack;
-};
-
-static struct note_words words_of_note(const char *count_note)
-{
-    static const struct note_words notes[] = {
-#define X(id, name, text) {name, text, NOT_COUNTED ": " text},
-        COUNT_NOTES(X)
-#undef X
-    };
-    for (size_t i = 0; *count_note && i < COUNT_OF(notes); i++)
-        if (spelling_equal(count_note, notes[i].name))
-            return notes[i];
-    return (struct note_words){
-        count_note, *count_note ? count_note : "the layer kept no record of it", NOT_COUNTED};
-}
-
-const char *count_note_explanation(const char *count_note)
-{
-    return words_of_note(count_note).explanation;
-}
-
-const char *count_note_as_lack(const char *count_note)
-{
-    return words_of_note(count_note).lack;
-}
-
-void count_totals_add(struct count_totals *sum, const struct count_totals *more)
-{
-    sum->executions = whole_sum(sum->executions, more->executions);
-    for (enum cost cost = 0; cost < COST_COUNT; cost++)
-        sum->costs[cost] = whole_sum(sum->costs[cost], more->costs[cost]);
-}
-
-struct count_totals count_totals_blank(void)
-{
-    struct count_totals totals = {.executions = BLANK};
-    for (enum cost cost = 0; cost < COST_COUNT; cost++)
-        totals.costs[cost] = BLANK;
-    return totals;
-}
 
 /* Takes over the text. */
 static const char *keep(struct loader *loader, char *text)

@@ -15,35 +15,8 @@
 #define VKLAP_CLI_MODEL_CAPTURE_SHADER_COUNTS_H
 
 #include "cli/model/capture/capture.h"
+#include "cli/model/capture/count_totals.h"
 #include "cli/support/memory.h"
-#include "core/format/costs.h"
-
-/* The column's name. */
-const char *shader_cost_name(enum cost cost);
-
-/* Any number may be BLANK. */
-struct count_totals {
-    uint64_t executions; /* invocations: those of each shader's block 1 */
-    uint64_t costs[COST_COUNT];
-};
-
-struct count_totals count_totals_blank(void);
-
-/* The same by index: `executions`, and then each cost. */
-#define SHADER_FIGURE_COUNT (1 + COST_COUNT)
-
-static inline const char *shader_figure_name(size_t index)
-{
-    return index == 0 ? "executions" : shader_cost_name((enum cost)(index - 1));
-}
-
-static inline uint64_t count_totals_figure(const struct count_totals *totals, size_t index)
-{
-    return index == 0 ? totals->executions : totals->costs[index - 1];
-}
-
-/* A sum is blank if either part is. */
-void count_totals_add(struct count_totals *sum, const struct count_totals *more);
 
 /* No text is NULL but `spirv_path`. */
 struct counted_shader {
@@ -113,11 +86,5 @@ enum counts_depth {
 bool shader_counts_load(struct shader_counts *counts, const struct capture *capture,
                         enum counts_depth depth);
 void shader_counts_free(struct shader_counts *counts);
-
-/* A phrase for any `count_note`, also one that is blank or newer than this vklap. */
-const char *count_note_explanation(const char *count_note);
-
-/* The same as a constant phrase that says why a sum is unknown. */
-const char *count_note_as_lack(const char *count_note);
 
 #endif

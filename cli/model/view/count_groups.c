@@ -1,5 +1,6 @@
 #include "cli/model/view/count_groups.h"
 
+#include "cli/model/capture/count_note_words.h"
 #include "cli/model/capture/pipeline_work.h"
 #include "cli/model/view/source.h"
 #include "core/base/hash.h"
