@@ -33,6 +33,11 @@ char *must_strdup(const char *text)
 char *must_copy_as_utf8(const char *text)
 {
     size_t length = strlen(text);
+    size_t ascii = 0;
+    while (ascii < length && (unsigned char)text[ascii] < 0x80)
+        ascii++;
+    if (ascii == length)
+        return must_strdup(text);
     char *copy = must(malloc(3 * length + 1));
     return must(realloc(copy, utf8_repair(copy, text, length) + 1));
 }

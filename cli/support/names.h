@@ -1,4 +1,4 @@
-/* A map from text to an index. NULL is an empty one. It copies its keys. */
+/* A map from text to an index. NULL is an empty one. */
 #ifndef VKLAP_CLI_SUPPORT_NAMES_H
 #define VKLAP_CLI_SUPPORT_NAMES_H
 
@@ -17,8 +17,14 @@ static inline bool names_have(const struct names *names, const char *key)
     return names_find(names, key) != NOT_NAMED;
 }
 
-/* Returns the key's index, which is `index` unless it had one already. */
+/* Returns the key's index, which is `index` unless it had one already. It copies the key. */
 size_t names_add(struct names **names, const char *key, size_t index);
+
+/* The same for a key that stays as it is for as long as the map is searched. */
+size_t names_add_borrowed(struct names **names, const char *key, size_t index);
+
+/* The map's one copy of the text, which lasts as long as the map. */
+const char *names_keep(struct names **names, const char *text);
 
 void names_free(struct names **names);
 
