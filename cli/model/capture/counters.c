@@ -18,8 +18,13 @@ void counters_add(counter_list *counters, const counter_list *more)
     bool was_empty = counters->count == 0;
     for (size_t i = 0; i < more->count; i++) {
         const struct counter *added = &more->items[i];
-        struct counter *sum =
-            was_empty ? NULL : (struct counter *)counters_find(counters, added->name);
+        /* Timers mostly have the same counters, in the same order. */
+        bool is_in_place =
+            i < counters->count && strcasecmp(counters->items[i].name, added->name) == 0;
+        struct counter *sum = was_empty ? NULL
+                              : is_in_place
+                                  ? &counters->items[i]
+                                  : (struct counter *)counters_find(counters, added->name);
         if (!sum) {
             MUST_PUSH(*counters, *added);
             continue;

@@ -8,10 +8,9 @@
 /* Whether it comes from `vklap run --annotate`, and so may have a partner. */
 bool capture_may_be_paired(const struct capture *capture);
 
-/* The other capture of the pair, or NULL. `captures` need hold only facts, are in the order in
- * which they started, and include `capture`. The nth timed capture of a program on a device goes
- * with its nth counted one, but only if there are as many of each. */
-const struct capture *pairs_find_partner(const struct capture *capture,
-                                         const struct capture *const *captures, size_t count);
+/* For each capture, the other of its pair, or NULL. The caller frees the array. `captures` need
+ * hold only facts, and are in the order in which they started. The nth timed capture of a program
+ * on a device goes with its nth counted one, but only if there are as many of each. */
+const struct capture **pairs_find_partners(const struct capture *const *captures, size_t count);
 
 #endif

@@ -129,9 +129,7 @@ static void join_pairs(struct input_run *run)
 {
     const struct capture **captures = run->captures.items;
     size_t count = run->captures.count;
-    const struct capture **partners = must_calloc(count, sizeof *partners);
-    for (size_t i = 0; i < count; i++)
-        partners[i] = pairs_find_partner(captures[i], captures, count);
+    const struct capture **partners = pairs_find_partners(captures, count);
     run->captures.count = 0;
     for (size_t i = 0; i < count; i++) {
         if (partners[i] && capture_is_counted(captures[i]))
@@ -238,7 +236,11 @@ static void add_partner(struct input_run *run)
             MUST_PUSH(nearby, other);
     }
     qsort(nearby.items, nearby.count, sizeof *nearby.items, compare_starts);
-    const struct capture *partner = pairs_find_partner(named, nearby.items, nearby.count);
+    const struct capture **partners = pairs_find_partners(nearby.items, nearby.count);
+    const struct capture *partner = NULL;
+    for (size_t i = 0; i < nearby.count; i++)
+        partner = nearby.items[i] == named ? partners[i] : partner;
+    free(partners);
     for (size_t i = 0; i < nearby.count; i++)
         if (nearby.items[i] != named && nearby.items[i] != partner)
             capture_free(nearby.items[i]);

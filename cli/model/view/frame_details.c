@@ -10,26 +10,31 @@
 struct pass {
     struct frame_details *details;
     const struct trace_folder *folder;
+    struct range frames; /* that have been listed */
 };
 
 static void list_frame(void *context, const struct frame_row *row)
 {
-    const struct pass *pass = context;
-    if (row->frame < pass->folder->end_frame && known(row->start_ns) && known(row->duration_ns))
-        MUST_PUSH(
-            pass->details->evidence.frames,
-            (struct detailed_frame){
-                {row->frame, row->start_ns, row->duration_ns, row->gpu_busy_ns, 0},
-                pass->folder,
-                pass->folder->is_whole || pass->folder == &pass->folder->capture->coverage.trace,
-                .pipeline_id = BLANK});
+    struct pass *pass = context;
+    if (row->frame >= pass->folder->end_frame || !known(row->start_ns) || !known(row->duration_ns))
+        return;
+    range_add(&pass->frames, row->frame);
+    MUST_PUSH(pass->details->evidence.frames,
+              (struct detailed_frame){
+                  {row->frame, row->start_ns, row->duration_ns, row->gpu_busy_ns, 0},
+                  pass->folder,
+                  pass->folder->is_whole || pass->folder == &pass->folder->capture->coverage.trace,
+                  .pipeline_id = BLANK});
 }
 
 static bool list_folder(struct frame_details *details, const struct trace_folder *folder)
 {
-    MUST_PUSH(details->folders, folder);
-    struct consumer consumer = {&(struct pass){details, folder}, .take_frame = list_frame};
-    return scan_trace(folder, &consumer, 1, NULL);
+    struct pass pass = {details, .folder = folder};
+    bool succeeded =
+        scan_trace(folder, &(struct consumer){&pass, .take_frame = list_frame}, 1, NULL);
+    if (pass.frames.is_set)
+        MUST_PUSH(details->folders, (struct listed_folder){folder, pass.frames});
+    return succeeded;
 }
 
 static int compare_frames(const void *a, const void *b)
@@ -53,13 +58,32 @@ static void keep_best_of_each_frame(struct frame_details *details)
     details->evidence.frames.count = kept;
 }
 
-static bool is_near(struct range frames, const struct hitch *hitches, size_t count)
+static int compare_frame_numbers(const void *a, const void *b)
 {
+    return compare_numbers(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+/* In order. The caller frees the array. */
+static uint64_t *frames_of(const struct hitch *hitches, size_t count)
+{
+    uint64_t *frames = must_calloc(count, sizeof *frames);
     for (size_t i = 0; i < count; i++)
-        if (hitches[i].frame + HITCH_REACH_FRAMES >= frames.first &&
-            hitches[i].frame <= frames.last + HITCH_REACH_FRAMES)
-            return true;
-    return false;
+        frames[i] = hitches[i].frame;
+    qsort(frames, count, sizeof *frames, compare_frame_numbers);
+    return frames;
+}
+
+static int compare_with_reach(const void *range, const void *hitch_frame)
+{
+    const struct range *frames = range;
+    uint64_t frame = *(const uint64_t *)hitch_frame;
+    return (frames->first > frame + HITCH_REACH_FRAMES) -
+           (frames->last + HITCH_REACH_FRAMES < frame);
+}
+
+static bool is_near(struct range frames, const uint64_t *hitch_frames, size_t count)
+{
+    return bsearch(&frames, hitch_frames, count, sizeof *hitch_frames, compare_with_reach);
 }
 
 bool frame_details_begin(struct frame_details *details, const struct view *view,
@@ -71,18 +95,20 @@ bool frame_details_begin(struct frame_details *details, const struct view *view,
     bool has_trace = own->has_file[STREAM_TRACE] && own->has_file[STREAM_FRAMES];
     bool succeeded = !has_trace || (trace_check_end(own) && list_folder(details, own));
     uint64_t end_frame = has_trace ? own->end_frame : 0;
+    uint64_t *hitch_frames = frames_of(hitches, count);
     for (size_t i = 0; succeeded && i < coverage->slow_frames.count; i++) {
         const struct slow_frame *slow = &coverage->slow_frames.items[i];
         if (slow->has_folder && slow->frame + 1 >= end_frame &&
-            is_near(range_around(slow->frame, 0), hitches, count))
+            is_near(range_around(slow->frame, 0), hitch_frames, count))
             succeeded = list_folder(details, &slow->trace);
     }
     for (size_t i = 0; succeeded && i < coverage->marks.count; i++) {
         const struct kept_mark *mark = &coverage->marks.items[i];
         if (mark->trace.is_whole && mark->frames.last >= end_frame &&
-            is_near(mark->frames, hitches, count))
+            is_near(mark->frames, hitch_frames, count))
             succeeded = list_folder(details, &mark->trace);
     }
+    free(hitch_frames);
     keep_best_of_each_frame(details);
     return succeeded;
 }
@@ -127,10 +153,12 @@ static void take_timer_call(void *context, const struct trace_row *row, size_t t
                         row->duration_ns);
 }
 
-static bool is_needed(const struct frame_details *details, const struct trace_folder *folder)
+static bool is_needed(const struct evidence *evidence, const struct listed_folder *listed)
 {
-    for (size_t i = details->evidence.frames.count; i-- > 0;)
-        if (evidence_is_read(&details->evidence.frames.items[i], folder))
+    const struct detailed_frame *last = evidence_frame(evidence, listed->frames.last);
+    for (const struct detailed_frame *frame = evidence_frame(evidence, listed->frames.first);
+         frame <= last; frame++)
+        if (evidence_is_read(frame, listed->folder))
             return true;
     return false;
 }
@@ -139,11 +167,12 @@ bool frame_details_read(struct frame_details *details)
 {
     bool succeeded = true;
     for (size_t i = 0; succeeded && i < details->folders.count; i++) {
-        struct pass pass = {details, details->folders.items[i]};
+        struct pass pass = {details, .folder = details->folders.items[i].folder};
         struct consumer consumer = {&pass, .take_batch = take_batch,
                                     .take_host_call = take_host_call,
                                     .take_timer_call = take_timer_call};
-        succeeded = !is_needed(details, pass.folder) || scan_trace(pass.folder, &consumer, 1, NULL);
+        succeeded = !is_needed(&details->evidence, &details->folders.items[i]) ||
+                    scan_trace(pass.folder, &consumer, 1, NULL);
     }
     evidence_finish(&details->evidence);
     return succeeded;

@@ -10,11 +10,16 @@
 #include "cli/model/view/view.h"
 #include "cli/support/names.h"
 
+struct listed_folder {
+    const struct trace_folder *folder;
+    struct range frames; /* that it has */
+};
+
 struct frame_details {
     const struct view *view;
     struct evidence evidence; /* a timer's column is its index in the view's tree */
 
-    ARRAY(const struct trace_folder *) folders;
+    ARRAY(struct listed_folder) folders;
     struct names *column_names;
 };
 

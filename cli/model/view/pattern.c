@@ -8,10 +8,12 @@
 
 #define DIGIT_CLASS "[[:digit:]]"
 #define MAX_PARENTHESES 16
+#define PLAIN_CHARACTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789 _-:/"
 
 struct pattern {
     char *text;
     regex_t compiled;
+    bool is_plain; /* ASCII that stands for itself, which is far quicker to search for */
 };
 
 static char *with_digit_classes(const char *text)
@@ -50,6 +52,7 @@ struct pattern *pattern_new(const char *text, bool ignore_case, char **problem)
         return NULL;
     }
     pattern->text = must_strdup(text);
+    pattern->is_plain = !text[strspn(text, PLAIN_CHARACTERS)];
     return pattern;
 }
 
@@ -62,7 +65,8 @@ void pattern_free(struct pattern *pattern)
 
 bool pattern_matches(const struct pattern *pattern, const char *name)
 {
-    return strcasestr(name, pattern->text) || regexec(&pattern->compiled, name, 0, NULL, 0) == 0;
+    return strcasestr(name, pattern->text) ||
+           (!pattern->is_plain && regexec(&pattern->compiled, name, 0, NULL, 0) == 0);
 }
 
 char *pattern_group_name(const struct pattern *pattern, const char *name)
