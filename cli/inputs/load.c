@@ -1,7 +1,6 @@
 #include "cli/inputs/load.h"
 
 #include "cli/foreign/import/import.h"
-#include "cli/foreign/import/runs.h"
 #include "cli/model/capture/pairs.h"
 #include "core/base/log.h"
 
@@ -31,12 +30,21 @@ static const struct capture *load_latest(const struct input_runs *runs,
     return capture_load_found(run->busiest, renames);
 }
 
-bool input_is_foreign(const char *input)
+/* None if INPUT is a capture, or holds one. */
+static foreign_runs find_foreign(const char *input)
 {
     char *around = input ? capture_around(input) : NULL;
     bool is_ours = !input || around || is_capture(input) || holds_captures(input);
     free(around);
-    return !is_ours && import_claims(input);
+    return is_ours ? (foreign_runs){0} : foreign_runs_find(input);
+}
+
+bool input_is_foreign(const char *input)
+{
+    foreign_runs runs = find_foreign(input);
+    bool has_runs = runs.count > 0;
+    foreign_runs_free(&runs);
+    return has_runs;
 }
 
 bool input_has_every_run(const struct input_runs *runs, const struct capture *first)
@@ -77,31 +85,54 @@ bool input_has_all_counts(const struct input_run *run)
     return true;
 }
 
-bool input_list_foreign(text_list *names, const char *input)
+static const struct capture *load_foreign(const struct foreign_run *run,
+                                          const struct renames *renames)
 {
-    foreign_runs foreign = foreign_runs_find(input);
-    for (size_t i = 0; i < foreign.count; i++)
-        MUST_PUSH(*names, must_strdup(foreign.items[i].name));
-    foreign_runs_free(&foreign);
-    return names->count > 0;
+    struct capture *imported = import_load(run);
+    if (imported)
+        renames_apply(renames, imported);
+    return imported;
 }
 
-const struct capture *input_load(const char *input)
+static const struct capture *load_ours(const char *input, const struct renames *renames)
 {
-    return input_load_renamed(input, NULL);
-}
-
-const struct capture *input_load_renamed(const char *input, const struct renames *renames)
-{
-    if (input_is_foreign(input)) {
-        struct capture *imported = import_load(input);
-        if (imported)
-            renames_apply(renames, imported);
-        return imported;
-    }
     struct input_runs runs;
     const struct capture *capture =
         input_find_runs(&runs, input) ? load_latest(&runs, renames) : NULL;
     input_runs_free(&runs);
     return capture;
+}
+
+const struct capture *input_load(const char *input)
+{
+    foreign_runs runs = find_foreign(input);
+    if (runs.count == 0)
+        return load_ours(input, NULL);
+    const struct foreign_run *latest = &runs.items[runs.count - 1];
+    if (runs.count > 1)
+        log_line("reading %s, the latest of %zu runs", latest->name, runs.count);
+    const struct capture *capture = load_foreign(latest, NULL);
+    foreign_runs_free(&runs);
+    return capture;
+}
+
+bool run_list_find_foreign(struct run_list *list, const char *input)
+{
+    list->foreign = find_foreign(input);
+    for (size_t i = 0; i < list->foreign.count; i++)
+        MUST_PUSH(list->paths, must_strdup(list->foreign.items[i].name));
+    return list->foreign.count > 0;
+}
+
+const struct capture *run_list_load(const struct run_list *list, size_t index,
+                                    const struct renames *renames)
+{
+    return list->foreign.count > 0 ? load_foreign(&list->foreign.items[index], renames)
+                                   : load_ours(list->paths.items[index], renames);
+}
+
+void run_list_free(struct run_list *list)
+{
+    text_list_free(&list->paths);
+    foreign_runs_free(&list->foreign);
 }

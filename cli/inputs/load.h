@@ -3,6 +3,7 @@
 #ifndef VKLAP_CLI_INPUTS_LOAD_H
 #define VKLAP_CLI_INPUTS_LOAD_H
 
+#include "cli/foreign/import/runs.h"
 #include "cli/model/capture/renames.h"
 #include "cli/model/capture/runs.h"
 #include "cli/support/memory.h"
@@ -17,12 +18,22 @@ bool input_has_every_run(const struct input_runs *runs, const struct capture *fi
  * if shaders may have run in another of its counted captures. */
 bool input_has_all_counts(const struct input_run *run);
 
-/* Adds a name for input_load for each run of such an INPUT. False if it has none. */
-bool input_list_foreign(text_list *names, const char *input);
-
 /* The capture that INPUT stands for, or NULL. Of a folder it takes the latest run, and says so on
  * stderr. The caller frees it. */
 const struct capture *input_load(const char *input);
-const struct capture *input_load_renamed(const char *input, const struct renames *renames);
+
+/* Runs that are to be loaded one at a time. All zeros is empty. */
+struct run_list {
+    text_list paths;      /* each is an INPUT */
+    foreign_runs foreign; /* the files of each, so that their folder is searched once; or empty */
+};
+
+/* Lists the runs of a foreign INPUT. False for any other. */
+bool run_list_find_foreign(struct run_list *list, const char *input);
+
+/* As input_load. `renames` may be NULL. */
+const struct capture *run_list_load(const struct run_list *list, size_t index,
+                                    const struct renames *renames);
+void run_list_free(struct run_list *list);
 
 #endif

@@ -1,6 +1,5 @@
 #include "cli/inputs/repeats.h"
 
-#include "cli/inputs/load.h"
 #include "core/base/log.h"
 #include "core/format/run_link.h"
 
@@ -38,13 +37,13 @@ static bool take_repeats(text_list *paths, const struct input_runs *runs, bool w
     return !first || input_has_every_run(runs, first);
 }
 
-bool repeats_find(text_list *paths, const char *input, bool needs_counts)
+bool repeats_find(struct run_list *list, const char *input, bool needs_counts)
 {
-    if (input_is_foreign(input))
-        return input_list_foreign(paths, input);
+    if (run_list_find_foreign(list, input))
+        return true;
     struct input_runs runs;
-    bool succeeded =
-        input_find_runs(&runs, input) && take_repeats(paths, &runs, input != NULL, needs_counts);
+    bool succeeded = input_find_runs(&runs, input) &&
+                     take_repeats(&list->paths, &runs, input != NULL, needs_counts);
     input_runs_free(&runs);
     return succeeded;
 }

@@ -1,6 +1,6 @@
 /* The rows of report --by draw. */
 #include "cli/commands/report/print.h"
-#include "cli/support/short_formats.h"
+#include "cli/model/capture/titles.h"
 #include "cli/support/units.h"
 
 #include <inttypes.h>
@@ -36,17 +36,13 @@ void commands_write(const struct report *report, enum format format)
 static char *describe_place(const struct capture *capture, const struct listed_command *command)
 {
     const struct timer *timer = command->timer;
-    char *place = NULL;
     if (!is_stretch(command))
         timer = &capture->timers.items[timer->parent];
-    for (; timer->parent != NO_PARENT; timer = &capture->timers.items[timer->parent]) {
-        char *longer = with_short_formats(timer_title(timer));
-        if (place)
-            must_append(&longer, " > ", "%s", place);
-        free(place);
-        place = longer;
-    }
-    return place ? place : must_strdup(timer->name);
+    const struct timer *chain[CAPTURE_MAX_DEPTH];
+    size_t count = 0;
+    for (; timer->parent != NO_PARENT; timer = &capture->timers.items[timer->parent])
+        chain[count++] = timer;
+    return count > 0 ? titles_join(chain, count) : must_strdup(timer->name);
 }
 
 static void add_command(struct table *table, const struct report *report,

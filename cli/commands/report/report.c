@@ -66,57 +66,64 @@ static bool write_json(const struct report *report, const budget_list *budgets)
     return succeeded;
 }
 
-static bool show_report(struct sheet *sheet, const struct capture *capture,
+/* False after a printed fault. Free the report either way. */
+static bool make_report(struct report *report, const struct capture *capture,
                         const struct report_options *options)
 {
-    struct report report = {0};
     struct view_options view = options->view;
-    bool succeeded = view_options_place(&view, capture) &&
-                     (view.by == BY_FRAME || view.by == BY_DRAW
-                          ? report_by_frame(&report, capture, &view, options->at)
-                          : report_by_timer(&report, capture, &view));
-    if (succeeded)
-        succeeded = format_is_sheet(options->format) ? print_report(sheet, &report, options->format)
-                    : options->format == FORMAT_JSON ? write_json(&report, &options->budgets)
-                                                     : write_rows(&report, FORMAT_CSV);
-    report_free(&report);
-    if (!succeeded && options->range_origin)
-        log_line("the range was set at %s", options->range_origin);
-    return succeeded;
+    view.percentiles_are_optional = true;
+    /* Markdown gets posted, so it has no paths. */
+    view.typed_input = options->format == FORMAT_MARKDOWN ? NULL : options->input;
+    return view_options_place(&view, capture) &&
+           (view.by == BY_FRAME || view.by == BY_DRAW
+                ? report_by_frame(report, capture, &view, options->at)
+                : report_by_timer(report, capture, &view));
 }
 
-/* `shown` is one of the runs, and is not loaded again. False if they cannot be listed. */
-static bool check_budgets(struct report_options *options, const struct capture *shown)
+static bool show_report(struct sheet *sheet, const struct report *report,
+                        const struct report_options *options)
 {
-    text_list paths = {0};
-    bool needs_counts = false;
-    for (size_t i = 0; i < options->budgets.count; i++)
-        needs_counts |= metric_is_of_shaders(&options->budgets.items[i].metric);
-    bool succeeded = repeats_find(&paths, options->input, needs_counts);
-    for (size_t i = 0; succeeded && i < paths.count; i++) {
-        bool is_shown =
-            paths.count == 1 || (shown->folder && !strcmp(paths.items[i], shown->folder));
-        const struct capture *other = is_shown ? NULL : input_load(paths.items[i]);
-        budgets_check(&options->budgets, is_shown ? shown : other, basename(paths.items[i]),
-                      &options->view);
+    return format_is_sheet(options->format) ? print_report(sheet, report, options->format)
+           : options->format == FORMAT_JSON ? write_json(report, &options->budgets)
+                                            : write_rows(report, FORMAT_CSV);
+}
+
+static bool needs_counts(const budget_list *budgets)
+{
+    for (size_t i = 0; i < budgets->count; i++)
+        if (metric_is_of_shaders(&budgets->items[i].metric))
+            return true;
+    return false;
+}
+
+/* `shown` is one of the runs, and is not loaded again. `view` is the report's of it, or NULL. */
+static void check_budgets(struct report_options *options, const struct run_list *runs,
+                          const struct capture *shown, const struct view *view)
+{
+    for (size_t i = 0; i < runs->paths.count; i++) {
+        const char *path = runs->paths.items[i];
+        bool is_shown = runs->paths.count == 1 || (shown->folder && !strcmp(path, shown->folder));
+        const struct capture *other = is_shown ? NULL : run_list_load(runs, i, NULL);
+        budgets_check(&options->budgets, is_shown ? shown : other, basename(path), &options->view,
+                      is_shown ? view : NULL);
         capture_free(other);
     }
-    text_list_free(&paths);
-    return succeeded;
 }
 
 /* The budgets decide the status even if the report cannot be shown, as its fault may lie in a file
  * that they do not need. */
-static int report_on(const struct capture *capture, struct report_options *options)
+static int report_on(const struct capture *capture, const struct run_list *runs,
+                     struct report_options *options)
 {
     bool has_budgets = options->budgets.count > 0, is_sheet = format_is_sheet(options->format);
-    if (has_budgets && !check_budgets(options, capture))
-        return EXIT_BAD_USAGE;
-    options->view.percentiles_are_optional = true;
-    /* Markdown gets posted, so it has no paths. */
-    options->view.typed_input = options->format == FORMAT_MARKDOWN ? NULL : options->input;
     struct sheet sheet = {stdout, options->format == FORMAT_MARKDOWN, .indent = SUMMARY_INDENT};
-    bool was_shown = show_report(&sheet, capture, options);
+    struct report report = {0};
+    bool was_made = make_report(&report, capture, options);
+    check_budgets(options, runs, capture, was_made && report.has_timers ? &report.view : NULL);
+    bool was_shown = was_made && show_report(&sheet, &report, options);
+    report_free(&report);
+    if (!was_shown && options->range_origin)
+        log_line("the range was set at %s", options->range_origin);
     if (!has_budgets)
         return was_shown ? EXIT_SUCCESS : EXIT_BAD_USAGE;
 
@@ -140,7 +147,12 @@ int report_command(int argc, char **argv)
     int status = EXIT_SUCCESS;
     if (report_options_parse(&options, argc, argv, &status)) {
         const struct capture *capture = input_load(options.input);
-        status = capture ? report_on(capture, &options) : EXIT_BAD_USAGE;
+        struct run_list runs = {0}; /* that budgets are judged on */
+        bool is_ready =
+            capture && (options.budgets.count == 0 ||
+                        repeats_find(&runs, options.input, needs_counts(&options.budgets)));
+        status = is_ready ? report_on(capture, &runs, &options) : EXIT_BAD_USAGE;
+        run_list_free(&runs);
         capture_free(capture);
     }
     report_options_free(&options);

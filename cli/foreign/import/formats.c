@@ -201,7 +201,8 @@ bool foreign_is_blank(const struct csv_table *table, int column)
 {
     static const char *const marks[] = {"", "NA", "N/A", "NULL", "nan", "-nan"};
     const char *text = csv_table_text(table, column);
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
+    bool is_numeral = *text >= '0' && *text <= '9';
+    for (size_t i = 0; !is_numeral && i < COUNT_OF(marks); i++)
         if (spelling_equal_but_case(text, marks[i]))
             return true;
     return false;

@@ -1,5 +1,6 @@
 #include "cli/foreign/import/import.h"
 
+#include "cli/foreign/import/parts.h"
 #include "cli/foreign/import/readers.h"
 #include "cli/support/memory.h"
 #include "core/base/log.h"
@@ -7,13 +8,11 @@
 
 #include <string.h>
 
-bool import_claims(const char *input)
-{
-    foreign_runs runs = foreign_runs_find(input);
-    bool has_runs = runs.count > 0;
-    foreign_runs_free(&runs);
-    return has_runs;
-}
+struct import {
+    struct ledger ledger;
+    char *name, *source; /* of the run, and of the kinds of file that it had */
+    struct parts parts;
+};
 
 bool import_recognises(const char *path)
 {
@@ -65,40 +64,65 @@ static void read_files(struct ledger *ledger, const struct foreign_run *run, enu
     }
 }
 
-static struct capture *load_run(const struct foreign_run *run)
+/* NULL after a printed fault. */
+static struct import *read_run(const struct foreign_run *run)
 {
+    struct import *import = must_calloc(1, sizeof *import);
     /* The agents are read first for who wrote the files, and last for the roots that need them. */
-    struct ledger ledger = {0};
+    struct ledger *ledger = &import->ledger;
     char *agents = foreign_agents_beside(run->files.items[0].path), *source = NULL;
-    bool has_agents = agents && rocprof_read_agents(&ledger, agents);
+    bool has_agents = agents && rocprof_read_agents(ledger, agents);
     if (agents && !has_agents)
         log_line("%s: warning: left out this file, so the device is unknown", agents);
     for (enum foreign_kind kind = 0; kind <= FOREIGN_NONE; kind++)
-        read_files(&ledger, run, kind, &source);
+        read_files(ledger, run, kind, &source);
     if (has_agents)
-        rocprof_read_agents(&ledger, agents);
-
-    bool is_usable = !ledger.is_full && (ledger.good_rows > 0 || !ledger.has_faults);
-    struct capture *capture =
-        is_usable ? ledger_to_capture(&ledger, basename(run->name), source ? source : "") : NULL;
-    ledger_free(&ledger);
-    free(source);
+        rocprof_read_agents(ledger, agents);
     free(agents);
+
+    ledger_finish(ledger);
+    import->name = must_strdup(basename(run->name));
+    import->source = source ? source : must_strdup("");
+    bool is_usable = !ledger->is_full && (ledger->good_rows > 0 || !ledger->has_faults);
+    if (!is_usable)
+        import_close(import);
+    return is_usable ? import : NULL;
+}
+
+struct capture *import_load(const struct foreign_run *run)
+{
+    struct import *import = read_run(run);
+    struct capture *capture =
+        import ? ledger_to_capture(&import->ledger, import->name, import->source) : NULL;
+    import_close(import);
     return capture;
 }
 
-struct capture *import_load(const char *input)
+struct import *import_open(const struct foreign_run *run, const struct view_options *options)
 {
-    foreign_runs runs = foreign_runs_find(input);
-    struct capture *capture = NULL;
-    if (runs.count == 0) {
-        foreign_explain_none(input);
-    } else {
-        const struct foreign_run *run = &runs.items[runs.count - 1];
-        if (runs.count > 1)
-            log_line("reading %s, the latest of %zu runs", run->name, runs.count);
-        capture = load_run(run);
-    }
-    foreign_runs_free(&runs);
-    return capture;
+    struct import *import = read_run(run);
+    if (import)
+        import->parts = parts_plan(&import->ledger, options);
+    return import;
+}
+
+struct capture *import_next_part(struct import *import)
+{
+    return parts_take(&import->parts, &import->ledger, import->name, import->source);
+}
+
+bool import_has_more_parts(const struct import *import)
+{
+    return import && parts_remain(&import->parts);
+}
+
+void import_close(struct import *import)
+{
+    if (!import)
+        return;
+    parts_free(&import->parts);
+    ledger_free(&import->ledger);
+    free(import->name);
+    free(import->source);
+    free(import);
 }

@@ -5,16 +5,29 @@
 
 #include "cli/model/capture/shader_rows.h"
 
-/* Whether INPUT is for import_load: a file, or a prefix or folder that has such runs. The caller
- * has ruled captures out. Prints nothing. */
-bool import_claims(const char *input);
+struct foreign_run;
 
 /* Whether the file has the header of one of those files. Prints nothing. */
 bool import_recognises(const char *path);
 
-/* Of a folder it takes the latest run, and says so on stderr. A bad row or file is left out
+/* A bad row or file is left out
  * with a message: the fact `imported_rows_lost` counts those whose timer is unknown. NULL after a
  * printed fault, if no row was good or a limit was passed. */
-struct capture *import_load(const char *input);
+struct capture *import_load(const struct foreign_run *run);
+
+/* The same run as several captures, one after another, which takes far less memory where it has
+ * very many kernels. parts.h says what each holds. */
+struct import;
+struct view_options;
+
+/* For views with those options. NULL after a printed fault. */
+struct import *import_open(const struct foreign_run *run, const struct view_options *options);
+
+/* There is always a first. The caller frees each. */
+struct capture *import_next_part(struct import *import);
+
+/* These accept NULL. */
+bool import_has_more_parts(const struct import *import);
+void import_close(struct import *import);
 
 #endif

@@ -28,45 +28,69 @@ static size_t index_of(struct ledger *ledger, struct names **names, struct csv_t
     return index;
 }
 
+/* Takes over the name. */
 static size_t add_entry(struct ledger *ledger, struct csv_table *table, struct ledger_entry entry,
-                        const char *name)
+                        char *name)
 {
-    char *key = must_format("%zu %zu %s", entry.root, entry.kernel, name);
-    size_t index =
-        index_of(ledger, &ledger->entry_names, table, key, ledger->entries.count, "names");
-    if (index == ledger->entries.count) {
-        entry.name = must_strdup(name);
-        entry.summary = timer_blank().gpu;
-        entry.later_piece_ns = BLANK;
-        entry.latest_build = SIZE_MAX;
-        MUST_PUSH(ledger->entries, entry);
-    }
-    return index;
+    if (ledger->entries.count == LEDGER_MAX_ITEMS)
+        overflow(ledger, table, "names");
+    entry.name = name;
+    entry.later_piece_ns = BLANK;
+    entry.build = SIZE_MAX;
+    MUST_PUSH(ledger->entries, entry);
+    return ledger->entries.count - 1;
+}
+
+static size_t find_root(struct ledger *ledger, struct csv_table *table, enum activity activity,
+                        const char *place)
+{
+    size_t root = ledger->latest_root;
+    if (root < ledger->roots.count && ledger->roots.items[root].activity == activity &&
+        strcmp(ledger->roots.items[root].place, place) == 0)
+        return root;
+    char *repaired = must_copy_as_utf8(place);
+    root = index_of(ledger, &ledger->root_names, table,
+                    must_format("%d %s", (int)activity, repaired), ledger->roots.count, "names");
+    if (root == ledger->roots.count)
+        MUST_PUSH(ledger->roots, (struct ledger_root){.activity = activity,
+                                                      .place = must_strdup(repaired),
+                                                      .units = BLANK,
+                                                      .subgroup_size = BLANK});
+    free(repaired);
+    return ledger->latest_root = root;
 }
 
 size_t ledger_entry(struct ledger *ledger, struct csv_table *table, enum activity activity,
                     const char *place, const char *name)
 {
-    char *key = must_format("%d %s", (int)activity, place);
-    size_t root = index_of(ledger, &ledger->root_names, table, key, ledger->roots.count, "names");
-    if (root == ledger->roots.count)
-        MUST_PUSH(ledger->roots, (struct ledger_root){.activity = activity,
-                                                      .place = must_strdup(place),
-                                                      .units = BLANK,
-                                                      .subgroup_size = BLANK});
+    size_t root = find_root(ledger, table, activity, place);
+    struct names **entries = &ledger->roots.items[root].entries;
+    /* Most rows have a name that is known, and needs no repair. */
+    size_t index = names_find(*entries, name);
+    if (index != NOT_NAMED)
+        return index;
+    char *repaired = must_copy_as_utf8(*name ? name : "(unnamed)");
+    index = names_add_borrowed(entries, repaired, ledger->entries.count);
+    if (index < ledger->entries.count) {
+        free(repaired);
+        return index;
+    }
     struct ledger_entry entry = {.activity = activity, .root = root, .kernel = NO_PARENT};
-    return add_entry(ledger, table, entry, *name ? name : "(unnamed)");
+    return add_entry(ledger, table, entry, repaired);
 }
 
 size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t kernel,
                          uint64_t ordinal)
 {
-    char name[48];
-    snprintf(name, sizeof name, "sub-kernel %" PRIu64, ordinal);
+    char key[48];
+    snprintf(key, sizeof key, "%zu %" PRIu64, kernel, ordinal);
+    size_t index = names_add(&ledger->sub_kernel_names, key, ledger->entries.count);
+    if (index < ledger->entries.count)
+        return index;
     struct ledger_entry entry = {.activity = ACTIVITY_SUB_KERNEL,
                                  .root = ledger->entries.items[kernel].root,
                                  .kernel = kernel};
-    return add_entry(ledger, table, entry, name);
+    return add_entry(ledger, table, entry, must_format("sub-kernel %" PRIu64, ordinal));
 }
 
 static void add_work(struct ledger_work *work, uint64_t items)
@@ -94,16 +118,32 @@ void ledger_add_call(struct ledger *ledger, const struct csv_table *table, size_
     add_work(&entry->timed_work, call.work_items);
 
     /* Rows need not be in the order of time. */
-    if (entry->times.count == 0 || call.order < entry->first.order)
-        entry->first = call;
-    if (entry->times.count == 0 || call.order >= entry->last.order)
-        entry->last = call;
+    if (entry->times.count == 0 || call.order < entry->first_order) {
+        entry->first_order = call.order;
+        entry->first_ns = call.duration_ns;
+        entry->first_work_items = call.work_items;
+    }
+    if (entry->times.count == 0 || call.order >= entry->last_order) {
+        entry->last_order = call.order;
+        entry->last_ns = call.duration_ns;
+    }
     timing_add_call(&entry->times, call.duration_ns);
 
     bool is_on_gpu = entry->activity == ACTIVITY_KERNEL || entry->activity == ACTIVITY_COPY;
     if (is_on_gpu && known(call.start_ns) && !ledger->busy.notes)
         busy_time_add(&ledger->busy,
                       (struct interval){call.start_ns, call.start_ns + call.duration_ns}, 1, true);
+}
+
+void ledger_add_summary(struct ledger *ledger, size_t index, const struct timing *timing)
+{
+    struct ledger_entry *entry = &ledger->entries.items[index];
+    if (!entry->summary) {
+        entry->summary = must_calloc(1, sizeof *entry->summary);
+        *entry->summary = timer_blank().gpu;
+    }
+    entry->count = known_sum(entry->count, timing->count);
+    timing_merge(entry->summary, timing);
 }
 
 bool ledger_close_table(struct ledger *ledger, struct csv_table *table, const char *path)
@@ -166,17 +206,32 @@ void ledger_add_counter_cells(struct ledger *ledger, struct csv_table *table, si
     free(values);
 }
 
+/* The index of the entry's build with those figures, which is `index` unless it has one. */
+static size_t index_build(struct ledger *ledger, size_t entry, const struct shader *shader,
+                          size_t index)
+{
+    char key[48];
+    snprintf(key, sizeof key, "%zu %" PRIx64, entry,
+             hash_bytes(shader->figures, sizeof shader->figures, 0));
+    return names_add(&ledger->build_names, key, index);
+}
+
 struct ledger_build *ledger_build(struct ledger *ledger, struct csv_table *table, size_t entry,
                                   const struct shader *shader)
 {
-    size_t *index = &ledger->entries.items[entry].latest_build;
-    if (*index < ledger->builds.count && memcmp(ledger->builds.items[*index].shader.figures,
-                                                shader->figures, sizeof shader->figures) == 0)
-        return &ledger->builds.items[*index];
-
-    uint64_t hash = hash_bytes(shader->figures, sizeof shader->figures, 0);
-    *index = index_of(ledger, &ledger->build_names, table, must_format("%zu %" PRIx64, entry, hash),
-                      ledger->builds.count, "builds of all kernels");
+    size_t *index = &ledger->entries.items[entry].build;
+    if (*index >= ledger->builds.count) {
+        *index = ledger->builds.count;
+    } else {
+        struct ledger_build *latest = &ledger->builds.items[*index];
+        if (memcmp(latest->shader.figures, shader->figures, sizeof shader->figures) == 0)
+            return latest;
+        /* Most kernels have one build, so the first is indexed only once there is another. */
+        index_build(ledger, entry, &latest->shader, *index);
+        *index = index_build(ledger, entry, shader, ledger->builds.count);
+    }
+    if (*index == LEDGER_MAX_ITEMS)
+        overflow(ledger, table, "builds of all kernels");
     if (*index == ledger->builds.count)
         MUST_PUSH(ledger->builds, (struct ledger_build){.entry = entry,
                                                         .shader = *shader,
@@ -213,24 +268,86 @@ uint64_t size_workgroups(const uint64_t grid[3], const uint64_t workgroup[3])
     return size_product(counts);
 }
 
+static int compare_builds(const void *a, const void *b)
+{
+    const struct ledger_build *left = a, *right = b;
+    if (left->entry != right->entry)
+        return left->entry < right->entry ? -1 : 1;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        if (left->shader.figures[figure] != right->shader.figures[figure])
+            return left->shader.figures[figure] < right->shader.figures[figure] ? -1 : 1;
+    return 0;
+}
+
+/* A kernel trace and counters each list the dispatches. Until 2025 only counters had registers. */
+static void drop_repeated_builds(struct ledger *ledger)
+{
+    enum {
+        TRACED = 1,
+        TRACED_REGISTERS = 2,
+        COUNTED_REGISTERS = 4
+    };
+    unsigned *has = must_calloc(ledger->entries.count, sizeof *has);
+    struct ledger_build *builds = ledger->builds.items;
+    for (size_t i = 0; i < ledger->builds.count; i++) {
+        has[builds[i].entry] |= builds[i].is_traced ? TRACED : 0;
+        if (shader_has(&builds[i].shader, FIGURE_REGISTERS))
+            has[builds[i].entry] |= builds[i].is_traced ? TRACED_REGISTERS : COUNTED_REGISTERS;
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < ledger->builds.count; i++) {
+        unsigned own = has[builds[i].entry];
+        if (builds[i].is_traced == (own & TRACED && own != (TRACED | COUNTED_REGISTERS)))
+            builds[kept++] = builds[i];
+    }
+    ledger->builds.count = kept;
+    free(has);
+}
+
+static void free_indices(struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->roots.count; i++)
+        names_free(&ledger->roots.items[i].entries);
+    names_free(&ledger->root_names);
+    names_free(&ledger->sub_kernel_names);
+    names_free(&ledger->build_names);
+    names_free(&ledger->counter_names);
+}
+
+void ledger_finish(struct ledger *ledger)
+{
+    free_indices(ledger);
+    drop_repeated_builds(ledger);
+    if (ledger->builds.count > 0)
+        qsort(ledger->builds.items, ledger->builds.count, sizeof *ledger->builds.items,
+              compare_builds);
+    for (size_t i = 0; i < ledger->entries.count; i++)
+        ledger->entries.items[i].build = SIZE_MAX;
+    for (size_t i = ledger->builds.count; i-- > 0;)
+        ledger->entries.items[ledger->builds.items[i].entry].build = i;
+}
+
+void ledger_free_entries(struct ledger *ledger)
+{
+    for (size_t i = 0; i < ledger->entries.count; i++) {
+        free(ledger->entries.items[i].name);
+        free(ledger->entries.items[i].summary);
+        distribution_free(&ledger->entries.items[i].times);
+        counters_free(&ledger->entries.items[i].counters);
+    }
+    ARRAY_FREE(ledger->entries);
+    ARRAY_FREE(ledger->builds);
+}
+
 void ledger_free(struct ledger *ledger)
 {
+    free_indices(ledger);
+    ledger_free_entries(ledger);
     for (size_t i = 0; i < ledger->roots.count; i++) {
         free(ledger->roots.items[i].place);
         free(ledger->roots.items[i].device);
     }
-    for (size_t i = 0; i < ledger->entries.count; i++) {
-        free(ledger->entries.items[i].name);
-        distribution_free(&ledger->entries.items[i].times);
-        counters_free(&ledger->entries.items[i].counters);
-    }
     ARRAY_FREE(ledger->roots);
-    ARRAY_FREE(ledger->entries);
-    ARRAY_FREE(ledger->builds);
     busy_time_free(&ledger->busy);
     free(ledger->program);
-    names_free(&ledger->root_names);
-    names_free(&ledger->entry_names);
-    names_free(&ledger->build_names);
-    names_free(&ledger->counter_names);
 }

@@ -28,6 +28,7 @@ struct ledger_root {
     const struct gpu *gpu;
     uint64_t units, subgroup_size;
     bool paired_units;
+    struct names *entries; /* those directly under it */
 };
 
 /* One dispatch, copy or call. Any number may be BLANK. */
@@ -42,23 +43,24 @@ struct ledger_work {
     uint64_t items, calls; /* the calls for which they are known */
 };
 
+/* There may be LEDGER_MAX_ITEMS of these, so its size counts. */
 struct ledger_entry {
     enum activity activity;
+    bool is_traced; /* a kernel trace has it, so counters' rows add no calls */
     char *name;
     size_t root;
     size_t kernel; /* of a sub-kernel: its kernel's entry */
+    size_t build;  /* its latest or, once the ledger is finished, its first; SIZE_MAX for none */
 
     uint64_t count;
     uint64_t untimed; /* calls that should have had a time */
     struct distribution times;
-    struct ledger_call first, last;
+    uint64_t first_order, first_ns, first_work_items, last_order, last_ns; /* of timed calls */
     struct ledger_work work, timed_work;
-    struct timing summary;   /* from a file of statistics */
+    struct timing *summary;  /* from a file of statistics, or NULL */
     uint64_t later_piece_ns; /* of calls that came in several rows */
     counter_list counters;
     uint64_t counted; /* dispatches with counters, which `count` may have already */
-    bool is_traced;   /* a kernel trace has it, so counters' rows add no calls */
-    size_t latest_build;
 };
 
 /* A kernel as it was compiled and launched. */
@@ -88,11 +90,12 @@ struct ledger {
     bool is_from_rcp;
 
     size_t counter_count; /* of all entries */
-    struct names *root_names, *entry_names, *build_names, *counter_names;
+    struct names *root_names, *sub_kernel_names, *build_names, *counter_names;
+    size_t latest_root;
 };
 
-/* The index of an entry, which is made if it is new. These copy the strings, and fail the table at
- * the limit. */
+/* The index of an entry, which is made if it is new. These copy the strings as UTF-8, and fail the
+ * table at the limit. */
 size_t ledger_entry(struct ledger *ledger, struct csv_table *table, enum activity activity,
                     const char *place, const char *name);
 size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t kernel,
@@ -101,6 +104,9 @@ size_t ledger_sub_kernel(struct ledger *ledger, struct csv_table *table, size_t 
 /* Call it last for a row. If that has had a fault, the call counts as untimed. */
 void ledger_add_call(struct ledger *ledger, const struct csv_table *table, size_t index,
                      struct ledger_call call);
+
+/* A row of a file of statistics. */
+void ledger_add_summary(struct ledger *ledger, size_t index, const struct timing *timing);
 
 /* Closes a file's table, and notes and says what its bad rows cost. As csv_table_close. */
 bool ledger_close_table(struct ledger *ledger, struct csv_table *table, const char *path);
@@ -126,8 +132,14 @@ void ledger_set_figure(struct csv_table *table, struct shader *shader, enum figu
 /* How many workgroups cover the grid. Blank if a size is. */
 uint64_t size_workgroups(const uint64_t grid[3], const uint64_t workgroup[3]);
 
-/* The caller frees the capture, and then the ledger. */
+/* After the last row: puts the builds in the order of their entries, and frees the indices. */
+void ledger_finish(struct ledger *ledger);
+
+/* Of a finished ledger. The caller frees the capture, and then the ledger. */
 struct capture *ledger_to_capture(struct ledger *ledger, const char *name, const char *source);
+
+/* The first frees only the entries and the builds. */
+void ledger_free_entries(struct ledger *ledger);
 void ledger_free(struct ledger *ledger);
 
 #endif

@@ -63,12 +63,8 @@ bool rocprof_read_statistics(struct ledger *ledger, const struct foreign_file *f
         enum activity activity = activity_of(path, text);
         is_guess |= activity == ACTIVITY_KERNEL && !strcasestr(basename(path), "kernel") &&
                     !foreign_name_ending(path);
-        if (!(ledger->traced_activities >> activity & 1)) {
-            size_t index = ledger_entry(ledger, table, activity, "", text);
-            struct ledger_entry *entry = &ledger->entries.items[index];
-            entry->count = known_sum(entry->count, timing.count);
-            timing_merge(&entry->summary, &timing);
-        }
+        if (!(ledger->traced_activities >> activity & 1))
+            ledger_add_summary(ledger, ledger_entry(ledger, table, activity, "", text), &timing);
         free(text);
     }
     if (is_guess && !csv_table_failed(table))

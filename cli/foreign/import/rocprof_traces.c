@@ -134,12 +134,9 @@ static struct ledger_call read_times(struct reader *reader)
 static size_t find_entry(struct reader *reader, enum activity activity)
 {
     bool has_place = activity == ACTIVITY_KERNEL || activity == ACTIVITY_CALL;
-    char *place = csv_table_copy(reader->table, has_place ? reader->place : CSV_NO_COLUMN);
-    char *name = csv_table_copy(reader->table, reader->name);
-    size_t entry = ledger_entry(reader->ledger, reader->table, activity, place, name);
-    free(name);
-    free(place);
-    return entry;
+    const char *place = csv_table_text(reader->table, has_place ? reader->place : CSV_NO_COLUMN);
+    return ledger_entry(reader->ledger, reader->table, activity, place,
+                        csv_table_text(reader->table, reader->name));
 }
 
 static void read_sizes(struct reader *reader, const int columns[3], uint64_t sizes[3])

@@ -50,8 +50,8 @@ static struct timer new_timer(uint64_t id, const struct timer *parent, const cha
 
 static struct timing entry_timing(const struct ledger_entry *entry)
 {
-    if (known(entry->summary.count))
-        return entry->summary;
+    if (entry->summary)
+        return *entry->summary;
     struct timing timing = timing_of(&entry->times);
     if (known(entry->later_piece_ns)) {
         uint64_t total_ns = known_sum(timing.total_ns, entry->later_piece_ns);
@@ -60,19 +60,18 @@ static struct timing entry_timing(const struct ledger_entry *entry)
         timing.total_ns = total_ns;
         timing.mean_ns = known_quotient(total_ns, timing.count);
     } else if (timing.count > 0) {
-        timing.last_ns = entry->last.duration_ns;
+        timing.last_ns = entry->last_ns;
     }
     return timing;
 }
 
 static uint64_t first_call_ns(const struct ledger_entry *entry)
 {
-    double later_items = known_ratio(known_less(entry->timed_work.items, entry->first.work_items),
+    double later_items = known_ratio(known_less(entry->timed_work.items, entry->first_work_items),
                                      entry->times.count - 1);
-    bool is_larger = known_real(entry->first.work_items) > LARGER_LAUNCH_RATIO * later_items;
-    return entry->times.count == 0 || is_larger || known(entry->later_piece_ns)
-               ? BLANK
-               : entry->first.duration_ns;
+    bool is_larger = known_real(entry->first_work_items) > LARGER_LAUNCH_RATIO * later_items;
+    return entry->times.count == 0 || is_larger || known(entry->later_piece_ns) ? BLANK
+                                                                                : entry->first_ns;
 }
 
 static void fill_timer(struct timer *timer, const struct ledger *ledger,
@@ -243,50 +242,10 @@ static struct shader_row shader_row_of(const struct ledger *ledger,
     return row;
 }
 
-static int compare_builds(const void *a, const void *b)
+static shader_rows make_shaders(const struct ledger *ledger, const struct timer *timers)
 {
-    const struct ledger_build *left = a, *right = b;
-    if (left->entry != right->entry)
-        return left->entry < right->entry ? -1 : 1;
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        if (left->shader.figures[figure] != right->shader.figures[figure])
-            return left->shader.figures[figure] < right->shader.figures[figure] ? -1 : 1;
-    return 0;
-}
-
-/* A kernel trace and counters each list the dispatches. Until 2025 only counters had registers. */
-static void drop_repeated_builds(struct ledger *ledger)
-{
-    enum {
-        TRACED = 1,
-        TRACED_REGISTERS = 2,
-        COUNTED_REGISTERS = 4
-    };
-    unsigned *has = must_calloc(ledger->entries.count, sizeof *has);
-    struct ledger_build *builds = ledger->builds.items;
-    for (size_t i = 0; i < ledger->builds.count; i++) {
-        has[builds[i].entry] |= builds[i].is_traced ? TRACED : 0;
-        if (shader_has(&builds[i].shader, FIGURE_REGISTERS))
-            has[builds[i].entry] |= builds[i].is_traced ? TRACED_REGISTERS : COUNTED_REGISTERS;
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < ledger->builds.count; i++) {
-        unsigned own = has[builds[i].entry];
-        if (builds[i].is_traced == (own & TRACED && own != (TRACED | COUNTED_REGISTERS)))
-            builds[kept++] = builds[i];
-    }
-    ledger->builds.count = kept;
-    free(has);
-}
-
-static shader_rows make_shaders(struct ledger *ledger, const struct timer *timers)
-{
-    drop_repeated_builds(ledger);
-    struct ledger_build *builds = ledger->builds.items;
+    const struct ledger_build *builds = ledger->builds.items;
     size_t count = ledger->builds.count;
-    if (count > 0)
-        qsort(builds, count, sizeof *builds, compare_builds);
-
     shader_rows rows = {0};
     for (size_t i = 0, ordinal = 0; i < count; i++) {
         ordinal = i > 0 && builds[i - 1].entry == builds[i].entry ? ordinal + 1 : 1;
@@ -350,6 +309,20 @@ static void add_losses(struct capture *capture, const struct ledger *ledger)
         capture_add_number(capture, "imported_rows_lost", ledger->lost_rows);
 }
 
+/* In a part of a ledger, some roots may have no entry. */
+static void drop_empty_roots(struct capture *capture, size_t first_root)
+{
+    struct timer *timers = capture->timers.items;
+    size_t kept = first_root;
+    for (size_t i = first_root; i < capture->timers.count; i++) {
+        if (known(timers[i].count))
+            timers[kept++] = timers[i];
+        else
+            timer_free(&timers[i]);
+    }
+    capture->timers.count = kept;
+}
+
 struct capture *ledger_to_capture(struct ledger *ledger, const char *name, const char *source)
 {
     struct capture *capture = capture_new();
@@ -360,6 +333,7 @@ struct capture *ledger_to_capture(struct ledger *ledger, const char *name, const
     for (size_t i = 0; i < ledger->entries.count; i++)
         take_counters(&capture->timers.items[i], &ledger->entries.items[i]);
     capture->imported_shaders = make_shaders(ledger, capture->timers.items);
+    drop_empty_roots(capture, ledger->entries.count);
     size_t culprit = 0;
     capture_link_timers(capture, &culprit);
     return capture;

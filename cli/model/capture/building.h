@@ -14,6 +14,12 @@ struct fact fact_of_number(const char *key, uint64_t number);
 void capture_add_text(struct capture *capture, const char *key, const char *value);
 void capture_add_number(struct capture *capture, const char *key, uint64_t number);
 
+/* A quick test by the first letter, in either case. It spares most keys a comparison. */
+static inline bool may_be_same_word(const char *a, const char *b)
+{
+    return (*a | 0x20) == (*b | 0x20);
+}
+
 /* Forgets an earlier tag of that key. Does nothing if the key is not a tag's. */
 void capture_drop_tag(struct capture *capture, const char *key);
 

@@ -33,15 +33,8 @@ void capture_free(const struct capture *loaded)
     capture_free(capture_partner(capture));
     free_facts(&capture->facts);
     free_facts(&capture->implied_facts);
-    for (size_t i = 0; i < capture->timers.count; i++) {
-        struct timer *timer = &capture->timers.items[i];
-        free(timer->queue);
-        free(timer->kind);
-        free(timer->name);
-        free(timer->path);
-        free(timer->title);
-        counters_free(&timer->counters);
-    }
+    for (size_t i = 0; i < capture->timers.count; i++)
+        timer_free(&capture->timers.items[i]);
     for (size_t i = 0; i < capture->pipelines.count; i++) {
         struct pipeline *pipeline = &capture->pipelines.items[i];
         free(pipeline->name);
@@ -99,7 +92,8 @@ static const struct fact *find_fact(const struct capture *capture, const char *k
     const fact_list *const lists[] = {&capture->implied_facts, &capture->facts};
     for (size_t list = 0; list < COUNT_OF(lists); list++)
         for (size_t i = 0; i < lists[list]->count; i++)
-            if (strcasecmp(lists[list]->items[i].key, key) == 0)
+            if (may_be_same_word(lists[list]->items[i].key, key) &&
+                strcasecmp(lists[list]->items[i].key, key) == 0)
                 return &lists[list]->items[i];
     return &none;
 }
@@ -131,10 +125,12 @@ static bool is_tag(const char *key)
 
 void capture_drop_tag(struct capture *capture, const char *key)
 {
+    if (!is_tag(key))
+        return;
     size_t kept = 0;
     for (size_t i = 0; i < capture->facts.count; i++) {
         struct fact fact = capture->facts.items[i];
-        if (is_tag(key) && strcasecmp(fact.key, key) == 0) {
+        if (strcasecmp(fact.key, key) == 0) {
             free(fact.key);
             free(fact.value);
         } else {

@@ -19,7 +19,8 @@
 static enum fact_type type_of(const char *key)
 {
     const struct fact_schema *fact = fact_schemas;
-    while (fact->pattern && fnmatch(fact->pattern, key, FNM_CASEFOLD) != 0)
+    while (fact->pattern && (!may_be_same_word(fact->pattern, key) ||
+                             fnmatch(fact->pattern, key, FNM_CASEFOLD) != 0))
         fact++;
     return fact->pattern ? fact->type : FACT_TYPE_TEXT;
 }

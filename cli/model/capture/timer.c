@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+#define ESCAPED_IN_PATHS "/\\"
+
 const struct number_column timer_columns[] = {
 #define X(name, member) {#name, offsetof(struct timer, member)},
     TIMER_FIGURES(X)
@@ -16,8 +18,9 @@ const struct number_column timer_columns[] = {
 struct timer timer_blank(void)
 {
     struct timer timer = {.parent = NO_PARENT, .id = BLANK, .parent_id = BLANK};
-    for (const struct number_column *column = timer_columns; column->name; column++)
-        column_set(column, &timer, BLANK);
+#define X(name, member) timer.member = BLANK;
+    TIMER_FIGURES(X)
+#undef X
     return timer;
 }
 
@@ -39,6 +42,16 @@ struct timer timer_from_row(const struct timer_row *row)
     TIMER_FIGURES(X)
 #undef X
     return timer;
+}
+
+void timer_free(struct timer *timer)
+{
+    free(timer->queue);
+    free(timer->kind);
+    free(timer->name);
+    free(timer->path);
+    free(timer->title);
+    counters_free(&timer->counters);
 }
 
 struct timer_row timer_to_row(const struct timer *timer, const char *capture_id)
@@ -96,14 +109,19 @@ counter_list timer_counters(const struct timer *timer)
 
 char *timer_path_join(const char *path, const char *name)
 {
-    char *joined = must(malloc((path ? strlen(path) : 0) + 2 * strlen(name) + 2));
+    size_t escapes = 0;
+    for (const char *at = name; (at = strpbrk(at, ESCAPED_IN_PATHS)); at++)
+        escapes++;
+    char *joined = must(malloc((path ? strlen(path) + 1 : 0) + strlen(name) + escapes + 1));
     char *end = path ? stpcpy(stpcpy(joined, path), "/") : joined;
-    for (; *name; name++) {
-        if (*name == '/' || *name == '\\')
-            *end++ = '\\';
-        *end++ = *name;
+    for (; escapes > 0; escapes--) {
+        size_t plain = strcspn(name, ESCAPED_IN_PATHS);
+        end = mempcpy(end, name, plain);
+        *end++ = '\\';
+        *end++ = name[plain];
+        name += plain + 1;
     }
-    *end = '\0';
+    stpcpy(end, name);
     return joined;
 }
 

@@ -57,6 +57,9 @@ struct timer timer_blank(void);
 /* The timer has copies of the row's text, which the caller frees. */
 struct timer timer_from_row(const struct timer_row *row);
 
+/* Frees the text and the counters of a timer that owns them. */
+void timer_free(struct timer *timer);
+
 /* The row borrows the timer's text. */
 struct timer_row timer_to_row(const struct timer *timer, const char *capture_id);
 

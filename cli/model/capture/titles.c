@@ -3,12 +3,14 @@
 #include "cli/support/memory.h"
 #include "cli/support/names.h"
 #include "cli/support/short_formats.h"
+#include "core/format/name_forms.h"
 
 #include <string.h>
 
 #define LEAST_HASH_DIGITS 4
 
 #define HASH_DIGITS 8
+#define LEVEL_SEPARATOR " > "
 
 char *title_copy(const char *title, const char *name)
 {
@@ -41,6 +43,19 @@ void titles_tell_apart(struct capture *capture)
     }
     free(is_shared);
     free(first);
+}
+
+char *titles_join(const struct timer *const *timers, size_t count)
+{
+    size_t bytes = 1;
+    for (size_t i = 0; i < count; i++)
+        bytes += strlen(timer_title(timers[i])) + strlen(LEVEL_SEPARATOR);
+    char *joined = must_calloc(bytes, 1), *end = joined;
+    for (size_t i = count; i-- > 0;) {
+        name_shorten_formats(end, timer_title(timers[i]));
+        end = stpcpy(end + strlen(end), i > 0 ? LEVEL_SEPARATOR : "");
+    }
+    return joined;
 }
 
 bool title_is(const char *title, const char *text)

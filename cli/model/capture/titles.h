@@ -11,6 +11,9 @@ char *title_copy(const char *title, const char *name);
  * name after its title. */
 void titles_tell_apart(struct capture *capture);
 
+/* Such as "shadows > depth", from timers that are each inside the next. The caller frees it. */
+char *titles_join(const struct timer *const *timers, size_t count);
+
 /* Whether `text` is the title, with or without the hash or name that follows it. `title` may be
  * NULL. */
 bool title_is(const char *title, const char *text);

@@ -21,7 +21,9 @@ void comparison_add_tree(struct comparison *comparison, enum side side, const st
         size_t parent = timer->parent == NO_PARENT ? TOTAL_NODE : node_of[timer->parent];
         if (parent == TOTAL_NODE && !in_total[i])
             continue;
-        node_of[i] = names_add(&comparison->nodes_by_path, timer->path, comparison->nodes.count);
+        node_of[i] =
+            names_add_borrowed(&comparison->nodes_by_path, comparison_keep(comparison, timer->path),
+                               comparison->nodes.count);
         if (node_of[i] == comparison->nodes.count)
             MUST_PUSH(comparison->nodes, (struct tree_node){parent, NOT_NAMED, {0}});
         comparison->nodes.items[node_of[i]].calls[side] +=
@@ -74,7 +76,7 @@ static void compare_own_calls(const struct comparison *comparison, struct diff_r
     for (enum side side = BASE; side < SIDE_COUNT; side++) {
         const struct side_summary *summary = &comparison->sides[side];
         for (size_t i = 0; i < summary->runs; i++)
-            node.calls[side] += row->runs[side][i].calls / (double)summary->runs;
+            node.calls[side] += diff_row_run(row, side, i)->calls / (double)summary->runs;
         /* With no timer it has no calls, and is compared as its queues are. */
         if (isnan(node.calls[side])) {
             row->has_children = true;

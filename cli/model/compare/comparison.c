@@ -30,15 +30,6 @@ void comparison_warn(struct comparison *comparison, const char *topic, const cha
     va_end(arguments);
 }
 
-static void free_details(detail_changes *details)
-{
-    for (size_t i = 0; i < details->count; i++) {
-        free(details->items[i].title);
-        free(details->items[i].what);
-    }
-    ARRAY_FREE(*details);
-}
-
 char *comparison_side_name(const struct comparison *comparison, enum side side)
 {
     char *path = must_strdup(comparison->options->inputs[side]);
@@ -51,28 +42,67 @@ char *comparison_side_name(const struct comparison *comparison, enum side side)
     return name;
 }
 
-struct diff_row diff_row_new(const struct comparison *comparison, const struct timer *timer)
+const char *comparison_keep(struct comparison *comparison, const char *text)
 {
-    struct diff_row row = {.path = must_strdup(timer->path),
-                           .name = must_strdup(timer->name),
-                           .kind = must_strdup(timer->kind)};
-    for (enum side side = BASE; side < SIDE_COUNT; side++)
-        row.runs[side] = must_calloc(comparison->sides[side].planned_runs, sizeof *row.runs[side]);
+    return names_keep(&comparison->texts, text);
+}
+
+const char *diff_row_keep(struct comparison *comparison, const struct diff_row *row,
+                          const char *text)
+{
+    size_t length = strlen(text), path_length = strlen(row->path);
+    const char *ending = row->path + path_length - lesser(length, path_length);
+    return strcmp(ending, text) == 0 ? ending : comparison_keep(comparison, text);
+}
+
+void comparison_add_detail(struct comparison *comparison, detail_changes *details,
+                           const char *title, char *what, double base, double new)
+{
+    MUST_PUSH(*details,
+              (struct detail_change){title, comparison_keep(comparison, what), {base, new}});
+    free(what);
+}
+
+struct diff_row diff_row_new(struct comparison *comparison, const struct timer *timer)
+{
+    struct diff_row row = {.path = comparison_keep(comparison, timer->path),
+                           .kind = comparison_keep(comparison, timer->kind)};
+    row.name = diff_row_keep(comparison, &row, timer->name);
     return row;
+}
+
+const struct run_figures *diff_row_run(const struct diff_row *row, enum side side, size_t run)
+{
+    static const struct run_figures absent;
+    return row->runs[side] ? &row->runs[side][run] : &absent;
+}
+
+struct run_figures *diff_row_latest_run(const struct comparison *comparison, struct diff_row *row,
+                                        enum side side)
+{
+    const struct side_summary *summary = &comparison->sides[side];
+    if (!row->runs[side])
+        row->runs[side] = must_calloc(summary->planned_runs, sizeof *row->runs[side]);
+    return &row->runs[side][summary->runs - 1];
 }
 
 void diff_row_free(struct diff_row *row)
 {
     free(row->runs[BASE]);
     free(row->runs[NEW]);
-    free(row->path);
-    free(row->name);
-    free(row->kind);
-    free(row->title);
-    free(row->old_name);
-    for (size_t i = 0; i < row->counters.count; i++)
-        free(row->counters.items[i].name);
     ARRAY_FREE(row->counters);
+}
+
+void comparison_free_indices(struct comparison *comparison)
+{
+    ARRAY_FREE(comparison->nodes);
+    ARRAY_FREE(comparison->base_figures);
+    names_free(&comparison->nodes_by_path);
+    names_free(&comparison->by_path);
+    names_free(&comparison->pipelines);
+    names_free(&comparison->counters_by_name);
+    names_free(&comparison->figures_by_hash);
+    names_free(&comparison->figures_by_shader);
 }
 
 void comparison_free(struct comparison *comparison)
@@ -88,13 +118,12 @@ void comparison_free(struct comparison *comparison)
         diff_row_free(&comparison->rows.items[i]);
     ARRAY_FREE(comparison->rows);
     text_list_free(&comparison->warnings);
-    free_details(&comparison->counts);
-    free_details(&comparison->shaders);
+    ARRAY_FREE(comparison->counts);
+    ARRAY_FREE(comparison->shaders);
     for (size_t i = 0; i < FRAME_FIGURE_COUNT; i++)
         diff_row_free(&comparison->frame_time[i]);
-    ARRAY_FREE(comparison->nodes);
-    names_free(&comparison->nodes_by_path);
-    names_free(&comparison->by_path);
-    names_free(&comparison->pipelines);
+    comparison_free_indices(comparison);
+    ARRAY_FREE(comparison->counter_names);
+    names_free(&comparison->texts);
     names_free(&comparison->warned);
 }

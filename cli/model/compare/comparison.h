@@ -1,8 +1,9 @@
 /* Two sides' runs, timer by timer. Runs are added one at a time, and only a few numbers for each
  * timer are kept of them. The comparison owns its strings.
  *
- * cli/inputs/sides.c adds each run. comparison_judge then gives the result,
- * from which the table, Markdown, CSV, JSON and the page are all drawn.
+ * cli/inputs/sides.c adds each run, or each part of one (cli/foreign/import/parts.h).
+ * comparison_judge then gives the result, from which the table, Markdown, CSV, JSON and the page
+ * are all drawn.
  */
 #ifndef VKLAP_CLI_MODEL_COMPARE_COMPARISON_H
 #define VKLAP_CLI_MODEL_COMPARE_COMPARISON_H
@@ -20,6 +21,9 @@
 #define CALLS_DIFFER                                                                               \
     "the runs have no frames, and their calls differ; --per run compares whole runs, and --per "   \
     "call single calls"
+
+/* A count moves a little with the length of a run, through what is done only at its start. */
+#define MIN_COUNT_CHANGE 0.01
 
 /* How much of a run's time is taken for start-up. */
 enum start_up {
@@ -62,22 +66,24 @@ enum outcome {
     OUTCOME_COUNT,
 };
 
-/* One of a timer's counters: its mean for a call, in each run. */
-struct counter_samples {
-    char *name;
+/* One of a timer's counters in one run: its mean for a call, or NaN. */
+struct counter_mean {
+    double value;
+    uint32_t counter; /* an index among the comparison's `counter_names` */
+    uint8_t side;
     bool includes_children;
-    struct sample sides[SIDE_COUNT];
 };
 
+/* Its text is the comparison's. */
 struct diff_row {
-    char *path, *name, *kind;
-    char *title;    /* for people, and unique once judged */
-    char *old_name; /* of a pipeline that was edited, or NULL */
-    bool recurs;    /* in the frames of any run */
+    const char *path, *name, *kind;
+    const char *title;    /* for people, and unique once judged */
+    const char *old_name; /* of a pipeline that was edited, or NULL */
+    bool recurs;          /* in the frames of any run */
     note_set notes;
-    struct run_figures *runs[SIDE_COUNT]; /* one for each */
+    struct run_figures *runs[SIDE_COUNT]; /* one for each, or NULL; see diff_row_run */
     const char *lacks[SIDE_COUNT];        /* why some run has only part of the figure, or NULL */
-    ARRAY(struct counter_samples) counters;
+    ARRAY(struct counter_mean) counters;
 
     /* From its timers' places in the tree. */
     bool has_children;
@@ -104,14 +110,21 @@ struct diff_row {
 
 /* A count or a shader's figure that differs. */
 struct detail_change {
-    char *title, *what;
+    const char *title, *what; /* the comparison's */
     double values[SIDE_COUNT];
 };
 
 typedef ARRAY(struct detail_change) detail_changes;
 
+/* What is compared of a shader, which is often the same for many. */
+struct shader_figures {
+    uint64_t occupancy_bp;
+    uint64_t figures[FIGURE_COUNT];
+};
+
 struct run_facts {
     char *started_utc;
+    size_t parts;                      /* that have been added */
     double place;                      /* among the runs of both sides; 0 unless they took turns */
     double frames, total[BASIS_COUNT]; /* the total is of all queues, whatever the filter */
     const char *lacks_absent[2];       /* lacks_of_absent, by `is_queue` */
@@ -155,13 +168,18 @@ struct comparison {
     struct diff_row frame_time[FRAME_FIGURE_COUNT];
     text_list warnings;
     detail_changes counts, shaders;
+    ARRAY(const char *) counter_names;
+    struct names *warned;
+    struct names *texts; /* one copy of each that rows and details point to */
 
     /* Until judged. */
     struct names *by_path;
     struct names *pipelines; /* the hashes of those in `rows` */
-    struct names *warned;
     ARRAY(struct tree_node) nodes;
     struct names *nodes_by_path;
+    struct names *counters_by_name;
+    ARRAY(struct shader_figures) base_figures;
+    struct names *figures_by_hash, *figures_by_shader; /* indices into those */
 
     const char *mark_shortfall; /* of some run's mark, or NULL; the reader sets it */
 
@@ -171,7 +189,8 @@ struct comparison {
     size_t verdicts[VERDICT_COUNT]; /* of the timers */
 };
 
-/* The two steps for each run: its frames, and then its timers. False after a printed fault. */
+/* The two steps for each run: its frames, and then its timers, which may come in several parts.
+ * False after a printed fault. */
 bool comparison_begin_run(struct comparison *comparison, enum side side, const struct view *view);
 void comparison_add_timers(struct comparison *comparison, enum side side, const struct view *view,
                            const struct edits *edits);
@@ -189,9 +208,12 @@ void comparison_check_facts(struct comparison *comparison, enum side side,
 bool comparison_add_clocks(struct comparison *comparison, enum side side, const struct view *view);
 void comparison_compare_clocks(struct comparison *comparison);
 
-/* From one run of each side, once the edits are applied. False after a printed fault. */
-bool comparison_add_shaders(struct comparison *comparison,
-                            const struct capture *const runs[SIDE_COUNT]);
+/* From the first run of each side, once the edits are applied and the timers are added. The first
+ * is for each part, the base's before the new side's, and is false after a printed fault. */
+bool comparison_add_shaders(struct comparison *comparison, enum side side,
+                            const struct capture *run);
+void comparison_add_shader_counts(struct comparison *comparison,
+                                  const struct capture *const runs[SIDE_COUNT]);
 
 void comparison_judge(struct comparison *comparison);
 
@@ -209,8 +231,26 @@ bool comparison_lacks_times(const struct comparison *comparison);
 void comparison_warn(struct comparison *comparison, const char *topic, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
-/* A row with no run yet. It copies the strings. */
-struct diff_row diff_row_new(const struct comparison *comparison, const struct timer *timer);
+/* The comparison's copy of the text. */
+const char *comparison_keep(struct comparison *comparison, const char *text);
+
+/* The same for text that the row's path often ends with, which then needs no copy. */
+const char *diff_row_keep(struct comparison *comparison, const struct diff_row *row,
+                          const char *text);
+
+/* `title` must last as long as the comparison. It takes over `what`. */
+void comparison_add_detail(struct comparison *comparison, detail_changes *details,
+                           const char *title, char *what, double base, double new);
+
+/* A row with no run yet. */
+struct diff_row diff_row_new(struct comparison *comparison, const struct timer *timer);
+
+/* Its figures in one run, which are all zeros if it was not in that one. */
+const struct run_figures *diff_row_run(const struct diff_row *row, enum side side, size_t run);
+
+/* The same for the side's latest run, to be filled in. */
+struct run_figures *diff_row_latest_run(const struct comparison *comparison, struct diff_row *row,
+                                        enum side side);
 
 /* The last part of the side's path, which names nobody's home. The caller frees it. */
 char *comparison_side_name(const struct comparison *comparison, enum side side);
@@ -236,6 +276,9 @@ static inline bool diff_row_is_frame_time(const struct diff_row *row)
 }
 
 void diff_row_free(struct diff_row *row);
+
+/* The first frees what only adding runs needs, to make room for judging. */
+void comparison_free_indices(struct comparison *comparison);
 void comparison_free(struct comparison *comparison);
 
 #endif

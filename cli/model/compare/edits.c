@@ -26,21 +26,36 @@ static const struct pipeline *pipeline_of(const struct view_row *row)
 }
 
 /* Where no pipeline has a timer, as in a program that only compiled, all of them count. */
-static void note_contents(struct search *search, enum side side)
+static void note_used(struct search *search, enum side side, const struct capture *capture)
 {
-    const struct capture *capture = search->views[side].capture;
-    const view_rows *tree = &search->views[side].tree;
-    for (size_t i = 0; i < tree->count; i++)
-        names_add(&search->paths[side], tree->items[i].timer.path, i);
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct pipeline *used =
             capture_pipeline(capture, capture->timers.items[i].pipeline_id);
         if (used)
             names_add(&search->used[side], used->hash, i);
     }
-    search->has_no_places[side] = tree->count == 0 || (capture->counted && !search->used[side]);
+    search->has_no_places[side] =
+        capture->timers.count == 0 || (capture->counted && !search->used[side]);
     for (size_t i = 0; search->has_no_places[side] && i < capture->pipelines.count; i++)
         names_add(&search->used[side], capture->pipelines.items[i].hash, i);
+}
+
+static bool uses_own_pipeline(const struct search *search, enum side side,
+                              const struct capture *capture)
+{
+    for (size_t i = 0; i < capture->pipelines.count; i++) {
+        const char *hash = capture->pipelines.items[i].hash;
+        if (names_have(search->used[side], hash) && !names_have(search->used[!side], hash))
+            return true;
+    }
+    return false;
+}
+
+static void note_paths(struct search *search, enum side side)
+{
+    const view_rows *tree = &search->views[side].tree;
+    for (size_t i = 0; i < tree->count; i++)
+        names_add_borrowed(&search->paths[side], tree->items[i].timer.path, i);
 }
 
 static void put(struct search *search, enum side side, const struct pipeline *pipeline,
@@ -110,11 +125,15 @@ bool edits_find(struct edits *edits, const struct capture *const runs[SIDE_COUNT
     /* Another tool's file has names and no code, so there a pair is no edit. */
     edits->renames.keeps_names = capture_is_imported(runs[BASE]) || capture_is_imported(runs[NEW]);
     struct search search = {.by_name = edits->renames.keeps_names};
-    bool built = view_build(&search.views[BASE], runs[BASE], &whole) &&
-                 view_build(&search.views[NEW], runs[NEW], &whole);
-    if (built) {
-        note_contents(&search, BASE);
-        note_contents(&search, NEW);
+    note_used(&search, BASE, runs[BASE]);
+    note_used(&search, NEW, runs[NEW]);
+    bool may_pair =
+        uses_own_pipeline(&search, BASE, runs[BASE]) && uses_own_pipeline(&search, NEW, runs[NEW]);
+    bool succeeded = !may_pair || (view_build(&search.views[BASE], runs[BASE], &whole) &&
+                                   view_build(&search.views[NEW], runs[NEW], &whole));
+    if (may_pair && succeeded) {
+        note_paths(&search, BASE);
+        note_paths(&search, NEW);
         put_all(&search, BASE);
         put_all(&search, NEW);
     }
@@ -132,7 +151,7 @@ bool edits_find(struct edits *edits, const struct capture *const runs[SIDE_COUNT
     ARRAY_FREE(search.places);
     names_free(&search.place_names);
     names_free(&search.placed);
-    return built;
+    return succeeded;
 }
 
 const struct pipeline *edits_old_self(const struct edits *edits, const struct pipeline *pipeline)

@@ -26,9 +26,11 @@ static void check_fact(struct comparison *comparison, enum side side, const char
                        const struct capture *run, const struct capture *const first[SIDE_COUNT])
 {
     bool is_condition = is_among(key, conditions) && !is_among(key, harmless);
+    if (!is_condition && fnmatch("tag_*", key, 0) != 0)
+        return;
     const char *own = capture_keyed_text(run, key), *sibling = capture_keyed_text(first[side], key);
     const char *base = capture_keyed_text(first[BASE], key);
-    if ((is_condition || fnmatch("tag_*", key, 0) == 0) && strcmp(own, sibling) != 0)
+    if (strcmp(own, sibling) != 0)
         comparison_warn(comparison, key, "the %s runs differ in %s: '%s' and '%s'",
                         side_names[side], key, sibling, own);
     else if (is_condition && *own && *base && strcmp(own, base) != 0)

@@ -10,8 +10,8 @@ struct intake {
     struct comparison *comparison;
     const struct diff_options *options;
     enum side side;
-    size_t run;
     const struct view *view;
+    bool is_later_part; /* of the run */
     bool has_statistics;
     /* Of a count, what one-off timers have under each row of the tree, and of those shown. */
     uint64_t *one_off_in_tree, *one_off_in_shown;
@@ -20,7 +20,8 @@ struct intake {
 static struct diff_row *find_row(struct comparison *comparison, const char *key,
                                  const struct timer *timer)
 {
-    size_t index = names_add(&comparison->by_path, key, comparison->rows.count);
+    size_t index = names_add_borrowed(&comparison->by_path, comparison_keep(comparison, key),
+                                      comparison->rows.count);
     if (index == comparison->rows.count)
         MUST_PUSH(comparison->rows, diff_row_new(comparison, timer));
     return &comparison->rows.items[index];
@@ -136,20 +137,57 @@ static const char *lacks_of(const struct intake *intake, const struct view_row *
     return why;
 }
 
-static void add_counters(struct diff_row *row, enum side side, const struct timer *timer)
+static void add_known(double *sum, double value)
 {
+    *sum = isnan(*sum) ? value : isnan(value) ? *sum : *sum + value;
+}
+
+static void add_part(struct run_figures *sum, const struct run_figures *part, bool recurs)
+{
+    add_known(&sum->value[PER_RUN], part->value[PER_RUN]);
+    add_known(&sum->total_ns, part->total_ns);
+    sum->unchecked[PER_RUN] += part->unchecked[PER_RUN];
+    sum->calls += part->calls;
+    if (!recurs)
+        return;
+    add_known(&sum->value[PER_FRAME], part->value[PER_FRAME]);
+    sum->warm_up += part->warm_up;
+    sum->unchecked[PER_FRAME] += part->unchecked[PER_FRAME];
+    for (size_t i = 0; i < START_UP_COUNT; i++)
+        sum->start_up[i] += part->start_up[i];
+}
+
+/* A run that comes in parts has no frames, and each part has a share of its queues and its total.
+ * Per call, only the total's shares add up, as that is one call of each timer. */
+static void add_figures(const struct intake *intake, struct diff_row *row,
+                        struct run_figures figures, const char *lacks)
+{
+    struct run_figures *run = diff_row_latest_run(intake->comparison, row, intake->side);
+    if (run->ran && intake->is_later_part) {
+        add_part(run, &figures, false);
+        add_known(&run->value[PER_CALL], figures.value[PER_CALL]);
+        run->value[PER_CALL] = diff_row_is_total(row) ? run->value[PER_CALL] : NAN;
+    } else {
+        *run = figures;
+    }
+    if (!row->lacks[intake->side])
+        row->lacks[intake->side] = lacks;
+}
+
+static void add_counters(const struct intake *intake, struct diff_row *row,
+                         const struct timer *timer)
+{
+    struct comparison *comparison = intake->comparison;
     counter_list counters = timer_counters(timer);
     for (size_t i = 0; i < counters.count; i++) {
         const struct counter *counter = &counters.items[i];
-        size_t at = 0;
-        while (at < row->counters.count && strcmp(row->counters.items[at].name, counter->name) != 0)
-            at++;
-        if (at == row->counters.count)
-            MUST_PUSH(row->counters,
-                      (struct counter_samples){must_strdup(counter->name),
-                                               .includes_children = counter->includes_children});
-        if (counter->calls > 0)
-            sample_add(&row->counters.items[at].sides[side], counter_mean(counter));
+        size_t index = names_add(&comparison->counters_by_name, counter->name,
+                                 comparison->counter_names.count);
+        if (index == comparison->counter_names.count)
+            MUST_PUSH(comparison->counter_names, comparison_keep(comparison, counter->name));
+        MUST_PUSH(row->counters,
+                  (struct counter_mean){counter->calls > 0 ? counter_mean(counter) : NAN,
+                                        (uint32_t)index, intake->side, counter->includes_children});
     }
     ARRAY_FREE(counters);
 }
@@ -159,20 +197,23 @@ static void add_timer(const struct intake *intake, const struct view_row *from,
 {
     struct comparison *comparison = intake->comparison;
     struct diff_row *row = find_row(comparison, from->timer.path, &from->timer);
-    if (!row->title)
-        row->title = view_row_title(intake->view, from, CAPTURE_MAX_DEPTH);
+    if (!row->title) {
+        char *title = view_row_title(intake->view, from, CAPTURE_MAX_DEPTH);
+        row->title = diff_row_keep(comparison, row, title);
+        free(title);
+    }
     row->recurs |= from->per_frame;
     row->notes |= from->timer.notes;
-    row->runs[intake->side][intake->run] =
-        figures_of(intake, from, intake->one_off_in_shown[from - intake->view->all->items]);
-    if (!row->lacks[intake->side])
-        row->lacks[intake->side] = lacks_of(intake, from);
-    add_counters(row, intake->side, &from->timer);
+    uint64_t one_off = intake->one_off_in_shown[from - intake->view->all->items];
+    add_figures(intake, row, figures_of(intake, from, one_off), lacks_of(intake, from));
+    add_counters(intake, row, &from->timer);
 
     const struct pipeline *old = edits_old_self(edits, from->pipeline);
     if (old && !row->old_name && timer_is(&from->timer, TIMER_PIPELINE))
-        row->old_name = must_strdup(old->name);
-    if (from->pipeline)
+        row->old_name = comparison_keep(comparison, old->name);
+    /* Only a filter and shader counts go by these. */
+    if (from->pipeline &&
+        (intake->options->view.filters.count > 0 || !capture_is_imported(intake->view->capture)))
         names_add(&comparison->pipelines, from->pipeline->hash, 0);
 }
 
@@ -192,26 +233,6 @@ static bool *find_parts_of_total(const struct view_options *options, const view_
     }
     free(is_counted);
     return in_total;
-}
-
-static void add_known(double *sum, double value)
-{
-    *sum = isnan(*sum) ? value : isnan(value) ? *sum : *sum + value;
-}
-
-static void add_part(struct run_figures *sum, const struct run_figures *part, bool recurs)
-{
-    add_known(&sum->value[PER_RUN], part->value[PER_RUN]);
-    add_known(&sum->total_ns, part->total_ns);
-    sum->unchecked[PER_RUN] += part->unchecked[PER_RUN];
-    sum->calls += part->calls;
-    if (!recurs)
-        return;
-    add_known(&sum->value[PER_FRAME], part->value[PER_FRAME]);
-    sum->warm_up += part->warm_up;
-    sum->unchecked[PER_FRAME] += part->unchecked[PER_FRAME];
-    for (size_t i = 0; i < START_UP_COUNT; i++)
-        sum->start_up[i] += part->start_up[i];
 }
 
 /* Of the rows that `is_part` marks. Per call, it is one call of each childless timer under them.
@@ -323,15 +344,12 @@ static void add_run_total(const struct intake *intake, const struct total *total
     sum.value[PER_RUN] =
         total->figures.value[PER_FRAME] * intake->comparison->sides[BASE].facts[0].frames;
     add_known(&sum.value[PER_RUN], total->one_off);
-    const char *lacks = total->lacks;
     struct diff_row *row =
         find_row(intake->comparison, RUN_TOTAL_KEY,
                  &(struct timer){.path = "", .name = "with one-off work", .kind = "total"});
-    if (!row->title)
-        row->title = must_strdup("(all, with one-off work)");
+    row->title = "(all, with one-off work)";
     row->is_run_total = true;
-    row->runs[intake->side][intake->run] = sum;
-    row->lacks[intake->side] = row->lacks[intake->side] ? row->lacks[intake->side] : lacks;
+    add_figures(intake, row, sum, total->lacks);
 }
 
 /* Work that is new, or has moved to another queue, may show nowhere else. */
@@ -339,8 +357,10 @@ static void add_total(const struct intake *intake, const struct total *total,
                       const struct total *unfiltered)
 {
     bool has_filter = intake->options->view.filters.count > 0;
-    struct run_facts *facts = &intake->comparison->sides[intake->side].facts[intake->run];
-    memcpy(facts->total, unfiltered->figures.value, sizeof facts->total);
+    const struct side_summary *summary = &intake->comparison->sides[intake->side];
+    struct run_facts *facts = &summary->facts[summary->runs - 1];
+    for (enum basis basis = 0; basis < BASIS_COUNT; basis++)
+        add_known(&facts->total[basis], unfiltered->figures.value[basis]);
 
     const char *lacks = total->lacks;
     struct run_figures sum = total->figures;
@@ -349,13 +369,10 @@ static void add_total(const struct intake *intake, const struct total *total,
     char *name = has_filter ? "all matches" : "all queues";
     struct diff_row *row = find_row(intake->comparison, TOTAL_KEY,
                                     &(struct timer){.path = "", .name = name, .kind = "total"});
-    if (!row->title)
-        row->title = must_format("(%s)", name);
+    row->title = has_filter ? "(all matches)" : "(all queues)";
     row->recurs |= !isnan(sum.value[PER_FRAME]) || (lacks && facts->frames > 0);
     row->is_whole = true;
-    row->runs[intake->side][intake->run] = sum;
-    if (!row->lacks[intake->side])
-        row->lacks[intake->side] = lacks;
+    add_figures(intake, row, sum, lacks);
     if (facts->frames > 0)
         add_run_total(intake, total);
 }
@@ -375,15 +392,13 @@ static void add_group(const struct intake *intake, const struct count_group *gro
     const struct view_row *from = &group->row;
     struct diff_row *row = find_row(intake->comparison, from->timer.path, &from->timer);
     if (!row->title)
-        row->title = must_strdup(from->timer.title);
+        row->title = comparison_keep(intake->comparison, from->timer.title);
     row->recurs |= from->per_frame;
     row->stands_alone |= !group->has_own_row;
-    row->runs[intake->side][intake->run] = figures_of(intake, from, 0);
-    if (!row->lacks[intake->side])
-        row->lacks[intake->side] = lacks_of(intake, from);
+    add_figures(intake, row, figures_of(intake, from, 0), lacks_of(intake, from));
     const struct pipeline *old = edits_old_self(edits, from->pipeline);
     if (old && !row->old_name)
-        row->old_name = must_strdup(old->name);
+        row->old_name = comparison_keep(intake->comparison, old->name);
 }
 
 /* Timers' rows may not add up to these, as a shader can run under several, or under none. */
@@ -404,11 +419,12 @@ void comparison_add_timers(struct comparison *comparison, enum side side, const 
                            const struct edits *edits)
 {
     const struct view_options *options = &comparison->options->view;
+    struct side_summary *summary = &comparison->sides[side];
     struct intake intake = {comparison,
                             comparison->options,
                             side,
-                            comparison->sides[side].runs - 1,
                             view,
+                            .is_later_part = summary->facts[summary->runs - 1].parts++ > 0,
                             .one_off_in_tree = must_calloc(view->tree.count, sizeof(uint64_t)),
                             .one_off_in_shown = must_calloc(view->all->count, sizeof(uint64_t))};
     if (diff_is_of_count(comparison->options))

@@ -8,17 +8,35 @@
 
 #define ADVISED_RUNS 5
 
+static int compare_starts(const void *a, const void *b)
+{
+    return strcmp((*(struct run_facts *const *)a)->started_utc,
+                  (*(struct run_facts *const *)b)->started_utc);
+}
+
+/* A run's place is the number of those that started before it, on either side. */
+static void rank_runs(struct side_summary sides[SIDE_COUNT])
+{
+    struct run_facts **runs = must_calloc(sides[BASE].runs + sides[NEW].runs, sizeof *runs);
+    size_t count = 0;
+    for (enum side side = BASE; side < SIDE_COUNT; side++)
+        for (size_t i = 0; i < sides[side].runs; i++)
+            runs[count++] = &sides[side].facts[i];
+    qsort(runs, count, sizeof *runs, compare_starts);
+    for (size_t i = 1; i < count; i++)
+        runs[i]->place = compare_starts(&runs[i - 1], &runs[i]) ? (double)i : runs[i - 1]->place;
+    free(runs);
+}
+
 /* Drift can be told from the change only if the sides took turns. */
 static void find_places(struct comparison *comparison)
 {
     struct side_summary *sides = comparison->sides;
+    rank_runs(sides);
     double least[SIDE_COUNT] = {INFINITY, INFINITY}, most[SIDE_COUNT] = {0, 0};
     for (enum side side = BASE; side < SIDE_COUNT; side++) {
         for (size_t i = 0; i < sides[side].runs; i++) {
-            struct run_facts *run = &sides[side].facts[i];
-            for (enum side other = BASE; other < SIDE_COUNT; other++)
-                for (size_t j = 0; j < sides[other].runs; j++)
-                    run->place += strcmp(sides[other].facts[j].started_utc, run->started_utc) < 0;
+            const struct run_facts *run = &sides[side].facts[i];
             least[side] = fmin(least[side], run->place);
             most[side] = fmax(most[side], run->place);
         }
@@ -102,14 +120,12 @@ static void tell_titles_apart(struct comparison *comparison)
 {
     struct names *seen = NULL, *shared = NULL;
     for (size_t i = 0; i < comparison->rows.count; i++)
-        if (names_add(&seen, comparison->rows.items[i].title, i) != i)
-            names_add(&shared, comparison->rows.items[i].title, i);
+        if (names_add_borrowed(&seen, comparison->rows.items[i].title, i) != i)
+            names_add_borrowed(&shared, comparison->rows.items[i].title, i);
     for (size_t i = 0; i < comparison->rows.count; i++) {
         struct diff_row *row = &comparison->rows.items[i];
-        if (names_have(shared, row->title)) {
-            free(row->title);
-            row->title = must_strdup(row->path);
-        }
+        if (names_have(shared, row->title))
+            row->title = row->path;
     }
     names_free(&seen);
     names_free(&shared);
@@ -198,6 +214,7 @@ void comparison_judge(struct comparison *comparison)
 {
     find_places(comparison);
     comparison_compare_calls(comparison);
+    comparison_free_indices(comparison);
     for (size_t i = 0; i < comparison->rows.count; i++)
         row_sum_up(comparison, &comparison->rows.items[i]);
     drop_needless_rows(comparison);

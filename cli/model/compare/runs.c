@@ -16,7 +16,9 @@ static void begin_side(struct comparison *comparison, enum side side, const stru
                      : diff_is_of_percentile(options) ? (char *)options->metric.name
                                                       : "p50";
         *row = diff_row_new(comparison, &(struct timer){.path = "", .name = name, .kind = "frame"});
-        row->title = must_format("frame time (%s)", name);
+        char *title = must_format("frame time (%s)", name);
+        row->title = comparison_keep(comparison, title);
+        free(title);
         row->recurs = row->is_whole = true;
     }
 }
@@ -38,7 +40,7 @@ static void add_frame_times(struct comparison *comparison, enum side side,
         /* The slowest frame is gone already, and a loading screen has several. */
         double beyond_median =
             i == FRAME_MEAN ? (values[i] - known_real(scope->frame_p50_ns)) * frames : 0;
-        row->runs[side][comparison->sides[side].runs - 1] = (struct run_figures){
+        *diff_row_latest_run(comparison, row, side) = (struct run_figures){
             .ran = true,
             .value = {frames > (double)i ? values[i] : NAN, NAN, NAN},
             .start_up = {0, beyond_median, beyond_median},
@@ -58,6 +60,7 @@ bool comparison_begin_run(struct comparison *comparison, enum side side, const s
     summary->facts[summary->runs++] = (struct run_facts){
         .started_utc = must_strdup(capture_text(capture, FACT_STARTED_UTC)),
         .frames = (double)view->scope.frame_count,
+        .total = {NAN, NAN, NAN},
         .lacks_absent = {lacks_of_absent(view, false), lacks_of_absent(view, true)},
         .lacks_times = capture_is_counted(capture),
         .is_open_ended = !capture->coverage.is_complete && !scope_is_range(&view->scope),

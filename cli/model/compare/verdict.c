@@ -29,8 +29,8 @@ static double shared_start_up(const struct comparison *comparison, const struct 
     for (enum side side = BASE; side < SIDE_COUNT; side++)
         for (size_t i = 0; i < comparison->sides[side].runs; i++)
             sample_add(&sides[side],
-                       row->runs[side][i].start_up[start_up] +
-                           (start_up == START_UP_ALL ? row->runs[side][i].warm_up : 0));
+                       diff_row_run(row, side, i)->start_up[start_up] +
+                           (start_up == START_UP_ALL ? diff_row_run(row, side, i)->warm_up : 0));
     return fmax(0, fmin(sides[BASE].mean, sides[NEW].mean));
 }
 
@@ -45,7 +45,7 @@ static struct sample sample_of(const struct comparison *comparison, const struct
                            !is_percentile(comparison, row, reading.basis);
     struct sample sample = {0};
     for (size_t i = 0; i < sides[side].runs; i++) {
-        const struct run_figures *run = &row->runs[side][i];
+        const struct run_figures *run = diff_row_run(row, side, i);
         double value = run->ran ? run->value[reading.basis] : absence_is_zero ? 0 : NAN;
         double start_up = fmin(shared, run->start_up[reading.start_up]);
         if (start_up > 0)
@@ -109,9 +109,9 @@ void row_sum_up(const struct comparison *comparison, struct diff_row *row)
     for (enum side side = BASE; side < SIDE_COUNT; side++) {
         struct sample totals = {0}, calls = {0};
         for (size_t i = 0; i < comparison->sides[side].runs; i++) {
-            row->run_counts[side] += row->runs[side][i].ran;
-            sample_add(&totals, row->runs[side][i].total_ns);
-            sample_add(&calls, row->runs[side][i].calls);
+            row->run_counts[side] += diff_row_run(row, side, i)->ran;
+            sample_add(&totals, diff_row_run(row, side, i)->total_ns);
+            sample_add(&calls, diff_row_run(row, side, i)->calls);
         }
         struct sample values =
             sample_of(comparison, row, side, (struct reading){.basis = row->basis});
@@ -191,7 +191,7 @@ static const char *find_lack(const struct comparison *comparison, const struct d
     const char *why = row->lacks[side];
     for (size_t i = 0; !why && i < comparison->sides[side].runs; i++) {
         const struct run_facts *facts = &comparison->sides[side].facts[i];
-        const struct run_figures *run = &row->runs[side][i];
+        const struct run_figures *run = diff_row_run(row, side, i);
         if (!run->ran)
             why = facts->lacks_absent[diff_row_is_queue(row)];
         else if (isnan(run->value[row->basis]) &&
@@ -228,7 +228,7 @@ static bool has_unchecked_warm_up(const struct comparison *comparison, const str
                                   enum side side)
 {
     for (size_t i = 0; i < comparison->sides[side].runs; i++)
-        if (row->runs[side][i].unchecked[row->basis] > 0)
+        if (diff_row_run(row, side, i)->unchecked[row->basis] > 0)
             return true;
     return false;
 }

@@ -32,9 +32,9 @@ char *budget_add(budget_list *budgets, const char *rule);
 void budgets_free(budget_list *budgets);
 
 /* Checks one more run, whatever the options show. A NULL capture is a run that could not be read.
- */
+ * `shown` is a view that has been built of it with these options, or NULL. */
 void budgets_check(budget_list *budgets, const struct capture *capture, const char *run_name,
-                   const struct view_options *options);
+                   const struct view_options *options, const struct view *shown);
 enum budget_state budgets_state(const budget_list *budgets);
 
 /* The finding, and which runs it is of. The caller frees it. */

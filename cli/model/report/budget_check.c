@@ -129,17 +129,16 @@ static const char *find_doubt(const struct budget *budget, const struct view *vi
                : NULL;
 }
 
-static struct ruling rule_on_timer(const struct budget *budget, const struct view *view)
+static struct ruling rule_on_timer(const struct budget *budget, const struct view *view,
+                                   const struct view_search *search)
 {
-    struct view_row row;
-    bool was_read = view_find(view, budget->name, &row);
-    ARRAY_FREE(row.timer.counters);
-    if (!was_read)
+    const struct view_row *row = &search->row;
+    if (search->has_failed)
         return unjudged(must_strdup("the trace could not be read"));
-    if (row.members == 0)
+    if (row->members == 0)
         return rule_on_absent(budget, view);
-    const char *why = metric_lacks(&budget->metric, view, &row);
-    return rule_on(budget, &row, why ? why : find_doubt(budget, view, &row));
+    const char *why = metric_lacks(&budget->metric, view, row);
+    return rule_on(budget, row, why ? why : find_doubt(budget, view, row));
 }
 
 static struct ruling rule_on_frames(const struct budget *budget, const struct capture *capture,
@@ -193,14 +192,6 @@ static void keep_worst(struct budget *budget, struct ruling ruling, const char *
     }
 }
 
-/* A view is built only if a rule needs it. */
-struct lazy_view {
-    const struct capture *capture;
-    struct view_options options;
-    struct view view;
-    bool was_tried, was_built;
-};
-
 /* Why the run cannot have the figure at all, or NULL. */
 static const char *find_obstacle(const struct metric *metric, const struct capture *capture,
                                  const struct view_options *options)
@@ -216,47 +207,88 @@ static const char *find_obstacle(const struct metric *metric, const struct captu
                                               : NULL;
 }
 
-static struct ruling rule_on_run(const struct budget *budget, struct lazy_view *lazy)
+static void rule_on_timers(const budget_list *budgets, const bool *is_asked,
+                           const struct view *view, struct ruling *rulings)
 {
-    if (lazy->capture && is_on_frames(budget, lazy->capture))
-        return rule_on_frames(budget, lazy->capture, &lazy->options);
-    if (lazy->capture && !lazy->was_tried)
-        lazy->was_built = view_build(&lazy->view, lazy->capture, &lazy->options);
-    lazy->was_tried = true;
-    return lazy->was_built ? rule_on_timer(budget, &lazy->view)
-                           : unjudged(must_strdup(lazy->options.with_shader_counts
-                                                      ? "its shader counts could not be read"
-                                                      : "its timers could not be read"));
+    struct view_search *searches = must_calloc(budgets->count, sizeof *searches);
+    size_t count = 0;
+    for (size_t i = 0; i < budgets->count; i++)
+        if (is_asked[i])
+            searches[count++].name = budgets->items[i].name;
+    view_find(view, searches, count);
+    struct view_search *search = searches;
+    for (size_t i = 0; i < budgets->count; i++) {
+        if (!is_asked[i])
+            continue;
+        rulings[i] = rule_on_timer(&budgets->items[i], view, search);
+        ARRAY_FREE(search->row.timer.counters);
+        search++;
+    }
+    free(searches);
+}
+
+/* Makes the rulings that are still open, on shader counts or else on all other figures, as the
+ * options say. A view is built only if a rule needs it, and `built` is NULL. */
+static void rule_on_run(const budget_list *budgets, const struct capture *capture,
+                        const struct view_options *options, const struct view *built,
+                        struct ruling *rulings)
+{
+    bool *is_asked = must_calloc(budgets->count, sizeof *is_asked), needs_view = false;
+    for (size_t i = 0; i < budgets->count; i++) {
+        const struct budget *budget = &budgets->items[i];
+        if (rulings[i].finding ||
+            metric_is_of_shaders(&budget->metric) != options->with_shader_counts)
+            continue;
+        if (capture && is_on_frames(budget, capture))
+            rulings[i] = rule_on_frames(budget, capture, options);
+        else
+            needs_view = is_asked[i] = true;
+    }
+    struct view own = {0};
+    if (needs_view && capture && (built || view_build(&own, capture, options)))
+        rule_on_timers(budgets, is_asked, built ? built : &own, rulings);
+    for (size_t i = 0; i < budgets->count; i++)
+        if (is_asked[i] && !rulings[i].finding)
+            rulings[i] = unjudged(must_strdup(options->with_shader_counts
+                                                  ? "its shader counts could not be read"
+                                                  : "its timers could not be read"));
+    view_free(&own);
+    free(is_asked);
 }
 
 void budgets_check(budget_list *budgets, const struct capture *capture, const char *run_name,
-                   const struct view_options *options)
+                   const struct view_options *options, const struct view *shown)
 {
-    struct lazy_view timed = {capture, .options = {.groups = options->groups,
-                                                   .frames = options->frames,
-                                                   .time_ns = options->time_ns,
-                                                   .mark = options->mark,
-                                                   .last_ns = options->last_ns,
-                                                   .keeps_numbers = options->keeps_numbers,
-                                                   .percentiles_are_optional = true}};
+    struct view_options timed = {.groups = options->groups,
+                                 .frames = options->frames,
+                                 .time_ns = options->time_ns,
+                                 .mark = options->mark,
+                                 .last_ns = options->last_ns,
+                                 .keeps_numbers = options->keeps_numbers,
+                                 .percentiles_are_optional = true};
     const char *shortfall = capture ? mark_shortfall(options, capture) : NULL;
-    if (capture && !view_options_place(&timed.options, capture))
-        timed.capture = NULL;
-    /* Counts are judged among the counted capture's own timers, whatever the timed one did. */
-    struct lazy_view counted = {capture ? capture->counted : NULL, .options = timed.options};
-    counted.options.with_shader_counts = counted.options.totals_only = true;
+    const struct capture *placed = capture && view_options_place(&timed, capture) ? capture : NULL;
+    struct ruling *rulings = must_calloc(budgets->count, sizeof *rulings);
     for (size_t i = 0; i < budgets->count; i++) {
-        struct budget *budget = &budgets->items[i];
-        const char *why = find_obstacle(&budget->metric, timed.capture, options);
-        struct ruling ruling =
-            why ? unjudged(must_format("%s is unknown, as %s", budget->metric.name, why))
-                : rule_on_run(budget, metric_is_of_shaders(&budget->metric) ? &counted : &timed);
-        if (shortfall && ruling.state == BUDGET_HOLDS) {
-            must_append(&ruling.finding, ", ", "but %s", shortfall);
-            ruling = unjudged(ruling.finding);
-        }
-        keep_worst(budget, ruling, run_name);
+        const struct metric *metric = &budgets->items[i].metric;
+        const char *why = find_obstacle(metric, placed, options);
+        if (why)
+            rulings[i] = unjudged(must_format("%s is unknown, as %s", metric->name, why));
     }
-    view_free(&timed.view);
-    view_free(&counted.view);
+    /* A filter keeps numbered labels apart, and shader counts find pipelines with no timer. */
+    bool is_alike = shown && options->filters.count == 0 && !shown->groups;
+    rule_on_run(budgets, placed, &timed, is_alike ? shown : NULL, rulings);
+
+    /* Counts are judged among the counted capture's own timers, whatever the timed one did. */
+    struct view_options counted = timed;
+    counted.with_shader_counts = counted.totals_only = true;
+    rule_on_run(budgets, capture ? capture->counted : NULL, &counted, NULL, rulings);
+    for (size_t i = 0; i < budgets->count; i++) {
+        if (shortfall && rulings[i].state == BUDGET_HOLDS) {
+            must_append(&rulings[i].finding, ", ", "but %s", shortfall);
+            rulings[i] = unjudged(rulings[i].finding);
+        }
+        keep_worst(&budgets->items[i], rulings[i], run_name);
+    }
+    free(rulings);
 }

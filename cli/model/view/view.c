@@ -38,7 +38,7 @@ static size_t find_or_add_row(view_rows *rows, struct names **index, char *name,
     return rows->count - 1;
 }
 
-static char *group_name(const struct view_options *options, const struct timer *timer)
+char *view_group_name(const struct view_options *options, const struct timer *timer)
 {
     char *group = NULL;
     for (size_t i = 0; !group && i < options->groups.count; i++) {
@@ -51,7 +51,7 @@ static char *group_name(const struct view_options *options, const struct timer *
 
 bool view_filter_accepts_group(const struct view_options *options, const struct timer *timer)
 {
-    char *group = group_name(options, timer);
+    char *group = view_group_name(options, timer);
     bool is_accepted =
         group ? view_filter_accepts(options, group) : view_filter_accepts_timer(options, timer);
     free(group);
@@ -234,7 +234,8 @@ bool view_build(struct view *view, const struct capture *capture,
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
         view->sources[i].timer = *timer;
-        view->sources[i].group = timer_is(timer, TIMER_QUEUE) ? NULL : group_name(options, timer);
+        view->sources[i].group =
+            timer_is(timer, TIMER_QUEUE) ? NULL : view_group_name(options, timer);
     }
 
     if (!options->keeps_numbers)
@@ -292,18 +293,15 @@ const struct view_row *view_tree_row(const struct view *view, size_t timer_index
 
 char *view_row_title(const struct view *view, const struct view_row *row, size_t levels)
 {
-    char *title = with_short_formats(timer_title(&row->timer));
-    for (size_t parent = row->timer.parent; parent != NO_PARENT && levels > 1; levels--) {
-        const struct timer *above = &view->tree.items[parent].timer;
-        if (timer_is(above, TIMER_QUEUE))
+    const struct timer *chain[CAPTURE_MAX_DEPTH + 1];
+    size_t count = 0;
+    for (const struct timer *timer = &row->timer; timer;) {
+        chain[count++] = timer;
+        timer = timer->parent == NO_PARENT ? NULL : &view->tree.items[timer->parent].timer;
+        if (count >= levels || (timer && timer_is(timer, TIMER_QUEUE)))
             break;
-        char *longer = with_short_formats(timer_title(above));
-        must_append(&longer, " > ", "%s", title);
-        free(title);
-        title = longer;
-        parent = above->parent;
     }
-    return title;
+    return titles_join(chain, count);
 }
 
 static bool path_ends_with(const char *path, const char *ending)
@@ -348,11 +346,9 @@ static void find_shader_counts(const struct view *view, const char *name, const 
     free(timers);
 }
 
-bool view_find(const struct view *view, const char *name, struct view_row *row)
+/* Gives the one row of `gathering` the timers that go by that name. */
+static void place_by_search(const struct view *view, const char *name, struct gathering *gathering)
 {
-    *row = blank_row("", "");
-    view_rows rows = {row, 1, 1};
-    struct gathering gathering = gathering_new(view, &rows);
     for (size_t i = 0; i < view->capture->timers.count; i++) {
         const struct timer *own = &view->sources[i].timer;
         const struct timer *grouped = &view_tree_row(view, i)->timer;
@@ -363,21 +359,40 @@ bool view_find(const struct view *view, const char *name, struct view_row *row)
             (pipeline && strcmp(pipeline->name, name) == 0) || path_ends_with(own->path, name) ||
             path_ends_with(grouped->path, name) || is_shown_as(own, name) ||
             title_is(own->title, name))
-            gathering.row_of[i] = 0;
+            gathering->row_of[i] = 0;
+    }
+}
+
+void view_find(const struct view *view, struct view_search *searches, size_t count)
+{
+    view_rows *rows = must_calloc(count, sizeof *rows);
+    struct gathering *gatherings = must_calloc(count, sizeof *gatherings);
+    ARRAY(struct tally **) maps = {0};
+    for (size_t i = 0; i < count; i++) {
+        searches[i].row = blank_row("", "");
+        rows[i] = (view_rows){&searches[i].row, 1, 1};
+        gatherings[i] = gathering_new(view, &rows[i]);
+        place_by_search(view, searches[i].name, &gatherings[i]);
+        if (gathering_plan(&gatherings[i]) && may_tally(view))
+            MUST_PUSH(maps, gatherings[i].tally_of);
     }
 
-    bool succeeded = true, lacks_trace = !gathering_plan(&gathering) || !may_tally(view);
-    if (!lacks_trace)
-        succeeded = tally_trace(&view->scope, &gathering.tally_of, 1,
-                                scope_is_range(&view->scope) ? NULL : &lacks_trace);
-    if (lacks_trace)
-        gathering_drop_tallies(&gathering);
-    gathering_sum(&gathering);
-    gathering_sum_costs(&gathering);
-    if (view->groups)
-        find_shader_counts(view, name, gathering.row_of, row);
-    gathering_free(&gathering);
-    return succeeded;
+    bool lacks_trace = maps.count == 0;
+    bool was_read = lacks_trace || tally_trace(&view->scope, maps.items, maps.count,
+                                               scope_is_range(&view->scope) ? NULL : &lacks_trace);
+    for (size_t i = 0; i < count; i++) {
+        searches[i].has_failed = !was_read && gatherings[i].tallies[0];
+        if (lacks_trace)
+            gathering_drop_tallies(&gatherings[i]);
+        gathering_sum(&gatherings[i]);
+        gathering_sum_costs(&gatherings[i]);
+        if (view->groups)
+            find_shader_counts(view, searches[i].name, gatherings[i].row_of, &searches[i].row);
+        gathering_free(&gatherings[i]);
+    }
+    ARRAY_FREE(maps);
+    free(gatherings);
+    free(rows);
 }
 
 const struct view_row *view_shown_row(const struct view *view, size_t timer_index)

@@ -85,6 +85,9 @@ char *view_sort_problem(const char *key);
 /* The short keys in turn, for an option's `word_at`. */
 struct term view_sort_word_at(size_t index);
 
+/* The name that --group gives a timer, which the caller frees, or NULL. */
+char *view_group_name(const struct view_options *options, const struct timer *timer);
+
 /* Whether the name passes --filter. */
 bool view_filter_accepts(const struct view_options *options, const char *name);
 
@@ -94,11 +97,18 @@ bool view_filter_accepts_timer(const struct view_options *options, const struct 
 /* The same for a timer that --group has not been applied to yet. */
 bool view_filter_accepts_group(const struct view_options *options, const struct timer *timer);
 
-/* One row for the timers with this name, title or group, or whose path is or ends with it.
- * With shader counts, a pipeline of that name is in it even if it has no timer. `members` is 0 if
- * there are none. Its strings last as long as the view, and the caller frees the array of its
- * `counters`. False after a printed fault. */
-bool view_find(const struct view *view, const char *name, struct view_row *row);
+struct view_search {
+    const char *name;
+    /* One row for the timers with that name, title or group, or whose path is or ends with it.
+     * With shader counts, a pipeline of that name is in it even if it has no timer. `members` is 0
+     * if there are none. Its strings last as long as the view, and the caller frees the array of
+     * its `counters`. */
+    struct view_row row;
+    bool has_failed; /* it needed the trace, and a fault in that was printed */
+};
+
+/* Answers each search, with at most one reading of the trace for them all. */
+void view_find(const struct view *view, struct view_search *searches, size_t count);
 
 /* The titles from below the queue down to the row, at most the last `levels`, for people to read.
  * The caller frees it. */
