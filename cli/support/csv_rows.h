@@ -2,9 +2,7 @@
 #ifndef VKLAP_CLI_SUPPORT_CSV_ROWS_H
 #define VKLAP_CLI_SUPPORT_CSV_ROWS_H
 
-#include "core/base/array.h"
-
-#include <stdint.h>
+#include "cli/support/csv_simple_row.h"
 
 #define CSV_ROW_MAX_BYTES (1 << 20)
 
@@ -22,7 +20,7 @@ struct csv_rows {
     /* The latest line or row. Both last until the next call that reads. */
     char *line;
     size_t line_bytes; /* without its line end */
-    ARRAY(char *) cells;
+    csv_cell_list cells;
     uint64_t row_line; /* where it began, from 1 */
     uint64_t bytes_read;
 
@@ -31,7 +29,6 @@ struct csv_rows {
     char *buffer;
     size_t start, end;
     uint64_t lines_read;
-    bool line_is_plain;
     struct csv_parser *parser;
     ARRAY(char) unquoted;
     ARRAY(char) joined; /* the lines of a row, for csv_rows_next_loose */
@@ -41,6 +38,11 @@ struct csv_rows {
 /* Takes over the descriptor. */
 void csv_rows_init(struct csv_rows *rows, int fd);
 void csv_rows_free(struct csv_rows *rows);
+
+/* The offset in the file of the next line. csv_rows_seek goes back or on to such a one, which had
+ * that many lines before it. False if the file cannot do that, and errno says why. */
+uint64_t csv_rows_offset(const struct csv_rows *rows);
+bool csv_rows_seek(struct csv_rows *rows, uint64_t offset, uint64_t lines_before);
 
 /* Reads one line, whatever quotes it has. csv_rows_split_line may then try each separator on it. */
 enum csv_result csv_rows_next_line(struct csv_rows *rows);

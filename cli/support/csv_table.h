@@ -67,6 +67,14 @@ const char *csv_table_column_name(const struct csv_table *table, int column);
 bool csv_table_next(struct csv_table *table);
 uint64_t csv_table_line(const struct csv_table *table);
 
+/* Where the next row will be looked for. A table of the same file can go straight there. */
+struct csv_place {
+    uint64_t offset, lines_before;
+};
+
+struct csv_place csv_table_place(const struct csv_table *table);
+void csv_table_seek(struct csv_table *table, struct csv_place place);
+
 /* Lasts until the next row. It may be ill-formed UTF-8. */
 const char *csv_table_text(const struct csv_table *table, int column);
 
@@ -82,6 +90,16 @@ uint64_t csv_table_instant(struct csv_table *table, int column);
 
 /* The same for a cell that may not be blank. 0 after a fault. */
 uint64_t csv_table_id(struct csv_table *table, int column);
+
+struct csv_target {
+    int column; /* one that the header has */
+    uint64_t *number;
+};
+
+/* Reads many numbers at once, which is quicker. False if any cell may need more than that: then
+ * read each of them as above. */
+bool csv_table_plain_numbers(const struct csv_table *table, const struct csv_target *targets,
+                             size_t count);
 
 /* Any finite number, or NaN for blank. The decimal mark may be a comma. */
 double csv_table_real(struct csv_table *table, int column);

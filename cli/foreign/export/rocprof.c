@@ -16,9 +16,13 @@ struct timer_state {
 
 struct writer {
     struct rocprof_files files;
+    /* Each is kept for the next row of its kind, which has the same cells filled. */
+    struct rocprof_row call_rows[ROLE_MARKER + 1], host_row;
     struct timer_state *timers;
     struct distribution *kernel_times; /* by name */
     struct names *has_scratch_row;
+    text_list functions; /* quoted, for each name in host.csv */
+    struct names *function_places;
     uint64_t dispatches, markers;
     counter_set collected;
 };
@@ -27,14 +31,11 @@ static void begin_row(const struct writer *writer, struct rocprof_row *row, uint
                       uint64_t start_ns, uint64_t duration_ns)
 {
     const struct source *source = writer->files.source;
-    rocprof_row_begin(row, writer->files.era);
     row->numbers[FIELD_Process_Id] = source->pid;
     row->numbers[FIELD_Thread_Id] = thread;
-    if (known(start_ns) && known(duration_ns)) {
-        row->numbers[FIELD_Start_Timestamp] = known_sum(source->origin_ns, start_ns);
-        row->numbers[FIELD_End_Timestamp] =
-            known_sum(row->numbers[FIELD_Start_Timestamp], duration_ns);
-    }
+    row->numbers[FIELD_Start_Timestamp] =
+        known(duration_ns) ? whole_sum(source->origin_ns, start_ns) : BLANK;
+    row->numbers[FIELD_End_Timestamp] = whole_sum(row->numbers[FIELD_Start_Timestamp], duration_ns);
 }
 
 static void describe_kernel(struct rocprof_row *row, const struct source_call *call)
@@ -49,33 +50,12 @@ static void describe_kernel(struct rocprof_row *row, const struct source_call *c
     numbers[FIELD_Workgroup_Size] = size_product(kernel->workgroup);
     numbers[FIELD_Grid_Size] = size_product(&numbers[FIELD_Grid_Size_X]);
     numbers[FIELD_Group_Segment_Size] = kernel->shared_bytes;
-    if (known(kernel->shared_bytes))
-        numbers[FIELD_LDS_Block_Size] = round_up(kernel->shared_bytes, LDS_BLOCK_BYTES);
+    numbers[FIELD_LDS_Block_Size] =
+        known(kernel->shared_bytes) ? round_up(kernel->shared_bytes, LDS_BLOCK_BYTES) : BLANK;
     numbers[FIELD_Scratch_Size] = numbers[FIELD_Private_Segment_Size] = kernel->scratch_bytes;
     numbers[FIELD_VGPR_Count] = kernel->registers;
     numbers[FIELD_Accum_VGPR_Count] = 0; /* no chip that runs Vulkan has any */
     numbers[FIELD_SGPR_Count] = kernel->scalar_registers;
-}
-
-static void write_counters(struct writer *writer, struct rocprof_row *row, const uint64_t *values)
-{
-    static const char *const names[] = {
-#define X(id, name) "\"" #name "\"",
-        STATISTICS(X) X(EXECUTIONS, executions) COSTS(X)
-#undef X
-    };
-    char text[DECIMAL_MAX_DIGITS + sizeof ".000000"];
-    bool is_real = writer->files.era == ROCPROF_CURRENT;
-    for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++) {
-        if (!known(values[i]))
-            continue;
-        stpcpy(format_decimal(text, values[i]), is_real ? ".000000" : "");
-        row->texts[FIELD_Counter_Name] = names[i];
-        row->texts[FIELD_Counter_Value] = is_real && values[i] == 0 ? "0.00000000e+00" : text;
-        rocprof_write(&writer->files, ROCPROF_COUNTERS, row);
-        writer->collected |= 1U << i;
-    }
-    row->texts[FIELD_Counter_Value] = NULL;
 }
 
 /* Vulkan does not show the allocation itself: only that it was there by the kernel's first call. */
@@ -101,7 +81,9 @@ static void write_kernel(struct writer *writer, struct rocprof_row *row,
     row->texts[FIELD_Kind] = "\"KERNEL_DISPATCH\"";
     row->texts[FIELD_Kernel_Name] = writer->timers[call->timer_index].quoted_name;
     row->numbers[FIELD_Dispatch_Id] = ++writer->dispatches;
-    write_counters(writer, row, call->counters);
+    uint64_t counters[SOURCE_COUNTER_COUNT];
+    source_take_counters(call, counters);
+    writer->collected |= rocprof_write_counters(&writer->files, row, counters);
     rocprof_write(&writer->files, ROCPROF_KERNEL_TRACE, row);
     if (!call->is_timed)
         return;
@@ -128,32 +110,33 @@ static void take_call(void *context, const struct source_call *call)
     if (call->of->role == ROLE_NONE)
         return;
     writer->files.source->untimed += !call->is_timed;
-    struct rocprof_row row;
-    begin_row(writer, &row, call->batch.thread, call->row.start_ns, call->row.duration_ns);
-    row.numbers[FIELD_Queue_Id] = row.numbers[FIELD_Stream_Id] = call->of->queue;
-    row.numbers[FIELD_Correlation_Id] = call->batch.host_call;
+    struct rocprof_row *row = &writer->call_rows[call->of->role];
+    begin_row(writer, row, call->batch.thread, call->row.start_ns, call->row.duration_ns);
+    row->numbers[FIELD_Queue_Id] = row->numbers[FIELD_Stream_Id] = call->of->queue;
+    row->numbers[FIELD_Correlation_Id] = call->batch.host_call;
     if (call->of->role == ROLE_KERNEL) {
-        write_kernel(writer, &row, call);
+        write_kernel(writer, row, call);
     } else if (call->of->role == ROLE_MARKER) {
-        write_marker(writer, &row, call);
+        write_marker(writer, row, call);
     } else {
-        row.texts[FIELD_Kind] = "\"MEMORY_COPY\"";
-        row.texts[FIELD_Direction] = "\"MEMORY_COPY_DEVICE_TO_DEVICE\"";
-        rocprof_write(&writer->files, ROCPROF_COPIES, &row);
+        row->texts[FIELD_Kind] = "\"MEMORY_COPY\"";
+        row->texts[FIELD_Direction] = "\"MEMORY_COPY_DEVICE_TO_DEVICE\"";
+        rocprof_write(&writer->files, ROCPROF_COPIES, row);
     }
 }
 
 static void take_host_call(void *context, const struct host_row *call, uint64_t number)
 {
     struct writer *writer = context;
-    struct rocprof_row row;
-    begin_row(writer, &row, call->thread, call->start_ns, call->duration_ns);
-    char *function = rocprof_quoted(call->call);
-    row.texts[FIELD_Domain] = "\"VULKAN_API\"";
-    row.texts[FIELD_Function] = function;
-    row.numbers[FIELD_Correlation_Id] = number;
-    rocprof_write(&writer->files, ROCPROF_CALLS, &row);
-    free(function);
+    struct rocprof_row *row = &writer->host_row;
+    begin_row(writer, row, call->thread, call->start_ns, call->duration_ns);
+    size_t place = names_add(&writer->function_places, call->call, writer->functions.count);
+    if (place == writer->functions.count)
+        MUST_PUSH(writer->functions, rocprof_quoted(call->call));
+    row->texts[FIELD_Domain] = "\"VULKAN_API\"";
+    row->texts[FIELD_Function] = writer->functions.items[place];
+    row->numbers[FIELD_Correlation_Id] = number;
+    rocprof_write(&writer->files, ROCPROF_CALLS, row);
 }
 
 /* From the kernel trace, so that the two agree. With no trace, from timers.csv. */
@@ -192,7 +175,7 @@ static void write_statistics(struct writer *writer)
 static bool write_files(struct writer *writer)
 {
     struct rocprof_files *files = &writer->files;
-    if (!source_add_shader_counts(files->source) ||
+    if (!source_index_batches(files->source) || !source_add_shader_counts(files->source) ||
         !source_each_host_call(files->source, take_host_call, writer) ||
         !source_each_call(files->source, take_call, writer))
         return false;
@@ -214,6 +197,9 @@ bool rocprof_export(struct source *source, const struct export_request *request)
     };
     for (size_t i = 0; i < timer_count; i++)
         writer.timers[i].quoted_name = rocprof_quoted(source->timers[i].name);
+    for (size_t i = 0; i < COUNT_OF(writer.call_rows); i++)
+        rocprof_row_begin(&writer.call_rows[i], request->era);
+    rocprof_row_begin(&writer.host_row, request->era);
     outputs_make_folder(source->outputs, request->path);
     bool succeeded = write_files(&writer);
     rocprof_files_end(&writer.files);
@@ -225,5 +211,7 @@ bool rocprof_export(struct source *source, const struct export_request *request)
     free(writer.timers);
     free(writer.kernel_times);
     names_free(&writer.has_scratch_row);
+    text_list_free(&writer.functions);
+    names_free(&writer.function_places);
     return succeeded;
 }
