@@ -117,39 +117,30 @@ def work_entry(work: Work, name: str) -> str:
     declared = "".join(f", {parameter.declaration}" for parameter in command.parameters[1:])
     rest = "".join(f", {argument}" for argument in arguments(command, 1))
     described = ", ".join([f"COMMAND_{command.name}", *[*work.launch, "0", "0", "0"][:3]])
-    group = f"draw_class(QUERY_{work.query}, {int(work.indirect)})"
-    ways = f"""
-__attribute__((noinline)) static void time_{name}(struct command_buffer *cb{declared})
-{{
-    bool cut_after = work_begin(cb, {described});
-    cb->next->{name}(cb->handle{rest});
-    if (cut_after) work_end(cb);
-}}
-"""
-    shortcuts = ""
+    onward = f"cb->next->{name}(cb->handle{rest});"
+    shortcuts = short_way = ""
+    long_way = f"bool cuts = work_begin(cb, {described}); {onward} if (cuts) work_end(cb);"
     if work.kind == "DRAW":
-        ways += f"""
-__attribute__((noinline)) static void succeed_{name}(struct command_buffer *cb{declared})
-{{
-    series_succeed(cb, {described});
-    cb->next->{name}(cb->handle{rest});
-}}
-"""
-        shortcuts = f"""
-    else if (series_join(cb, {group})) cb->next->{name}({handle}{rest});
-    else if (series_can_succeed(cb, {group})) succeed_{name}(cb{rest});"""
+        group = f"draw_class(QUERY_{work.query}, {int(work.indirect)})"
+        shortcuts = f"\n    else if (series_join(cb, {group})) cb->next->{name}({handle}{rest});"
+        short_way = f"series_succeed(cb, {described}); {onward}"
+        long_way = f"work_begin_draw(cb, {described}); {onward}"
     elif work.kind == "DISPATCH" and len(work.launch) == 3:
-        ways += f"""
-__attribute__((noinline)) static void succeed_{name}(struct command_buffer *cb{declared})
+        group = "DISPATCH_CLASS"
+        short_way = f"series_dispatch(cb, {described}); {onward} series_stamp(cb);"
+        short_way += " recorder_watch(cb);"
+    ways = "".join(
+        f"""
+__attribute__((noinline)) static void {way}_{name}(struct command_buffer *cb{declared})
 {{
-    series_dispatch(cb, {described});
-    cb->next->{name}(cb->handle{rest});
-    series_stamp(cb);
-    recorder_watch(cb);
+    {body}
 }}
 """
-        shortcuts = f"""
-    else if (series_can_succeed(cb, DISPATCH_CLASS)) succeed_{name}(cb{rest});"""
+        for way, body in (("time", long_way), ("succeed", short_way))
+        if body
+    )
+    if short_way:
+        shortcuts += f"\n    else if (series_can_succeed(cb, {group})) succeed_{name}(cb{rest});"
     return f"""{ways}
 {signature(command, f"enter_{name}")}
 {{

@@ -10,6 +10,8 @@
 #include "core/measure/attachments.h"
 #include "core/measure/query_kinds.h"
 
+#include <string.h>
+
 static inline bool kind_uses_pipeline(enum timer_kind kind)
 {
     return kind == TIMER_DRAW || kind == TIMER_DISPATCH || kind == TIMER_TRACE_RAYS;
@@ -113,8 +115,14 @@ static inline bool event_list_name(struct event_list *list, struct event *event,
     if (list->names.count > UINT32_MAX - NAME_BYTES || !ARRAY_RESERVE(list->names, NAME_BYTES))
         return false;
     event->name_offset = (uint32_t)list->names.count;
-    event->name_bytes = (uint16_t)name_shorten(list->names.items + list->names.count, name);
-    list->names.count += event->name_bytes;
+    char *place = list->names.items + list->names.count;
+    size_t length = name ? strlen(name) : 0;
+    if (length > 0 && length < NAME_BYTES)
+        memcpy(place, name, length); /* NOLINT(bugprone-not-null-terminated-result) */
+    else
+        length = name_shorten(place, name);
+    event->name_bytes = (uint16_t)length;
+    list->names.count += length;
     return true;
 }
 

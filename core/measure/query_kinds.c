@@ -1,7 +1,5 @@
 #include "core/measure/query_kinds.h"
 
-#include "core/measure/pipeline_table.h"
-
 #define VERTEX                                                                                     \
     (STATISTIC_BIT(IA_VERTICES) | STATISTIC_BIT(IA_PRIMITIVES) | STATISTIC_BIT(VS_INVOCATIONS) |   \
      STATISTIC_BIT(CLIP_INVOCATIONS) | STATISTIC_BIT(CLIP_PRIMITIVES))
@@ -24,14 +22,3 @@ const struct query_shape query_shapes[QUERY_KIND_COUNT] = {
     BOTH_SHAPES(QUERY_CLASSIC + WITH_TESSELLATION + WITH_GEOMETRY,
                 VERTEX | TESSELLATION | GEOMETRY),
 };
-
-enum query_kind query_kind_for(enum query_kind family, uint32_t stages)
-{
-    unsigned kind = family + (stages & STAGE_FRAGMENT ? WITH_FRAGMENT : 0);
-    if (family == QUERY_CLASSIC && (stages & STAGE_VERTEX))
-        return kind + (stages & STAGE_TESS_EVALUATION ? WITH_TESSELLATION : 0) +
-               (stages & STAGE_GEOMETRY ? WITH_GEOMETRY : 0);
-    if (family == QUERY_MESH && (stages & STAGE_MESH))
-        return kind + (stages & STAGE_TASK ? WITH_TASK : 0);
-    return family == QUERY_COMPUTE && (stages & STAGE_COMPUTE) ? QUERY_COMPUTE : QUERY_NONE;
-}

@@ -44,8 +44,4 @@ static inline size_t query_words(enum query_kind kind)
     return query_shapes[kind].words;
 }
 
-/* The kind in that family for a pipeline with those stages. QUERY_NONE if there is no family, or
- * the stages lack the one that the family needs. */
-enum query_kind query_kind_for(enum query_kind family, uint32_t stages);
-
 #endif

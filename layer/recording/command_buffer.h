@@ -52,7 +52,7 @@ struct open_statistics {
 };
 
 /* The draws, or the dispatches, that follow one that took the long way, for as long as nothing else
- * happens. The recording's events and cursors lag until it ends: see series.h. All zeros is none.
+ * happens. The recording's cursors lag until it ends: see series.h. All zeros is none.
  */
 struct series {
     uint16_t joining;       /* the classes of draw, a bit for each, that need only be counted */
@@ -63,16 +63,19 @@ struct series {
     uint32_t stamp_step;
     uint32_t stamp_query;
     VkQueryPool stamp_pool;
-    struct event *next; /* the one before it is the last draw's or dispatch's */
     struct event *first, *end;
 };
 
 /* Cleared at each begin. After the end it says how the buffer fits between its neighbours. */
 struct recorder {
+    /* The room in the recording's list, whose count lags: see recorder_count_events. */
+    struct event *next_event, *events_end;
     struct series series;
-    bool idle;         /* it is outside the measuring window, so its work is not noted down */
-    bool unseen_noted; /* since the last event */
-    struct event idle_event;
+    uint8_t detail; /* enum detail, and the next two, as the settings have them */
+    bool wants_statistics, labels_end_frames;
+    bool idle;             /* it is outside the measuring window, so its work is not noted down */
+    uint32_t unseen_count; /* of the events, up to the last that says so */
+
     bool in_stretch;
     uint32_t stretch_pipeline_id;
 
@@ -112,6 +115,7 @@ struct command_buffer {
     struct command_pool *pool;
     bool secondary;
     bool is_reset;
+    struct event idle_event; /* for draws to be counted into, once the recording is given up */
     struct command_buffer *previous_in_pool, *next_in_pool;
 };
 

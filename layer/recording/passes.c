@@ -124,7 +124,7 @@ void pass_after_end(struct command_buffer *cb)
     state->pass = (struct pass_state){.views = 1};
     state->in_stretch = false;
     if (state->suspended && cb->recording) {
-        stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
+        recorder_read_watch(cb);
         stopwatch_enter(&cb->recording->stopwatch, false, cb->recording->stopwatch.open_labels);
     }
     if (state->suspended)

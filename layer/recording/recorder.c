@@ -56,14 +56,28 @@ static void inherit(struct command_buffer *cb, const VkCommandBufferBeginInfo *i
         pass_continue(cb, inherited);
 }
 
+static void find_room(struct command_buffer *cb)
+{
+    const struct event_list *list = &cb->recording->list;
+    if (cb->recording->broken || !list->events.items)
+        return;
+    cb->state.next_event = list->events.items + list->events.count;
+    cb->state.events_end = list->events.items + list->events.capacity;
+}
+
 void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *info)
 {
     command_buffer_reset(cb);
     cb->is_reset = false;
+    const struct settings *settings = &cb->device->settings;
+    cb->state.detail = settings->detail;
+    cb->state.wants_statistics = settings->statistics != STATISTICS_OFF;
+    cb->state.labels_end_frames = settings->frame == FRAME_LABEL;
     cb->state.simultaneous = info->flags & VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT;
     if ((cb->recording = recording_create(cb->pool->family))) {
         watch_window(cb, info->flags);
         cb->state.no_queries = why_no_queries(cb);
+        find_room(cb);
     }
     if (atomic_load_explicit(&cb->device->out_of_thunks, memory_order_relaxed)) {
         cb->state.shapeless = true;
@@ -95,27 +109,47 @@ void recorder_end(struct command_buffer *cb)
     recorder_cut(cb);
     if (cb->state.lost_scope && !cb->state.continues_pass)
         end_lost_scope(cb);
-    if (cb->recording)
-        query_set_finish(&cb->recording->queries, cb->device);
+    if (!cb->recording)
+        return;
+    recorder_count_events(cb);
+    query_set_finish(&cb->recording->queries, cb->device);
 }
 
 void recorder_give_up(struct command_buffer *cb)
 {
-    if (cb->recording)
-        cb->recording->broken = true;
     series_end(cb);
+    if (cb->recording) {
+        recorder_count_events(cb);
+        cb->recording->broken = true;
+    }
+    cb->state.next_event = cb->state.events_end = &cb->idle_event + 1;
     cb->state.idle = true;
     cb->state.no_queries = NOTE_OUT_OF_RESOURCES;
+}
+
+uint32_t recorder_count_events(struct command_buffer *cb)
+{
+    struct event_list *list = &cb->recording->list;
+    if (cb->state.next_event && !cb->recording->broken)
+        list->events.count = (size_t)(cb->state.next_event - list->events.items);
+    return (uint32_t)list->events.count;
 }
 
 bool recorder_grow(struct command_buffer *cb)
 {
     struct recording *recording = cb->recording;
-    if (recording && !recording->broken && recording->list.events.count <= MAX_EVENTS &&
-        ARRAY_RESERVE(recording->list.events, 1))
-        return true;
-    recorder_give_up(cb);
-    return false;
+    if (!recording || recording->broken || recorder_count_events(cb) > MAX_EVENTS ||
+        !ARRAY_RESERVE(recording->list.events, 1)) {
+        recorder_give_up(cb);
+        return false;
+    }
+    find_room(cb);
+    return true;
+}
+
+void recorder_read_watch(struct command_buffer *cb)
+{
+    stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
 }
 
 __attribute__((always_inline)) static inline struct event *
@@ -124,11 +158,12 @@ append_scope(struct command_buffer *cb, enum event_type type, unsigned flags, co
     struct event *event = recorder_append(cb, type, flags);
     if (!event)
         return NULL;
-    if (name && !event_list_name(&cb->recording->list, event, name)) {
+    struct recording *recording = cb->recording;
+    if (name && !event_list_name(&recording->list, event, name)) {
         recorder_give_up(cb);
         return NULL;
     }
-    struct stopwatch *watch = &cb->recording->stopwatch;
+    struct stopwatch *watch = &recording->stopwatch;
     event->scope.cpu_ns =
         stopwatch_read(watch, quick_clock_ns(&cb->pool->clock) - cb->device->origin_ns);
     stopwatch_enter(watch, cb->state.pass.inside,
@@ -188,7 +223,8 @@ bool recorder_can_stamp(const struct command_buffer *cb)
 }
 
 /* Returns why it could not, or NOTE_NONE. */
-static enum note write_stamp(struct command_buffer *cb, unsigned flags)
+__attribute__((always_inline)) static inline enum note write_stamp(struct command_buffer *cb,
+                                                                   unsigned flags)
 {
     struct recorder *state = &cb->state;
     enum note obstacle = stamp_obstacle(cb);
@@ -211,7 +247,7 @@ static enum note write_stamp(struct command_buffer *cb, unsigned flags)
     return NOTE_NONE;
 }
 
-void recorder_end_lap(struct command_buffer *cb, unsigned flags)
+__attribute__((always_inline)) static inline void end_lap(struct command_buffer *cb, unsigned flags)
 {
     struct recorder *state = &cb->state;
     series_end(cb);
@@ -228,11 +264,16 @@ void recorder_end_lap(struct command_buffer *cb, unsigned flags)
     state->uncut = false;
 }
 
+void recorder_end_lap(struct command_buffer *cb, unsigned flags)
+{
+    end_lap(cb, flags);
+}
+
 void recorder_begin_label(struct command_buffer *cb, const char *name)
 {
     recorder_cut(cb);
     unsigned flags = 0;
-    if (cb->device->settings.frame == FRAME_LABEL) {
+    if (cb->state.labels_end_frames) {
         flags = label_ends_frame(&cb->device->settings, name) ? EVENT_ENDS_FRAME : 0;
         frame_labels_follow(&cb->state.labels,
                             &(struct event){.type = EVENT_LABEL_BEGIN, .flags = flags});
@@ -244,11 +285,11 @@ void recorder_end_label(struct command_buffer *cb)
 {
     /* A frame's end is a cut at any detail, and a label from an earlier buffer may be one. */
     bool may_end_frame =
-        cb->device->settings.frame == FRAME_LABEL &&
+        cb->state.labels_end_frames &&
         (cb->state.labels.depth == 0 ||
          frame_labels_follow(&cb->state.labels, &(struct event){.type = EVENT_LABEL_END}));
     if (may_end_frame || recorder_wants_cuts(cb))
-        recorder_end_lap(cb, 0);
+        end_lap(cb, 0);
     append_scope(cb, EVENT_LABEL_END, 0, NULL);
 }
 

@@ -6,8 +6,6 @@
 #include "layer/recording/recording.h"
 #include "layer/recording/series.h"
 
-#include <string.h>
-
 void recorder_begin(struct command_buffer *cb, const VkCommandBufferBeginInfo *info);
 void recorder_end(struct command_buffer *cb);
 
@@ -17,34 +15,30 @@ void recorder_give_up(struct command_buffer *cb);
 /* Makes room for one more event, or gives the recording up and returns false. */
 bool recorder_grow(struct command_buffer *cb);
 
-/* Adds an event of zeros but for these, which lasts until the next one. NULL if the recording has
- * been given up. */
+/* Adds an event, which lasts until the next one. NULL if the recording has been given up. */
 static inline struct event *recorder_append(struct command_buffer *cb, enum event_type type,
                                             unsigned flags)
 {
     series_end(cb);
-    cb->state.unseen_noted = false;
-    struct recording *recording = cb->recording;
-    bool has_room = recording && !recording->broken &&
-                    recording->list.events.count < recording->list.events.capacity;
-    if (__builtin_expect(!has_room, 0) && !recorder_grow(cb))
+    if (__builtin_expect(cb->state.next_event == cb->state.events_end, 0) && !recorder_grow(cb))
         return NULL;
-    struct event *event = &recording->list.events.items[recording->list.events.count++];
-    memset(event, 0, sizeof *event);
-    event->type = type;
-    event->flags = flags;
-    return event;
+    return event_start(cb->state.next_event++, type, flags);
 }
+
+/* Brings the count of the recording's list up to date, and returns it. */
+uint32_t recorder_count_events(struct command_buffer *cb);
 
 /* The same for a label or pass, with the time. `name` is NULL for an event that has none. */
 struct event *recorder_append_scope(struct command_buffer *cb, enum event_type type, unsigned flags,
                                     const char *name);
 
+void recorder_read_watch(struct command_buffer *cb);
+
 /* Tells the recording's stopwatch of a command. */
 static inline void recorder_watch(struct command_buffer *cb)
 {
     if (!stopwatch_passes(&cb->recording->stopwatch))
-        stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
+        recorder_read_watch(cb);
 }
 
 /* Says that the program is about to record a command that cannot be between suspended passes. */
@@ -78,7 +72,7 @@ static inline bool recorder_is_in_pass(const struct command_buffer *cb)
 
 static inline bool recorder_wants_cuts(const struct command_buffer *cb)
 {
-    return cb->device->settings.detail >= DETAIL_PIPELINE || !recorder_is_in_pass(cb);
+    return cb->state.detail >= DETAIL_PIPELINE || !recorder_is_in_pass(cb);
 }
 
 /* Ends the lap, at any detail. With EVENT_KEEPS_PIPELINE, the stretch of draws goes on. */

@@ -9,9 +9,8 @@ static void adopt(struct command_buffer *cb, const struct command_buffer *child)
     struct recording *recording = child ? child->recording : NULL;
     if (parent && !recording)
         parent->hides_children = true; /* it may have executed some of its own */
-    if (parent &&
-        ARRAY_PUSH(parent->children,
-                   (struct recording_child){recording, (uint32_t)parent->list.events.count})) {
+    if (parent && ARRAY_PUSH(parent->children,
+                             (struct recording_child){recording, recorder_count_events(cb)})) {
         if (recording)
             recording_hold(recording);
         return;

@@ -15,12 +15,11 @@ static void open_laps(struct command_buffer *cb, uint16_t class, size_t events_e
     series->stamp_query = stamps->next.query;
     series->stamp_pool = stamps->next.pool;
 
-    size_t laps =
-        lesser(stamps->left >> (series->stamp_step - 1),
-               (recording->list.events.capacity - recording->list.events.count) / events_each);
+    series->first = cb->state.next_event;
+    size_t laps = lesser(stamps->left >> (series->stamp_step - 1),
+                         (size_t)(cb->state.events_end - series->first) / events_each);
     if (series->counted)
         laps = lesser(laps, recording->queries.tallies[counted].cursor.left);
-    series->next = series->first = recording->list.events.items + recording->list.events.count;
     series->end = series->first + laps * events_each;
 }
 
@@ -38,23 +37,17 @@ void series_begin_dispatches(struct command_buffer *cb, unsigned flags)
     cb->state.series.dispatch_flags = flags;
 }
 
-void series_begin_idle(struct command_buffer *cb)
-{
-    cb->state.series = (struct series){.joining = UINT16_MAX, .next = &cb->state.idle_event + 1};
-}
-
 void series_settle(struct command_buffer *cb)
 {
     struct recorder *state = &cb->state;
     struct series *series = &state->series;
     struct query_tally *tallies = cb->recording->queries.tallies;
-    uint32_t events = (uint32_t)(series->next - series->first);
-    cb->recording->list.events.count += events;
     struct query_cursor *stamps = &tallies[QUERY_STAMP].cursor;
     query_cursor_take(stamps, series->stamp_query - stamps->next.query);
     if (series->counted)
-        query_cursor_take(&tallies[state->statistics.kind].cursor, events);
+        query_cursor_take(&tallies[state->statistics.kind].cursor,
+                          (uint32_t)(state->next_event - series->first));
     if (series->succeeding != DISPATCH_CLASS)
-        state->stretch_pipeline_id = series->next[-1].pipeline_id;
+        state->stretch_pipeline_id = state->next_event[-1].pipeline_id;
     series->succeeding = 0;
 }

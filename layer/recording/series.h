@@ -22,22 +22,32 @@ static inline bool series_join(struct command_buffer *cb, uint16_t class)
 {
     if (__builtin_expect(!(cb->state.series.joining & class), 0))
         return false;
-    cb->state.series.next[-1].work.count++;
+    cb->state.next_event[-1].work.count++;
     return true;
 }
 
 static inline bool series_can_succeed(const struct command_buffer *cb, uint16_t class)
 {
     const struct series *series = &cb->state.series;
-    return (series->succeeding & class) && series->next != series->end;
+    return (series->succeeding & class) && cb->state.next_event != series->end;
 }
 
+/* It holds nothing across the driver's call, so that its caller saves no register for it. */
 __attribute__((always_inline)) static inline void series_stamp(struct command_buffer *cb)
 {
     struct series *series = &cb->state.series;
-    uint32_t query = series->stamp_query;
-    series->stamp_query += series->stamp_step;
-    stamp_write(cb->next, cb->handle, series->stamp_pool, query, series->stamp_step, 1);
+    cb->next->CmdWriteTimestamp(cb->handle, STAMP_STAGE, series->stamp_pool, series->stamp_query++);
+    if (series->stamp_step > 1)
+        cb->next->CmdWriteTimestamp(cb->handle, STAMP_STAGE, series->stamp_pool,
+                                    series->stamp_query++);
+}
+
+/* The rest is the caller's to fill in, as far as that type has any. */
+static inline struct event *event_start(struct event *event, enum event_type type, unsigned flags)
+{
+    event->type = type;
+    event->flags = flags;
+    return event;
 }
 
 static inline void event_describe_work(struct event *event, enum command_id id,
@@ -57,18 +67,14 @@ series_succeed(struct command_buffer *cb, enum command_id id, uint32_t x, uint32
 {
     struct series *series = &cb->state.series;
     struct query_slot *open = &cb->state.statistics.slot;
-    struct event *event = series->next++;
-    event->type = EVENT_NEXT_DRAW;
-    event->flags = 0;
+    struct event *event = event_start(cb->state.next_event++, EVENT_NEXT_DRAW, 0);
     event_describe_work(event, id, cb->state.bound[BIND_GRAPHICS].id, x, y, z);
     series->joining = series->rejoining;
-    if (!series->counted) {
-        series_stamp(cb);
-        return;
-    }
-    cb->next->CmdEndQuery(cb->handle, open->pool, open->query++);
+    if (series->counted)
+        cb->next->CmdEndQuery(cb->handle, open->pool, open->query++);
     series_stamp(cb);
-    cb->next->CmdBeginQuery(cb->handle, open->pool, open->query, 0);
+    if (series->counted)
+        cb->next->CmdBeginQuery(cb->handle, open->pool, open->query, 0);
 }
 
 /* Notes a dispatch that needs no statistics query. Only barriers have come since the last one's
@@ -78,24 +84,20 @@ series_dispatch(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
 {
     struct recorder *state = &cb->state;
     const struct binding *bound = &state->bound[BIND_COMPUTE];
-    struct event *event = state->series.next++;
-    event->type = EVENT_WORK;
+    struct event *event = event_start(state->next_event, EVENT_WORK, state->series.dispatch_flags);
     event_describe_work(event, id, bound->id, x, y, z);
-    event->flags = state->series.dispatch_flags;
     event->work.queries = (struct work_queries){.statistics = bound->workgroup_size};
-    event[1] =
-        (struct event){.type = EVENT_STAMP, .query = event[-1].query + state->series.stamp_step};
-    state->series.next++;
+    event_start(event + 1, EVENT_STAMP, 0)->query = event[-1].query + state->series.stamp_step;
+    state->next_event = event + 2;
     state->pending = PENDING_NOTHING;
     state->uncut = false;
 }
 
-/* `event` is the recording's last, a draw's. */
-static inline void series_begin(struct command_buffer *cb, uint16_t class, struct event *event)
+/* The recording's last event is a draw's. */
+static inline void series_begin(struct command_buffer *cb, uint16_t class)
 {
     struct series *series = &cb->state.series;
-    series->joining = series->rejoining = cb->device->settings.detail < DETAIL_DRAW ? class : 0;
-    series->next = series->first = event + 1;
+    series->joining = series->rejoining = cb->state.detail < DETAIL_DRAW ? class : 0;
 }
 
 /* After that, lets later draws start laps. */
@@ -103,9 +105,6 @@ void series_allow_laps(struct command_buffer *cb, uint16_t class);
 
 /* After the timestamp of a dispatch with those flags, which are the recording's last two events. */
 void series_begin_dispatches(struct command_buffer *cb, unsigned flags);
-
-/* Counts every draw into nothing. */
-void series_begin_idle(struct command_buffer *cb);
 
 void series_settle(struct command_buffer *cb);
 

@@ -49,7 +49,7 @@ static inline uint64_t stopwatch_read(struct stopwatch *watch, uint64_t now_ns)
         return ++watch->elapsed_ns;
     uint64_t pause_ns = now_ns - watch->last_ns;
     watch->last_ns = now_ns;
-    if (stopwatch_runs_freely(watch))
+    if (__builtin_expect(stopwatch_runs_freely(watch), 1))
         return watch->elapsed_ns += pause_ns;
     bool counts = watch->has_started && pause_ns <= STOPWATCH_PAUSE_NS;
     bool is_rapid = counts && pause_ns <= STOPWATCH_RAPID_NS * (watch->unread_commands + 1ULL);

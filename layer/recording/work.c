@@ -2,7 +2,20 @@
 
 #include "layer/recording/statistics_query.h"
 
-static struct binding binding_for(struct command_buffer *cb, enum timer_kind kind)
+/* The kind in that family for a pipeline with those stages. QUERY_NONE if there is no family, or
+ * the stages lack the one that the family needs. */
+static inline enum query_kind query_kind_for(enum query_kind family, uint32_t stages)
+{
+    unsigned kind = family + (stages & STAGE_FRAGMENT ? WITH_FRAGMENT : 0);
+    if (family == QUERY_CLASSIC && (stages & STAGE_VERTEX))
+        return kind + (stages & STAGE_TESS_EVALUATION ? WITH_TESSELLATION : 0) +
+               (stages & STAGE_GEOMETRY ? WITH_GEOMETRY : 0);
+    if (family == QUERY_MESH && (stages & STAGE_MESH))
+        return kind + (stages & STAGE_TASK ? WITH_TASK : 0);
+    return family == QUERY_COMPUTE && (stages & STAGE_COMPUTE) ? QUERY_COMPUTE : QUERY_NONE;
+}
+
+static inline struct binding binding_for(struct command_buffer *cb, enum timer_kind kind)
 {
     struct recorder *state = &cb->state;
     if (!kind_uses_pipeline(kind))
@@ -15,38 +28,41 @@ static struct binding binding_for(struct command_buffer *cb, enum timer_kind kin
     return state->bound[BIND_GRAPHICS];
 }
 
-static void cut_before(struct command_buffer *cb, enum timer_kind kind, uint32_t pipeline_id)
+static inline void cut_before(struct command_buffer *cb, enum timer_kind kind, uint32_t pipeline_id)
 {
     const struct recorder *state = &cb->state;
     if (kind == TIMER_DRAW && state->in_stretch && state->stretch_pipeline_id == pipeline_id) {
-        if (cb->device->settings.detail == DETAIL_DRAW)
+        if (cb->state.detail == DETAIL_DRAW)
             recorder_end_lap(cb, EVENT_KEEPS_PIPELINE);
     } else if (state->pass.inside || state->pending == PENDING_WORK) {
         recorder_cut(cb);
     }
 }
 
-/* Only says that the lap holds work, in case the buffer is submitted inside the window. */
+/* Only says that the lap holds work, in case the buffer is submitted inside the window. Later draws
+ * are counted into that event, where nothing reads them. */
 static void pass_over(struct command_buffer *cb)
 {
     struct recorder *state = &cb->state;
     statistics_end(cb); /* a shortage can leave one open, which this work may not allow */
-    struct event *event =
-        state->unseen_noted ? NULL : recorder_append(cb, EVENT_UNSEEN, EVENT_KEEPS_LABELS);
-    if (event)
+    bool is_noted =
+        state->unseen_count && cb->recording && state->unseen_count == recorder_count_events(cb);
+    struct event *event = is_noted ? NULL : recorder_append(cb, EVENT_UNSEEN, EVENT_KEEPS_LABELS);
+    if (event) {
         event->note = NOTE_RECORDED_EARLY;
-    state->unseen_noted = true;
+        state->unseen_count = recorder_count_events(cb);
+    }
     recorder_mark(cb, PENDING_WORK);
-    series_begin_idle(cb);
+    state->series.joining = UINT16_MAX;
 }
 
 /* A draw that is alone in its label would pay for laps that never come. */
-static void begin_series(struct command_buffer *cb, const struct command *command,
-                         struct event *event, bool follows_draw)
+static inline void begin_series(struct command_buffer *cb, const struct command *command,
+                                struct event *event, bool follows_draw)
 {
     const struct recorder *state = &cb->state;
     uint16_t class = draw_class(command->query, command->indirect);
-    series_begin(cb, class, event);
+    series_begin(cb, class);
     /* The replay takes this event as the pattern, so it must tell of the open query. */
     bool is_pattern = state->statistics.kind == QUERY_NONE || (event->flags & EVENT_HAS_STATISTICS);
     if (follows_draw && is_pattern && state->pass.inside && state->pass.views == 1 &&
@@ -54,38 +70,40 @@ static void begin_series(struct command_buffer *cb, const struct command *comman
         series_allow_laps(cb, class);
 }
 
-bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y, uint32_t z)
+/* Inlined twice, so that draws get a copy without the questions that are for other work. */
+__attribute__((always_inline)) static inline bool
+begin(struct command_buffer *cb, enum command_id id, enum timer_kind kind, const uint32_t launch[3])
 {
     const struct command *command = &work_commands[id];
     struct recorder *state = &cb->state;
-    enum detail detail = cb->device->settings.detail;
+    enum detail detail = cb->state.detail;
     recorder_act(cb);
     if (state->idle) {
         pass_over(cb);
         return false;
     }
-    if (command->kind == TIMER_BARRIER && detail < DETAIL_DRAW) {
+    if (kind == TIMER_BARRIER && detail < DETAIL_DRAW) {
         recorder_mark(cb, PENDING_BARRIER);
         return false;
     }
 
     series_end(cb);
     bool follows_draw = state->in_stretch;
-    struct binding bound = binding_for(cb, command->kind);
+    struct binding bound = binding_for(cb, kind);
     if (detail >= DETAIL_PIPELINE)
-        cut_before(cb, command->kind, bound.id);
+        cut_before(cb, kind, bound.id);
     enum query_kind query = query_kind_for(command->query, bound.stages);
     if (state->statistics.kind != query)
         statistics_end(cb);
 
-    bool is_draw = command->kind == TIMER_DRAW;
-    bool predicated =
-        is_draw || command->kind == TIMER_DISPATCH || id == COMMAND_CmdClearAttachments;
+    bool is_draw = kind == TIMER_DRAW;
+    bool predicated = is_draw || kind == TIMER_DISPATCH || id == COMMAND_CmdClearAttachments;
     struct event *event =
         recorder_append(cb, EVENT_WORK, state->conditional && predicated ? EVENT_CONDITIONAL : 0);
     if (event) {
-        event_describe_work(event, id, bound.id, x, y, z);
-        if (cb->device->settings.statistics != STATISTICS_OFF || id == COMMAND_NEWER)
+        event_describe_work(event, id, bound.id, launch[0], launch[1], launch[2]);
+        event->work.queries = (struct work_queries){0};
+        if (state->wants_statistics || id == COMMAND_NEWER)
             statistics_cover(cb, command, query, event);
     }
     recorder_mark(cb, PENDING_WORK);
@@ -99,6 +117,17 @@ bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint3
     return false;
 }
 
+bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y, uint32_t z)
+{
+    return begin(cb, id, work_commands[id].kind, (const uint32_t[]){x, y, z});
+}
+
+void work_begin_draw(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y,
+                     uint32_t z)
+{
+    begin(cb, id, TIMER_DRAW, (const uint32_t[]){x, y, z});
+}
+
 void work_end(struct command_buffer *cb)
 {
     struct recorder *state = &cb->state;
@@ -107,8 +136,7 @@ void work_end(struct command_buffer *cb)
         stamps_need_barriers(cb->device))
         return;
     /* The work has got its timestamp, and so will the next. */
-    const struct event *work =
-        cb->recording->list.events.items + cb->recording->list.events.count - 2;
+    const struct event *work = state->next_event - 2;
     const struct command *command = &work_commands[work->command];
     if (command->kind == TIMER_DISPATCH && command->launch_dimensions == 3 &&
         !(work->flags & ~EVENT_HAS_GROUP_SIZE))
@@ -127,8 +155,8 @@ void work_bind(struct command_buffer *cb, VkPipelineBindPoint point, struct bind
 {
     struct recorder *state = &cb->state;
     if (point == VK_PIPELINE_BIND_POINT_GRAPHICS) {
-        bool changes_timer = binding.id != state->bound[BIND_GRAPHICS].id &&
-                             cb->device->settings.detail >= DETAIL_PIPELINE;
+        bool changes_timer =
+            binding.id != state->bound[BIND_GRAPHICS].id && cb->state.detail >= DETAIL_PIPELINE;
         if (changes_timer || binding.stages != state->bound[BIND_GRAPHICS].stages)
             series_end(cb);
         state->bound[BIND_GRAPHICS] = binding;

@@ -12,6 +12,10 @@ extern const struct command work_commands[];
 bool work_begin(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y, uint32_t z);
 void work_end(struct command_buffer *cb);
 
+/* The same for a draw, which needs nothing after it. */
+void work_begin_draw(struct command_buffer *cb, enum command_id id, uint32_t x, uint32_t y,
+                     uint32_t z);
+
 void work_bind(struct command_buffer *cb, VkPipelineBindPoint point, struct binding binding);
 
 /* False if the long way, work_bind, is needed. */
@@ -22,7 +26,7 @@ static inline bool work_rebind_graphics(struct command_buffer *cb, struct bindin
         binding.stages != cb->state.bound[BIND_GRAPHICS].stages)
         return false;
     cb->state.bound[BIND_GRAPHICS].id = binding.id;
-    series->joining = binding.id == series->next[-1].pipeline_id ? series->rejoining : 0;
+    series->joining = binding.id == cb->state.next_event[-1].pipeline_id ? series->rejoining : 0;
     return true;
 }
 

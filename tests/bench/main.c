@@ -81,7 +81,8 @@ static void *run_frames(void *argument)
 static struct worker worker_create(struct scene *scene, enum floor_kind floor)
 {
     struct gpu *gpu = &scene->gpu;
-    uint32_t buffers = workload->buffer_for_each_item ? scene->items : 1;
+    uint32_t buffers = workload->most_in_buffer ? scene->items : 1;
+    uint32_t timed = workload->most_in_buffer ? workload->most_in_buffer : scene->items;
     struct worker worker = {.scene = scene,
                             .buffers = allocate(buffers, sizeof *worker.buffers),
                             .floors = allocate(buffers, sizeof *worker.floors),
@@ -94,7 +95,7 @@ static struct worker worker_create(struct scene *scene, enum floor_kind floor)
                                         worker.pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, buffers};
     VK_CHECK(vkAllocateCommandBuffers(gpu->device, &info, worker.buffers));
     for (uint32_t i = 0; i < buffers; i++)
-        worker.floors[i] = floor_create(gpu, floor, scene->items / buffers, workload->compute);
+        worker.floors[i] = floor_create(gpu, floor, timed, workload->compute);
     return worker;
 }
 

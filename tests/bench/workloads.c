@@ -45,17 +45,17 @@ static void end(struct worker *worker, uint32_t index)
     commands_end(worker->buffers[index]);
 }
 
-static void submit_buffer(struct worker *worker, uint32_t index, VkFence fence)
+static void submit_buffers(struct worker *worker, uint32_t first, uint32_t count, VkFence fence)
 {
     pthread_mutex_lock(&worker->scene->queue_lock);
-    submit(&worker->scene->gpu, 1, &worker->buffers[index], fence);
+    submit(&worker->scene->gpu, count, &worker->buffers[first], fence);
     pthread_mutex_unlock(&worker->scene->queue_lock);
 }
 
 static void end_and_submit(struct worker *worker)
 {
     end(worker, 0);
-    submit_buffer(worker, 0, worker->fence);
+    submit_buffers(worker, 0, 1, worker->fence);
 }
 
 static void begin_label(const struct scene *scene, VkCommandBuffer commands, const char *name)
@@ -116,7 +116,7 @@ static void reuse(struct worker *worker)
         record_draws(worker, 0, false, false);
         end(worker, 0);
     }
-    submit_buffer(worker, 0, worker->fence);
+    submit_buffers(worker, 0, 1, worker->fence);
 }
 
 static void record_dispatches(struct worker *worker, uint32_t index, uint32_t count)
@@ -137,14 +137,48 @@ static void dispatches(struct worker *worker)
     end_and_submit(worker);
 }
 
+/* As compute programs record them. */
+static void kernels(struct worker *worker)
+{
+    VkCommandBuffer commands = begin(worker, 0, ONE_TIME);
+    for (uint32_t i = 0; i < worker->scene->items; i++) {
+        record_dispatches(worker, 0, 1);
+        full_barrier(commands);
+    }
+    end_and_submit(worker);
+}
+
+/* A buffer for each item, so many of them in a submit. Where they vary, each has one to eight
+ * dispatches, in an order that no frame repeats. */
+static void submit_small_buffers(struct worker *worker, uint32_t together, bool varied)
+{
+    struct scene *scene = worker->scene;
+    for (uint32_t i = 0, first = 0; i < scene->items; i++) {
+        uint32_t mixed = (worker->frame * scene->items + i) * 0x9e3779b1U;
+        begin(worker, i, ONE_TIME);
+        record_dispatches(worker, i, varied ? 1 + (mixed >> 29) : 1);
+        end(worker, i);
+        bool is_last = i + 1 == scene->items;
+        if (i + 1 - first < together && !is_last)
+            continue;
+        submit_buffers(worker, first, i + 1 - first, is_last ? worker->fence : VK_NULL_HANDLE);
+        first = i + 1;
+    }
+}
+
 static void submits(struct worker *worker)
 {
-    for (uint32_t i = 0, count = worker->scene->items; i < count; i++) {
-        begin(worker, i, ONE_TIME);
-        record_dispatches(worker, i, 1);
-        end(worker, i);
-        submit_buffer(worker, i, i + 1 == count ? worker->fence : VK_NULL_HANDLE);
-    }
+    submit_small_buffers(worker, 1, false);
+}
+
+static void varied_submits(struct worker *worker)
+{
+    submit_small_buffers(worker, 1, true);
+}
+
+static void batches(struct worker *worker)
+{
+    submit_small_buffers(worker, 12, false);
 }
 
 /* Every pipeline is new to the layer. The shader is empty, which leaves the driver least to do. */
@@ -188,7 +222,10 @@ const struct workload *workload_find(const char *name)
         {"labels", .frame = labels},
         {"reuse", .frame = reuse, .keeps_recording = true},
         {"dispatches", .frame = dispatches, .compute = true},
-        {"submits", .frame = submits, .compute = true, .buffer_for_each_item = true},
+        {"submits", .frame = submits, .compute = true, .most_in_buffer = 1},
+        {"varied_submits", .frame = varied_submits, .compute = true, .most_in_buffer = 8},
+        {"batches", .frame = batches, .compute = true, .most_in_buffer = 1},
+        {"kernels", .frame = kernels, .compute = true},
         {"pipelines", .frame = pipelines, .compute = true},
         {"new_labels", .frame = new_labels, .compute = true}};
     for (size_t i = 0; i < COUNT_OF(workloads); i++) {

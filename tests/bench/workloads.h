@@ -36,8 +36,8 @@ struct workload {
     const char *name;
     void (*frame)(struct worker *worker); /* records and submits; the last submit has the fence */
     bool compute;
-    bool buffer_for_each_item;
-    bool keeps_recording; /* its pool is not reset between frames */
+    uint32_t most_in_buffer; /* timed commands, if each item is a buffer of its own; else 0 */
+    bool keeps_recording;    /* its pool is not reset between frames */
 };
 
 /* NULL if there is none of that name. */
