@@ -26,9 +26,15 @@
 #define ARRAY_PUSH(array, ...)                                                                     \
     (ARRAY_RESERVE(array, 1) && ((array).items[(array).count++] = (__VA_ARGS__), true))
 
+/* Sets the capacity, which must be above 0 and at least the count. On failure the array is as it
+ * was. */
+#define ARRAY_FIT(array, wanted)                                                                   \
+    array_fit(&(array).items, &(array).capacity, wanted, sizeof *(array).items)
+
 #define ARRAY_FREE(array)                                                                          \
     (free((array).items), (array).items = NULL, (array).count = (array).capacity = 0)
 
 bool array_grow(void *items_pointer, size_t *capacity, size_t wanted, size_t item_bytes);
+bool array_fit(void *items_pointer, size_t *capacity, size_t wanted, size_t item_bytes);
 
 #endif

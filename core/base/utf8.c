@@ -28,6 +28,10 @@ size_t utf8_repair(char *out, const char *text, size_t length)
 {
     char *next = out;
     for (size_t at = 0; at < length;) {
+        if ((unsigned char)text[at] < 0x80) {
+            *next++ = text[at++];
+            continue;
+        }
         size_t size = utf8_character_bytes(text + at, length - at);
         next = size ? mempcpy(next, text + at, size) : mempcpy(next, UTF8_REPLACEMENT, 3);
         at += size ? size : 1;

@@ -52,7 +52,8 @@ struct attachment_use {
 
 struct pass_history {
     bool has_calls;
-    const char *title; /* the name on which all calls agree, or NULL */
+    uint64_t area_pixels; /* a total */
+    const char *title;    /* the name on which all calls agree, or NULL */
     ARRAY(struct attachment_use) uses;
     bool lacks_uses; /* for want of room or memory */
 };

@@ -47,7 +47,8 @@ void busy_time_add(struct busy_time *busy, struct interval interval, uint32_t qu
         busy->busy_ns -= items[first - 1].end_ns - items[first - 1].start_ns;
         join(&interval, items[first - 1]);
     }
-    memmove(items + first + 1, items + after, (busy->recent.count - after) * sizeof *items);
+    if (after < busy->recent.count)
+        memmove(items + first + 1, items + after, (busy->recent.count - after) * sizeof *items);
     busy->recent.count = busy->recent.count + 1 - (after - first);
     items[first] = interval;
     busy->busy_ns += interval.end_ns - interval.start_ns;

@@ -24,12 +24,12 @@ void calls_note(struct open_calls *calls, struct timer_call *call, enum note not
 void calls_shed(struct open_calls *calls, enum note why)
 {
     calls_note(calls, calls->open, why);
-    calls->open[0].timer->short_notes |= note_bit(why);
+    timer_tree_note(&calls->measurements->tree, &calls->open[0].timer->short_notes, note_bit(why));
     if (calls->frame)
         calls->frame->shed_notes |= note_bit(why);
 }
 
-static void lose_time(struct open_calls *calls, struct timer_call *call)
+__attribute__((cold)) static void lose_time(struct open_calls *calls, struct timer_call *call)
 {
     enum note why = calls->lap_note == NOTE_NONE ? NOTE_NO_LEGAL_TIMESTAMP : calls->lap_note;
     calls_note(calls, call, why);
@@ -43,7 +43,7 @@ static void clear_segment(const struct open_calls *calls, struct segment *segmen
     segment->start_ns = calls->lap_start_ns;
 }
 
-static struct frame_entry *entry_of(struct open_calls *calls, struct timer_call *call)
+static inline struct frame_entry *entry_of(struct open_calls *calls, struct timer_call *call)
 {
     struct frame_entry *entry =
         calls->frame ? frame_entry(&calls->measurements->frames, calls->frame, call->timer) : NULL;
@@ -54,7 +54,7 @@ static struct frame_entry *entry_of(struct open_calls *calls, struct timer_call 
     return entry;
 }
 
-static void begin_call(struct open_calls *calls, struct timer_call *call)
+static inline void begin_call(struct open_calls *calls, struct timer_call *call)
 {
     call->touched = call->partial = call->continued = false;
     call->own_notes = 0;
@@ -71,7 +71,7 @@ static void begin_call(struct open_calls *calls, struct timer_call *call)
         entry->count++;
 }
 
-static void push(struct open_calls *calls, struct measured_timer *timer, enum note why_not)
+static inline void push(struct open_calls *calls, struct measured_timer *timer, enum note why_not)
 {
     if (!timer && calls->depth == 0) {
         calls->measurements->unmeasured[why_not]++;
@@ -119,29 +119,46 @@ void calls_open_numbered(struct open_calls *calls, enum timer_kind kind, uint32_
     push(calls, timer, why_not);
 }
 
-static void add_statistics(uint64_t *totals, statistic_set *totals_valid, const uint64_t *values,
-                           statistic_set valid)
+/* Adding all of them, zeros included, is quicker than picking out the valid ones. */
+static inline void add_statistics(uint64_t *restrict totals, const uint64_t *restrict values)
 {
-    for (unsigned left = valid; left; left &= left - 1) {
-        int i = __builtin_ctz(left);
-        totals[i] = values[i] + (*totals_valid >> i & 1 ? totals[i] : 0);
-    }
-    *totals_valid |= valid;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < STATISTIC_COUNT; i++)
+        totals[i] += values[i];
+}
+
+static inline void add_to_timers_statistics(struct measured_timer *timer,
+                                            const struct segment *segment)
+{
+    timer->statistics_valid |= segment->statistics_valid;
+    add_statistics(timer->statistics, segment->statistics);
+}
+
+static inline void add_to_parents_statistics(struct segment *parent, const struct segment *segment)
+{
+    if (parent->statistics_valid)
+        add_statistics(parent->statistics, segment->statistics);
+    else
+        memcpy(parent->statistics, segment->statistics, sizeof parent->statistics);
+    parent->statistics_valid |= segment->statistics_valid;
 }
 
 void calls_add_statistics(struct open_calls *calls, const uint64_t *values, statistic_set counters)
 {
     struct segment *segment = &calls_top(calls)->segment;
-    for (unsigned left = counters; left; left &= left - 1, values++) {
-        int i = __builtin_ctz(left);
-        segment->statistics[i] =
-            *values + (segment->statistics_valid >> i & 1 ? segment->statistics[i] : 0);
+    if (!segment->statistics_valid) {
+        /* A memset of this size becomes an instruction that is slow to start. */
+#pragma GCC unroll 16
+        for (size_t i = 0; i < STATISTIC_COUNT; i++)
+            segment->statistics[i] = 0;
     }
+    for (unsigned left = counters; left; left &= left - 1)
+        segment->statistics[__builtin_ctz(left)] += *values++;
     segment->statistics_valid |= counters;
     segment->in_use = true;
 }
 
-static void add_to_parent(struct segment *parent, const struct segment *segment)
+static inline void add_to_parent(struct segment *parent, const struct segment *segment)
 {
     parent->in_use = true;
     parent->gpu_ns += segment->gpu_ns;
@@ -151,11 +168,10 @@ static void add_to_parent(struct segment *parent, const struct segment *segment)
     parent->statistics_partial |= segment->statistics_partial;
     parent->counts_partial |= segment->counts_partial;
     if (segment->statistics_valid)
-        add_statistics(parent->statistics, &parent->statistics_valid, segment->statistics,
-                       segment->statistics_valid);
+        add_to_parents_statistics(parent, segment);
 }
 
-static void add_to_timer(struct open_calls *calls, struct timer_call *call)
+static inline void add_to_timer(struct open_calls *calls, struct timer_call *call)
 {
     const struct segment *segment = &call->segment;
     struct frame_entry *entry = calls->submit ? entry_of(calls, call) : NULL;
@@ -167,11 +183,10 @@ static void add_to_timer(struct open_calls *calls, struct timer_call *call)
     timer->gpu_total_ns += segment->gpu_ns;
     timer->draws += segment->draws;
     timer->dispatches += segment->dispatches;
-    timer->notes |= segment->notes;
+    timer_tree_note(&calls->measurements->tree, &timer->notes, segment->notes);
     timer->counts_partial |= segment->counts_partial;
     if (segment->statistics_valid)
-        add_statistics(timer->statistics, &timer->statistics_valid, segment->statistics,
-                       segment->statistics_valid);
+        add_to_timers_statistics(timer, segment);
     if (calls->submit) {
         calls->measurements->sink.add_trace(calls->measurements->sink.context, calls->frame_number,
                                             calls->submit, call);
@@ -179,7 +194,8 @@ static void add_to_timer(struct open_calls *calls, struct timer_call *call)
     }
 }
 
-static void add_to_device(struct open_calls *calls, const struct timer_call *queue)
+__attribute__((noinline)) static void add_to_device(struct open_calls *calls,
+                                                    const struct timer_call *queue)
 {
     struct measurements *measurements = calls->measurements;
     const struct segment *segment = &queue->segment;
@@ -216,19 +232,20 @@ static void end_segment(struct open_calls *calls, struct timer_call *call)
     call->gpu_ns += call->segment.gpu_ns;
 }
 
-static void end_call(struct open_calls *calls, struct timer_call *call)
+static inline void end_call(struct open_calls *calls, struct timer_call *call)
 {
     if (call->stands_in || (call == calls->open && !calls->submit))
         return;
     uint64_t *shortages = &calls->measurements->unmeasured[NOTE_OUT_OF_RESOURCES];
     if (!call->partial)
-        *shortages += !distribution_add(&call->timer->gpu, call->gpu_ns);
+        *shortages +=
+            !follower_add_to_leader(&call->timer->gpu_in_frame, &call->timer->gpu, call->gpu_ns);
 
     struct cpu_mark begin = call->cpu_begin, end = calls->cpu_now;
-    if (call->timer->key.kind > TIMER_PASS || begin.clock == CPU_CLOCK_NONE ||
-        begin.clock != end.clock || begin.secondary != end.secondary || end.ns <= begin.ns)
+    if (!call->timer->cpu || begin.clock == CPU_CLOCK_NONE || begin.clock != end.clock ||
+        begin.secondary != end.secondary || end.ns <= begin.ns)
         return;
-    *shortages += !distribution_add(&call->timer->cpu, end.ns - begin.ns);
+    *shortages += !distribution_add(call->timer->cpu, end.ns - begin.ns);
     struct frame_entry *entry =
         calls->frame ? frame_entry(&calls->measurements->frames, calls->frame, call->timer) : NULL;
     if (entry)
@@ -341,47 +358,65 @@ void calls_end_lap(struct open_calls *calls, uint64_t now_ns)
     calls->lap_note = NOTE_NONE;
 }
 
-void calls_repeat(struct open_calls *calls, uint64_t now_ns, const uint32_t launch[3])
+static void add_series_statistics(struct open_calls *calls, const struct draw_series *series)
 {
+    /* The first draw's are in the segment already. */
+    for (size_t i = 1; i < series->count; i++)
+        calls_add_statistics(calls, draw_series_statistics(series, i), series->counters);
+    struct timer_call *call = calls_top(calls);
+    add_to_timers_statistics(call->timer, &call->segment);
+    add_to_parents_statistics(&call[-1].segment, &call->segment);
+    call->segment.statistics_valid = 0;
+}
+
+static void add_series_overlap(struct open_calls *calls, const struct draw_series *series)
+{
+    struct interval lap = {.end_ns = series->start_ns};
+    for (size_t i = 0; i < series->count; i++) {
+        lap = (struct interval){lap.end_ns, lap.end_ns + series->laps_ns[i]};
+        overlap_add_lap(&calls->queue->overlap, calls_top(calls)->timer, lap);
+    }
+}
+
+void calls_repeat(struct open_calls *calls, const struct draw_series *series)
+{
+    struct measurements *measurements = calls->measurements;
     struct timer_call *call = calls_top(calls);
     struct segment *segment = &call->segment, *parent = &call[-1].segment;
     struct measured_timer *timer = call->timer;
-    uint64_t lap_ns = segment->gpu_ns = now_ns - calls->lap_start_ns;
-    timer->gpu_self_ns += lap_ns;
-    timer->gpu_total_ns += lap_ns;
-    timer->draws++;
-    timer->count++;
-    parent->gpu_ns += lap_ns;
-    parent->draws++;
+    uint64_t gpu_ns = series->end_ns - series->start_ns;
+    timer->gpu_self_ns += gpu_ns;
+    timer->gpu_total_ns += gpu_ns;
+    timer->draws += series->count;
+    timer->count += series->count;
+    parent->gpu_ns += gpu_ns;
+    parent->draws += series->count;
     parent->launch_dimensions = 0;
     if (calls->frame) {
         struct frame_entry *entry = &calls->frame->entries.items[timer->entry_number - 1];
-        entry->gpu_ns += lap_ns;
-        entry->count++;
+        entry->gpu_ns += gpu_ns;
+        entry->count += (uint32_t)series->count;
     }
-    if (overlap_is_possible(&calls->measurements->overlap))
-        overlap_add_lap(&calls->queue->overlap, timer,
-                        (struct interval){calls->lap_start_ns, now_ns});
-    distribution_add(&timer->gpu, lap_ns);
-    calls->measurements->sink.add_trace(calls->measurements->sink.context, calls->frame_number,
-                                        calls->submit, call);
-    if (segment->statistics_valid) {
-        add_statistics(timer->statistics, &timer->statistics_valid, segment->statistics,
-                       segment->statistics_valid);
-        add_statistics(parent->statistics, &parent->statistics_valid, segment->statistics,
-                       segment->statistics_valid);
-        segment->statistics_valid = 0;
-    }
-    memcpy(segment->launch, launch, sizeof segment->launch);
-    segment->gpu_ns = 0;
-    segment->start_ns = calls->lap_start_ns = now_ns;
+    measurements->unmeasured[NOTE_OUT_OF_RESOURCES] +=
+        !follower_part(&timer->gpu_in_frame, &timer->gpu);
+    measurements->unmeasured[NOTE_OUT_OF_RESOURCES] +=
+        !distribution_add_all(&timer->gpu, series->laps_ns, series->count);
+    if (overlap_is_possible(&measurements->overlap))
+        add_series_overlap(calls, series);
+    measurements->sink.add_draws(measurements->sink.context, calls->frame_number, calls->submit,
+                                 call, series);
+    if (series->counters)
+        add_series_statistics(calls, series);
+    memcpy(segment->launch, series->events[series->count].work.launch, sizeof segment->launch);
+    segment->start_ns = calls->lap_start_ns = series->end_ns;
 }
 
 void calls_begin_batch(struct open_calls *calls)
 {
     if (calls->depth == 0)
         return;
-    calls->open[0].timer->notes |= calls->open[0].segment.notes;
+    timer_tree_note(&calls->measurements->tree, &calls->open[0].timer->notes,
+                    calls->open[0].segment.notes);
     begin_call(calls, calls->open);
     for (size_t i = 1; i < calls->depth; i++)
         calls->open[i].segment.in_use = true;

@@ -35,7 +35,7 @@ struct segment {
     uint8_t launch_dimensions; /* 0 unless it is one command of known size */
     uint32_t launch[3];
     statistic_set statistics_valid;
-    uint64_t statistics[STATISTIC_COUNT]; /* undefined where not valid */
+    uint64_t statistics[STATISTIC_COUNT]; /* 0 where not valid, but undefined if none is */
 };
 
 struct timer_call {
@@ -49,6 +49,25 @@ struct timer_call {
     struct cpu_mark cpu_begin;
     struct segment segment;
 };
+
+#define SERIES_MAX_DRAWS 256
+
+/* Draws that follow one another under one timer, each a whole call with a lap of its own. */
+struct draw_series {
+    size_t count;
+    uint64_t start_ns, end_ns; /* of them all; each starts as the one before it ends */
+    uint64_t laps_ns[SERIES_MAX_DRAWS];
+    const struct event *events; /* for their launches */
+
+    statistic_set counters;     /* 0 if they have no statistics */
+    const uint64_t *statistics; /* the first one's, with a value for each of `counters` */
+    size_t statistics_step;     /* in words, to the next one's */
+};
+
+static inline const uint64_t *draw_series_statistics(const struct draw_series *series, size_t draw)
+{
+    return series->counters ? series->statistics + draw * series->statistics_step : NULL;
+}
 
 struct open_calls {
     struct measurements *measurements;
@@ -106,9 +125,9 @@ static inline bool calls_can_repeat(struct open_calls *calls)
            !calls_top(calls)->stands_in;
 }
 
-/* Ends that lap and that call, and begins another like them: the short way through ending a lap,
- * closing, opening and touching. */
-void calls_repeat(struct open_calls *calls, uint64_t now_ns, const uint32_t launch[3]);
+/* The top call is the first of the series. Ends them all, and begins the draw whose event follows
+ * theirs: the short way through ending a lap, closing, opening and touching. */
+void calls_repeat(struct open_calls *calls, const struct draw_series *series);
 
 void calls_note(struct open_calls *calls, struct timer_call *call, enum note note);
 

@@ -9,10 +9,18 @@ static int compare_places(const void *a, const void *b)
     return order ? order : compare_numbers(left->column, right->column);
 }
 
+static bool is_in_order(const struct frame_time *sums, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (compare_places(&sums[i - 1], &sums[i]) > 0)
+            return false;
+    return true;
+}
+
 void frame_times_finish(struct frame_times *times)
 {
     struct frame_time *sums = times->sums.items;
-    if (times->sums.count > 0)
+    if (!is_in_order(sums, times->sums.count))
         qsort(sums, times->sums.count, sizeof *sums, compare_places);
     size_t kept = 0;
     for (size_t i = 0; i < times->sums.count; i++) {

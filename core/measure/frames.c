@@ -1,6 +1,10 @@
 #include "core/measure/frames.h"
 
+#include "core/base/prefetch.h"
+
 #include <string.h>
+
+#define PREFETCHED_ENTRIES 12
 
 void frames_begin(struct frames *frames, uint64_t number, uint64_t start_ns)
 {
@@ -17,6 +21,7 @@ static void frame_free(struct frame *frame)
         return;
     busy_time_free(&frame->busy);
     ARRAY_FREE(frame->entries);
+    free(frame->packed);
     free(frame);
 }
 
@@ -27,11 +32,11 @@ static struct frame *frame_create(struct frames *frames, uint64_t number)
     if (!frame)
         return NULL;
     busy_time_clear(&frame->busy);
+    free(frame->packed);
     *frame = (struct frame){
         .number = number,
         .end_ns = TIME_UNKNOWN,
         .busy = frame->busy,
-        .entries = {frame->entries.items, 0, frame->entries.capacity},
     };
     return frame;
 }
@@ -53,17 +58,18 @@ struct frame *frames_find(struct frames *frames, uint64_t number)
     return frames->pending.items[slot];
 }
 
-struct frame_entry *frame_entry(struct frames *frames, struct frame *frame,
-                                struct measured_timer *timer)
+struct frame_entry *frame_add_entry(struct frames *frames, struct frame *frame,
+                                    struct measured_timer *timer)
 {
-    /* A timer is on one queue, whose frames come in order, so only its latest entry can match. */
-    if (!timer->entry_number || timer->entry_frame != frame->number) {
-        if (!ARRAY_PUSH(frame->entries, (struct frame_entry){.timer = timer}))
-            return NULL;
-        frames->pending_entries++;
-        timer->entry_frame = frame->number;
-        timer->entry_number = (uint32_t)frame->entries.count;
+    if (!frame->entries.items) {
+        frame->entries = frames->spare_entries;
+        frames->spare_entries = (entry_list){0};
     }
+    if (!ARRAY_PUSH(frame->entries, (struct frame_entry){.timer = timer}))
+        return NULL;
+    frames->pending_entries++;
+    timer->entry_frame = frame->number;
+    timer->entry_number = (uint32_t)frame->entries.count;
     return &frame->entries.items[timer->entry_number - 1];
 }
 
@@ -95,19 +101,56 @@ static struct frame *take_oldest(struct frames *frames)
     return frame;
 }
 
-static void add_to_timers(struct frames *frames, const struct frame *frame)
+static void add_to_timer(struct frames *frames, const struct frame_entry *entry)
 {
-    for (size_t i = 0; i < frame->entries.count; i++) {
-        const struct frame_entry *entry = &frame->entries.items[i];
-        struct measured_timer *timer = entry->timer;
-        if (frame->shed_notes && timer->key.kind != TIMER_QUEUE)
-            continue;
-        timer->frames += entry->ran;
-        timer->frames_gpu_ns += entry->gpu_ns;
-        timer->frames_cpu_ns += entry->cpu_ns;
-        if (entry->ran && !entry->gpu_partial)
-            frames->lost += !distribution_add(&timer->gpu_in_frame, entry->gpu_ns);
+    struct measured_timer *timer = entry->timer;
+    timer->frames += entry->ran;
+    timer->frames_gpu_ns += entry->gpu_ns;
+    timer->frames_cpu_ns += entry->cpu_ns;
+    if (entry->ran && !entry->gpu_partial)
+        frames->lost += !follower_add(&timer->gpu_in_frame, &timer->gpu, entry->gpu_ns);
+}
+
+/* Moves the packed entries to a block of their own size, so that the next frame can have the list.
+ * With no memory for that they stay where they are. */
+static void keep_packed(struct frames *frames, struct frame *frame)
+{
+    frame->packed = frame->packed_bytes ? malloc(frame->packed_bytes) : NULL;
+    if (frame->packed) {
+        memcpy(frame->packed, frame->entries.items, frame->packed_bytes);
+        ARRAY_FREE(frames->spare_entries);
+        frames->spare_entries = (entry_list){frame->entries.items, 0, frame->entries.capacity};
+    } else {
+        frame->packed = (uint8_t *)frame->entries.items;
     }
+    frame->entries = (entry_list){0};
+}
+
+/* Adds the entries to their timers, and packs them in place. */
+static void close_entries(struct frames *frames, struct frame *frame)
+{
+    const struct frame_entry *entries = frame->entries.items;
+    size_t count = frame->entries.count;
+    uint8_t *start = (uint8_t *)frame->entries.items, *out = start;
+    uint32_t last_id = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct frame_entry entry = entries[i];
+        if (i + PREFETCHED_ENTRIES < count)
+            prefetch(&entries[i + PREFETCHED_ENTRIES].timer->gpu.waiting_count,
+                     offsetof(struct measured_timer, count) -
+                         offsetof(struct measured_timer, gpu.waiting_count));
+        if (frame->shed_notes && entry.timer->key.kind != TIMER_QUEUE)
+            continue;
+        add_to_timer(frames, &entry);
+        if (!entry.ran)
+            continue;
+        out = entry_pack(out, entry, last_id);
+        last_id = entry.timer->id;
+        frame->packed_count++;
+    }
+    frame->packed_bytes = (size_t)(out - start);
+    frames->pending_entries -= count;
+    keep_packed(frames, frame);
 }
 
 static void add_to_totals(struct frames *frames, struct frame *frame)
@@ -147,7 +190,7 @@ static void forget_recent(struct frames *frames, uint64_t number)
     struct frame **place = &frames->recent[number % RECENT_FRAMES];
     if (!*place)
         return;
-    frames->recent_entries -= (*place)->entries.capacity;
+    frames->recent_entries -= (*place)->packed_count;
     frame_free(frames->spare);
     frames->spare = *place;
     *place = NULL;
@@ -156,7 +199,7 @@ static void forget_recent(struct frames *frames, uint64_t number)
 static void keep_recent(struct frames *frames, struct frame *frame)
 {
     forget_recent(frames, frames->count);
-    frames->recent_entries += frame->entries.capacity;
+    frames->recent_entries += frame->packed_count;
     for (uint64_t age = 1; age < RECENT_FRAMES && frames->recent_entries > RECENT_MAX_ENTRIES;
          age++)
         forget_recent(frames, frames->count + age);
@@ -184,10 +227,9 @@ const struct frame *frames_complete(struct frames *frames, uint64_t working_from
             frame->busy.notes |= note_bit(NOTE_UNFINISHED);
             frame->batches_lost = true;
         }
-        add_to_timers(frames, frame);
+        close_entries(frames, frame);
         add_to_totals(frames, frame);
 
-        frames->pending_entries -= frame->entries.count;
         frames->shed_count += frame->shed_notes != 0;
         keep_recent(frames, frame);
         return frame;
@@ -236,6 +278,7 @@ void frames_free(struct frames *frames)
     for (size_t i = 0; i < RECENT_FRAMES; i++)
         frame_free(frames->recent[i]);
     frame_free(frames->spare);
+    ARRAY_FREE(frames->spare_entries);
     ARRAY_FREE(frames->pending);
     busy_time_free(&frames->activity);
     busy_time_free(&frames->doubt);

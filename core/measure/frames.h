@@ -6,25 +6,19 @@
 #include "core/format/bound.h"
 #include "core/format/schema.h"
 #include "core/measure/busy_time.h"
+#include "core/measure/frame_entries.h"
 #include "core/measure/gpu_clock.h"
 #include "core/measure/hitch_finder.h"
 #include "core/measure/timer_tree.h"
 
-#define RECENT_MAX_ENTRIES 262144 /* past this the oldest frames go, but never the last */
+#define RECENT_MAX_ENTRIES 163840 /* past this the oldest frames go, but never the last */
 #define MAX_PENDING_FRAMES 32768
 
 struct heap_use {
     uint64_t used_bytes, budget_bytes;
 };
 
-/* One timer in one frame. */
-struct frame_entry {
-    struct measured_timer *timer;
-    uint64_t gpu_ns, cpu_ns;
-    uint32_t count;
-    bool ran; /* else it only ended here, between batches, which gives it CPU time */
-    bool gpu_partial;
-};
+typedef ARRAY(struct frame_entry) entry_list;
 
 struct frame {
     uint64_t number;
@@ -39,7 +33,9 @@ struct frame {
     enum bound bound;
     struct interval batches; /* from the start of the first that was timed to the end of the last */
     uint32_t last_thread;    /* that submitted one */
-    ARRAY(struct frame_entry) entries;
+    entry_list entries;      /* until it is complete */
+    uint8_t *packed; /* from then on: those of the timers that ran, unless they miss calls */
+    size_t packed_bytes, packed_count;
     bool heaps_known;
     struct heap_use heaps[MAX_HEAPS];
 };
@@ -63,6 +59,7 @@ struct frames {
     struct frame *recent[RECENT_FRAMES]; /* a ring, in which `count` is the next place */
     size_t recent_entries;
     struct frame *spare;
+    entry_list spare_entries;
     uint64_t count, shed_count, lost;
     struct distribution durations;
     uint64_t busy_frames, busy_frames_duration_ns, busy_ns, active_ns;
@@ -75,9 +72,19 @@ void frames_begin(struct frames *frames, uint64_t number, uint64_t start_ns);
 /* NULL if the frame is already complete, or there is no memory for it. */
 struct frame *frames_find(struct frames *frames, uint64_t number);
 
+/* For frame_entry alone. */
+struct frame_entry *frame_add_entry(struct frames *frames, struct frame *frame,
+                                    struct measured_timer *timer);
+
 /* The timer's entry, made if need be. NULL if there is no memory. It lasts until the next call. */
-struct frame_entry *frame_entry(struct frames *frames, struct frame *frame,
-                                struct measured_timer *timer);
+static inline struct frame_entry *frame_entry(struct frames *frames, struct frame *frame,
+                                              struct measured_timer *timer)
+{
+    /* A timer is on one queue, whose frames come in order, so only its latest entry can match. */
+    if (timer->entry_number && timer->entry_frame == frame->number)
+        return &frame->entries.items[timer->entry_number - 1];
+    return frame_add_entry(frames, frame, timer);
+}
 
 void frames_end(struct frames *frames, uint64_t number, uint64_t end_ns);
 
@@ -100,10 +107,11 @@ static inline struct paced_frame paced_frame_of(const struct frame *frame)
                                 number_if(!frame->busy.notes, frame->busy.busy_ns), 0};
 }
 
-/* Whether the timer ran in that frame, and the entry has all of its calls there. */
-static inline bool frame_entry_is_whole(const struct frame *frame, const struct frame_entry *entry)
+/* For a complete frame. */
+static inline struct entry_reader frame_read_entries(const struct frame *frame)
 {
-    return entry->ran && (!frame->shed_notes || entry->timer->key.kind == TIMER_QUEUE);
+    return (struct entry_reader){.next = frame->packed,
+                                 .end = frame->packed ? frame->packed + frame->packed_bytes : NULL};
 }
 
 void frames_free(struct frames *frames);

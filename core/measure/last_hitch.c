@@ -15,10 +15,10 @@ static struct timer_record record_of(const void *context, uint64_t node)
     const struct recent_tree *tree = context;
     const struct measured_timer *timer = tree->nodes[node].timer;
     uint64_t frames = tree->measurements->frames.count;
-    bool is_ranked = distribution_has_percentiles(&timer->gpu_in_frame);
+    struct distribution in_frame = follower_view(&timer->gpu_in_frame, &timer->gpu);
+    bool is_ranked = distribution_has_percentiles(&in_frame);
     return (struct timer_record){tree->nodes[node].parent, timer->frames, frames,
-                                 is_ranked ? distribution_percentile_ns(&timer->gpu_in_frame, 50)
-                                           : BLANK,
+                                 is_ranked ? distribution_percentile_ns(&in_frame, 50) : BLANK,
                                  divide_rounded(timer->frames_gpu_ns, frames)};
 }
 
@@ -43,18 +43,25 @@ static void list_frames(struct evidence *evidence, const struct recent_tree *tre
     }
 }
 
+static bool is_read(const struct evidence *evidence, const struct frame *frame)
+{
+    return evidence_is_read(evidence_frame(evidence, frame->number), NULL);
+}
+
 static void add_timers(struct evidence *evidence, const struct recent_tree *tree)
 {
+    size_t count = 1;
+    for (size_t i = 0; i < tree->frame_count; i++)
+        count += is_read(evidence, tree->frames[i]) ? tree->frames[i]->packed_count : 0;
+    ARRAY_FIT(evidence->gpu.sums, count); /* as doubling could waste megabytes */
     for (size_t i = 0; i < tree->frame_count; i++) {
         const struct frame *frame = tree->frames[i];
-        if (!evidence_is_read(evidence_frame(evidence, frame->number), NULL))
+        if (!is_read(evidence, frame))
             continue;
-        for (size_t j = 0; j < frame->entries.count; j++) {
-            const struct frame_entry *entry = &frame->entries.items[j];
-            if (frame_entry_is_whole(frame, entry) && !entry->gpu_partial)
+        for (struct entry_reader entry = frame_read_entries(frame); entry_read(&entry);)
+            if (!entry.gpu_partial)
                 evidence->failed |= !frame_times_try_add(
-                    &evidence->gpu, frame->number, tree->node_of[entry->timer->id], entry->gpu_ns);
-        }
+                    &evidence->gpu, frame->number, tree->node_of[entry.timer_id], entry.gpu_ns);
     }
 }
 
@@ -140,15 +147,21 @@ static void inquire(struct inquiry *inquiry, const struct recent_tree *tree)
     blame_find_culprits(inquiry);
 }
 
+static bool is_recent(const struct frames *frames, uint64_t number)
+{
+    const struct frame *list[RECENT_FRAMES];
+    return frames_list_recent(frames, list) > 0 && list[0]->number <= number;
+}
+
 static struct live_hitch explain(const struct measurements *measurements,
                                  const struct paced_frame *frame)
 {
     struct live_hitch hitch = {frame->frame, frame->start_ns + frame->duration_ns,
                                paced_frame_ns(frame), frame->typical_ns, .cause_ns = BLANK};
-    struct recent_tree tree;
+    struct recent_tree tree = {0};
     struct evidence evidence = {0};
     struct inquiry inquiry = {&evidence, record_of, &tree, .hitch = *frame};
-    if (recent_tree_build(&tree, measurements))
+    if (is_recent(&measurements->frames, frame->frame) && recent_tree_build(&tree, measurements))
         inquire(&inquiry, &tree);
 
     /* There is no room to add a caveat to a cause, so a cause needs all of the frame's detail. */

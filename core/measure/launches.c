@@ -1,10 +1,13 @@
 #include "core/measure/launches.h"
 
-static void widen_range(struct launches *launches, const struct launch_key *key)
+#include <string.h>
+
+/* False if there was no memory. */
+static bool widen_range(struct launches *launches, const struct launch_key *key)
 {
     while (launches->by_pipeline.count <= key->pipeline_id)
         if (!ARRAY_PUSH(launches->by_pipeline, (struct launch_range){0}))
-            return;
+            return false;
     struct launch_range *range = &launches->by_pipeline.items[key->pipeline_id];
     if (range->min_workgroups == 0 || key->workgroups < range->min_workgroups) {
         range->min_workgroups = key->workgroups;
@@ -14,6 +17,7 @@ static void widen_range(struct launches *launches, const struct launch_key *key)
         range->max_workgroups = key->workgroups;
         launches->range_changes++;
     }
+    return true;
 }
 
 /* False if the launch is new, and the table already has `limit` of them. */
@@ -27,9 +31,11 @@ static bool keep(struct launches *launches, const struct launch_key *key, size_t
     if (launch) {
         launch->key = *key;
         HASH_ADD(hh, launches->all, key, sizeof *key, launch);
-        if (!launch->hh.tbl)
-            free(launch);
+        if (launch->hh.tbl)
+            return true;
     }
+    free(launch);
+    launches->latest = (struct launch_key){0}; /* so that it is tried again */
     return true;
 }
 
@@ -41,8 +47,10 @@ void launches_add(struct launches *launches, uint32_t thread, uint32_t pipeline_
         return;
     if (size && __builtin_mul_overflow((uint64_t)size[0] * size[1], size[2], &key.workgroups))
         key.workgroups = 0;
-    if (key.workgroups > 0)
-        widen_range(launches, &key);
+    if (memcmp(&key, &launches->latest, sizeof key) == 0)
+        return;
+    if (key.workgroups == 0 || widen_range(launches, &key))
+        launches->latest = key;
     if (keep(launches, &key, LAUNCHES_MAX_SIZED))
         return;
     key.workgroups = 0;

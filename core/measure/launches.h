@@ -26,6 +26,7 @@ struct launch_range {
 struct launches {
     struct launch *all; /* in order of first sight */
     ARRAY(struct launch_range) by_pipeline;
+    struct launch_key latest; /* which needs no second look */
     uint64_t range_changes;
     size_t sorted_count;
 };

@@ -100,13 +100,12 @@ static void add_figures(const struct making *making)
     struct tally gpu[LIVE_MAX_TIMERS] = {0}, cpu[LIVE_MAX_TIMERS] = {0};
     for (size_t i = 0; i < making->tree.frame_count; i++) {
         const struct frame *frame = making->tree.frames[i];
-        for (size_t j = 0; j < frame->entries.count; j++) {
-            const struct frame_entry *entry = &frame->entries.items[j];
-            uint32_t place = making->places[making->tree.node_of[entry->timer->id]];
-            if (!place || !frame_entry_is_whole(frame, entry))
+        for (struct entry_reader entry = frame_read_entries(frame); entry_read(&entry);) {
+            uint32_t place = making->places[making->tree.node_of[entry.timer_id]];
+            if (!place)
                 continue;
-            add_time(&gpu[place - 1], number_if(!entry->gpu_partial, entry->gpu_ns));
-            add_time(&cpu[place - 1], number_if(entry->cpu_ns, entry->cpu_ns));
+            add_time(&gpu[place - 1], number_if(!entry.gpu_partial, entry.gpu_ns));
+            add_time(&cpu[place - 1], number_if(entry.cpu_ns, entry.cpu_ns));
         }
         for (size_t at = 0; at < live->timer_count; at++) {
             struct live_timer *row = &live->timers[at];

@@ -22,19 +22,21 @@ static uint64_t *value_of(const struct slots *slots, uint64_t hash)
     return &slots->all[at].value;
 }
 
-/* Puts 1 in `node_of` for each, and returns how many there are. */
+/* Puts 1 in `node_of` for each and for its ancestors, and returns how many those are. */
 static size_t find_those_that_ran(struct recent_tree *tree)
 {
+    for (size_t i = 0; i < tree->frame_count; i++)
+        for (struct entry_reader entry = frame_read_entries(tree->frames[i]); entry_read(&entry);)
+            tree->node_of[entry.timer_id] = 1;
     size_t count = 0;
-    for (size_t i = 0; i < tree->frame_count; i++) {
-        const struct frame *frame = tree->frames[i];
-        for (size_t j = 0; j < frame->entries.count; j++) {
-            if (!frame_entry_is_whole(frame, &frame->entries.items[j]))
-                continue;
-            for (const struct measured_timer *timer = frame->entries.items[j].timer;
-                 timer->id && !tree->node_of[timer->id]; timer = timer->parent, count++)
-                tree->node_of[timer->id] = 1;
-        }
+    for (const struct measured_timer *timer = &tree->measurements->tree.root;
+         (timer = timer_next(timer));) {
+        if (!tree->node_of[timer->id])
+            continue;
+        count++;
+        for (const struct measured_timer *above = timer->parent;
+             above->id && !tree->node_of[above->id]; above = above->parent, count++)
+            tree->node_of[above->id] = 1;
     }
     return count;
 }
@@ -78,14 +80,9 @@ static void place(struct recent_tree *tree, const struct slots *slots,
 
 static void add_times(struct recent_tree *tree)
 {
-    for (size_t i = 0; i < tree->frame_count; i++) {
-        const struct frame *frame = tree->frames[i];
-        for (size_t j = 0; j < frame->entries.count; j++) {
-            const struct frame_entry *entry = &frame->entries.items[j];
-            if (frame_entry_is_whole(frame, entry))
-                tree->nodes[tree->node_of[entry->timer->id]].gpu_ns += entry->gpu_ns;
-        }
-    }
+    for (size_t i = 0; i < tree->frame_count; i++)
+        for (struct entry_reader entry = frame_read_entries(tree->frames[i]); entry_read(&entry);)
+            tree->nodes[tree->node_of[entry.timer_id]].gpu_ns += entry.gpu_ns;
 }
 
 bool recent_tree_build(struct recent_tree *tree, const struct measurements *measurements)
@@ -141,7 +138,7 @@ void recent_tree_title(const struct recent_tree *tree, uint32_t node, char title
         pipeline_table_get(tree->measurements->pipelines, timer->key.number, &known);
     else
         snprintf(known.title, NAME_BYTES, "%s",
-                 timer->pass.title ? timer->pass.title : timer->name);
+                 timer_pass_title(timer) ? timer_pass_title(timer) : timer->name);
     (tree->nodes[node].hides_numbers ? name_hide_numbers : name_shorten_formats)(title,
                                                                                  known.title);
 }

@@ -10,9 +10,15 @@
  * their places between those of their primary. */
 #include "core/measure/replay.h"
 
+#include "core/base/order.h"
 #include "core/measure/scopes.h"
 
 #include <string.h>
+
+struct walk_clock {
+    uint64_t last_ticks, elapsed_ticks, max_lap_ticks, tick_mask;
+    uint64_t start_ns, now_ns;
+};
 
 /* The walk through one batch. */
 struct walk {
@@ -26,8 +32,7 @@ struct walk {
 
     bool started;
     bool next_stamp_used; /* the next timestamp has ended a lap already: see end_lap_ahead */
-    uint64_t last_ticks, elapsed_ticks, max_lap_ticks;
-    uint64_t start_ns, now_ns;
+    struct walk_clock clock;
 
     /* The layer's own commands. The two timestamps are NULL until they have been met. */
     const uint64_t *after_copies, *before_resets;
@@ -51,11 +56,29 @@ __attribute__((noinline)) static void start_clock(struct walk *walk, uint64_t ti
     struct gpu_clock *clock = &walk->calls->measurements->clock;
     struct queue_clock *queue = &walk->replay->clock;
     walk->started = true;
-    walk->first_ticks = walk->last_ticks = ticks;
-    walk->start_ns = gpu_clock_start(clock, queue, ticks, walk->batch->submit_ns, walk->seen_ns);
-    walk->max_lap_ticks = gpu_clock_possible_ticks(clock, walk->seen_ns - walk->batch->submit_ns);
-    if (walk->max_lap_ticks > queue->tick_mask / 2)
-        walk->max_lap_ticks = queue->tick_mask / 2;
+    walk->clock.tick_mask = queue->tick_mask;
+    walk->first_ticks = walk->clock.last_ticks = ticks;
+    walk->clock.start_ns =
+        gpu_clock_start(clock, queue, ticks, walk->batch->submit_ns, walk->seen_ns);
+    walk->clock.max_lap_ticks =
+        gpu_clock_possible_ticks(clock, walk->seen_ns - walk->batch->submit_ns);
+    if (walk->clock.max_lap_ticks > queue->tick_mask / 2)
+        walk->clock.max_lap_ticks = queue->tick_mask / 2;
+}
+
+/* Moves the clock of a walk that has started. False if the timestamp is missing or cannot be right.
+ */
+static inline bool move_clock(struct walk_clock *clock, const struct gpu_clock *gpu,
+                              const uint64_t *result)
+{
+    uint64_t ticks = (result[0] - clock->last_ticks) & clock->tick_mask;
+    if (!result[1] || ticks > clock->max_lap_ticks)
+        return false;
+    clock->last_ticks = result[0];
+    /* Scaling the sum keeps rounding errors from adding up over the laps. */
+    clock->elapsed_ticks += ticks;
+    clock->now_ns = clock->start_ns + gpu_clock_ns(gpu, clock->elapsed_ticks);
+    return true;
 }
 
 /* Moves the walk's clock to a timestamp. Returns why it cannot, or NOTE_NONE. */
@@ -64,19 +87,10 @@ static inline enum note read_stamp(struct walk *walk, uint32_t query)
     if (walk->execution->void_note != NOTE_NONE)
         return walk->execution->void_note;
     const uint64_t *result = walk->execution->results + 2 * (size_t)query;
-    if (!result[1])
-        return NOTE_BAD_TIMESTAMP;
-    if (!walk->started)
+    if (!walk->started && result[1])
         start_clock(walk, result[0]);
-    uint64_t ticks = (result[0] - walk->last_ticks) & walk->replay->clock.tick_mask;
-    if (ticks > walk->max_lap_ticks)
-        return NOTE_BAD_TIMESTAMP;
-    walk->last_ticks = result[0];
-    /* Scaling the sum keeps rounding errors from adding up over the laps. */
-    walk->elapsed_ticks += ticks;
-    walk->now_ns =
-        walk->start_ns + gpu_clock_ns(&walk->calls->measurements->clock, walk->elapsed_ticks);
-    return NOTE_NONE;
+    return move_clock(&walk->clock, &walk->calls->measurements->clock, result) ? NOTE_NONE
+                                                                               : NOTE_BAD_TIMESTAMP;
 }
 
 static void replay_start(struct walk *walk, const struct event *event)
@@ -87,8 +101,8 @@ static void replay_start(struct walk *walk, const struct event *event)
     bool follows_stamp = walk->started && !calls->lap_floor && calls->lap_start_ns != TIME_UNKNOWN;
     enum note missing = read_stamp(walk, event->query);
     if (follows_stamp && missing == NOTE_NONE)
-        walk->inside_ns += walk->now_ns - calls->lap_start_ns;
-    calls_start_lap(calls, missing == NOTE_NONE ? walk->now_ns : TIME_UNKNOWN);
+        walk->inside_ns += walk->clock.now_ns - calls->lap_start_ns;
+    calls_start_lap(calls, missing == NOTE_NONE ? walk->clock.now_ns : TIME_UNKNOWN);
     calls->lap_note = missing;
 }
 
@@ -106,7 +120,9 @@ static void replay_own_stamp(struct walk *walk, const struct event *event)
 static uint64_t own_lap_ns(const struct walk *walk, uint64_t from_ticks, uint64_t to_ticks)
 {
     uint64_t ticks = (to_ticks - from_ticks) & walk->replay->clock.tick_mask;
-    return ticks > walk->max_lap_ticks ? 0 : gpu_clock_ns(&walk->calls->measurements->clock, ticks);
+    return ticks > walk->clock.max_lap_ticks
+               ? 0
+               : gpu_clock_ns(&walk->calls->measurements->clock, ticks);
 }
 
 static void find_own_times(const struct walk *walk, struct batch_times *times)
@@ -118,7 +134,7 @@ static void find_own_times(const struct walk *walk, struct batch_times *times)
         times->resets_ns = own_lap_ns(walk, *walk->before_resets, walk->first_ticks);
     times->inside_ns = walk->inside_ns;
     replay->has_end_ticks = walk->started && !times->notes && replay->measuring;
-    replay->end_ticks = walk->last_ticks;
+    replay->end_ticks = walk->clock.last_ticks;
 }
 
 /* `missing` is why the cut has no time, or NOTE_NONE. */
@@ -130,19 +146,20 @@ static void replay_cut(struct walk *walk, bool keeps_pipeline, enum note missing
         return;
     }
     if (calls->depth == 0) {
-        calls_start_lap(calls, missing == NOTE_NONE ? walk->now_ns : TIME_UNKNOWN);
+        calls_start_lap(calls, missing == NOTE_NONE ? walk->clock.now_ns : TIME_UNKNOWN);
         calls->lap_note = missing;
         return;
     }
     if (missing == NOTE_NONE)
-        calls_end_lap(calls, walk->now_ns);
+        calls_end_lap(calls, walk->clock.now_ns);
     else
         calls_miss_cut(calls, missing);
     calls_close_to(calls, walk->replay->scope_depth + keeps_pipeline);
 }
 
-static void describe_launch(struct open_calls *calls, struct timer_call *call, bool newly_opened,
-                            const struct command *command, const struct event *event)
+static inline void describe_launch(struct open_calls *calls, struct timer_call *call,
+                                   bool newly_opened, const struct command *command,
+                                   const struct event *event)
 {
     bool conditional = event->flags & EVENT_CONDITIONAL;
     if (command->indirect)
@@ -196,6 +213,12 @@ static void lose_statistics(struct open_calls *calls, enum note why)
     calls_top(calls)->segment.statistics_partial = true;
 }
 
+static const uint64_t *statistics_of(const struct execution *execution, struct work_queries queries)
+{
+    return execution->results + execution->offsets_words[queries.kind] +
+           query_words(queries.kind) * queries.statistics;
+}
+
 static void replay_statistics(struct walk *walk, const struct event *event)
 {
     if (walk->execution->void_note != NOTE_NONE) {
@@ -205,8 +228,7 @@ static void replay_statistics(struct walk *walk, const struct event *event)
     struct work_queries queries = event->work.queries;
     enum query_kind kind = queries.kind;
     size_t words = query_words(kind);
-    const uint64_t *result = walk->execution->results + walk->execution->offsets_words[kind] +
-                             words * queries.statistics;
+    const uint64_t *result = statistics_of(walk->execution, queries);
     if (!result[words - 1]) {
         lose_statistics(walk->calls, NOTE_NO_STATISTICS);
         return;
@@ -260,7 +282,7 @@ static void end_lap_ahead(struct walk *walk, const struct event *event)
     struct walk ahead = *walk;
     while (walk->calls->lap_floor && (event = look_ahead(&ahead, event))) {
         if (event->type == EVENT_STAMP && read_stamp(&ahead, event->query) == NOTE_NONE) {
-            calls_end_lap(walk->calls, ahead.now_ns);
+            calls_end_lap(walk->calls, ahead.clock.now_ns);
             ahead.slice = walk->slice;
             ahead.execution = walk->execution;
             ahead.next_stamp_used = true;
@@ -284,7 +306,7 @@ static void end_frame(struct walk *walk)
     uint64_t number = calls->frame_number;
     if (number == walk->batch->last_frame)
         return;
-    uint64_t end_ns = walk->started ? walk->now_ns : walk->batch->submit_ns;
+    uint64_t end_ns = walk->started ? walk->clock.now_ns : walk->batch->submit_ns;
     calls_split(calls);
     if (is_measured(walk->batch, number))
         frames_end(frames, number, end_ns);
@@ -379,33 +401,77 @@ static void replay_event(struct walk *walk, const struct event *event)
     }
 }
 
+static bool repeats(const struct event *next, const struct event *draw)
+{
+    return next->type == EVENT_NEXT_DRAW && next->pipeline_id == draw->pipeline_id &&
+           next->command == draw->command;
+}
+
+/* The short way. `draw` is the open one, with its own queries, and `event` its place in the list.
+ * Ends as many draws as are followed by one like them and have all of their results. Returns how
+ * many that is, which may be none. */
+static size_t end_like_draws(struct walk *walk, const struct event *draw, const struct event *event,
+                             const struct event *end)
+{
+    struct work_queries queries = draw->work.queries;
+    bool counted = draw->flags & EVENT_HAS_STATISTICS;
+    if (!repeats(event + 1, draw) || !calls_can_repeat(walk->calls) ||
+        walk->execution->void_note != NOTE_NONE || (counted && queries.views != 1))
+        return 0;
+
+    struct draw_series series;
+    series.events = event;
+    series.counters = counted ? query_statistics(queries.kind) : 0;
+    series.statistics = counted ? statistics_of(walk->execution, queries) : NULL;
+    series.statistics_step = counted ? query_words(queries.kind) : 0;
+    series.start_ns = walk->calls->lap_start_ns;
+
+    /* Copies, which can stay in registers. */
+    struct walk_clock clock = walk->clock;
+    const struct gpu_clock gpu = {.period_ns = walk->calls->measurements->clock.period_ns};
+    const struct event like = *draw;
+    const uint64_t *stamp = walk->execution->results + 2 * (size_t)queries.next_stamp;
+    uint64_t lap_start_ns = series.start_ns;
+    size_t count = 0, most = LESSER((size_t)(end - event - 1), SERIES_MAX_DRAWS);
+    for (; count < most && repeats(&event[count + 1], &like);
+         stamp += 2 * (size_t)queries.stamp_step) {
+        if ((counted && !series.statistics[(count + 1) * series.statistics_step - 1]) ||
+            !move_clock(&clock, &gpu, stamp))
+            break;
+        series.laps_ns[count++] = clock.now_ns - lap_start_ns;
+        lap_start_ns = clock.now_ns;
+    }
+    series.count = count;
+    series.end_ns = lap_start_ns;
+    walk->clock = clock;
+    if (count > 0)
+        calls_repeat(walk->calls, &series);
+    return count;
+}
+
 /* Replays the EVENT_NEXT_DRAWs after a draw, and returns the last. */
 static const struct event *replay_series(struct walk *walk, const struct event *event,
                                          const struct event *end)
 {
-    struct open_calls *calls = walk->calls;
     struct event draw = *event;
-    uint32_t stamp = draw.work.queries.next_stamp, step = draw.work.queries.stamp_step;
+    struct work_queries *queries = &draw.work.queries;
     bool counted = draw.flags & EVENT_HAS_STATISTICS;
-    for (; event + 1 < end && event[1].type == EVENT_NEXT_DRAW; event++, stamp += step) {
-        const struct event *next = event + 1;
-        bool same_pipeline = next->pipeline_id == event->pipeline_id;
-        enum note missing = read_stamp(walk, stamp);
-        if (counted)
-            draw.work.queries.statistics++;
-        if (same_pipeline && next->command == event->command && missing == NOTE_NONE &&
-            calls_can_repeat(calls)) {
-            calls_repeat(calls, walk->now_ns, next->work.launch);
-            if (counted)
-                replay_statistics(walk, &draw);
-            continue;
-        }
-        draw.command = next->command;
-        draw.pipeline_id = next->pipeline_id;
-        draw.work.count = next->work.count;
-        memcpy(draw.work.launch, next->work.launch, sizeof draw.work.launch);
-        replay_cut(walk, same_pipeline, missing);
-        replay_event(walk, &draw);
+    while (event + 1 < end && event[1].type == EVENT_NEXT_DRAW) {
+        size_t ended = end_like_draws(walk, &draw, event, end), steps = ended ? ended : 1;
+        event += steps;
+        if (!ended)
+            replay_cut(walk, event->pipeline_id == draw.pipeline_id,
+                       read_stamp(walk, queries->next_stamp));
+        queries->next_stamp += steps * queries->stamp_step;
+        queries->statistics += counted ? steps : 0;
+        draw.command = event->command;
+        draw.pipeline_id = event->pipeline_id;
+        draw.work.count = event->work.count;
+        memcpy(draw.work.launch, event->work.launch, sizeof draw.work.launch);
+        if (!ended)
+            replay_event(walk, &draw);
+        else if (counted)
+            replay_statistics(walk, &draw);
     }
     return event;
 }
@@ -458,7 +524,8 @@ static void walk_batch(struct walk *walk, struct execution *executions)
         end_frame(walk);
     calls_end_batch(calls);
     if (walk->started)
-        gpu_clock_end(&calls->measurements->clock, &replay->clock, walk->now_ns, walk->seen_ns);
+        gpu_clock_end(&calls->measurements->clock, &replay->clock, walk->clock.now_ns,
+                      walk->seen_ns);
 }
 
 void replay_batch(struct replay *replay, const struct batch *batch, struct execution *executions,
@@ -490,13 +557,13 @@ void replay_batch(struct replay *replay, const struct batch *batch, struct execu
         find_own_times(&walk, &times);
         if (walk.started)
             measurements_add_activity(measurements, &replay->queue, batch->submit_ns,
-                                      (struct interval){walk.start_ns, walk.now_ns});
+                                      (struct interval){walk.clock.start_ns, walk.clock.now_ns});
         else
             replay->queue.untimed_notes |=
                 batch->void_note == NOTE_NONE ? times.notes : note_bit(batch->void_note);
         if (walk.started && !times.notes && (measured || calls->batch_gpu_ns > 0)) {
-            times.start_ns = walk.start_ns;
-            times.end_ns = walk.now_ns;
+            times.start_ns = walk.clock.start_ns;
+            times.end_ns = walk.clock.now_ns;
             times.gpu_ns = calls->batch_gpu_ns;
         }
     }

@@ -8,6 +8,7 @@
 
 #include "core/measure/batch.h"
 
+struct draw_series;
 struct frame;
 struct timer_call;
 
@@ -27,6 +28,10 @@ struct row_sink {
 
     /* A frame, once it has ended and all of its work is in. Frames come in order. */
     void (*add_frame)(void *context, const struct frame *frame, bool commands_counted);
+
+    /* In place of add_trace for each draw of a series. `call` is the first of them. */
+    void (*add_draws)(void *context, uint64_t frame, uint64_t submit, const struct timer_call *call,
+                      const struct draw_series *series);
 };
 
 #endif

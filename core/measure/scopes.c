@@ -18,7 +18,7 @@ static size_t pass_position(const struct replay *replay)
     return labels_base(replay) + replay->labels_under_pass;
 }
 
-static size_t wanted_depth(const struct replay *replay)
+static inline size_t wanted_depth(const struct replay *replay)
 {
     if (replay->shedding)
         return 1;
@@ -36,8 +36,8 @@ static void open_next(struct replay *replay)
         if (calls_top(calls)->stands_in)
             return;
         struct measured_timer *timer = calls_top(calls)->timer;
-        timer->area_pixels += replay->pass_area_pixels;
-        pass_history_add(&timer->pass, &replay->pass_attachments, replay->pass_has_debug_name);
+        timer->pass->area_pixels += replay->pass_area_pixels;
+        pass_history_add(timer->pass, &replay->pass_attachments, replay->pass_has_debug_name);
         return;
     }
     if (replay->in_pass && position > pass_position(replay))

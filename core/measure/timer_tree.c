@@ -1,11 +1,13 @@
 #include "core/measure/timer_tree.h"
 
+#include "core/base/prefetch.h"
 #include "core/base/utf8.h"
 
 #include <string.h>
 
 #define OTHER_NAME "(other)"
 #define CROWD_TIMERS 4096
+#define USUAL_NAME_BYTES 24
 
 struct named_key {
     struct timer_key key;
@@ -25,6 +27,20 @@ static struct measured_timer *find(const struct timer_tree *tree, const struct t
     return timer;
 }
 
+static struct measured_timer *allocate(enum timer_kind kind, size_t name_bytes)
+{
+    size_t align = _Alignof(struct distribution);
+    size_t cpu_offset = (sizeof(struct measured_timer) + name_bytes + align - 1) / align * align;
+    size_t pass_offset = cpu_offset + (kind <= TIMER_PASS ? sizeof(struct distribution) : 0);
+    char *block = calloc(1, pass_offset + (kind == TIMER_PASS ? sizeof(struct pass_history) : 0));
+    struct measured_timer *timer = (void *)block;
+    if (timer && kind <= TIMER_PASS)
+        timer->cpu = (void *)(block + cpu_offset);
+    if (timer && kind == TIMER_PASS)
+        timer->pass = (void *)(block + pass_offset);
+    return timer;
+}
+
 static struct measured_timer *add(struct timer_tree *tree, struct measured_timer *parent,
                                   struct timer_key key, const char *name, bool name_is_key,
                                   enum note *why_not)
@@ -35,10 +51,11 @@ static struct measured_timer *add(struct timer_tree *tree, struct measured_timer
     }
     *why_not = NOTE_OUT_OF_RESOURCES;
     size_t name_bytes = strlen(name);
-    struct measured_timer *timer = calloc(1, sizeof *timer + name_bytes + 1);
+    struct measured_timer *timer = allocate(key.kind, name_bytes);
     if (!timer)
         return NULL;
     timer->key = key;
+    timer->name_bytes = (uint32_t)name_bytes;
     memcpy(timer->name, name, name_bytes + 1);
     HASH_ADD_KEYPTR(hh, tree->by_key, &timer->key, sizeof key + (name_is_key ? name_bytes : 0),
                     timer);
@@ -48,6 +65,7 @@ static struct measured_timer *add(struct timer_tree *tree, struct measured_timer
     }
 
     timer->id = ++tree->count;
+    tree->changes++;
     timer->parent = parent;
     *(parent->last_child ? &parent->last_child->next_sibling : &parent->first_child) = timer;
     parent->last_child = timer;
@@ -84,9 +102,9 @@ static bool is_crowded(const struct timer_tree *tree, const struct measured_time
     return tree->count >= TREE_MAX_TIMERS / 8 * eighths && parent->descendants >= CROWD_TIMERS;
 }
 
-struct measured_timer *timer_by_name(struct timer_tree *tree, struct measured_timer *parent,
-                                     enum timer_kind kind, const char *name, size_t name_bytes,
-                                     enum note *why_not)
+__attribute__((noinline)) static struct measured_timer *
+look_up_name(struct timer_tree *tree, struct measured_timer *parent, enum timer_kind kind,
+             const char *name, size_t name_bytes, enum note *why_not)
 {
     struct named_key named;
     named.key = (struct timer_key){.parent_id = parent->id, .kind = kind};
@@ -118,30 +136,60 @@ struct measured_timer *timer_by_name(struct timer_tree *tree, struct measured_ti
     return timer;
 }
 
-static bool has_number(const struct measured_timer *timer, enum timer_kind kind, uint32_t number)
+__attribute__((noinline)) static struct measured_timer *
+look_up_number(struct timer_tree *tree, struct measured_timer *parent, struct timer_key key,
+               const char *name, enum note *why_not)
 {
-    return timer && timer->key.number == number && timer->key.kind == kind;
+    struct measured_timer *timer = find(tree, &key, 0);
+    if (timer || (timer = add(tree, parent, key, name, false, why_not)))
+        *why_not = NOTE_NONE;
+    return timer;
+}
+
+/* Programs repeat themselves, so the table is seldom needed. Returns the timer that came next last
+ * time, if it has that key. */
+static struct measured_timer *guess(const struct timer_tree *tree, struct timer_key key)
+{
+    struct measured_timer *timer = tree->opened_last ? tree->opened_last->opened_next : NULL;
+    bool fits = timer && timer->key.parent_id == key.parent_id && timer->key.kind == key.kind &&
+                timer->key.number == key.number;
+    return fits ? timer : NULL;
+}
+
+/* A large tree does not fit in the CPU's cache. So the timer that is likely to be opened after the
+ * next one is asked for now, as the next one was a call ago. */
+static inline struct measured_timer *follow(struct timer_tree *tree, struct measured_timer *timer)
+{
+    if (!timer)
+        return NULL;
+    if (tree->opened_last)
+        tree->opened_last->opened_next = timer;
+    tree->opened_last = timer;
+    const struct measured_timer *later =
+        timer->opened_next ? timer->opened_next->opened_next : NULL;
+    if (later)
+        prefetch(&later->gpu, sizeof *later - offsetof(struct measured_timer, gpu) +
+                                  USUAL_NAME_BYTES + sizeof *later->cpu);
+    return timer;
+}
+
+struct measured_timer *timer_by_name(struct timer_tree *tree, struct measured_timer *parent,
+                                     enum timer_kind kind, const char *name, size_t name_bytes,
+                                     enum note *why_not)
+{
+    struct measured_timer *timer = guess(tree, (struct timer_key){parent->id, kind, 0});
+    if (!timer || timer->name_bytes != name_bytes || memcmp(timer->name, name, name_bytes) != 0)
+        timer = look_up_name(tree, parent, kind, name, name_bytes, why_not);
+    return follow(tree, timer);
 }
 
 struct measured_timer *timer_by_number(struct timer_tree *tree, struct measured_timer *parent,
                                        enum timer_kind kind, uint32_t number, const char *name,
                                        enum note *why_not)
 {
-    /* Programs repeat themselves, so the table is seldom needed. */
-    struct measured_timer *latest = parent->latest_child;
-    if (has_number(latest, kind, number))
-        return latest;
-    if (latest && has_number(latest->follower, kind, number))
-        return parent->latest_child = latest->follower;
-
     struct timer_key key = {parent->id, kind, number};
-    struct measured_timer *timer = find(tree, &key, 0);
-    if (!timer && !(timer = add(tree, parent, key, name, false, why_not)))
-        return NULL;
-    if (latest)
-        latest->follower = timer;
-    *why_not = NOTE_NONE;
-    return parent->latest_child = timer;
+    struct measured_timer *timer = guess(tree, key);
+    return follow(tree, timer ? timer : look_up_number(tree, parent, key, name, why_not));
 }
 
 struct measured_timer *timer_next(const struct measured_timer *timer)
@@ -160,9 +208,11 @@ void timer_tree_free(struct timer_tree *tree)
     while (timer) {
         struct measured_timer *next = timer->hh.next;
         distribution_free(&timer->gpu);
-        distribution_free(&timer->cpu);
-        distribution_free(&timer->gpu_in_frame);
-        ARRAY_FREE(timer->pass.uses);
+        if (timer->cpu)
+            distribution_free(timer->cpu);
+        follower_free(&timer->gpu_in_frame);
+        if (timer->pass)
+            ARRAY_FREE(timer->pass->uses);
         free(timer);
         timer = next;
     }

@@ -38,14 +38,14 @@ static struct round begin_round(struct capture_files *files, struct snapshot *sn
 {
     uint64_t pipelines = 1 + pipeline_table_changes(files->sources.pipelines);
     uint64_t shaders = pipelines + shader_table_changes(files->sources.shaders);
-    uint64_t moment = 1 + snapshot->status.now_ns;
+    uint64_t moment = 1 + snapshot->status.now_ns, timers_moment = 1 + snapshot->timers_ns;
     bool saves = files->sources.settings->shaders & SHADERS_SAVE;
     uint64_t ran = saves ? count_pipeline_timers(&snapshot->timers) : 0;
     struct round round = {
         files, snapshot,
         .versions = {
             [SUMMARY_PIPELINES] = pipelines,
-            [SUMMARY_TIMERS] = moment,
+            [SUMMARY_TIMERS] = timers_moment,
             [SUMMARY_STALLS] = moment,
             [SUMMARY_OCCUPANCY] = shaders + snapshot->launches.range_changes,
             [SUMMARY_COMPILER_STATISTICS] = shaders,
@@ -56,12 +56,13 @@ static struct round begin_round(struct capture_files *files, struct snapshot *sn
                 saves && snapshot->timers.cells.failed ? UINT64_MAX : pipelines + ran,
             [SUMMARY_SHADER_COUNTS] = snapshot->status.counts_state ? moment : 0,
             [SUMMARY_PIPELINE_STATES] = pipelines,
-            [SUMMARY_ATTACHMENTS] = moment,
+            [SUMMARY_ATTACHMENTS] = timers_moment,
             [SUMMARY_RECENT_FRAMES] = moment,
             [SUMMARY_RECENT] = moment,
         }};
     for (enum summary_id id = 0; id < SUMMARY_COUNT; id++)
-        if (files->summaries[id].version == round.versions[id])
+        if (files->summaries[id].version == round.versions[id] &&
+            (snapshot->has_timers || (id != SUMMARY_TIMERS && id != SUMMARY_ATTACHMENTS)))
             files->summaries[id].current_ns = snapshot->status.now_ns;
     return round;
 }

@@ -6,7 +6,7 @@
 #include "core/format/stream_files.h"
 #include "core/writer/folder.h"
 
-/* The rows of all four files from one stretch of time. It is one block, for free(). */
+/* The rows of all four files from one stretch of time. */
 struct parcel {
     struct parcel *next;
     size_t total_bytes;
@@ -15,8 +15,15 @@ struct parcel {
         const char *text;
         size_t bytes, rows; /* a header is no row */
     } parts[STREAM_COUNT];
+    char *long_trace; /* the trace's text, if that is a block of its own */
     char text[];
 };
+
+static inline void parcel_free(struct parcel *parcel)
+{
+    free(parcel->long_trace);
+    free(parcel);
+}
 
 /* All zeros is the start of a capture. */
 struct growing_files {

@@ -59,6 +59,18 @@ static struct frame_rows *find_rows(struct hitches *hitches, uint64_t frame)
     return rows;
 }
 
+/* A frame that is well on its way to the size of the one before is given that much at once. That
+ * saves copying, and the slack that doubling would leave. */
+static bool reserve_text(const struct hitches *hitches, struct frame_rows *rows,
+                         enum stream_id stream, size_t bytes)
+{
+    size_t needed = rows->text[stream].count + bytes;
+    size_t likely = hitches->previous ? hitches->previous->text[stream].count : 0;
+    bool is_like = needed > likely / 16 && needed <= likely;
+    return needed <= rows->text[stream].capacity ||
+           ARRAY_FIT(rows->text[stream], is_like ? likely + likely / 16 : needed + needed / 2);
+}
+
 void hitches_add_row(struct hitches *hitches, uint64_t frame, enum stream_id stream,
                      const char *row, size_t bytes)
 {
@@ -69,7 +81,7 @@ void hitches_add_row(struct hitches *hitches, uint64_t frame, enum stream_id str
     size_t spare_bytes = stream == STREAM_TRACE ? MAX_FRAME_BYTES / 8 : 0;
     bool fits = rows->bytes + spare_bytes < MAX_FRAME_BYTES &&
                 hitches->memory_bytes + spare_bytes < MAX_MEMORY_BYTES + hitches->marks_bytes;
-    if ((!fits && stream != STREAM_FRAMES) || !ARRAY_RESERVE(rows->text[stream], bytes)) {
+    if ((!fits && stream != STREAM_FRAMES) || !reserve_text(hitches, rows, stream, bytes)) {
         rows->partial = true;
         return;
     }

@@ -15,19 +15,14 @@ static size_t footprint_bytes(const struct frame_rows *rows)
     return bytes;
 }
 
-/* An array grows by doubling, which would halve the seconds that fit. A little room is left, since
- * the arrays go on to a later frame that is much like this one. */
+/* An array grows in large steps, whose slack would cut the seconds that fit. A little room is left,
+ * since the arrays go on to a later frame that is much like this one. */
 static void trim(struct frame_rows *rows)
 {
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
         size_t bytes = rows->text[id].count, roomy_bytes = bytes + bytes / 8 + 32;
-        char *text = rows->text[id].capacity > roomy_bytes + bytes / 8 + 32
-                         ? realloc(rows->text[id].items, roomy_bytes)
-                         : NULL;
-        if (text) {
-            rows->text[id].items = text;
-            rows->text[id].capacity = roomy_bytes;
-        }
+        if (rows->text[id].capacity > roomy_bytes + bytes / 8 + 32)
+            ARRAY_FIT(rows->text[id], roomy_bytes);
     }
 }
 

@@ -16,17 +16,24 @@ bool snapshot_take(struct snapshot *snapshot, struct measurements *measurements,
     for (enum stream_id id = 0; id < STREAM_COUNT; id++)
         snapshot->stream_states[id] = streams->files[id].state;
 
-    format_totals(&snapshot->totals, measurements, status);
-    snapshot->stall_rows = format_stalls(&snapshot->stalls, measurements);
-    format_timers(&snapshot->timers, measurements);
-    format_attachments(&snapshot->attachments, measurements);
-    format_recent(&snapshot->recent, &measurements->frames);
-    format_recent_frames(&snapshot->recent_frames, measurements);
     snapshot->last_hitch =
         last_hitch_get(&streams->last_hitch, measurements, &streams->hitches.finder, true);
     if (status->counts_state) /* counting slows the shaders, so no frame says anything */
         snapshot->last_hitch = NO_LIVE_HITCH;
     snapshot->mark = streams->marks.stage == MARK_CUT ? &streams->marks.mark : NULL;
+
+    bool needs_timers = status->needs_timers || status->is_last || snapshot->mark;
+    snapshot->has_timers =
+        timers_pace_step(&streams->timers_pace, measurements, status->now_ns, needs_timers);
+    snapshot->timers_ns = streams->timers_pace.taken_ns;
+    if (snapshot->has_timers) {
+        format_timers(&snapshot->timers, measurements);
+        format_attachments(&snapshot->attachments, measurements);
+    }
+    format_totals(&snapshot->totals, measurements, status);
+    snapshot->stall_rows = format_stalls(&snapshot->stalls, measurements);
+    format_recent(&snapshot->recent, &measurements->frames, status->is_last);
+    format_recent_frames(&snapshot->recent_frames, measurements);
     launches_list(&measurements->launches, &snapshot->launches);
     hitches_lend(&streams->hitches, &snapshot->hitches);
     return !(snapshot->totals.failed || snapshot->stalls.failed || snapshot->attachments.failed ||

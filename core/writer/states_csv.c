@@ -68,10 +68,11 @@ void format_attachments(struct csv_writer *csv, const struct measurements *measu
     csv_end_row(csv);
     for (const struct measured_timer *timer = &measurements->tree.root;
          (timer = timer_next(timer));) {
-        for (size_t i = 0; i < timer->pass.uses.count + timer->pass.lacks_uses; i++) {
+        for (size_t i = 0; timer->pass && i < timer->pass->uses.count + timer->pass->lacks_uses;
+             i++) {
             struct attachment_row row = {timer->id, BLANK, "", "", "", "", "", BLANK, "no_room"};
-            if (i < timer->pass.uses.count)
-                row = row_of(timer, &timer->pass.uses.items[i]);
+            if (i < timer->pass->uses.count)
+                row = row_of(timer, &timer->pass->uses.items[i]);
             csv_row(csv, &attachments_schema, &row);
             csv_end_row(csv);
         }

@@ -6,6 +6,7 @@
  * far behind. */
 #include "core/writer/streams.h"
 
+#include "core/base/order.h"
 #include "core/format/row_text.h"
 #include "core/measure/replay.h"
 #include "core/writer/writer.h"
@@ -13,11 +14,14 @@
 #include <string.h>
 
 #define TRACE_ROW_MAX_BYTES ((11 + STATISTIC_COUNT) * (DECIMAL_MAX_DIGITS + 1))
+#define COMMAS_BYTES 16 /* which is one store */
 #define MIN_PARCEL_BYTES 4096
 #define MAX_PARCEL_BYTES 262144
 #define TRACE_GROUP_BYTES 16384
+#define LONG_TRACE_BYTES 65536 /* from which a parcel takes the buffer, and no copy of it */
 
 _Static_assert(TIME_UNKNOWN == BLANK, "an unknown time makes a blank cell");
+_Static_assert(STATISTIC_COUNT <= COMMAS_BYTES, "all statistics may be blank");
 _Static_assert(TRACE_COLUMN_COUNT == 9 + STATISTIC_COUNT, "add_trace writes each column by hand");
 
 static void stop(struct streams *streams, enum stream_id first, enum stream_state why)
@@ -43,30 +47,51 @@ static void follow_writer(struct streams *streams)
         streams->hitches.keeps_rows = false;
 }
 
+/* Returns the text of the trace's rows, for free(), and gives the stream a new buffer. NULL if they
+ * are to be copied instead. */
+static char *take_long_trace(struct stream *file)
+{
+    struct csv_writer next = {0};
+    if (file->row_start < LONG_TRACE_BYTES ||
+        !ARRAY_FIT(next.text, MAX_PARCEL_BYTES + TRACE_GROUP_BYTES + TRACE_ROW_MAX_BYTES))
+        return NULL;
+    ARRAY_FIT(file->unsent.text, file->row_start);
+    char *text = file->unsent.text.items;
+    file->unsent.text = next.text;
+    return text;
+}
+
 /* No rows may be waiting to be ended. */
 static void send_parcel(struct streams *streams)
 {
     size_t bytes = (size_t)(streams->total_bytes - streams->sent_bytes), offset = 0;
     if (bytes == 0)
         return;
-    struct parcel *parcel = malloc(sizeof *parcel + bytes);
+    char *long_trace = take_long_trace(&streams->files[STREAM_TRACE]);
+    struct parcel *parcel =
+        malloc(sizeof *parcel + bytes - (long_trace ? streams->files[STREAM_TRACE].row_start : 0));
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
         struct stream *file = &streams->files[id];
+        bool is_copied = id != STREAM_TRACE || !long_trace;
         if (parcel) {
-            parcel->parts[id] =
-                (struct parcel_part){parcel->text + offset, file->row_start, file->kept_rows};
-            if (file->row_start)
+            parcel->parts[id] = (struct parcel_part){is_copied ? parcel->text + offset : long_trace,
+                                                     file->row_start, file->kept_rows};
+            if (is_copied && file->row_start)
                 memcpy(parcel->text + offset, file->unsent.text.items, file->row_start);
         } else if (file->state == STREAM_WHOLE || file->row_start) {
             file->state = STREAM_WRITE_FAILED;
         }
-        offset += file->row_start;
+        offset += is_copied ? file->row_start : 0;
         file->unsent.text.count = file->row_start = file->kept_rows = 0;
     }
     streams->sent_bytes = streams->total_bytes;
+    streams->trace_group_end = 0;
     if (parcel) {
         parcel->total_bytes = bytes;
+        parcel->long_trace = long_trace;
         writer_post_parcel(streams->writer, parcel);
+    } else {
+        free(long_trace);
     }
     follow_writer(streams);
 }
@@ -99,6 +124,20 @@ static bool take_room(struct streams *streams, enum stream_id id, size_t bytes)
     return fits;
 }
 
+/* For a group of trace rows that passes the limit. Returns how many bytes it kept. */
+static size_t keep_fitting_trace_rows(struct streams *streams)
+{
+    struct stream *file = &streams->files[STREAM_TRACE];
+    const char *rows = file->unsent.text.items + file->row_start;
+    const char *last = memrchr(rows, '\n', (size_t)room_bytes(streams, STREAM_TRACE));
+    size_t bytes = last ? (size_t)(last + 1 - rows) : 0;
+    take_room(streams, STREAM_TRACE, bytes);
+    for (size_t i = 0; i < bytes; i++)
+        file->kept_rows += rows[i] == '\n';
+    file->row_start += bytes;
+    return bytes;
+}
+
 /* Gives the rows from `row_start` to the hitches, and keeps those that fit in the file. */
 static void end_rows(struct streams *streams, enum stream_id id, uint64_t frame)
 {
@@ -109,16 +148,9 @@ static void end_rows(struct streams *streams, enum stream_id id, uint64_t frame)
         stop(streams, id, STREAM_WRITE_FAILED);
         streams->hitches.keeps_rows = false;
     } else if (bytes > 0) {
-        const char *rows = csv->text.items + file->row_start;
-        hitches_add_row(&streams->hitches, frame, id, rows, bytes);
-        uint64_t room = room_bytes(streams, id);
-        const char *last = id == STREAM_TRACE && room < bytes ? memrchr(rows, '\n', room) : NULL;
-        size_t fitting = last ? (size_t)(last + 1 - rows) : 0;
-        take_room(streams, id, fitting);
-        for (size_t i = 0; i < fitting; i++)
-            file->kept_rows += rows[i] == '\n';
-        file->row_start += fitting;
-        bytes -= fitting;
+        hitches_add_row(&streams->hitches, frame, id, csv->text.items + file->row_start, bytes);
+        if (id == STREAM_TRACE && room_bytes(streams, id) < bytes)
+            bytes -= keep_fitting_trace_rows(streams);
     }
     if (csv->failed || !take_room(streams, id, bytes))
         csv->text.count = file->row_start;
@@ -132,7 +164,9 @@ static void end_rows(struct streams *streams, enum stream_id id, uint64_t frame)
 
 static void end_trace_rows(struct streams *streams)
 {
-    end_rows(streams, STREAM_TRACE, streams->trace_frame);
+    const struct stream *file = &streams->files[STREAM_TRACE];
+    if (file->new_rows > 0 || file->unsent.failed)
+        end_rows(streams, STREAM_TRACE, streams->trace_frame);
 }
 
 /* NULL if nothing wants the row. */
@@ -221,7 +255,7 @@ void streams_skip_trace(struct streams *streams, bool skips)
 /* The busiest row of all, so it is written in place. */
 __attribute__((always_inline)) static inline char *put_cell(char *out, uint64_t value)
 {
-    out = value < DECIMAL_GROUP ? decimal_short(out, (uint32_t)value) : format_decimal(out, value);
+    out = format_decimal(out, value);
     *out = ',';
     return out + 1;
 }
@@ -243,6 +277,7 @@ __attribute__((noinline)) static bool begin_trace_rows(struct streams *streams, 
         end_trace_rows(streams);
         return false;
     }
+    streams->trace_group_end = csv->text.count + TRACE_GROUP_BYTES;
     streams->trace_frame = frame;
     streams->trace_submit = submit;
     streams->trace_prefix_bytes =
@@ -250,54 +285,112 @@ __attribute__((noinline)) static bool begin_trace_rows(struct streams *streams, 
     return true;
 }
 
-/* Most of a row's statistics are blank. So a fixed row of commas is written each time, and the
- * next cell starts after as many of them as there are blank cells before it. */
-__attribute__((noinline)) static char *put_statistics(char *out, const struct segment *segment)
+/* `values` has one for each counter if it is packed, and else one for each statistic. */
+__attribute__((always_inline)) static inline char *
+put_statistics(char *out, statistic_set counters, const uint64_t *values, bool is_packed)
 {
-    unsigned written = 0;
-    for (unsigned left = segment->statistics_partial ? 0 : segment->statistics_valid; left;
-         left &= left - 1) {
-        unsigned i = (unsigned)__builtin_ctz(left);
-        out = put_cell((char *)memset(out, ',', STATISTIC_COUNT) + i - written,
-                       segment->statistics[i]);
-        written = i + 1;
+    size_t blanks = STATISTIC_COUNT;
+    for (unsigned left = counters; left; left >>= 1, blanks--) {
+        if (left & 1)
+            out = format_decimal(out, *values);
+        values += !is_packed || left & 1;
+        *out++ = ',';
     }
-    return (char *)memset(out, ',', STATISTIC_COUNT) + STATISTIC_COUNT - written;
+    return (char *)memset(out, ',', COMMAS_BYTES) + blanks;
+}
+
+/* Where the next trace row goes, or NULL if nothing wants it. */
+static inline char *begin_trace_row(struct streams *streams, uint64_t frame, uint64_t submit)
+{
+    struct csv_writer *csv = &streams->files[STREAM_TRACE].unsent;
+    if ((submit != streams->trace_submit || frame != streams->trace_frame ||
+         csv->text.count >= streams->trace_group_end) &&
+        !begin_trace_rows(streams, frame, submit))
+        return NULL;
+    return csv->text.items + csv->text.count;
+}
+
+static inline void keep_trace_rows(struct streams *streams, const char *end, size_t rows)
+{
+    struct stream *file = &streams->files[STREAM_TRACE];
+    file->unsent.text.count = (size_t)(end - file->unsent.text.items);
+    file->new_rows += rows;
+}
+
+/* A trace row has these three parts, and then its statistics. */
+static inline char *put_place(char *out, const struct streams *streams,
+                              const struct timer_call *call)
+{
+    memcpy(out, streams->trace_prefix, sizeof streams->trace_prefix);
+    return put_cell(out + streams->trace_prefix_bytes, call->timer->id);
+}
+
+__attribute__((always_inline)) static inline char *put_times(char *out, struct decimal_memo *memo,
+                                                             uint64_t start_ns, uint64_t gpu_ns)
+{
+    out = decimal_near(out, memo, start_ns);
+    *out = ',';
+    return put_cell(out + 1, gpu_ns);
+}
+
+__attribute__((always_inline)) static inline char *
+put_launch(char *out, bool continued, unsigned dimensions, const uint32_t *launch)
+{
+    *out++ = (char)('0' + continued);
+    *out++ = ',';
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < 3; i++) {
+        if (i < dimensions)
+            out = format_decimal(out, launch[i]);
+        *out++ = ',';
+    }
+    return out;
 }
 
 static void add_trace(void *context, uint64_t frame, uint64_t submit, const struct timer_call *call)
 {
     struct streams *streams = context;
-    struct csv_writer *csv = &streams->files[STREAM_TRACE].unsent;
-    if ((submit != streams->trace_submit || frame != streams->trace_frame ||
-         csv->text.capacity - csv->text.count < TRACE_ROW_MAX_BYTES) &&
-        !begin_trace_rows(streams, frame, submit))
+    char *out = begin_trace_row(streams, frame, submit);
+    if (!out)
         return;
-
     const struct segment *segment = &call->segment;
-    char *out = memcpy(csv->text.items + csv->text.count, streams->trace_prefix,
-                       sizeof streams->trace_prefix);
-    out = decimal_recall(out + streams->trace_prefix_bytes, &streams->trace_timer, call->timer->id);
-    *out++ = ',';
-    if (!segment->time_lost && segment->start_ns != TIME_UNKNOWN) {
-        out = decimal_near(out, &streams->trace_start, segment->start_ns);
-        *out = ',';
-        out = put_cell(out + 1, segment->gpu_ns);
-    } else {
-        *out++ = ',';
-        *out++ = ',';
-    }
-    *out++ = (char)('0' + call->continued);
-    *out++ = ',';
-    unsigned dimensions = segment->launch_dimensions;
-    for (unsigned i = 0; i < dimensions; i++)
-        out = put_cell(out, segment->launch[i]);
-    out = (char *)memset(out, ',', 4) + 3 - dimensions;
+    out = put_place(out, streams, call);
+    if (!segment->time_lost && segment->start_ns != TIME_UNKNOWN)
+        out = put_times(out, &streams->trace_start, segment->start_ns, segment->gpu_ns);
+    else
+        out = mempcpy(out, ",,", 2);
+    out = put_launch(out, call->continued, segment->launch_dimensions, segment->launch);
     if (streams->statistics)
-        out = put_statistics(out, segment);
+        out = put_statistics(out, segment->statistics_partial ? 0 : segment->statistics_valid,
+                             segment->statistics, false);
     out[-1] = '\n';
-    csv->text.count = (size_t)(out - csv->text.items);
-    streams->files[STREAM_TRACE].new_rows++;
+    keep_trace_rows(streams, out, 1);
+}
+
+/* The rows of a series begin alike, so that part is made only once. */
+static void add_draws(void *context, uint64_t frame, uint64_t submit, const struct timer_call *call,
+                      const struct draw_series *series)
+{
+    struct streams *streams = context;
+    uint64_t start_ns = series->start_ns;
+    unsigned dimensions = call->segment.launch_dimensions;
+    char *out, place[sizeof streams->trace_prefix];
+    for (size_t i = 0; i < series->count && (out = begin_trace_row(streams, frame, submit));) {
+        size_t first = i, place_bytes = (size_t)(put_place(place, streams, call) - place);
+        const char *end = streams->files[STREAM_TRACE].unsent.text.items + streams->trace_group_end;
+        for (; i < series->count && out < end; i++) {
+            uint64_t gpu_ns = series->laps_ns[i];
+            out = (char *)memcpy(out, place, sizeof place) + place_bytes;
+            out = put_times(out, &streams->trace_start, start_ns, gpu_ns);
+            start_ns += gpu_ns;
+            out = put_launch(out, false, dimensions, series->events[i].work.launch);
+            if (streams->statistics)
+                out =
+                    put_statistics(out, series->counters, draw_series_statistics(series, i), true);
+            out[-1] = '\n';
+        }
+        keep_trace_rows(streams, out, i - first);
+    }
 }
 
 /* The cell `waited_on`, or NULL if there is no memory for it. Each number has a letter, or a reader
@@ -410,5 +503,5 @@ static void add_frame(void *context, const struct frame *frame, bool commands_co
 
 struct row_sink streams_sink(struct streams *streams)
 {
-    return (struct row_sink){streams, add_trace, add_submit, add_host_call, add_frame};
+    return (struct row_sink){streams, add_trace, add_submit, add_host_call, add_frame, add_draws};
 }

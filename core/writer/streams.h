@@ -9,6 +9,7 @@
 #include "core/measure/row_sink.h"
 #include "core/settings/settings.h"
 #include "core/writer/marks.h"
+#include "core/writer/timers_pace.h"
 
 struct writer;
 
@@ -33,13 +34,15 @@ struct streams {
 
     /* Trace rows are many, so those of one batch and frame are ended together. */
     uint64_t trace_frame, trace_submit;
-    char trace_prefix[48];
+    size_t trace_group_end; /* in `unsent`, which has room for any row that begins before it */
+    char trace_prefix[3 * DECIMAL_MAX_DIGITS + 4]; /* their first two cells, and room for a third */
     size_t trace_prefix_bytes;
-    struct decimal_memo trace_timer, trace_start;
+    struct decimal_memo trace_start;
 
     struct hitches hitches; /* gets every row too, also once the files have stopped */
     struct marks marks;
     struct last_hitch last_hitch;
+    struct timers_pace timers_pace;
 };
 
 void streams_open(struct streams *streams, struct writer *writer,

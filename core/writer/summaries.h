@@ -50,7 +50,8 @@ struct own_costs {
 /* What the layer knows and the measurements do not. */
 struct capture_status {
     struct own_costs costs;
-    bool is_last; /* nothing more will be measured */
+    bool is_last;      /* nothing more will be measured */
+    bool needs_timers; /* however large the tree is; see timers_pace.h */
     uint64_t now_ns;
     enum window_state window;
     const char *frame_source;
@@ -58,9 +59,11 @@ struct capture_status {
     const char *counts_state; /* NULL unless shaders are counted */
 };
 
+/* The newest frame comes first, since that is where the choice of frames begins. */
 struct recent_rows {
-    struct csv_writer csv; /* with no header */
-    size_t least_start;    /* of the last few frames, which are written even with no room */
+    struct csv_writer csv;          /* with no header */
+    size_t ends[RECENT_FRAMES + 1]; /* by the number of frames: how many bytes they take */
+    size_t frame_count;
 };
 
 struct extent {
@@ -76,6 +79,8 @@ struct snapshot {
     struct csv_writer totals; /* rows of capture.csv */
     struct csv_writer stalls;
     uint64_t stall_rows;
+    uint64_t timers_ns; /* of the latest snapshot with the timers' figures; see timers_pace.h */
+    bool has_timers;    /* this one does. Else the next two are empty */
     struct csv_writer attachments;
     struct timer_rows timers;
     struct recent_rows recent;
@@ -96,7 +101,7 @@ void snapshot_release(struct snapshot *snapshot, struct streams *streams);
 void format_totals(struct csv_writer *csv, const struct measurements *measurements,
                    const struct capture_status *status);
 void format_timers(struct timer_rows *rows, const struct measurements *measurements);
-void format_recent(struct recent_rows *rows, const struct frames *frames);
+void format_recent(struct recent_rows *rows, const struct frames *frames, bool is_last);
 void format_recent_frames(struct csv_writer *csv, const struct measurements *measurements);
 void format_attachments(struct csv_writer *csv, const struct measurements *measurements);
 /* Returns how many rows there are. */

@@ -1,7 +1,9 @@
 /* timers.csv, recent.csv and recent_frames.csv. */
 #include "core/writer/summaries.h"
 
-#define RECENT_LEAST_BYTES ((size_t)128 << 10)
+#define ROOMY_ROW_BYTES ((size_t)4096)
+#define RECENT_LEAST_BYTES ((size_t)128 << 10)   /* written even if the folder has no room */
+#define RECENT_RUNNING_BYTES ((size_t)512 << 10) /* which are rewritten every second */
 
 /* The columns before the first figure hold names, which the writer's thread adds, as it does the
  * title. */
@@ -47,16 +49,19 @@ static void fill_times(struct timer_row *row, const struct measured_timer *timer
     row->gpu_self_ns = number_if(timed, timer->gpu_self_ns);
     row->gpu_first_ns = number_if(timer->gpu.count, timer->gpu.first_ns);
 
+    static const struct distribution no_times;
+    struct distribution in_frame = follower_view(&timer->gpu_in_frame, &timer->gpu);
     row->frames = timer->frames;
-    row->gpu_frame_p50_ns = percentile_ns(&timer->gpu_in_frame, 50);
-    row->gpu_frame_p95_ns = percentile_ns(&timer->gpu_in_frame, 95);
-    row->gpu_frame_p99_ns = percentile_ns(&timer->gpu_in_frame, 99);
-    row->gpu_frame_max_ns = number_if(timer->gpu_in_frame.count, timer->gpu_in_frame.max_ns);
+    row->gpu_frame_p50_ns = percentile_ns(&in_frame, 50);
+    row->gpu_frame_p95_ns = percentile_ns(&in_frame, 95);
+    row->gpu_frame_p99_ns = percentile_ns(&in_frame, 99);
+    row->gpu_frame_max_ns = number_if(in_frame.count, in_frame.max_ns);
 
-    row->cpu = timing_from(&timer->cpu);
-    row->cpu.total_ns = number_if(timer->cpu.count, timer->cpu.total_ns);
+    const struct distribution *cpu = timer->cpu ? timer->cpu : &no_times;
+    row->cpu = timing_from(cpu);
+    row->cpu.total_ns = number_if(cpu->count, cpu->total_ns);
     row->cpu.per_frame_ns =
-        number_if(timer->cpu.count && frames, divide_rounded(timer->frames_cpu_ns, frames));
+        number_if(cpu->count && frames, divide_rounded(timer->frames_cpu_ns, frames));
 }
 
 static void fill_overlap(struct timer_row *row, const struct measured_timer *timer, bool known)
@@ -71,8 +76,9 @@ static void fill_overlap(struct timer_row *row, const struct measured_timer *tim
 static void fill_counts(struct timer_row *row, const struct measured_timer *timer,
                         enum detail detail)
 {
-    row->area_pixels = number_if(timer->key.kind == TIMER_PASS && timer->area_pixels,
-                                 divide_rounded(timer->area_pixels, timer->count));
+    row->area_pixels = timer->pass && timer->pass->area_pixels
+                           ? divide_rounded(timer->pass->area_pixels, timer->count)
+                           : BLANK;
     bool counted = detail != DETAIL_SUBMIT;
     row->draws = number_if(counted && (timer->draws || !timer->counts_partial), timer->draws);
     row->dispatches =
@@ -83,16 +89,27 @@ static void fill_counts(struct timer_row *row, const struct measured_timer *time
 
 static note_set notes_of(const struct measured_timer *timer, const struct measured_timer *queue)
 {
-    bool short_of_memory = timer->gpu.percentiles_lost || timer->cpu.percentiles_lost ||
-                           timer->gpu_in_frame.percentiles_lost;
+    bool short_of_memory = timer->gpu.percentiles_lost ||
+                           (timer->cpu && timer->cpu->percentiles_lost) ||
+                           follower_view(&timer->gpu_in_frame, &timer->gpu).percentiles_lost;
     return timer->notes | queue->short_notes |
            (short_of_memory ? note_bit(NOTE_OUT_OF_RESOURCES) : 0);
+}
+
+/* Doubling could waste megabytes, so the rows that are still to come are guessed from those so far.
+ */
+static void make_room_for_row(struct csv_writer *csv, size_t rows_done, size_t rows)
+{
+    size_t bytes = csv->text.count;
+    if (rows_done > 0 && csv->text.capacity - bytes < ROOMY_ROW_BYTES)
+        ARRAY_FIT(csv->text,
+                  bytes + (rows - rows_done) * (bytes / rows_done + 1) + 2 * ROOMY_ROW_BYTES);
 }
 
 void format_timers(struct timer_rows *rows, const struct measurements *measurements)
 {
     struct csv_writer *csv = &rows->cells;
-    csv->failed = !ARRAY_RESERVE(rows->all, measurements->tree.count);
+    csv->failed = !ARRAY_FIT(rows->all, (size_t)measurements->tree.count + 1);
     const struct frames *frames = &measurements->frames;
     note_set time_notes = notes_costing(COSTS_TIME);
     const struct measured_timer *queue = &measurements->tree.root;
@@ -114,9 +131,10 @@ void format_timers(struct timer_rows *rows, const struct measurements *measureme
         fill_times(&row, timer, frames->count - (timer == queue ? 0 : frames->shed_count), timed);
         fill_overlap(&row, timer, timed && overlap_known);
         fill_counts(&row, timer, measurements->detail);
+        make_room_for_row(csv, rows->all.count, measurements->tree.count);
         csv_row(csv, &figures, &row);
         rows->all.items[rows->all.count++] =
-            (struct listed_timer){timer, timer->pass.title, csv->text.count};
+            (struct listed_timer){timer, timer_pass_title(timer), csv->text.count};
     }
 }
 
@@ -163,35 +181,42 @@ bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *ro
 
 static void format_frame(struct csv_writer *csv, const struct frame *frame)
 {
-    for (size_t i = 0; i < frame->entries.count; i++) {
-        const struct frame_entry *entry = &frame->entries.items[i];
-        if (!frame_entry_is_whole(frame, entry))
-            continue;
+    for (struct entry_reader entry = frame_read_entries(frame); entry_read(&entry);) {
         struct recent_row row = {
             .frame = frame->number,
-            .timer_id = entry->timer->id,
-            .count = entry->count,
-            .cpu_ns = number_if(entry->cpu_ns, entry->cpu_ns),
-            .gpu_ns = number_if(!entry->gpu_partial, entry->gpu_ns),
+            .timer_id = entry.timer_id,
+            .count = entry.count,
+            .cpu_ns = number_if(entry.cpu_ns, entry.cpu_ns),
+            .gpu_ns = number_if(!entry.gpu_partial, entry.gpu_ns),
         };
         csv_row(csv, &recent_schema, &row);
         csv_end_row(csv);
     }
 }
 
-void format_recent(struct recent_rows *rows, const struct frames *frames)
+/* How many of the newest frames fit, which is at least one. */
+static size_t frames_within(const struct recent_rows *rows, size_t bytes)
 {
-    size_t starts[RECENT_FRAMES];
-    for (size_t i = 0; i < RECENT_FRAMES; i++) {
-        const struct frame *frame = frames->recent[(frames->count + i) % RECENT_FRAMES];
-        starts[i] = rows->csv.text.count;
-        if (frame)
-            format_frame(&rows->csv, frame);
+    size_t count = rows->frame_count;
+    while (count > 1 && rows->ends[count] > bytes)
+        count--;
+    return count;
+}
+
+void format_recent(struct recent_rows *rows, const struct frames *frames, bool is_last)
+{
+    const struct frame *list[RECENT_FRAMES];
+    size_t limit_bytes = is_last ? SIZE_MAX : RECENT_RUNNING_BYTES;
+    for (size_t left = frames_list_recent(frames, list), bytes = 0; left > 0;) {
+        /* The next frame is likely to take as much as this one did. */
+        size_t start = rows->csv.text.count;
+        if (start + bytes > limit_bytes)
+            break;
+        format_frame(&rows->csv, list[--left]);
+        rows->ends[++rows->frame_count] = rows->csv.text.count;
+        bytes = rows->csv.text.count - start;
     }
-    size_t first = 0;
-    while (first + 1 < RECENT_FRAMES && rows->csv.text.count - starts[first] > RECENT_LEAST_BYTES)
-        first++;
-    rows->least_start = starts[first];
+    rows->frame_count = frames_within(rows, limit_bytes);
 }
 
 void format_recent_frames(struct csv_writer *csv, const struct measurements *measurements)
@@ -208,16 +233,20 @@ void format_recent_frames(struct csv_writer *csv, const struct measurements *mea
 
 bool write_recent_csv(struct capture_folder *folder, const struct recent_rows *rows)
 {
-    size_t start = 0, bytes = rows->csv.text.count;
+    size_t count = rows->frame_count, least = frames_within(rows, RECENT_LEAST_BYTES);
+    size_t bytes = rows->ends[count];
     uint64_t old_bytes =
-        rows->least_start ? os_folder_file_bytes(&folder->place, recent_schema.name) : bytes;
+        least < count ? os_folder_file_bytes(&folder->place, recent_schema.name) : bytes;
     if (bytes > old_bytes && !capture_folder_take_room(folder, ROOM_FOR_DETAIL, bytes - old_bytes))
-        start = rows->least_start;
+        count = least;
 
     struct summary summary;
     summary_begin_table(&summary, folder, &recent_schema);
     summary.csv.failed |= rows->csv.failed;
-    if (bytes > 0)
-        summary_add_rows(&summary, rows->csv.text.items + start, bytes - start);
+    for (; bytes > 0 && count > 0; count--) {
+        csv_append(&summary.csv, rows->csv.text.items + rows->ends[count - 1],
+                   rows->ends[count] - rows->ends[count - 1]);
+        summary_end_row(&summary);
+    }
     return summary_end(&summary);
 }

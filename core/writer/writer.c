@@ -21,7 +21,7 @@ static void free_parcels(struct parcel *parcel)
 {
     for (struct parcel *next; parcel; parcel = next) {
         next = parcel->next;
-        free(parcel);
+        parcel_free(parcel);
     }
 }
 
@@ -62,7 +62,7 @@ static void write_first_parcel(struct writer *writer)
     os_lock_release(&writer->lock);
     write_rows(writer, parcel, NULL);
     writer->waiting_bytes -= parcel->total_bytes;
-    free(parcel);
+    parcel_free(parcel);
     os_lock_take(&writer->lock);
 }
 

@@ -58,6 +58,9 @@ static bool take_snapshot(struct device *device, struct snapshot *snapshot, bool
     struct capture_status status = {
         .costs = collector->costs,
         .is_last = is_last,
+        /* Shaders are saved and counted by timer. A stale file may be timers.csv. */
+        .needs_timers =
+            device->settings.shaders != SHADERS_OFF || collector->writer.has_stale_files,
         .now_ns = collector->snapshot_ns,
         .window = collector->mail.window.state,
         .present_mode = device->present_mode,
@@ -159,6 +162,7 @@ void capture_update(struct device *device)
     bool is_due = !collector->snapshot_ns || has_mark ||
                   (device_now_ns(device) >= collector->snapshot_ns + SUMMARY_INTERVAL_NS &&
                    (collector->has_news || writer->has_stale_files ||
+                    collector->streams.timers_pace.is_behind ||
                     table_changes(device) != collector->snapshot_table_changes));
     if (is_due && writer_start(writer)) {
         take_snapshot(device, &collector->running_snapshot, false);

@@ -168,5 +168,4 @@ class Bounds(RoughTest):
         run = self.start(command, settings=BY_SUBMIT | {"trace_limit_mb": 0}).finish()
         (path,) = run.output.glob("*/recent.csv")
         frames = {int(line.partition(",")[0]) for line in path.read_text().splitlines()[1:]}
-        # A frame's 5,002 timers take 8,192 places, and there are 262,144.
-        self.assertEqual(frames, set(range(45 - 32, 45)))
+        self.assertEqual(frames, set(range(45 - 163_840 // 5002, 45)))

@@ -13,6 +13,10 @@ static void expect_like_printf(uint64_t value)
     *format_decimal(given, value) = '\0';
     snprintf(expected, sizeof expected, "%" PRIu64, value);
     assert_string_equal(given, expected);
+
+    static struct decimal_memo memo;
+    *decimal_near(given, &memo, value) = '\0';
+    assert_string_equal(given, expected);
 }
 
 static void every_length_and_group_of_digits_is_as_printf_has_it(void **state)

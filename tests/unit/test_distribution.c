@@ -90,6 +90,69 @@ static void counts_of_millions_keep_their_weight(void **state)
     distribution_free(&values);
 }
 
+static void expect_alike(const struct distribution *given, const struct distribution *expected)
+{
+    assert_int_equal(given->count, expected->count);
+    assert_int_equal(given->min_ns, expected->min_ns);
+    assert_int_equal(given->max_ns, expected->max_ns);
+    for (unsigned percent = 1; expected->count && percent <= 100; percent += 7)
+        assert_int_equal(distribution_percentile_ns(given, percent),
+                         distribution_percentile_ns(expected, percent));
+}
+
+static void many_values_at_once_count_as_they_do_one_by_one(void **state)
+{
+    (void)state;
+    struct distribution together = {0}, apart = {0};
+    uint64_t random = 1, values[40];
+    for (size_t count = 0; count < COUNT_OF(values); count++) {
+        for (size_t i = 0; i <= count; i++)
+            distribution_add(&apart, values[i] = 1000 + next_random(&random) % 3000);
+        distribution_add_all(&together, values, count);
+        distribution_add(&together, values[count]);
+        expect_alike(&together, &apart);
+        assert_int_equal(distribution_stddev_ns(&together), distribution_stddev_ns(&apart));
+    }
+    distribution_free(&together);
+    distribution_free(&apart);
+}
+
+/* The follower is `lag` values behind, and from `stray` on, each of its values is twice as much. */
+static bool follower_parts(size_t lag, size_t stray)
+{
+    struct distribution leader = {0}, leader_alone = {0}, follower_alone = {0};
+    struct follower follower = {0};
+    uint64_t random = lag, values[100];
+    for (size_t i = 0; i < COUNT_OF(values); i++) {
+        values[i] = 1000 + next_random(&random) % 3000;
+        assert_true(follower_add_to_leader(&follower, &leader, values[i]));
+        distribution_add(&leader_alone, values[i]);
+        if (i >= lag) {
+            uint64_t ns = values[i - lag] * (i - lag >= stray ? 2 : 1);
+            assert_true(follower_add(&follower, &leader, ns));
+            distribution_add(&follower_alone, ns);
+        }
+        struct distribution view = follower_view(&follower, &leader);
+        expect_alike(&view, &follower_alone);
+        expect_alike(&leader, &leader_alone);
+    }
+    follower_free(&follower);
+    distribution_free(&leader);
+    distribution_free(&leader_alone);
+    distribution_free(&follower_alone);
+    return follower.has_parted;
+}
+
+static void a_follower_has_its_own_percentiles_and_parts_only_if_it_must(void **state)
+{
+    (void)state;
+    for (size_t lag = 0; lag < 20; lag++) {
+        assert_int_equal(follower_parts(lag, SIZE_MAX), lag >= DISTRIBUTION_WAITING);
+        for (size_t stray = 0; stray < 30; stray++)
+            assert_true(follower_parts(lag, stray));
+    }
+}
+
 static void busy_time_equals_a_painted_line(void **state)
 {
     (void)state;
@@ -132,6 +195,8 @@ int main(void)
         cmocka_unit_test(the_deviation_is_the_samples_even_far_from_zero),
         cmocka_unit_test(equal_values_keep_their_weight_when_another_comes),
         cmocka_unit_test(counts_of_millions_keep_their_weight),
+        cmocka_unit_test(many_values_at_once_count_as_they_do_one_by_one),
+        cmocka_unit_test(a_follower_has_its_own_percentiles_and_parts_only_if_it_must),
         cmocka_unit_test(busy_time_equals_a_painted_line),
         cmocka_unit_test(busy_time_is_bounded_and_says_when_it_cannot_know),
     };

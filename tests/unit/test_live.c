@@ -62,6 +62,27 @@ static void end_frame(uint64_t duration_ns)
     assert_non_null(frames_complete(frames, UINT64_MAX));
 }
 
+static void a_large_tree_is_live_over_as_many_frames_as_fit(void **state)
+{
+    (void)state;
+    for (uint64_t frame = 0; frame < 50; frame++) {
+        for (unsigned item = 0; item < 4950; item++) {
+            char group[16], name[16];
+            snprintf(group, sizeof group, "g%u", item / 99);
+            snprintf(name, sizeof name, "m%u", item % 99);
+            run(label(label(queue, group), name), frame << 32);
+        }
+        end_frame(8 * MS);
+    }
+    struct live *live = live_make(measured);
+    assert_int_equal(live->head.frame_count, RECENT_MAX_ENTRIES / 5001);
+    assert_int_equal(live->timer_count + live->timers_left_out, 5001);
+    assert_int_equal(live->timers[0].gpu.last_ns, (UINT64_C(4950) * 49) << 32);
+    assert_int_equal(live->timers[1].gpu.min_ns, (99 * (50 - (uint64_t)live->head.frame_count))
+                                                     << 32);
+    free(live);
+}
+
 static void figures_are_of_the_last_128_frames(void **state)
 {
     (void)state;
@@ -169,9 +190,13 @@ static void the_board_gives_the_latest_once(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        TEST(figures_are_of_the_last_128_frames), TEST(labels_that_do_not_recur_are_gathered),
-        TEST(the_cheapest_are_left_out),          TEST(a_shed_frame_does_not_count_as_a_cheap_one),
-        TEST(a_few_timed_frames_give_no_verdict), TEST(the_board_gives_the_latest_once),
+        TEST(a_large_tree_is_live_over_as_many_frames_as_fit),
+        TEST(figures_are_of_the_last_128_frames),
+        TEST(labels_that_do_not_recur_are_gathered),
+        TEST(the_cheapest_are_left_out),
+        TEST(a_shed_frame_does_not_count_as_a_cheap_one),
+        TEST(a_few_timed_frames_give_no_verdict),
+        TEST(the_board_gives_the_latest_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,7 +82,7 @@ static int open_scene(void **state)
     measurements->detail = DETAIL_PASS;
     measurements->commands = &dispatch;
     measurements->sink =
-        (struct row_sink){scene, keep_trace, keep_batch, ignore_host_call, keep_frame};
+        (struct row_sink){scene, keep_trace, keep_batch, ignore_host_call, keep_frame, NULL};
     measurements->clock.period_ns = 1;
     gpu_clock_calibrate(&measurements->clock, (struct clock_pair){0, 0}, 0);
     frames_begin(&measurements->frames, 0, 0);

@@ -16,6 +16,13 @@ char *caveat_unfinished(const struct capture *capture)
     if (known(written_ns))
         must_append(&text, " ", "last written at %s, and", show_duration(written_ns).text);
     must_append(&text, " ", "not completed, as after a kill, an exec, or a full or slow disk");
+    uint64_t timed_frames = capture_number(capture, FACT_TIMERS_FRAMES);
+    if (capture->coverage.stale_frames > 0 && !capture->coverage.timers_are_stale)
+        must_append(&text, "; ",
+                    "a large tree is written less often, so the timers' totals cover only the "
+                    "first %s of the %s frames",
+                    show_count(timed_frames).text,
+                    show_count(capture_number(capture, FACT_FRAMES)).text);
     return text;
 }
 

@@ -5,6 +5,8 @@
  *
  * - It is not complete, as the program still runs or was killed. Each file may end anywhere.
  * - A summary is stale, as the disk was full. timers.csv then covers fewer frames than capture.csv.
+ *   So may that of a large tree until the capture is complete, but it lacks no timer and no note,
+ *   and is not called stale.
  * - Timers were shed, as the layer fell behind. Queues have all of their time, but their children
  *   miss some frames.
  * - The trace stopped at a limit. After that, only marks and the frames around some hitches are
