@@ -13,6 +13,8 @@
 #define GROUP_LABELS 100
 
 static struct worker worker;
+static struct canvas canvas;
+static struct brush brush;
 
 static uint32_t word(const char *key, uint32_t fallback)
 {
@@ -31,6 +33,10 @@ static void begin(void)
     obstacles.refuses_close_range = word("old_kernel", 0);
     obstacles.refuses_attributes = word("no_attributes", 0);
     worker_open(&worker);
+    if (word("draws", 0)) {
+        canvas = canvas_create(&worker.gpu, &(struct canvas_options){.width = 4, .height = 4});
+        brush = brush_create(&worker.gpu, &canvas, &(struct brush_options){0});
+    }
 }
 
 static void end(void)
@@ -63,6 +69,10 @@ static void record_labels(VkCommandBuffer commands, uint32_t labels, bool distin
         INSTANCE_FN(&worker.gpu, vkCmdEndDebugUtilsLabelEXT);
     char name[32];
     VkDebugUtilsLabelEXT label = {.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_LABEL_EXT};
+    if (brush.pipeline) {
+        canvas_begin(commands, &canvas, 0);
+        brush_bind(commands, &brush, 0);
+    }
     for (uint32_t i = 0; i < labels; i++) {
         uint32_t item = i % GROUP_LABELS;
         if (distinct)
@@ -70,15 +80,20 @@ static void record_labels(VkCommandBuffer commands, uint32_t labels, bool distin
                      item ? item : i / GROUP_LABELS);
         label.pLabelName = distinct ? name : item ? "item" : "group";
         open_label(commands, &label);
+        if (brush.pipeline)
+            vkCmdDraw(commands, 3, 1, 0, 0);
         if (item)
             close_label(commands);
         if (item == GROUP_LABELS - 1)
             close_label(commands);
     }
+    if (brush.pipeline)
+        canvas_end(commands, &canvas);
 }
 
-/* One dispatch after that many empty labels. With `split=1` they are inside the label "frame",
- * which ends after a second dispatch in a second submit. */
+/* One dispatch after that many labels, which are empty unless `draws=1` gives each a draw. With
+ * `split=1` they are inside the label "frame", which ends after a second dispatch in a second
+ * submit. */
 static void run_frame(VkCommandBuffer commands)
 {
     bool split = word("split", 0);
@@ -97,7 +112,8 @@ static void run_frame(VkCommandBuffer commands)
     }
 }
 
-/* labels=N frames=N [fps=N] [distinct=1] [split=1]: as fast as it can, whatever the layer does. */
+/* labels=N frames=N [fps=N] [distinct=1] [draws=1] [split=1]: as fast as it can, whatever the layer
+ * does. */
 static void flood(void)
 {
     begin();
