@@ -301,7 +301,8 @@ static bool find_row(struct csv_table *table)
 
         trim_cells(table);
         size_t cells = rows->cells.count;
-        if (cells == table->names.count && rows->cells.items[0].number <= NUMBER_MAX)
+        /* Most rows are whole and begin with a number, so their empty cells need no counting. */
+        if (cells == table->names.count && cells > 0 && rows->cells.items[0].number <= NUMBER_MAX)
             return true;
         size_t filled = count_filled(&rows->cells);
         if (filled == 0)

@@ -29,7 +29,7 @@ MUST_MB_S, GOAL_MB_S = 100, 200
 USUAL_BYTES = 20_000_000
 # Ten times this has nearly the 200,000 batches that a Kanata log may have.
 KANATA_BYTES = 4_000_000
-MOST_GROWTH_MIB = 1
+MUST_GROWTH_MIB, GOAL_GROWTH_MIB = 2, 1
 CALLS = ("submits", "host", "trace")
 NEEDS = {"perfetto": ("frames", *CALLS), "rocprof": CALLS, "rcp": CALLS, "kanata": ("submits",)}
 STREAMING = ("perfetto", "rocprof", "rcp")
@@ -46,12 +46,17 @@ WORKLOADS = {"labels": (1000, STREAMING), "submits": (500, tuple(NEEDS))}
 class Run:
     read_mb: float
     written_mb: float
-    cpu_s: float
+    user_s: float
+    system_s: float
     peak_mib: float
 
     @property
     def speed(self):
-        return self.read_mb / self.cpu_s
+        return self.read_mb / (self.user_s + self.system_s)
+
+    @property
+    def system_share(self):
+        return self.system_s / (self.user_s + self.system_s)
 
 
 def run_once(folder, form):
@@ -71,11 +76,11 @@ def run_once(folder, form):
     written = sum(file.stat().st_size for file in out.rglob("*") if file.is_file())
     shutil.rmtree(out)
     read = long_captures.size_of(folder, NEEDS[form])
-    return Run(read / 1e6, written / 1e6, usage.ru_utime + usage.ru_stime, peak_kib / 1024)
+    return Run(read / 1e6, written / 1e6, usage.ru_utime, usage.ru_stime, peak_kib / 1024)
 
 
 def best_run(folder, form, attempts):
-    return min((run_once(folder, form) for _ in range(attempts)), key=lambda run: run.cpu_s)
+    return max((run_once(folder, form) for _ in range(attempts)), key=lambda run: run.speed)
 
 
 @contextlib.contextmanager
@@ -125,7 +130,8 @@ def main():
     results = sorted(measure_all(parser.parse_args().quick), key=lambda each: each[0])
 
     cells = {"Read, MB": "{0.read_mb:.0f}", "Written, MB": "{0.written_mb:.0f}"}
-    cells |= {"MB/s": "{0.speed:.0f}", "Peak, MiB": "{0.peak_mib:.1f}"}
+    cells |= {"MB/s": "{0.speed:.0f}", "System's share": "{0.system_share:.0%}"}
+    cells |= {"Peak, MiB": "{0.peak_mib:.1f}"}
     rows = [
         [form, name, *(", ".join(map(cell.format, runs)) for cell in cells.values())]
         for form, name, runs in results
@@ -138,7 +144,7 @@ def main():
         targets.append(target_row(f"{form}, slowest", [least], "{:.0f} MB/s", MUST_MB_S, GOAL_MB_S))
     growth = max(r[-1].peak_mib - r[0].peak_mib for form, _, r in results if form in STREAMING)
     name = "More memory for ten times the rows, but for kanata"
-    targets.append(target_row(name, [growth], "{:.1f} MiB", 2 * MOST_GROWTH_MIB, MOST_GROWTH_MIB))
+    targets.append(target_row(name, [growth], "{:.1f} MiB", MUST_GROWTH_MIB, GOAL_GROWTH_MIB))
     print_table("Targets for exports", ["Figure", "Measured", "Must", "Goal", "Meets"], targets)
     return int(any(row[-1] == "MISSED" for row in targets))
 

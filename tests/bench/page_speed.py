@@ -14,7 +14,6 @@ import resource
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
 sys.dont_write_bytecode = True
 import long_captures  # noqa: E402

@@ -4,11 +4,13 @@
 #include "cli/foreign/export/formats.h"
 #include "cli/foreign/export/keyed_sort.h"
 #include "cli/foreign/export/row_text.h"
+#include "cli/support/digits.h"
 #include "cli/support/names.h"
 #include "cli/support/terminal.h"
 
 #define MAX_OPS 200000
-#define LEAST_TYPICAL_CYCLES 10
+#define TYPICAL_CYCLES_DIGITS 2
+#define UNTIMED_CYCLE_NS 10000
 
 /* What is written for a line, besides its queue and cause, takes less than this. */
 #define LINE_MAX_BYTES 512
@@ -58,14 +60,15 @@ struct arrow {
 };
 
 struct writer {
-    ARRAY(struct op) ops;        /* as they were read */
-    ARRAY(uint64_t) waits;       /* the batches that they waited on */
-    ARRAY(struct keyed) lengths; /* of those that were timed */
+    ARRAY(struct op) ops;                                  /* as they were read */
+    ARRAY(uint64_t) waits;                                 /* the batches that they waited on */
+    size_t timed, timed_by_digits[DECIMAL_MAX_DIGITS + 1]; /* by the digits of their gpu_ns */
     ARRAY(struct piece) texts;
     struct names *text_places;
 
     struct keyed *by_submit, *by_id; /* the values are places in `ops` */
     uint64_t origin_ns, cycle_ns;
+    struct short_piece cycle_text;
     ARRAY(struct arrow) arrows;
     ARRAY(struct keyed) lines;
     struct duration_texts *durations;
@@ -95,8 +98,10 @@ static void add_op(struct writer *writer, const struct submit_row *row)
         MUST_PUSH(writer->waits, submit);
     op.end_wait = writer->waits.count;
     MUST_PUSH(writer->ops, op);
-    if (known(row->gpu_ns))
-        MUST_PUSH(writer->lengths, (struct keyed){.key = row->gpu_ns});
+    if (known(row->gpu_ns)) {
+        writer->timed++;
+        writer->timed_by_digits[count_digits(row->gpu_ns)]++;
+    }
 }
 
 static bool read_ops(struct writer *writer, const struct source *source)
@@ -139,11 +144,24 @@ static struct keyed *ops_by(const struct writer *writer, uint64_t (*key_of)(cons
     return sorted;
 }
 
-/* Sorts the ops, and chooses the length of a cycle. */
+/* The power of ten that gives the median batch 10 to 99 cycles. */
+static uint64_t choose_cycle_ns(const struct writer *writer)
+{
+    if (writer->timed == 0)
+        return UNTIMED_CYCLE_NS;
+    uint64_t cycle_ns = 1;
+    for (size_t digits = 1, seen = 0; seen <= writer->timed / 2; digits++) {
+        seen += writer->timed_by_digits[digits];
+        cycle_ns *= digits > TYPICAL_CYCLES_DIGITS ? 10 : 1;
+    }
+    return cycle_ns;
+}
+
+/* Sorts the ops, and finds when the log begins. */
 static void arrange(struct writer *writer)
 {
     struct op *ops = writer->ops.items;
-    size_t count = writer->ops.count, timed = writer->lengths.count;
+    size_t count = writer->ops.count;
     writer->by_submit = must_calloc(count, sizeof *writer->by_submit);
     for (size_t i = 0; i < count; i++)
         writer->by_submit[i] = (struct keyed){ops[i].submit, i};
@@ -160,11 +178,6 @@ static void arrange(struct writer *writer)
             known_min(writer->origin_ns, known_min(at_ns[RECORD_START], at_ns[SUBMITTED]));
     }
     free(by_recording);
-
-    keyed_sort(writer->lengths.items, timed);
-    uint64_t typical_ns = timed ? writer->lengths.items[timed / 2].key : 100000;
-    for (writer->cycle_ns = 1; typical_ns / writer->cycle_ns >= 10 * LEAST_TYPICAL_CYCLES;)
-        writer->cycle_ns *= 10;
 
     writer->by_id = ops_by(writer, order_ns);
     for (size_t id = 0; id < count; id++)
@@ -268,7 +281,7 @@ static char *put_introduction(char *out, const struct writer *writer, const stru
     out = PUT_NUMBER(PUT_NUMBER(out, "\nL\t", op->id), "\t0\tbatch ", op->submit);
     out = PUT_TEXT(PUT_NUMBER(out, ", frame ", op->frame), ", ");
     out = PUT_NUMBER(put_piece(out, writer->texts.items[op->queue]), "\nL\t", op->id);
-    out = put_duration(PUT_TEXT(out, "\t1\tOne cycle is "), writer, writer->cycle_ns);
+    out = put_short_piece(PUT_TEXT(out, "\t1\tOne cycle is "), &writer->cycle_text);
     struct piece cause = writer->texts.items[op->idle_cause];
     if (cause.bytes > 0) {
         out = put_duration(PUT_TEXT(out, ".\\nThe queue was idle for "), writer, op->idle_ns);
@@ -330,6 +343,8 @@ bool kanata_export(struct source *source, const struct export_request *request)
                      (writer.ops.count > 0 || source_explain_lack(source, "batches"));
     FILE *file = succeeded ? outputs_open(source->outputs, request->path) : NULL;
     if (file && writer.ops.items) {
+        writer.cycle_ns = choose_cycle_ns(&writer);
+        writer.cycle_text = *duration_text(writer.durations, writer.cycle_ns);
         arrange(&writer);
         make_lines(&writer);
         write_lines(&writer, file);
@@ -341,7 +356,6 @@ bool kanata_export(struct source *source, const struct export_request *request)
     names_free(&writer.text_places);
     ARRAY_FREE(writer.ops);
     ARRAY_FREE(writer.waits);
-    ARRAY_FREE(writer.lengths);
     ARRAY_FREE(writer.arrows);
     ARRAY_FREE(writer.lines);
     free(writer.by_submit);

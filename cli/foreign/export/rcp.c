@@ -141,10 +141,9 @@ static void take_call(void *context, const struct source_call *call)
     out = put_number(out, ++writer->count);
     out = put_number(out, call->batch.thread);
     out = put_number(out, call->batch.host_call);
-    out = put_sizes(out,
-                    (uint64_t[]){source_grid_size(call, 0), source_grid_size(call, 1),
-                                 source_grid_size(call, 2)},
-                    7);
+    uint64_t grid[3];
+    source_grid_sizes(call, grid);
+    out = put_sizes(out, grid, 7);
     out = put_sizes(out, kernel->workgroup, 5);
     out = put_milliseconds(out, call->row.duration_ns);
     out = put_number(out, kernel->shared_bytes);
@@ -213,8 +212,7 @@ static void write_launch(struct writer *writer, const struct launch *launch)
                                                   NUMBERS_MAX_BYTES);
     out = format_decimal(out, or_zero(writer->threads.items[launch->thread_index].id));
     out = put_piece(out, texts->before_size);
-    out = format_decimal(
-        out, or_zero(size_product((uint64_t[]){launch->workgroups, texts->workgroup_size, 1})));
+    out = format_decimal(out, or_zero(whole_product(launch->workgroups, texts->workgroup_size)));
     row_text_end(&writer->rows, put_piece(out, texts->after_size));
 }
 

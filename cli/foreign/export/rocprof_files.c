@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define SHORT_PART_BYTES 16
+#define NUMBERS_MAX_BYTES (CHANGING_FIELD_COUNT * DECIMAL_MAX_DIGITS + SHORT_PART_BYTES)
 #define COUNTER_MAX_BYTES (SHORT_PIECE_BYTES + DECIMAL_MAX_DIGITS + sizeof ".00000000e+00")
 
 #define TIMES "Start_Timestamp,End_Timestamp"
@@ -121,43 +123,73 @@ static void begin_file(struct rocprof_files *files, enum rocprof_kind kind)
     csv_writer_free(&header);
 }
 
-/* Makes the row at the start of the kind's next one. `counter_at` gets the place in it of the cell
- * Counter_Name, if there is one. */
-static struct piece make_row(struct rocprof_files *files, enum rocprof_kind kind,
-                             const struct rocprof_row *row, size_t *counter_at)
+struct rocprof_form rocprof_form_make(struct rocprof_files *files, enum rocprof_kind kind,
+                                      const struct rocprof_row *row)
 {
     if (!rocprof_has(files, kind))
         begin_file(files, kind);
-    struct row_text *rows = &files->kinds[kind].rows;
-    const enum rocprof_field *fields = files->kinds[kind].fields.items;
-    size_t count = files->kinds[kind].fields.count, room = count * (sizeof files->memos->text + 1);
-    char *start = row_text_begin(rows, room), *out = start;
-    for (size_t i = 0; i < count; i++) {
-        enum rocprof_field field = fields[i];
-        uint64_t number = row->numbers[field];
-        if (row->texts[field]) {
-            size_t used = (size_t)(out - start), bytes = strlen(row->texts[field]);
-            start = row_text_begin(rows, room += bytes);
-            out = mempcpy(start + used, row->texts[field], bytes);
-        } else if (number < 10) {
-            *out++ = (char)('0' + number);
-        } else if (known(number)) {
-            out = decimal_recall(out, &files->memos[field], number);
-        } else if (field == FIELD_Counter_Name) {
-            *counter_at = (size_t)(out - start);
+    struct rocprof_form form = {.kind = kind};
+    struct csv_writer cells = {0};
+    for (size_t i = 0; i < files->kinds[kind].fields.count; i++) {
+        enum rocprof_field field = files->kinds[kind].fields.items[i];
+        if (field < CHANGING_FIELD_COUNT) {
+            form.gaps[form.gap_count++] = (struct rocprof_gap){(uint32_t)cells.text.count, field};
+            csv_blank(&cells);
+        } else if (row->texts[field]) {
+            csv_cells(&cells, row->texts[field]);
+        } else {
+            csv_number_if(&cells, known(row->numbers[field]), row->numbers[field]);
         }
-        *out++ = ',';
     }
-    out[-1] = '\n';
-    return (struct piece){start, (size_t)(out - start)};
+    csv_end_row(&cells);
+    if (cells.failed)
+        out_of_memory();
+    form.bytes = cells.text.count;
+    form.text = memcpy(must_calloc(1, form.bytes + SHORT_PART_BYTES), cells.text.items, form.bytes);
+    csv_writer_free(&cells);
+    return form;
+}
+
+/* Most parts are one comma, and a copy of a fixed size needs no call. */
+static inline char *put_part(char *out, const struct rocprof_form *form, size_t from, size_t to)
+{
+    if (to - from <= SHORT_PART_BYTES)
+        memcpy(out, form->text + from, SHORT_PART_BYTES);
+    else
+        memcpy(out, form->text + from, to - from);
+    return out + (to - from);
+}
+
+/* `counter_cell` gets the place of Counter_Name, which is left blank. */
+static inline char *put_form(char *out, const struct rocprof_form *form, const uint64_t *numbers,
+                             char **counter_cell)
+{
+    size_t from = 0;
+    for (const struct rocprof_gap *gap = form->gaps; gap < form->gaps + form->gap_count; gap++) {
+        out = put_part(out, form, from, gap->at);
+        from = gap->at;
+        if (gap->field == FIELD_Counter_Name)
+            *counter_cell = out;
+        else if (known(numbers[gap->field]))
+            out = format_decimal(out, numbers[gap->field]);
+    }
+    return put_part(out, form, from, form->bytes);
+}
+
+void rocprof_form_write(struct rocprof_files *files, const struct rocprof_form *form,
+                        const uint64_t numbers[CHANGING_FIELD_COUNT])
+{
+    struct row_text *rows = &files->kinds[form->kind].rows;
+    char *unused, *out = row_text_begin(rows, form->bytes + NUMBERS_MAX_BYTES);
+    row_text_end(rows, put_form(out, form, numbers, &unused));
 }
 
 void rocprof_write(struct rocprof_files *files, enum rocprof_kind kind,
                    const struct rocprof_row *row)
 {
-    size_t counter_at;
-    struct piece made = make_row(files, kind, row, &counter_at);
-    row_text_end(&files->kinds[kind].rows, made.text + made.bytes);
+    struct rocprof_form form = rocprof_form_make(files, kind, row);
+    rocprof_form_write(files, &form, row->numbers);
+    free(form.text);
 }
 
 static char *put_counter(char *out, size_t counter, uint64_t value, enum rocprof_era era)
@@ -175,29 +207,22 @@ static char *put_counter(char *out, size_t counter, uint64_t value, enum rocprof
 
 /* A kernel's rows differ only in the name and the value, which are neighbours in each era. So the
  * row is made once with those two blank, and copied around each counter. */
-counter_set rocprof_write_counters(struct rocprof_files *files, const struct rocprof_row *row,
-                                   const uint64_t values[SOURCE_COUNTER_COUNT])
+void rocprof_form_write_counters(struct rocprof_files *files, const struct rocprof_form *form,
+                                 const uint64_t numbers[CHANGING_FIELD_COUNT], counter_set counters,
+                                 const uint64_t values[SOURCE_COUNTER_COUNT])
 {
-    counter_set counters = 0;
-    for (size_t i = 0; i < SOURCE_COUNTER_COUNT; i++)
-        counters |= (counter_set)known(values[i]) << i;
-    if (!counters)
-        return 0;
-
-    size_t counter_at = 0;
-    size_t bytes = make_row(files, ROCPROF_COUNTERS, row, &counter_at).bytes;
-    struct row_text *rows = &files->kinds[ROCPROF_COUNTERS].rows;
-    size_t room = SOURCE_COUNTER_COUNT * (bytes + COUNTER_MAX_BYTES);
-    char *out = row_text_begin(rows, room + bytes);
-    char *model = memcpy(out + room, out, bytes); /* out of the way of the rows */
-    struct piece before = {model, counter_at};
-    struct piece after = {model + counter_at + 1, bytes - counter_at - 1};
+    struct row_text *rows = &files->kinds[form->kind].rows;
+    size_t row_bytes = form->bytes + NUMBERS_MAX_BYTES + COUNTER_MAX_BYTES;
+    char *out = row_text_begin(rows, (SOURCE_COUNTER_COUNT + 1) * row_bytes);
+    char *model = out + SOURCE_COUNTER_COUNT * row_bytes; /* out of the way of the rows */
+    char *counter_cell = model, *end = put_form(model, form, numbers, &counter_cell);
+    struct piece before = {model, (size_t)(counter_cell - model)};
+    struct piece after = {counter_cell + 1, (size_t)(end - counter_cell) - 1};
     for (counter_set left = counters; left; left &= left - 1) {
         size_t i = (size_t)__builtin_ctz(left);
         out = put_piece(put_counter(put_piece(out, before), i, values[i], files->era), after);
     }
     row_text_end(rows, out);
-    return counters;
 }
 
 void rocprof_files_end(struct rocprof_files *files)

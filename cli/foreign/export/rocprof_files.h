@@ -23,15 +23,16 @@ enum rocprof_kind {
     ROCPROF_KIND_COUNT,
 };
 
-/* The columns that are ever filled, by their names in the files. */
+/* The columns that are ever filled, by their names in the files. Those before Kind change from call
+ * to call. */
 /* clang-format off */
 #define ROCPROF_FIELDS(X)                                                                          \
+    X(Thread_Id) X(Dispatch_Id) X(Correlation_Id) X(Start_Timestamp) X(End_Timestamp)              \
+    X(Grid_Size) X(Grid_Size_X) X(Grid_Size_Y) X(Grid_Size_Z) X(Counter_Name)                      \
     X(Kind) X(Agent_Id) X(Source_Agent_Id) X(Destination_Agent_Id) X(Queue_Id) X(Stream_Id)        \
-    X(Process_Id) X(Thread_Id) X(Dispatch_Id) X(Correlation_Id) X(Kernel_Id) X(Kernel_Name)        \
-    X(Start_Timestamp) X(End_Timestamp) X(LDS_Block_Size) X(Group_Segment_Size) X(Scratch_Size)    \
-    X(Private_Segment_Size) X(VGPR_Count) X(Accum_VGPR_Count) X(SGPR_Count)                        \
+    X(Process_Id) X(Kernel_Id) X(Kernel_Name) X(LDS_Block_Size) X(Group_Segment_Size)              \
+    X(Scratch_Size) X(Private_Segment_Size) X(VGPR_Count) X(Accum_VGPR_Count) X(SGPR_Count)        \
     X(Workgroup_Size) X(Workgroup_Size_X) X(Workgroup_Size_Y) X(Workgroup_Size_Z)                  \
-    X(Grid_Size) X(Grid_Size_X) X(Grid_Size_Y) X(Grid_Size_Z) X(Counter_Name) X(Counter_Value)     \
     X(Direction) X(Domain) X(Function) X(Operation) X(Alloc_Flags)                                 \
     X(Name) X(Calls) X(TotalDurationNs) X(AverageNs) X(Percentage) X(MinNs) X(MaxNs) X(StdDev)     \
     X(Description) X(Block) X(Expression) X(Dimensions)                                            \
@@ -48,10 +49,27 @@ enum rocprof_field {
     FIELD_UNKNOWN,
 };
 
+#define CHANGING_FIELD_COUNT FIELD_Kind
+
 /* A cell is its text, as it is to stand in the file, or else its number, which may be BLANK. */
 struct rocprof_row {
     const char *texts[FIELD_UNKNOWN + 1];
     uint64_t numbers[FIELD_UNKNOWN + 1];
+};
+
+struct rocprof_gap {
+    uint32_t at;
+    enum rocprof_field field;
+};
+
+/* The text that many rows share, with a gap for each cell that changes. All zeros is one that has
+ * not been made. Its owner frees `text`. */
+struct rocprof_form {
+    char *text;
+    size_t bytes;
+    enum rocprof_kind kind;
+    uint32_t gap_count;
+    struct rocprof_gap gaps[CHANGING_FIELD_COUNT];
 };
 
 /* Set the first three, and leave the rest zero. */
@@ -64,7 +82,6 @@ struct rocprof_files {
         struct row_text rows;
         ARRAY(enum rocprof_field) fields; /* none until the first row */
     } kinds[ROCPROF_KIND_COUNT];
-    struct decimal_memo memos[FIELD_UNKNOWN + 1]; /* most cells repeat from row to row */
 };
 
 /* Blanks every cell but those that name the agent. */
@@ -73,9 +90,17 @@ void rocprof_row_begin(struct rocprof_row *row, enum rocprof_era era);
 void rocprof_write(struct rocprof_files *files, enum rocprof_kind kind,
                    const struct rocprof_row *row);
 
-/* A row of ROCPROF_COUNTERS for each value that is not BLANK. Returns which those are. */
-counter_set rocprof_write_counters(struct rocprof_files *files, const struct rocprof_row *row,
-                                   const uint64_t values[SOURCE_COUNTER_COUNT]);
+/* For many rows: make a form of the cells that they share, and write it with the numbers of each.
+ * Make one only when it has a row, since that makes its file. */
+struct rocprof_form rocprof_form_make(struct rocprof_files *files, enum rocprof_kind kind,
+                                      const struct rocprof_row *row);
+void rocprof_form_write(struct rocprof_files *files, const struct rocprof_form *form,
+                        const uint64_t numbers[CHANGING_FIELD_COUNT]);
+
+/* With a form of ROCPROF_COUNTERS, a row for each of `counters`. */
+void rocprof_form_write_counters(struct rocprof_files *files, const struct rocprof_form *form,
+                                 const uint64_t numbers[CHANGING_FIELD_COUNT], counter_set counters,
+                                 const uint64_t values[SOURCE_COUNTER_COUNT]);
 
 static inline bool rocprof_has(const struct rocprof_files *files, enum rocprof_kind kind)
 {

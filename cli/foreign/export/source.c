@@ -301,19 +301,28 @@ bool source_add_shader_counts(struct source *source)
     return succeeded;
 }
 
-void source_take_counters(const struct source_call *call, uint64_t counters[SOURCE_COUNTER_COUNT])
+counter_set source_take_counters(const struct source_call *call,
+                                 uint64_t counters[SOURCE_COUNTER_COUNT])
 {
-    memcpy(counters, call->row.statistics, sizeof call->row.statistics);
-    struct spread_counts *counts = call->row.continued == 1 ? NULL : call->of->counts;
-    for (size_t i = 0; i < SHADER_FIGURE_COUNT; i++) {
-        uint64_t total = counts ? count_totals_figure(&counts->totals, i) : BLANK;
-        counters[STATISTIC_COUNT + i] =
-            counts && known(total)
-                ? total / counts->calls + (counts->calls_given < total % counts->calls)
-                : BLANK;
+    counter_set found = 0;
+    for (size_t i = 0; i < STATISTIC_COUNT; i++) {
+        counters[i] = call->row.statistics[i];
+        found |= (counter_set)known(counters[i]) << i;
     }
-    if (counts)
-        counts->calls_given++;
+    memset(counters + STATISTIC_COUNT, 0xff, SHADER_FIGURE_COUNT * sizeof *counters);
+    struct spread_counts *counts = call->row.continued == 1 ? NULL : call->of->counts;
+    if (!counts)
+        return found;
+    for (size_t i = 0; i < SHADER_FIGURE_COUNT; i++) {
+        uint64_t total = count_totals_figure(&counts->totals, i);
+        if (!known(total))
+            continue;
+        counters[STATISTIC_COUNT + i] =
+            total / counts->calls + (counts->calls_given < total % counts->calls);
+        found |= 1U << (STATISTIC_COUNT + i);
+    }
+    counts->calls_given++;
+    return found;
 }
 
 bool source_has_trace(const struct source *source)
@@ -389,11 +398,6 @@ bool source_each_host_call(struct source *source,
         if (known(row.start_ns) && known(row.duration_ns) && holds_host_call(source, &row))
             use(context, &row, number);
     return stream_close(stream) && !source->outputs->failed;
-}
-
-uint64_t source_grid_size(const struct source_call *call, int axis)
-{
-    return size_product((uint64_t[]){call->row.launch[axis], call->of->workgroup[axis], 1});
 }
 
 bool source_explain_lack(const struct source *source, const char *what)

@@ -100,12 +100,25 @@ bool source_each_host_call(struct source *source,
                            void (*use)(void *, const struct host_row *, uint64_t number),
                            void *context);
 
-/* A kernel's counters, with BLANK where it has none. Ask once for each kernel, as that gives it its
- * share of the shader counts. */
-void source_take_counters(const struct source_call *call, uint64_t counters[SOURCE_COUNTER_COUNT]);
+/* As size_product. */
+static inline uint64_t whole_product(uint64_t a, uint64_t b)
+{
+    uint64_t product;
+    bool is_known = known(a) && known(b) && !__builtin_mul_overflow(a, b, &product);
+    return is_known && product <= NUMBER_MAX ? product : BLANK;
+}
 
-/* A dispatch's size in invocations along one axis. Blank for other work. */
-uint64_t source_grid_size(const struct source_call *call, int axis);
+/* Gets a kernel's counters, with BLANK where it has none, and returns which it has. Ask once for
+ * each kernel, as that gives it its share of the shader counts. */
+counter_set source_take_counters(const struct source_call *call,
+                                 uint64_t counters[SOURCE_COUNTER_COUNT]);
+
+/* A dispatch's size in invocations along each axis. Blank for other work. */
+static inline void source_grid_sizes(const struct source_call *call, uint64_t sizes[3])
+{
+    for (int axis = 0; axis < 3; axis++)
+        sizes[axis] = whole_product(call->row.launch[axis], call->of->workgroup[axis]);
+}
 
 bool source_has_trace(const struct source *source);
 
