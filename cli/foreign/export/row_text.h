@@ -1,6 +1,6 @@
 /* Builds a row of an export with plain stores, as a call of printf or fputs for each cell would
- * take most of the export's time. Each function writes at `out`, and returns the end of what it
- * wrote. The caller makes the room. */
+ * take most of the export's time. Each put_ function writes at `out`, and returns the end of what
+ * it wrote. The caller gets the room from row_text_begin. */
 #ifndef VKLAP_CLI_FOREIGN_EXPORT_ROW_TEXT_H
 #define VKLAP_CLI_FOREIGN_EXPORT_ROW_TEXT_H
 
@@ -29,7 +29,7 @@ static inline char *put_piece(char *out, struct piece piece)
 
 #define SHORT_PIECE_BYTES 32
 
-/* A constant for a table. All of its room is copied, which is quicker than a call. */
+/* For a table of texts. All of its room is copied, which is quicker than a call. */
 struct short_piece {
     char text[SHORT_PIECE_BYTES - 1];
     uint8_t bytes;
@@ -65,8 +65,7 @@ static inline void row_text_flush(struct row_text *rows)
     rows->waiting.count = 0;
 }
 
-/* Returns the start of the next row, with room for that many bytes. Asking again for more keeps
- * what was put there, but may move it. */
+/* Returns the start of the next row, with room for that many bytes. */
 static inline char *row_text_begin(struct row_text *rows, size_t bytes)
 {
     MUST_RESERVE(rows->waiting, bytes);
