@@ -67,7 +67,8 @@ static char *read_text(char *text, char separator, struct csv_cell *cell)
 {
     bool is_quoted = *text == '"';
     text += is_quoted;
-    char *end = text + strcspn(text, (char[]){'"', '\r', '\n', is_quoted ? '\0' : separator, '\0'});
+    const char stops[] = {separator, '"', '\r', '\n', '\0'};
+    char *end = text + strcspn(text, is_quoted ? stops + 1 : stops);
     *cell = (struct csv_cell){text, end, end == text ? BLANK : CSV_UNREAD};
     if (is_quoted)
         return *end == '"' ? end + 1 : NULL;

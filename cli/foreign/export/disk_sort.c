@@ -157,6 +157,7 @@ static void advance(struct disk_sort *sort)
         run->head = *next_record(sort, run);
     } else {
         free(run->buffer);
+        run->buffer = NULL;
         sort->buffer_count--;
         *run = sort->heap.items[--sort->heap.count];
     }
