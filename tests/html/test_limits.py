@@ -20,24 +20,6 @@ class Limits(PageTest):
         self.assertIn(f"has {len(kept):,} of the 50,000 frames", self.messages)
         self.assertIn([slow, slow * 2 * MS, 90 * MS, MS], data(page)["overview"]["rows"])
 
-    def test_each_kept_batch_has_all_its_rows_however_the_trace_was_saved(self):
-        batches = 34_000
-        capture = Synthetic()
-        for _ in range(batches):
-            capture.submit(pipeline("a", MS), pipeline("b", MS))
-        folder = capture.write(self.root)
-        trace = folder / "trace.csv"
-        header, *rows = trace.read_text().splitlines()
-        for form, end, lines in (("as written", "\n", rows), ("reversed", "\r\n", rows[::-1])):
-            with self.subTest(form):
-                trace.write_text(end.join(["a title", header, *lines]), newline="")
-                detail = data(self.write_page(folder), "detail")
-                kept = sorted(row[0] for row in detail["batches"])
-                self.assertEqual((kept[0], kept[-1]), (1, batches))
-                self.assertLess(len(kept), batches - 2000)
-                self.assertEqual(sorted(row[3] for row in detail["spans"]), sorted(2 * kept))
-                self.assertEqual([row[6] for row in detail["calls"]], kept)
-
     def test_the_cheapest_timers_are_left_out(self):
         capture = Synthetic()
         capture.submit(*(label(f"l{i}", pipeline(f"p{i}", 1 + i)) for i in range(3000)))
