@@ -41,6 +41,12 @@ static inline bool stopwatch_passes(struct stopwatch *watch)
     return true;
 }
 
+/* Whether the commands since the last reading, and one more, came in a rapid run. */
+static inline bool stopwatch_is_rapid(const struct stopwatch *watch, uint64_t pause_ns)
+{
+    return pause_ns <= STOPWATCH_RAPID_NS * (watch->unread_commands + UINT64_C(1));
+}
+
 /* Returns the time so far. A pause that is left out still adds a nanosecond, since the replay takes
  * a label with no time at all for one that was not recorded. A quick clock can step back. */
 static inline uint64_t stopwatch_read(struct stopwatch *watch, uint64_t now_ns)
@@ -52,7 +58,7 @@ static inline uint64_t stopwatch_read(struct stopwatch *watch, uint64_t now_ns)
     if (__builtin_expect(stopwatch_runs_freely(watch), 1))
         return watch->elapsed_ns += pause_ns;
     bool counts = watch->has_started && pause_ns <= STOPWATCH_PAUSE_NS;
-    bool is_rapid = counts && pause_ns <= STOPWATCH_RAPID_NS * (watch->unread_commands + 1ULL);
+    bool is_rapid = counts && stopwatch_is_rapid(watch, pause_ns);
     watch->rapid_commands = is_rapid ? LESSER(watch->rapid_commands + 1, STOPWATCH_STRIDE) : 0;
     watch->unread_commands = 0;
     if (!watch->has_started)
@@ -72,7 +78,9 @@ static inline void stopwatch_enter(struct stopwatch *watch, bool in_pass, uint32
 /* For vkEndCommandBuffer, whose own time counts: some drivers do their encoding in it. */
 static inline void stopwatch_stop(struct stopwatch *watch, uint64_t call_ns, uint64_t return_ns)
 {
-    if (!watch->has_started || watch->unread_commands > 0 || stopwatch_runs_freely(watch))
+    bool ends_run =
+        watch->unread_commands > 0 && stopwatch_is_rapid(watch, call_ns - watch->last_ns);
+    if (!watch->has_started || ends_run || stopwatch_runs_freely(watch))
         stopwatch_read(watch, call_ns);
     watch->elapsed_ns += return_ns - call_ns;
 }

@@ -111,7 +111,7 @@ def launch(case, root, command, env):
         "log": "quiet",
     }
     if case.workload not in CLIENTS:
-        settings["frame"] = "auto" if case.workload == "submits" else "submit"
+        settings["frame"] = "auto" if case.workload.endswith(("submits", "batches")) else "submit"
     options = {"layer": bool(variant.detail), "settings": settings if variant.detail else {}}
     run = Process(command, root, env=STEADY | env, **options).finish(TIMEOUT_S)
     figures = re.findall(r"^(\w+_ns|peak_kib) (\d+)$", run.stdout, re.M)

@@ -2,116 +2,28 @@
 """Measure the layer's overhead. The exit status is 1 if a figure misses its "must"."""
 
 import argparse
-import json
 import statistics
-import subprocess
 import sys
 from dataclasses import replace
 from pathlib import Path
 
-SUITES = ("support", "clients", "overlay")
+SUITES = ("support", "clients", "overlay", "sim")
 sys.path[:0] = [str(Path(__file__).resolve().parents[1] / name) for name in SUITES]
 
 import counting  # noqa: E402
 import measure  # noqa: E402
 import overlay  # noqa: E402
+from cases import WORKLOADS, ratios, workload_case  # noqa: E402
 from measure import DEFAULT, FLOOR, FLOOR_STATISTICS, NO_LAYER, Case, layer  # noqa: E402
 from tables import print_table, target_row, with_spread  # noqa: E402
-from vklap_test import VKLAP, driver  # noqa: E402
+from targets import targets  # noqa: E402
+from vklap_test import driver  # noqa: E402
 
-# Name: what a frame has, how many of them, and the threads that each record such frames.
-WORKLOADS = {
-    "draws": ("draws with one pipeline", 10_000, 1),
-    "switches": ("draws, each after a pipeline change", 10_000, 1),
-    "dispatches": ("small dispatches", 2_000, 1),
-    "submits": ("submits of one dispatch", 100, 1),
-    "labels": ("draws, each in a label", 10_000, 1),
-    "threads": ("draws on each of two threads", 10_000, 2),
-    "reuse": ("draws in a command buffer that was recorded once", 10_000, 1),
-    "pipelines": ("new compute pipelines", 100, 1),
-    "vkd3d-gears": ("submits", 500, 1),
-    "llama.cpp": ("submits", 100, 1),
-}
-# Five of these frames would be over before the layer had begun to reuse its objects.
-FRAMES = {"dispatches": 50, "submits": 50, "threads": 25}
 WITHOUT_FLOOR = {"pipelines", *measure.CLIENTS}
 LAYER_VARIANTS = [layer("submit", False)] + [
     layer(detail, counts) for detail in ("pass", "pipeline", "draw") for counts in (False, True)
 ]
 PARTS = ["targets", "endless", "overload", "counting", "overlay", *WORKLOADS]
-
-
-def ratios(rounds, case, base, figure="cpu_ns"):
-    return [getattr(each[case], figure) / getattr(each[base], figure) for each in rounds]
-
-
-def workload_case(name, variant, scale):
-    _, items, threads = WORKLOADS[name]
-    case = Case("draws" if name == "threads" else name, int(items * scale), variant, threads)
-    return replace(case, frames=FRAMES.get(name, case.frames))
-
-
-def collector_figure(case, options):
-    try:
-        if options.quick:
-            raise measure.Unavailable("callgrind is slow")
-        return [measure.collector_instructions(replace(case, frames=1))]
-    except measure.Unavailable as reason:
-        return str(reason)
-
-
-def verified(check, line_start, choose):
-    """One figure from those lines of `vklap verify`, or the reason that there is none."""
-    if driver().software:
-        return "needs a GPU"
-    command = [VKLAP, "verify", "--device=0", f"--only={check}", "--format=json"]
-    lines = json.loads(subprocess.run(command, capture_output=True, check=False).stdout)
-    medians = [line["median"] for line in lines if line["line"].startswith(line_start)]
-    found = [median for median in medians if median is not None]
-    return [choose(found)] if found else "see vklap verify"
-
-
-def targets(options):
-    def pair(name, variant, base, scale=1):
-        return [workload_case(name, each, scale * options.scale) for each in (variant, base)]
-
-    first = default, plain = pair("draws", DEFAULT, NO_LAYER)
-    second = timed_draws, _ = pair("draws", layer("draw", False), FLOOR)
-    third = pair("switches", DEFAULT, FLOOR_STATISTICS)
-    threads, larger = pair("threads", DEFAULT, NO_LAYER), pair("draws", DEFAULT, NO_LAYER, 10)
-    rounds = measure.interleave([*first, *second, *third, *threads, *larger], options.rounds)
-
-    def growth(cases):
-        return [a / b for a, b in zip(ratios(rounds, *cases), ratios(rounds, *first))]
-
-    draws = timed_draws.items * (timed_draws.frames + measure.WARM_UP_FRAMES)
-    trace_bytes = [each[timed_draws].trace_bytes / draws for each in rounds]
-    memory_mib = [(each[default].peak_kib - each[plain].peak_kib) / 1024 for each in rounds]
-    slowdown = verified("cost", "cost, game, default", lambda found: found[0])
-    error = verified("timers", "by hand", lambda found: max(map(abs, found)))
-    ratio = "{:.2f}x"
-    # fmt: off
-    rows = [
-        ("Recording and submitting, default settings, against no layer",
-         ratios(rounds, *first), ratio, 2, 1.3),
-        ("The same at `detail = draw` without statistics, against the floor",
-         ratios(rounds, *second), ratio, 2, 1.25),
-        ("A pipeline change every draw, default settings, against its own floor",
-         ratios(rounds, *third), ratio, 2, 1.25),
-        ("Collector instructions per timed draw",
-         collector_figure(timed_draws, options), "{:,.0f}", 1000, 300),
-        ("Trace bytes per timed draw, without statistics", trace_bytes, "{:.1f}", 60, 45),
-        ("Growth of the first ratio on two threads", growth(threads), ratio, 1.2, 1.05),
-        ("Growth of the first ratio at ten times the draws", growth(larger), ratio, 1.2, 1),
-        ("The layer's own memory, default settings", memory_mib, "{:.1f} MiB", 32, 8),
-        ("Frame time at default settings", slowdown, "{:+.1%}", 0.03, 0.01),
-        ("Difference from queries placed by hand", error, "{:.1%}", 0.05, 0.02),
-    ]
-    # fmt: on
-    rows = [target_row(*row) for row in rows]
-    title = f"Targets, for {default.items:,} draws"
-    print_table(title, ["", "Measured", "Must", "Goal", "Meets"], rows)
-    return all(row[-1] != "MISSED" for row in rows)
 
 
 def endless(options):

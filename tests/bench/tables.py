@@ -26,6 +26,6 @@ def target_row(name, values, form, must, goal):
     if isinstance(values, str):
         return [name, f"not measured: {values}", *limits, ""]
     median = statistics.median(values)
-    meets = operator.le if goal < must else operator.ge
+    meets = operator.le if goal < must or must == 0 else operator.ge
     verdict = "goal" if meets(median, goal) else "must" if meets(median, must) else "MISSED"
     return [name, with_spread(values, form), *limits, verdict]

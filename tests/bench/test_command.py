@@ -9,7 +9,7 @@ from pathlib import Path
 from vklap_test import SANITIZE, driver
 
 OWN_WORKLOADS = ["draws", "switches", "dispatches", "submits", "labels", "threads", "reuse"]
-OWN_WORKLOADS += ["pipelines"]
+OWN_WORKLOADS += ["pipelines", "varied_submits", "batches", "kernels"]
 
 
 class Benchmark(unittest.TestCase):
@@ -24,7 +24,7 @@ class Benchmark(unittest.TestCase):
 
     def test_each_target_that_needs_no_gpu_or_callgrind_has_a_figure(self):
         verdicts = re.findall(r"\| (goal|must|MISSED) +\|$", self.benchmark("targets"), re.M)
-        self.assertEqual(len(verdicts), 7 if driver().software else 9)
+        self.assertEqual(len(verdicts), 12 if driver().software else 14)
 
     def test_new_labels_lose_no_count(self):
         output = self.benchmark("endless")

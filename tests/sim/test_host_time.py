@@ -63,6 +63,26 @@ class Recording(HostTime):
         commands = "dispatch p 1; block vkGetFenceStatus 300 us;" * 4
         self.assert_about(self.measure(busy(commands)).queue.cpu_total_ns, 3 * 300 * US)
 
+    def test_a_rapid_run_of_commands_is_judged_sixteen_at_a_time(self):
+        """The watch is read for the first 17, and for each 16th after them."""
+        rapid, pause = "dispatch p 1;" * 20, "block vkGetFenceStatus {} us;".format
+        for commands, expected_ns in (
+            (rapid * 8, 0),
+            (rapid + pause(900) + rapid, 900 * US),
+            (rapid + pause(1100) + rapid, 0),
+            (rapid + pause(500), 0),
+            (rapid + pause(500) + "dispatch p 1;" * 13 + (pause(800) + "copy 1;") * 3, 2900 * US),
+        ):
+            found_ns = self.measure(busy(commands)).queue.cpu_total_ns
+            self.assertAlmostEqual(found_ns, expected_ns, delta=4 * READINGS_NS)
+
+    def test_each_of_many_quick_labels_has_its_own_time(self):
+        quick = "label quick; dispatch p 1; end_label;" * 400
+        slow = "label slow; dispatch p 1; block vkGetFenceStatus 3 us; end_label;"
+        capture = self.measure(busy((quick + slow) * 5))
+        self.assertAlmostEqual(capture.timer("quick").cpu_total_ns, 2000 * 100, delta=READINGS_NS)
+        self.assertGreaterEqual(capture.timer("slow").cpu_total_ns, 5 * 3 * US)
+
     def test_all_of_a_label_counts_in_each_of_its_buffers(self):
         script = busy("sleep 9; label all; sleep 3; dispatch p 1; sleep 4", "a")
         capture = self.measure(script + busy("sleep 9; dispatch p 1; end_label; sleep 9", "b"))

@@ -5,9 +5,9 @@ from simulation import SimulationTest, busy
 
 class LocalShortage(SimulationTest):
     def test_only_the_buffer_that_gets_no_queries_goes_untimed(self):
-        # One pool is the layer's own, and the other serves 32 small command buffers.
+        # One pool is the layer's own, and the other has 2,048 timestamps.
         script = "begin early; dispatch a 100; end;"
-        script += "".join(f"begin kept{n}; dispatch b 1; end;" for n in range(31))
+        script += f"begin kept; {'dispatch b 1;' * 2047} end;"
         script += "begin late; dispatch c 2000; end; submit early late; idle; submit early"
         capture = self.measure(script, {"query_pools": 2})
         self.assertEqual([row.gpu_ns for row in capture.submits], [2100, 100])

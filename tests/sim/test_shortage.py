@@ -6,7 +6,7 @@ layer still measures must be right.
 
 import itertools
 
-from simulation import PASS, SimulationTest, logged
+from simulation import PASS, SimulationTest, busy, logged
 from vklap_test import BUILD, SANITIZE
 
 PLAYER = BUILD / "tests" / "bin" / "sim_player"
@@ -121,9 +121,17 @@ class Shortage(SimulationTest):
         self.assertTrue(self.fail_on_host("own", "+"))
 
     def test_device_calls_in_the_programs_calls(self):
-        expected = {"vkCreateQueryPool", "vkAllocateMemory", "vkCreateFence", "vkQueueSubmit"}
+        expected = {"vkCreateQueryPool", "vkAllocateMemory", "vkCreateFence", "vkCreateSemaphore"}
         for keep_failing in (0, 1):
             self.assertLessEqual(expected, self.fail_on_device(keep_failing=keep_failing))
+
+    def test_the_call_for_our_fence_on_a_device_with_no_timeline_semaphore_of_ours(self):
+        script = busy("dispatch p 5", "a", "fence=f") + "await_fence f; submit a fence=f"
+        gpu = {"without": "timelineSemaphore"}
+        runs = (self.play(script, gpu | {"fail_added": n}) for n in itertools.count(1))
+        runs = itertools.takewhile(lambda run: logged(run, "failed"), runs)
+        failed = [run for run in runs if logged(run, "failed") == ["vkQueueSubmit"]]
+        self.assertEqual([run.capture.queue.gpu_total_ns for run in failed], [10, 10])
 
     def test_device_calls_on_the_layers_thread(self):
         for keep_failing in (0, 1):

@@ -18,12 +18,21 @@ void quick_clock_rebase(struct quick_clock *clock, uint64_t ticks, uint64_t now_
     clock->rate = rate;
 }
 
+/* A clock that moves in steps would give a false rate. */
+static bool is_smooth(void)
+{
+    struct timespec step;
+    return clock_getres(CLOCK_MONOTONIC, &step) == 0 && step.tv_sec == 0 && step.tv_nsec == 1;
+}
+
 uint64_t quick_clock_read_slowly(struct quick_clock *clock)
 {
     uint64_t now_ns = monotonic_ns();
+    bool was_trusted = clock->trusted_ticks > 0;
+    clock->trusted_ticks = 0;
     if (now_ns - clock->base_ns >= QUICK_CLOCK_SPAN_NS / 2)
         quick_clock_rebase(clock, processor_ticks(), now_ns);
-    else
+    if (clock->trusted_ticks && !was_trusted && !is_smooth())
         clock->trusted_ticks = 0;
     return now_ns;
 }

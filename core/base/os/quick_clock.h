@@ -2,8 +2,8 @@
  * counter costs a third as much, so it fills in between readings that are 10 us apart.
  *
  * Nothing is assumed about the counter. It is used only while its rate has twice been measured
- * alike, and never for more than those 10 us, so a result is within 1 us of the clock. It may be
- * that much less than the one before. One thread at a time may use a quick clock. */
+ * alike, and never for more than those 10 us, so a result is within about 1 us of the clock. It may
+ * be that much less than the one before. One thread at a time may use a quick clock. */
 #ifndef VKLAP_CORE_BASE_OS_QUICK_CLOCK_H
 #define VKLAP_CORE_BASE_OS_QUICK_CLOCK_H
 

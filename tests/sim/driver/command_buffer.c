@@ -99,6 +99,8 @@ static VkResult begin_buffer(VkCommandBuffer handle, const VkCommandBufferBeginI
         reset_buffer(handle, 0);
     if (sim_fails(buffer->object.added, "vkBeginCommandBuffer"))
         return VK_ERROR_OUT_OF_DEVICE_MEMORY;
+    if (buffer->object.added)
+        sim_log("added vkBeginCommandBuffer");
     buffer->state = SIM_RECORDING;
     buffer->usage = info->flags;
     if (buffer->secondary && info->flags & VK_COMMAND_BUFFER_USAGE_RENDER_PASS_CONTINUE_BIT)

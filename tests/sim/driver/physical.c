@@ -108,6 +108,10 @@ static void fill_properties(void *node)
         core->maxTimelineSemaphoreValueDifference = UINT64_MAX;
         break;
     }
+    case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_PROPERTIES:
+        ((VkPhysicalDeviceTimelineSemaphoreProperties *)node)->maxTimelineSemaphoreValueDifference =
+            UINT64_MAX;
+        break;
     case VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES:
         ((VkPhysicalDeviceVulkan13Properties *)node)->maxBufferSize = UINT32_MAX;
         break;

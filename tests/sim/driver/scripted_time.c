@@ -175,6 +175,14 @@ SIM_EXPORT int clock_gettime(clockid_t clock, struct timespec *time)
     return 0;
 }
 
+SIM_EXPORT int clock_getres(clockid_t clock, struct timespec *step)
+{
+    if (clock != CLOCK_MONOTONIC || !sim_time_is_held())
+        return REAL(clock_getres)(clock, step);
+    *step = timespec_of(TICK_NS);
+    return 0;
+}
+
 SIM_EXPORT int pthread_sigmask(int how, const sigset_t *restrict mask, sigset_t *restrict before)
 {
     if (mask)

@@ -101,8 +101,10 @@ static VkResult decide_result(struct call *call)
     struct sim_device *device = call->queue->device;
     if (device->lost)
         return VK_ERROR_DEVICE_LOST;
-    if (!call->programs)
+    if (!call->programs) {
+        sim_log("added vkQueueSubmit");
         return sim_fails(true, "vkQueueSubmit") ? VK_ERROR_OUT_OF_DEVICE_MEMORY : VK_SUCCESS;
+    }
     device->program_submits++;
     call->batches->loses_device = device->program_submits == sim_config.lose_at_submit;
     return device->program_submits == sim_config.fail_submit ? VK_ERROR_OUT_OF_DEVICE_MEMORY

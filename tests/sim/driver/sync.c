@@ -103,6 +103,8 @@ static VkResult create_semaphore(VkDevice device, const VkSemaphoreCreateInfo *i
         sim_find(info->pNext, VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO);
     struct sim_signal *semaphore = sim_create(device, "vkCreateSemaphore", sizeof *semaphore, 0);
     if (semaphore && type && type->semaphoreType == VK_SEMAPHORE_TYPE_TIMELINE) {
+        sim_check(sim_enabled(sim_device(device), "timelineSemaphore") || !semaphore->object.added,
+                  "not_enabled", "timelineSemaphore");
         semaphore->timeline = true;
         semaphore->value = type->initialValue;
     }

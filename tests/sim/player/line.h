@@ -6,7 +6,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define LINE_MAX_WORDS 64
+#define LINE_MAX_WORDS 96
 
 struct line {
     char *words[LINE_MAX_WORDS];
