@@ -256,7 +256,10 @@ static bool collect_queue(struct device *device, struct queue *queue, uint64_t t
                                device->lost ? NOTE_DEVICE_LOST : NOTE_NONE, seen_ns))
             return advanced || submission->batches_replayed > replayed;
         queue->first_pending = submission->next;
+        uint64_t serial = submission->finish.serial;
         submission_recycle(submission);
+        if (serial)
+            atomic_store_explicit(&queue->collected_serial, serial, memory_order_release);
         process_watch_again(&collected);
         advanced = true;
         if (seen_ns > turn_end_ns)

@@ -78,11 +78,11 @@ VkResult on_BeginCommandBuffer(struct command_buffer *cb, PFN_vkBeginCommandBuff
 
 VkResult on_EndCommandBuffer(struct command_buffer *cb, PFN_vkEndCommandBuffer next)
 {
-    uint64_t call_ns = device_now_ns(cb->device);
+    uint64_t call_ns = recorder_now_ns(cb);
     recorder_end(cb);
     VkResult result = next(cb->handle);
     if (cb->recording)
-        stopwatch_stop(&cb->recording->stopwatch, call_ns, device_now_ns(cb->device));
+        stopwatch_stop(&cb->recording->stopwatch, call_ns, recorder_now_ns(cb));
     return result;
 }
 

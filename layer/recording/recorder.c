@@ -35,6 +35,7 @@ static void watch_window(struct command_buffer *cb, VkCommandBufferUsageFlags us
     struct timeline *timeline = &cb->device->timeline;
     bool over = timeline_is_over(timeline);
     cb->state.idle = over || ((usage & VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT) &&
+                              !timeline_is_open(timeline) &&
                               !timeline_is_near(timeline, device_now_ns(cb->device)));
     cb->recording->broken = over; /* not even its labels matter */
 }
@@ -149,7 +150,7 @@ bool recorder_grow(struct command_buffer *cb)
 
 void recorder_read_watch(struct command_buffer *cb)
 {
-    stopwatch_read(&cb->recording->stopwatch, device_now_ns(cb->device));
+    stopwatch_read(&cb->recording->stopwatch, recorder_now_ns(cb));
 }
 
 __attribute__((always_inline)) static inline struct event *
@@ -164,8 +165,7 @@ append_scope(struct command_buffer *cb, enum event_type type, unsigned flags, co
         return NULL;
     }
     struct stopwatch *watch = &recording->stopwatch;
-    event->scope.cpu_ns =
-        stopwatch_read(watch, quick_clock_ns(&cb->pool->clock) - cb->device->origin_ns);
+    event->scope.cpu_ns = stopwatch_read(watch, recorder_now_ns(cb));
     stopwatch_enter(watch, cb->state.pass.inside,
                     watch->open_labels + (type == EVENT_LABEL_BEGIN) -
                         (type == EVENT_LABEL_END && watch->open_labels > 0));

@@ -32,6 +32,12 @@ uint32_t recorder_count_events(struct command_buffer *cb);
 struct event *recorder_append_scope(struct command_buffer *cb, enum event_type type, unsigned flags,
                                     const char *name);
 
+/* On the capture's clock, to within about 1 us. */
+static inline uint64_t recorder_now_ns(struct command_buffer *cb)
+{
+    return quick_clock_ns(&cb->pool->clock) - cb->device->origin_ns;
+}
+
 void recorder_read_watch(struct command_buffer *cb);
 
 /* Tells the recording's stopwatch of a command. */

@@ -82,7 +82,7 @@ static inline void stopwatch_stop(struct stopwatch *watch, uint64_t call_ns, uin
         watch->unread_commands > 0 && stopwatch_is_rapid(watch, call_ns - watch->last_ns);
     if (!watch->has_started || ends_run || stopwatch_runs_freely(watch))
         stopwatch_read(watch, call_ns);
-    watch->elapsed_ns += return_ns - call_ns;
+    watch->elapsed_ns += greater(return_ns, call_ns) - call_ns;
 }
 
 #endif

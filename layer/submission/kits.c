@@ -2,122 +2,133 @@
 
 #include "core/base/linked_list.h"
 #include "layer/submission/queue.h"
+#include "layer/submission/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* A kit that has lain unused for so long is recorded afresh before a new one is made. So only a
+/* Before a new kit is made, a few are tried for one that has lain unused for so long. So only a
  * program that submits thousands of times a second has many. */
 #define KEPT_NS (50 * MILLISECOND_NS)
+#define TRIES 4
 
 /* A command buffer can cost a driver 80 KiB. So after this many new kits, each further one must be
  * earned by the reuse of another. */
 #define MADE_ON_TRUST 64
 
-/* Only the queries and their places vary much. */
-static uint64_t hash_order(const struct kit_order *order)
+static bool add_to_key(struct kit_key *key, const struct run *run)
 {
-    uint64_t hash = 0;
-    for (size_t i = 0; i < order->command_count; i++) {
-        const struct own_command *command = &order->commands[i];
-        hash = hash * 31 + HANDLE_KEY(command->pool) +
-               (command->first | (uint64_t)command->count << 32);
-    }
-    return hash;
-}
-
-static struct kit **bucket_of(struct kits *kits, uint64_t hash)
-{
-    return &kits->buckets[handle_bucket(hash, KIT_BUCKET_BITS)];
-}
-
-static void link_last(struct kits *kits, struct kit *kit)
-{
-    struct kit **bucket = bucket_of(kits, kit->hash);
-    DL_APPEND2(*bucket, kit, previous_alike, next_alike);
-    DL_APPEND(kits->all, kit);
-}
-
-static void unlink_kit(struct kits *kits, struct kit *kit)
-{
-    struct kit **bucket = bucket_of(kits, kit->hash);
-    DL_DELETE2(*bucket, kit, previous_alike, next_alike);
-    DL_DELETE(kits->all, kit);
-}
-
-/* Kits come back in the order of their use, so if the first of a kind is taken, all are. */
-static struct kit *find_ready(struct kits *kits, const struct kit_order *order, uint64_t hash)
-{
-    for (struct kit *kit = *bucket_of(kits, hash); kit; kit = kit->next_alike)
-        if (kit->hash == hash && kit->command_count == order->command_count &&
-            memcmp(kit->commands, order->commands, order->command_count * sizeof *kit->commands) ==
-                0)
-            return kit->taken ? NULL : kit;
-    return NULL;
-}
-
-static struct kit *find_blank(struct queue *queue, uint64_t now_ns)
-{
-    struct kit *kit = queue->kits.all;
-    if (kit && !kit->taken && (now_ns >= kit->used_ns + KEPT_NS || !kit->command_count))
-        return kit;
-    if (queue->kits.unearned == MADE_ON_TRUST || !readback_has_kit_room(queue->family) ||
-        !(kit = calloc(1, sizeof *kit)))
-        return NULL;
-    if (!readback_take_for_kit(queue->family, &kit->results)) {
-        free(kit);
-        return NULL;
-    }
-    link_last(&queue->kits, kit);
-    queue->kits.unearned++;
-    return kit;
-}
-
-static bool record(struct queue *queue, struct kit *kit, const struct kit_order *order)
-{
-    kit->command_count = 0;
-    const struct own_command *next = order->commands;
-    for (size_t i = 0; i < order->step_count; i++) {
-        if (!kit->handles[i])
-            kit->handles[i] = family_new_command_buffer(queue->family, &queue->own_buffers.pool);
-        if (!kit->handles[i] ||
-            !(next = own_commands_record(queue->family, kit->handles[i], 0, next, &kit->results)))
+    const struct query_range *range = run->first;
+    const struct query_tally *tally = &run->set->tallies[range->kind];
+    if (!run->reset || !run->copied || range->count != tally->result_count ||
+        range->count != run->set->pieces.items[tally->open_piece - 1].count)
+        return false;
+    uint32_t last = key->span_count - 1;
+    if (key->span_count == 0 || key->spans[last].pool != range->first.pool ||
+        key->spans[last].first + key->spans[last].count != range->first.query) {
+        if (key->span_count == KIT_SPANS)
             return false;
+        last = key->span_count++;
+        key->spans[last].pool = range->first.pool;
+        key->spans[last].first = range->first.query;
     }
-    kit->command_count = (uint32_t)order->command_count;
-    memcpy(kit->commands, order->commands, order->command_count * sizeof *kit->commands);
+    key->spans[last].count += range->count;
     return true;
 }
 
-struct kit *kit_take(struct queue *queue, const struct kit_order *order)
+/* False if the call does not fit a kit. */
+static bool make_key(struct kit_key *key, const struct queue *queue, const struct groups *groups)
 {
-    if (order->step_count > KIT_STEPS || order->command_count > KIT_COMMANDS ||
-        order->result_words > KIT_RESULT_WORDS)
-        return NULL;
-    uint64_t hash = hash_order(order);
-    struct kit *kit = find_ready(&queue->kits, order, hash);
-    if (kit && queue->kits.unearned > 0)
-        queue->kits.unearned--;
-    if (!kit && !((kit = find_blank(queue, order->now_ns)) && record(queue, kit, order)))
-        return NULL;
-    unlink_kit(&queue->kits, kit);
-    kit->hash = hash;
-    kit->used_ns = order->now_ns;
-    atomic_store_explicit(&kit->taken, true, memory_order_relaxed);
-    link_last(&queue->kits, kit);
-    return kit;
+    const struct group *group = groups->list.items;
+    if (groups->list.count != 1 || group->step_count != KIT_STEPS || queue->family->on_host ||
+        groups->result_words > KIT_RESULT_WORDS)
+        return false;
+    *key = (struct kit_key){.first_stamp = group->first_stamp,
+                            .end_stamp = group->end_stamp,
+                            .side = group->batch % 2,
+                            .follows_copies = queue->has_waited_before_signal};
+    for (size_t i = 0; i < groups->runs.count; i++)
+        if (!add_to_key(key, &groups->runs.items[i]))
+            return false;
+    return true;
 }
 
-void kit_give_back(struct kit *kit)
+static struct kit **bucket_of(struct kits *kits, const struct kit_key *key)
 {
-    readback_clear(&kit->results);
-    atomic_store_explicit(&kit->taken, false, memory_order_release);
+    uint64_t mixed = HANDLE_KEY(key->spans[0].pool) + key->spans[0].first + key->side +
+                     ((uint64_t)(key->spans[0].count + key->spans[1].first) << 32);
+    return &kits->buckets[handle_bucket(mixed, KIT_BUCKET_BITS)];
+}
+
+static bool is_free(const struct queue *queue, const struct kit *kit)
+{
+    return kit->serial <= queue->collected_serial;
+}
+
+/* Kits are freed in the order of their use, so if the first with that key is not free, none is. */
+static struct kit *find_ready(const struct queue *queue, struct kit *kit, const struct kit_key *key)
+{
+    while (kit && memcmp(&kit->key, key, sizeof *key) != 0)
+        kit = kit->next;
+    return kit && is_free(queue, kit) ? kit : NULL;
+}
+
+/* One that is in no bucket. */
+static struct kit *find_blank(struct queue *queue, uint64_t now_ns)
+{
+    struct kits *kits = &queue->kits;
+    for (uint32_t tries = 0; tries < TRIES && tries < kits->count; tries++) {
+        struct kit *kit = &kits->items[kits->last_tried = (kits->last_tried + 1) % kits->count];
+        if (!is_free(queue, kit) || now_ns < kit->used_ns + KEPT_NS)
+            continue;
+        struct kit **bucket = bucket_of(kits, &kit->key);
+        if (kit->prev)
+            DL_DELETE(*bucket, kit);
+        kit->prev = NULL;
+        return kit;
+    }
+    if (kits->unearned == MADE_ON_TRUST || !readback_has_kit_room(queue->family) ||
+        (!kits->items && !(kits->items = calloc(MAX_KITS, sizeof *kits->items))) ||
+        !readback_take_for_kit(queue->family, &kits->items[kits->count].results))
+        return NULL;
+    kits->unearned++;
+    return &kits->items[kits->count++];
+}
+
+static bool record(struct queue *queue, struct kit *kit, const struct groups *groups)
+{
+    for (uint32_t i = 0; i < KIT_STEPS; i++) {
+        if (!kit->handles[i])
+            kit->handles[i] = family_new_command_buffer(queue->family, &queue->own_buffers.pool);
+        if (!kit->handles[i] ||
+            !step_record(queue, groups, groups->list.items, i, kit->handles[i], 0, &kit->results))
+            return false;
+    }
+    return true;
+}
+
+const struct kit *kit_take(struct queue *queue, const struct groups *groups, uint64_t now_ns)
+{
+    struct kit_key key;
+    if (!make_key(&key, queue, groups))
+        return NULL;
+    struct kit **bucket = bucket_of(&queue->kits, &key);
+    struct kit *kit = find_ready(queue, *bucket, &key);
+    if (kit) {
+        queue->kits.unearned -= queue->kits.unearned > 0;
+        DL_DELETE(*bucket, kit);
+    } else if ((kit = find_blank(queue, now_ns)) && record(queue, kit, groups)) {
+        kit->key = key;
+    } else {
+        return NULL;
+    }
+    DL_APPEND(*bucket, kit);
+    kit->serial = queue->last_serial + 1;
+    kit->used_ns = now_ns;
+    return kit;
 }
 
 void kits_free(struct kits *kits)
 {
-    for (struct kit *kit = kits->all, *next; kit; kit = next) {
-        next = kit->next;
-        free(kit);
-    }
+    free(kits->items);
 }

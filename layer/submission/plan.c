@@ -3,6 +3,7 @@
 
 #include "layer/recording/command_buffer.h"
 #include "layer/submission/queue.h"
+#include "layer/submission/steps.h"
 
 #define ARENA_WORDS 8192
 #define RESERVED_ENTRIES 1024
@@ -27,7 +28,9 @@ struct plan {
     bool seen_done_early;
     size_t first_entry, last_closed_gap; /* in the entries */
 
-    uint64_t group_number;  /* of the group in hand, among those of its family */
+    /* The group in hand. */
+    struct group group;
+    uint64_t group_number;  /* among those of its family */
     uint32_t outline_start; /* in the submission's outline */
 };
 
@@ -43,7 +46,7 @@ void plan_memory_free(struct plan_memory *memory)
     arena_reset(&memory->arena);
     free(memory->arena.buffer);
     ARRAY_FREE(memory->entries);
-    steps_free(&memory->steps);
+    groups_free(&memory->groups);
 }
 
 static bool is_measured(const struct plan *plan)
@@ -56,19 +59,21 @@ static bool is_outlined(const struct plan *plan)
     return is_measured(plan) && plan->omissions.timers != NOTE_NONE;
 }
 
-static bool add_flight(struct plan *plan, struct recording *recording, struct execution execution)
+static inline bool add_flight(struct plan *plan, struct recording *recording,
+                              struct execution execution)
 {
     struct submission *submission = plan->submission;
     if (!ARRAY_RESERVE(submission->flights, 1) || !ARRAY_PUSH(submission->executions, execution))
         return false;
-    submission->flights.items[submission->flights.count++] =
-        (struct flight){.recording = recording};
+    struct flight *flight = &submission->flights.items[submission->flights.count++];
+    flight->recording = recording;
+    flight->reset = flight->copied = flight->is_own = false;
     if (recording)
         recording_hold(recording);
     return true;
 }
 
-static bool add_slice(struct plan *plan, uint32_t execution, uint32_t first, uint32_t end)
+static inline bool add_slice(struct plan *plan, uint32_t execution, uint32_t first, uint32_t end)
 {
     return first == end ||
            ARRAY_PUSH(plan->submission->slices, (struct slice){execution, first, end});
@@ -220,21 +225,16 @@ static bool add_recording(struct plan *plan, struct recording *recording, bool p
     return !replayed || add_events(plan, index, position, (uint32_t)execution.list->events.count);
 }
 
-/* Takes the group's next timestamp, and puts it next in the replay's order, after those from
- * `first` on. */
-static bool add_own_stamp(struct plan *plan, uint32_t first)
+/* Adds a timestamp to the group, and puts it next in the replay's order, after those from `first`
+ * on. */
+static inline bool add_own_stamp(struct plan *plan, uint32_t first)
 {
-    struct group *group = &plan->memory->group;
-    struct recording *own = plan->submission->flights.items[group->own_flight].recording;
-    struct query_slot *slot = &group->stamps[group->end_stamp];
-    *slot = own_stamps_slot(&plan->queue->own_stamps, group->batch, group->end_stamp++);
-    return (!own || query_set_take(&own->queries, own->family, QUERY_STAMP,
-                                   own->family->device->stamp_repeats, 1, slot)) &&
-           add_slice(plan, group->own_flight, first, group->end_stamp);
+    return add_slice(plan, plan->group.own_flight, first, ++plan->group.end_stamp);
 }
 
-static bool add_step(struct plan *plan)
+static inline bool add_step(struct plan *plan)
 {
+    plan->group.step_count++;
     return ARRAY_PUSH(plan->memory->entries, (struct entry){VK_NULL_HANDLE, ENTRY_STEP});
 }
 
@@ -255,13 +255,14 @@ static bool add_own_flight(struct plan *plan)
 static bool begin_group(struct plan *plan)
 {
     struct family *family = plan->queue->family;
-    struct group *group = &plan->memory->group;
+    struct group *group = &plan->group;
     plan->group_number = atomic_fetch_add_explicit(&family->groups, 1, memory_order_relaxed) + 1;
     group->own_flight = (uint32_t)plan->submission->flights.count;
     group->first_stamp = family->on_host       ? OWN_START
                          : plan->follows_group ? OWN_AFTER_COPIES
                                                : OWN_BEFORE_RESETS;
     group->end_stamp = OWN_START;
+    group->step_count = 0;
     plan->follows_group = true;
     if (is_outlined(plan)) {
         plan->outline_start = (uint32_t)plan->submission->outline.events.count;
@@ -280,9 +281,20 @@ static bool add_outline(struct plan *plan)
            add_slice(plan, index, plan->outline_start, (uint32_t)submission->outline.events.count);
 }
 
+static bool take_host_stamps(struct plan *plan, struct flight *own)
+{
+    struct family *family = plan->queue->family;
+    uint32_t queries = (plan->group.end_stamp - OWN_START) * family->device->stamp_repeats;
+    if (!query_set_take(&own->recording->queries, family, QUERY_STAMP, queries, 1,
+                        &plan->group.start))
+        return false;
+    query_set_finish(&own->recording->queries, family->device);
+    return prepare_queries(plan, own->recording, own, true);
+}
+
 static bool end_group(struct plan *plan, bool stamps, bool ends_batch)
 {
-    struct group *group = &plan->memory->group;
+    struct group *group = &plan->group;
     group->ends_batch = ends_batch;
     group->ends_with_stamp = stamps || is_outlined(plan);
     if ((is_outlined(plan) && !add_outline(plan)) ||
@@ -290,12 +302,11 @@ static bool end_group(struct plan *plan, bool stamps, bool ends_batch)
         ((group->ends_with_stamp || !plan->queue->family->on_host) && !add_step(plan)))
         return false;
     struct flight *own = &plan->submission->flights.items[group->own_flight];
-    own->is_own = own->copied = true;
-    if (own->recording) {
-        query_set_finish(&own->recording->queries, plan->queue->family->device);
-        prepare_queries(plan, own->recording, own, true);
-    }
-    bool added = steps_add_group(&plan->memory->steps, plan->submission, group);
+    own->is_own = true;
+    own->copied = !own->recording;
+    group->start = own_stamps_slot(&plan->queue->own_stamps, group->batch, OWN_START);
+    bool added = (!own->recording || take_host_stamps(plan, own)) &&
+                 groups_add(&plan->memory->groups, plan->submission, group);
     group->batch += ends_batch;
     return added;
 }
@@ -315,7 +326,7 @@ static bool is_in_group(const struct plan *plan, const struct recording *recordi
 /* Adds what must come before a command buffer, in a place where something may. */
 static bool add_between(struct plan *plan, const struct command_buffer *cb, bool pending)
 {
-    struct group *group = &plan->memory->group;
+    struct group *group = &plan->group;
     bool stamps = pending && !is_outlined(plan);
     if ((cb && is_in_group(plan, cb->recording)) ||
         (stamps && group->end_stamp + 1 == OWN_STAMP_COUNT))
@@ -455,6 +466,31 @@ static void release_outlined(struct submission *submission)
     }
 }
 
+/* Gets the submission room for its results, and gives each step's entry a command buffer. */
+static bool fill_steps(struct queue *queue, struct submission *submission, uint64_t now_ns)
+{
+    const struct groups *groups = &queue->plan_memory.groups;
+    const struct kit *kit = kit_take(queue, groups, now_ns);
+    if (kit)
+        submission->results = kit->results;
+    else if (!readback_take(queue->family, groups->result_words, &submission->results))
+        return false;
+    struct entry *entry = queue->plan_memory.entries.items;
+    for (size_t i = 0; i < groups->list.count; i++) {
+        const struct group *group = &groups->list.items[i];
+        for (uint32_t step = 0; step < group->step_count; step++, entry++) {
+            while (entry->source != ENTRY_STEP)
+                entry++;
+            entry->handle = kit ? kit->handles[step] : own_buffers_take(queue);
+            if (!kit && !(entry->handle && step_record(queue, groups, group, step, entry->handle,
+                                                       VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT,
+                                                       &submission->results)))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool plan_call(struct queue *queue, const struct submit_call *call, struct submission *submission,
                struct omissions omissions, uint64_t now_ns, struct submit_call *rewritten)
 {
@@ -463,11 +499,11 @@ bool plan_call(struct queue *queue, const struct submit_call *call, struct submi
                         .memory = memory,
                         .submission = submission,
                         .omissions = omissions,
-                        .follows_group = queue->own_stamps.batches > 0};
+                        .follows_group = queue->own_stamps.batches > 0,
+                        .group.batch = queue->own_stamps.batches};
     arena_reset(&memory->arena);
     memory->entries.count = 0;
-    memory->group.batch = queue->own_stamps.batches;
-    steps_clear(&memory->steps);
+    groups_clear(&memory->groups);
     own_buffers_begin(queue);
     uint32_t *entry_counts = arena_take(&memory->arena, call->count, sizeof *entry_counts);
     if (!entry_counts || !submit_call_begin_copy(rewritten, call, &memory->arena))
@@ -478,8 +514,8 @@ bool plan_call(struct queue *queue, const struct submit_call *call, struct submi
         entry_counts[i] = (uint32_t)(memory->entries.count - plan.first_entry);
     }
     struct entry *entries = memory->entries.items;
-    bool has_steps = memory->steps.count > 0;
-    if (has_steps && !steps_record(&memory->steps, submission, entries, now_ns))
+    bool has_steps = memory->groups.list.count > 0;
+    if (has_steps && !fill_steps(queue, submission, now_ns))
         return false;
     for (uint32_t i = 0; i < call->count; entries += entry_counts[i++])
         if (!submit_call_copy_batch(rewritten, call, i, entries, entry_counts[i],
@@ -495,5 +531,6 @@ void plan_was_submitted(struct submission *submission, const struct submit_call 
     struct queue *queue = submission->queue;
     finish_follow(submission, rewritten);
     own_buffers_submitted(submission);
-    queue->own_stamps.batches = queue->plan_memory.group.batch;
+    const struct groups *groups = &queue->plan_memory.groups;
+    queue->own_stamps.batches = groups->list.items[groups->list.count - 1].batch + 1;
 }

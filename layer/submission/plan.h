@@ -19,8 +19,8 @@
 #ifndef VKLAP_LAYER_SUBMISSION_PLAN_H
 #define VKLAP_LAYER_SUBMISSION_PLAN_H
 
+#include "layer/submission/groups.h"
 #include "layer/submission/outline.h"
-#include "layer/submission/steps.h"
 
 /* What a plan leaves out, and why. Each is NOTE_NONE if it does not. */
 struct omissions {
@@ -32,8 +32,7 @@ struct omissions {
 struct plan_memory {
     struct arena arena;
     ARRAY(struct entry) entries; /* of all the batches */
-    struct steps steps;
-    struct group group;
+    struct groups groups;
     struct outline outline;
 };
 

@@ -2,6 +2,7 @@
 #ifndef VKLAP_LAYER_SUBMISSION_QUEUE_H
 #define VKLAP_LAYER_SUBMISSION_QUEUE_H
 
+#include "core/base/os/quick_clock.h"
 #include "core/base/os/thread.h"
 #include "layer/device/device.h"
 #include "layer/submission/backlog.h"
@@ -30,13 +31,15 @@ struct queue {
     _Atomic uint64_t last_serial;   /* any thread may read it */
     _Atomic(VkSemaphore) semaphore; /* likewise; null until it is needed */
     struct own_stamps own_stamps;
-    struct kits kits;
+    struct quick_clock clock;
     struct submission *idle;
     size_t submission_count;
     struct plan_memory plan_memory;
+    struct kits kits;
 
     _Atomic(struct submission *) recycled; /* on their way back to `idle` */
     _Atomic uint64_t finished_serial;      /* the last that the GPU is known to be done with */
+    _Atomic uint64_t collected_serial;     /* the last whose results have been read and cleared */
     struct backlog backlog;
     struct idle_wait idle_wait;
     atomic_bool lost_batches; /* some in the window went unseen */

@@ -73,22 +73,18 @@ bool readback_take_for_kit(struct family *family, struct readback_slice *slice)
     return taken;
 }
 
-void readback_clear(const struct readback_slice *slice)
-{
-    memset(slice->block->buffer.words + slice->offset_words, 0,
-           slice->size_words * sizeof(uint64_t));
-}
-
 void readback_give_back(struct family *family, struct readback_slice *slice)
 {
     struct readback_block *block = slice->block;
     if (!block)
         return;
-    readback_clear(slice);
-    os_lock_take(&family->readback.lock);
-    if (--block->slices == 0)
-        block->used_words = 0;
-    os_lock_release(&family->readback.lock);
+    memset(block->buffer.words + slice->offset_words, 0, slice->size_words * sizeof(uint64_t));
+    if (block != &family->readback.kit_block) {
+        os_lock_take(&family->readback.lock);
+        if (--block->slices == 0)
+            block->used_words = 0;
+        os_lock_release(&family->readback.lock);
+    }
     *slice = (struct readback_slice){0};
 }
 

@@ -40,15 +40,13 @@ struct readback_slice {
 /* False if it is at its limit, or the device has no memory to give. */
 bool readback_take(struct family *family, size_t words, struct readback_slice *slice);
 
-/* Accepts an empty slice, and empties it. The GPU must be done with it. */
+/* Accepts an empty slice, and empties it. A kit's memory is cleared, and stays the kit's. The GPU
+ * must be done with it. */
 void readback_give_back(struct family *family, struct readback_slice *slice);
 
 /* The first takes no lock, and may be out of date. */
 bool readback_has_kit_room(const struct family *family);
 bool readback_take_for_kit(struct family *family, struct readback_slice *slice);
-
-/* Makes the slice zeros again. */
-void readback_clear(const struct readback_slice *slice);
 
 void readback_free(struct family *family);
 

@@ -56,13 +56,7 @@ void submission_clear(struct submission *submission)
 {
     for (size_t i = 0; i < submission->flights.count; i++)
         land(submission, &submission->flights.items[i]);
-    if (submission->kit)
-        kit_give_back(submission->kit);
-    else
-        readback_give_back(submission->queue->family, &submission->results);
-    submission->kit = NULL;
-    submission->results.block = NULL;
-    submission->results.size_words = 0;
+    readback_give_back(submission->queue->family, &submission->results);
     submission->outline.events.count = submission->outline.names.count = 0;
     submission->batches.count = submission->executions.count = 0;
     submission->flights.count = submission->slices.count = 0;

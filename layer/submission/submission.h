@@ -37,7 +37,6 @@ struct submission {
 
     struct event_list outline; /* see outline.h */
     struct readback_slice results;
-    struct kit *kit;            /* which owns the results, or NULL */
     uint64_t backlog_end_bytes; /* see backlog.h */
     struct finish finish;
     VkFence fence;

@@ -11,7 +11,7 @@ static struct omissions first_omissions(struct queue *queue, uint64_t now_ns)
     struct omissions omissions = {NOTE_NONE, NOTE_NONE};
     if (device->lost)
         omissions.times = NOTE_DEVICE_LOST;
-    else if (!timeline_is_near(&device->timeline, now_ns))
+    else if (!timeline_is_open(&device->timeline) && !timeline_is_near(&device->timeline, now_ns))
         omissions.times = NOTE_RECORDED_EARLY;
     else if (device->settings.detail != DETAIL_SUBMIT && backlog_is_full(queue))
         omissions.timers = NOTE_TIMERS_SHED;
@@ -126,13 +126,13 @@ static void commit(struct queue *queue, const struct submit_call *call,
     timeline_add_host_call(timeline, host_call);
     if (submission) {
         submission->first_frame = timeline->window.frame;
-        submission->own_ns = done_ns - entered_ns - host_call->duration_ns;
+        submission->own_ns =
+            done_ns - lesser(entered_ns, host_call->start_ns) - host_call->duration_ns;
     }
     queue->labels.submit_calls++;
     bool has_work = false;
     for (uint32_t i = 0; i < call->count; i++) {
-        struct batch unseen = {0};
-        struct batch *batch = submission ? &submission->batches.items[i] : &unseen;
+        struct batch *batch = submission ? &submission->batches.items[i] : &(struct batch){0};
         batch->thread = host_call->thread;
         batch->submit_ns = host_call->start_ns;
         batch->submit_end_ns = host_call->start_ns + host_call->duration_ns;
@@ -141,7 +141,8 @@ static void commit(struct queue *queue, const struct submit_call *call,
             queue->lost_batches = true;
         struct batch_view view = submit_call_view(call, i);
         follow_semaphores(queue, call, i, &view, submission, batch);
-        timeline_follow_boundary(timeline, view.chain, now_ns);
+        if (view.chain)
+            timeline_follow_boundary(timeline, view.chain, now_ns);
         if (passage != PASSAGE_NONE && view.command_buffers > 0)
             gate_check(device, passage, batch);
         has_work |= view.command_buffers > 0;
@@ -159,8 +160,8 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
     if (!queue)
         return submit_call_make(call, handle);
 
-    uint64_t entered_ns = device_now_ns(device);
     os_lock_take(&queue->lock);
+    uint64_t entered_ns = quick_clock_ns(&queue->clock) - device->origin_ns;
     enum passage passage = gate_enter(queue, handle);
     struct submit_call rewritten;
     struct submission *submission = plan_best(queue, call, entered_ns, &rewritten);

@@ -17,16 +17,19 @@ static const VkSubmitInfo2 *second_form(const struct submit_call *call, uint32_t
 
 static struct batch_view view_first_form(const VkSubmitInfo *info)
 {
-    const VkProtectedSubmitInfo *protection =
-        chain_find(info->pNext, VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO);
-    return (struct batch_view){
+    struct batch_view view = {
         .chain = info->pNext,
         .command_buffers = info->commandBufferCount,
         .wait_semaphores = info->waitSemaphoreCount,
         .signal_semaphores = info->signalSemaphoreCount,
-        .is_protected = protection && protection->protectedSubmit,
-        .is_rigid = !chain_is_editable(info->pNext, GROUP_SUBMIT),
     };
+    if (info->pNext) {
+        const VkProtectedSubmitInfo *protection =
+            chain_find(info->pNext, VK_STRUCTURE_TYPE_PROTECTED_SUBMIT_INFO);
+        view.is_protected = protection && protection->protectedSubmit;
+        view.is_rigid = !chain_is_editable(info->pNext, GROUP_SUBMIT);
+    }
+    return view;
 }
 
 static struct batch_view view_second_form(const VkSubmitInfo2 *info)
@@ -122,7 +125,7 @@ static const void **copy_first_form(struct submit_call *copy, const VkSubmitInfo
     VkCommandBuffer *handles = arena_take(arena, count, sizeof *handles);
     if (!handles)
         return NULL;
-    bool rigid = !chain_is_editable(original->pNext, GROUP_SUBMIT);
+    bool rigid = original->pNext && !chain_is_editable(original->pNext, GROUP_SUBMIT);
     if (rigid)
         *info = (VkSubmitInfo){.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO};
     info->pCommandBuffers = handles;
@@ -132,7 +135,7 @@ static const void **copy_first_form(struct submit_call *copy, const VkSubmitInfo
             handles[info->commandBufferCount++] = entries[i].handle;
     if (rigid)
         return copy_first_form(copy, original, NULL, original->commandBufferCount, arena);
-    return extend_masks(info, entries, arena) ? &info->pNext : NULL;
+    return !info->pNext || extend_masks(info, entries, arena) ? &info->pNext : NULL;
 }
 
 static const void **copy_second_form(struct submit_call *copy, const VkSubmitInfo2 *original,

@@ -58,10 +58,15 @@ void timeline_init(struct timeline *timeline, const struct settings *settings);
 void timeline_destroy(struct timeline *timeline);
 void mail_free(struct mail *mail);
 
-/* These two take no lock. */
+/* These three take no lock. */
 static inline bool timeline_is_over(struct timeline *timeline)
 {
     return atomic_load_explicit(&timeline->shown_state, memory_order_relaxed) == WINDOW_CLOSED;
+}
+
+static inline bool timeline_is_open(struct timeline *timeline)
+{
+    return atomic_load_explicit(&timeline->shown_state, memory_order_relaxed) == WINDOW_OPEN;
 }
 
 /* Whether the window is open, or may open soon. */
