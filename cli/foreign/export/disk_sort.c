@@ -156,10 +156,10 @@ static void advance(struct disk_sort *sort)
     if (run->offset < run->end) {
         run->head = *next_record(sort, run);
     } else {
-        free(run->buffer);
-        run->buffer = NULL;
-        sort->buffer_count--;
+        struct run ended = *run;
         *run = sort->heap.items[--sort->heap.count];
+        free(ended.buffer);
+        sort->buffer_count--;
     }
     sift_down(sort, 0);
 }
