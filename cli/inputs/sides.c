@@ -147,6 +147,8 @@ static bool add_parts(struct comparison *comparison, const struct reading *readi
     bool takes_shaders = reading->is_in_parts && comparison->sides[side].runs == 0;
     bool succeeded = run->part && add_part(comparison, reading, side, run->part, true) &&
                      (!takes_shaders || comparison_add_shaders(comparison, side, run->part));
+    if (succeeded && reading->is_in_parts)
+        capture_keep_only_facts(run->part);
     while (succeeded && import_has_more_parts(run->rest)) {
         const struct capture *part = import_next_part(run->rest);
         succeeded = add_part(comparison, reading, side, part, false) &&
@@ -209,6 +211,8 @@ static bool look_ahead(const struct comparison *comparison, struct reading *read
     reading->must_reload[NEW] = import_has_more_parts(new->rest);
     import_close(new->rest);
     new->rest = NULL;
+    if (reading->must_reload[NEW])
+        capture_keep_only_facts(new->part);
 
     struct view_options options = comparison->options->view;
     options.fixed_labels = reading->fixed_labels;

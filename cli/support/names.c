@@ -3,6 +3,7 @@
 #include "cli/support/names.h"
 
 #include "cli/support/memory.h"
+#include "core/base/decimal.h"
 #include "core/base/hash.h"
 
 #include <string.h>
@@ -81,6 +82,13 @@ size_t names_add(struct names **names, const char *key, size_t index)
 size_t names_add_borrowed(struct names **names, const char *key, size_t index)
 {
     return find_or_add(names, key, index, false)->index;
+}
+
+size_t names_add_number(struct names **names, uint64_t number, size_t index)
+{
+    char key[DECIMAL_MAX_DIGITS + 1];
+    *format_decimal(key, number) = '\0';
+    return names_add(names, key, index);
 }
 
 const char *names_keep(struct names **names, const char *text)

@@ -23,6 +23,9 @@ size_t names_add(struct names **names, const char *key, size_t index);
 /* The same for a key that stays as it is for as long as the map is searched. */
 size_t names_add_borrowed(struct names **names, const char *key, size_t index);
 
+/* The same for a number, such as a hash. */
+size_t names_add_number(struct names **names, uint64_t number, size_t index);
+
 /* The map's one copy of the text, which lasts as long as the map. */
 const char *names_keep(struct names **names, const char *text);
 

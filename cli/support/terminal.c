@@ -28,11 +28,18 @@ size_t terminal_width(FILE *out)
     return size.ws_col ? size.ws_col : DEFAULT_WIDTH;
 }
 
+/* A long table asks for each of its rows, so the answer for the latest stream is kept. */
 static bool has_colour(FILE *out)
 {
-    const char *refusal = getenv("NO_COLOR");
-    const char *type = getenv("TERM");
-    return !(refusal && *refusal) && !(type && strcmp(type, "dumb") == 0) && isatty(fileno(out));
+    static int asked_fd = -1;
+    static bool answer;
+    if (fileno(out) != asked_fd) {
+        const char *refusal = getenv("NO_COLOR");
+        const char *type = getenv("TERM");
+        asked_fd = fileno(out);
+        answer = !(refusal && *refusal) && !(type && strcmp(type, "dumb") == 0) && isatty(asked_fd);
+    }
+    return answer;
 }
 
 void print_styled(FILE *out, enum style style, const char *text)
@@ -72,6 +79,11 @@ static bool moves_text(uint32_t code)
 
 static char *spell_out(const char *text, bool as_json)
 {
+    size_t plain = 0;
+    while (text[plain] >= ' ' && text[plain] <= '~')
+        plain++;
+    if (!text[plain])
+        return must_strdup(text);
     size_t left = strlen(text);
     char *printable = must(malloc(ESCAPE_MAX_BYTES * left + 1));
     char *out = printable;

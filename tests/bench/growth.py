@@ -231,14 +231,14 @@ class Bench:
     def memory(self):
         count = KERNEL_NAMES // (20 if self.options.quick else 1)
         folder = self.write(inputs.kernel_names, count)
-        cases = [("The same names", "new", form) for form in FORMATS]
-        cases += [("Half of them differ", "half", "table")]
-        cases += [("All differ", "other", form) for form in ("table", "json")]
+        cases = [("The same names", "new", f"--format={form}") for form in FORMATS]
+        cases += [("Half of them differ", "half", "--format=table")]
+        cases += [("All differ", "other", each) for each in ("--format=json", "--by=pipeline")]
         rows = []
-        for title, side, form in cases:
-            command = [VKLAP, "diff", "base.csv", f"{side}.csv", "--format", form]
+        for title, side, option in cases:
+            command = [VKLAP, "diff", "base.csv", f"{side}.csv", option]
             used = usage.measure(command, cwd=folder, env=self.env)
-            row = target_row(f"{title}, {form}", [used.peak_mb], "{:.0f} MB", MUST_MB, GOAL_MB)
+            row = target_row(f"{title}, {option}", [used.peak_mb], "{:.0f} MB", MUST_MB, GOAL_MB)
             rows.append([row[0], f"{used.cpu_s:.1f} s", *row[1:]])
         header = ["", "CPU time", "Peak memory", "Must", "Goal", "Meets"]
         print_table(f"diff of two traces with {count:,} kernel names", header, rows)

@@ -1,6 +1,6 @@
 """report --budget as a gate."""
 
-from command import MS, CommandTest, cells, flowed, game
+from command import MS, US, CommandTest, cells, flowed, game
 from synthetic import QUEUE, Synthetic, label, pipeline
 
 
@@ -43,6 +43,34 @@ class Budget(CommandTest):
             self.check(folder, verdicts, *options.split())
         self.check(folder, {"frame_time:max<11ms": 0, "upload:max<1s": 1}, "--frames", "1:98")
         self.check(folder, {"shadows|post:mean<=1.5ms": 0}, "--group", "shadows|post")
+
+    def test_rules_together_each_have_their_own_timers(self):
+        values = {
+            "blur:p95<1s": 500 * US,
+            "frame_time:max<1s": 30 * MS,
+            "lit:total<1s": 300 * MS,
+            "blur:gpu_max_ns<1s": 300 * US,
+            "post/blur:mean<1s": 300 * US,
+        }
+        rules = [f"--budget={rule}" for rule in values]
+        budgets = self.json(game().write(self.root), *rules)["budgets"]
+        self.assertEqual([each["value"] for each in budgets], list(values.values()))
+
+    def test_a_damaged_trace_costs_only_the_rules_that_need_it(self):
+        folder = game().write(self.root)
+        with (folder / "trace.csv").open("a") as trace:
+            trace.write("damage\n")
+        budgets = self.json(folder, "--budget=blur:p95<1s", "--budget=lit:p95<1s", status=2)
+        self.assertEqual([each["judged"] for each in budgets["budgets"]], [False, True])
+
+    def test_a_filter_does_not_take_a_numbered_label_from_its_rule(self):
+        capture = Synthetic()
+        for number in range(4):
+            capture.submit(label(f"Submit {number}", pipeline("step", MS)))
+        options = ["--budget", "Submit #:total<1s", "--filter", "Submit 2"]
+        self.assertEqual(
+            self.json(capture.write(self.root), *options)["budgets"][0]["value"], 4 * MS
+        )
 
     def test_names_may_hold_anything(self):
         capture = Synthetic()

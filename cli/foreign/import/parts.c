@@ -81,6 +81,8 @@ struct capture *parts_take(struct parts *parts, struct ledger *ledger, const cha
     for (size_t first = parts->taken;
          parts_remain(parts) && members[parts->taken].part == members[first].part; parts->taken++)
         move_entry(&part, ledger, &members[first], members[parts->taken].entry);
+    if (!parts_remain(parts))
+        ledger_free_entries(ledger);
     struct capture *capture = ledger_to_capture(&part, name, source);
     ledger_free_entries(&part);
     return capture;

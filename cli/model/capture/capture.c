@@ -25,14 +25,9 @@ static void free_facts(fact_list *facts)
     ARRAY_FREE(*facts);
 }
 
-void capture_free(const struct capture *loaded)
+void capture_keep_only_facts(const struct capture *loaded)
 {
     struct capture *capture = (struct capture *)loaded;
-    if (!capture)
-        return;
-    capture_free(capture_partner(capture));
-    free_facts(&capture->facts);
-    free_facts(&capture->implied_facts);
     for (size_t i = 0; i < capture->timers.count; i++)
         timer_free(&capture->timers.items[i]);
     for (size_t i = 0; i < capture->pipelines.count; i++) {
@@ -46,8 +41,20 @@ void capture_free(const struct capture *loaded)
     ARRAY_FREE(capture->timers);
     ARRAY_FREE(capture->pipelines);
     shader_rows_free(&capture->imported_shaders);
-    coverage_free(&capture->coverage);
     free(capture->places);
+    capture->places = NULL;
+}
+
+void capture_free(const struct capture *loaded)
+{
+    struct capture *capture = (struct capture *)loaded;
+    if (!capture)
+        return;
+    capture_free(capture_partner(capture));
+    capture_keep_only_facts(capture);
+    free_facts(&capture->facts);
+    free_facts(&capture->implied_facts);
+    coverage_free(&capture->coverage);
     free(capture->folder);
     free(capture);
 }
@@ -217,14 +224,31 @@ static const char *find_parents(struct capture *capture, size_t *culprit)
     return NULL;
 }
 
+struct stretch {
+    size_t size, position, next_child;
+};
+
+/* In place, since a second array would be the largest thing in memory. */
+static void move_to_positions(struct timer *timers, struct stretch *stretches, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        while (stretches[i].position != i) {
+            size_t position = stretches[i].position;
+            struct timer displaced = timers[position];
+            timers[position] = timers[i];
+            timers[i] = displaced;
+            stretches[i].position = stretches[position].position;
+            stretches[position].position = position;
+        }
+    }
+}
+
 /* Gives each timer a stretch as long as its subtree, inside its parent's, level by level. */
 static void put_in_tree_order(struct capture *capture)
 {
     size_t count = capture->timers.count;
     struct timer *timers = capture->timers.items;
-    struct {
-        size_t size, position, next_child;
-    } *stretches = must_calloc(count, sizeof *stretches);
+    struct stretch *stretches = must_calloc(count, sizeof *stretches);
 
     size_t deepest = 0;
     for (size_t i = 0; i < count; i++) {
@@ -233,7 +257,6 @@ static void put_in_tree_order(struct capture *capture)
             stretches[above].size++;
     }
 
-    struct timer *ordered = must_calloc(count, sizeof *ordered);
     size_t next_root = 0;
     for (size_t depth = 0; depth <= deepest; depth++) {
         for (size_t i = 0; i < count; i++) {
@@ -243,15 +266,12 @@ static void put_in_tree_order(struct capture *capture)
             size_t *next = depth ? &stretches[parent].next_child : &next_root;
             stretches[i].position = *next;
             stretches[i].next_child = *next + 1;
-            ordered[*next] = timers[i];
-            ordered[*next].parent = depth ? stretches[parent].position : NO_PARENT;
+            timers[i].parent = depth ? stretches[parent].position : NO_PARENT;
             *next += stretches[i].size;
         }
     }
+    move_to_positions(timers, stretches, count);
     free(stretches);
-    free(timers);
-    capture->timers.items = ordered;
-    capture->timers.capacity = count;
 }
 
 const char *capture_link_timers(struct capture *capture, size_t *culprit)

@@ -71,6 +71,9 @@ const struct capture *capture_load(const char *folder, const struct renames *ren
 const struct capture *capture_load_found(const struct capture *found,
                                          const struct renames *renames);
 
+/* Frees its timers, pipelines and shaders, for an owner that has no more use for them. */
+void capture_keep_only_facts(const struct capture *loaded);
+
 /* Accepts NULL. */
 void capture_free(const struct capture *loaded);
 

@@ -2,10 +2,22 @@
  * timers that have no children were called as often in both. */
 #include "cli/model/compare/comparison.h"
 
+#include "core/base/hash.h"
+
 #include <stdlib.h>
 
 #define TOTAL_NODE 0
 #define SAME_MARGIN 0.01
+
+/* In the tree, a node shares its path with a row. Otherwise a hash takes less room. */
+static size_t index_of_node(struct comparison *comparison, const char *path)
+{
+    size_t next = comparison->nodes.count;
+    if (comparison->options->view.by == BY_TREE)
+        return names_add_borrowed(&comparison->nodes_by_path, comparison_keep(comparison, path),
+                                  next);
+    return names_add_number(&comparison->nodes_by_path, hash_bytes(path, strlen(path), 0), next);
+}
 
 void comparison_add_tree(struct comparison *comparison, enum side side, const struct view *view,
                          const bool *in_total)
@@ -21,9 +33,7 @@ void comparison_add_tree(struct comparison *comparison, enum side side, const st
         size_t parent = timer->parent == NO_PARENT ? TOTAL_NODE : node_of[timer->parent];
         if (parent == TOTAL_NODE && !in_total[i])
             continue;
-        node_of[i] =
-            names_add_borrowed(&comparison->nodes_by_path, comparison_keep(comparison, timer->path),
-                               comparison->nodes.count);
+        node_of[i] = index_of_node(comparison, timer->path);
         if (node_of[i] == comparison->nodes.count)
             MUST_PUSH(comparison->nodes, (struct tree_node){parent, NOT_NAMED, {0}});
         comparison->nodes.items[node_of[i]].calls[side] +=

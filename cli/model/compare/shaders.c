@@ -31,9 +31,9 @@ static void note_base_shader(struct comparison *comparison, const char *key,
                              const struct shader_row *row)
 {
     struct shader_figures figures = figures_of(row);
-    char hash[DECIMAL_MAX_DIGITS + 1];
-    *format_decimal(hash, hash_bytes(&figures, sizeof figures, 0)) = '\0';
-    size_t index = names_add(&comparison->figures_by_hash, hash, comparison->base_figures.count);
+    size_t index =
+        names_add_number(&comparison->figures_by_hash, hash_bytes(&figures, sizeof figures, 0),
+                         comparison->base_figures.count);
     if (index == comparison->base_figures.count)
         MUST_PUSH(comparison->base_figures, figures);
     names_add(&comparison->figures_by_shader, key, index);

@@ -51,7 +51,7 @@ static bool did_more_work(const struct timer *timer, const struct trace_row *fir
  * calls of them all. */
 static struct timer with_peers(const struct view *view, size_t index)
 {
-    const struct timer *own = &view->sources[index].timer;
+    const struct timer *own = view->sources[index].timer;
     const struct view_row *row = view_tree_row(view, index);
     if (row->members < 2 || row->timer.id != own->id ||
         or_zero(own->gpu.count) >= WARM_UP_MIN_CALLS)
@@ -97,7 +97,7 @@ static bool check_first_calls(struct view *view, bool *is_unchecked, size_t unch
         unchecked -= is_first_call;
     }
     for (size_t i = 0; i < count && rows < FIRST_CALLS_MAX_ROWS; i++)
-        if (is_unchecked[i] && !known(starts_ns[i]) && has_statistics(&view->sources[i].timer))
+        if (is_unchecked[i] && !known(starts_ns[i]) && has_statistics(view->sources[i].timer))
             view->sources[i].unchecked_warm_up_ns = view->sources[i].warm_up_ns;
     free(starts_ns);
     return stream_close(trace);
@@ -138,7 +138,7 @@ bool sources_find_costs(struct view *view)
 
     for (size_t i = capture->timers.count; i-- > 0;) {
         struct view_source *source = &view->sources[i];
-        const struct timer *timer = &source->timer;
+        const struct timer *timer = source->timer;
         const struct below *below = &sums[i];
         uint64_t frames = scope_frames_of(&view->scope, timer);
 

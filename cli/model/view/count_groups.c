@@ -106,7 +106,7 @@ static void add_user(struct count_group *group, const struct grouping *grouping,
         size_t place = places.items[i];
         MUST_PUSH(group->places, place);
         group->row.timer.count =
-            known_sum(group->row.timer.count, view->sources[place].timer.count);
+            known_sum(group->row.timer.count, view->sources[place].timer->count);
         group->row.per_frame |= view_tree_row(view, place)->per_frame;
     }
     if (!capture_is_counted(view->capture) && user->why_no_rates && !user->is_unchecked) {
@@ -156,9 +156,7 @@ static void make_groups(struct count_groups *groups, const struct grouping *grou
     for (size_t i = 0; i < counts->shaders.count; i++) {
         const struct counted_shader *shader = &counts->shaders.items[i];
         uint64_t hash = hash_users(counts, shader);
-        char key[DECIMAL_MAX_DIGITS + 1];
-        *format_decimal(key, hash) = '\0';
-        size_t at = names_add(&index, key, groups->list.count);
+        size_t at = names_add_number(&index, hash, groups->list.count);
         if (at == groups->list.count)
             MUST_PUSH(groups->list, new_group(grouping, shader));
         hashes[at] = hash;
@@ -197,7 +195,7 @@ static void hand_out(const struct view *view, view_rows *rows, struct claim *cla
     index_list touched = {0};
     for (size_t i = 0; i < group->places.count; i++) {
         for (size_t timer = group->places.items[i]; timer != NO_PARENT;
-             timer = view->sources[timer].timer.parent) {
+             timer = view->sources[timer].timer->parent) {
             size_t row = row_of(view, rows, timer);
             if (row != NO_ROW && claims[row].latest_place != i + 1) {
                 if (claims[row].places++ == 0)
@@ -232,9 +230,9 @@ static void hand_out_unplaced(const struct view *view, view_rows *rows)
     }
     size_t queues = 0;
     for (size_t i = 0; i < view->capture->timers.count; i++)
-        queues += view->sources[i].timer.parent == NO_PARENT;
+        queues += view->sources[i].timer->parent == NO_PARENT;
     for (size_t i = 0; has_any && i < view->capture->timers.count; i++) {
-        const struct timer *timer = &view->sources[i].timer;
+        const struct timer *timer = view->sources[i].timer;
         size_t row = row_of(view, rows, i);
         if (row != NO_ROW && !timer_is(timer, TIMER_PIPELINE))
             (timer->parent == NO_PARENT && queues == 1 ? add_whole : add_part)(&rows->items[row],
@@ -244,8 +242,8 @@ static void hand_out_unplaced(const struct view *view, view_rows *rows)
 
 static bool is_command_of_pipeline(const struct view *view, size_t timer)
 {
-    size_t parent = view->sources[timer].timer.parent;
-    return parent != NO_PARENT && timer_is(&view->sources[parent].timer, TIMER_PIPELINE);
+    size_t parent = view->sources[timer].timer->parent;
+    return parent != NO_PARENT && timer_is(view->sources[parent].timer, TIMER_PIPELINE);
 }
 
 static void give_to_rows(const struct view *view, view_rows *rows)
@@ -339,7 +337,7 @@ static struct reach reach_of(const struct view *view, struct count_choice choice
     size_t count = view->capture->timers.count;
     struct reach reach = {choice, must_calloc(count, sizeof(bool)), .has_every_queue = count > 0};
     for (size_t i = 0; i < count; i++) {
-        const struct timer *timer = &view->sources[i].timer;
+        const struct timer *timer = view->sources[i].timer;
         bool is_under = timer->parent != NO_PARENT && reach.timers[timer->parent];
         bool is_outermost = choice.timers[i] && !is_under;
         reach.timers[i] = is_under || choice.timers[i];

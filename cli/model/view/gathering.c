@@ -118,7 +118,7 @@ static bool takes_part(const struct gathering *gathering, size_t index)
 {
     const struct view *view = gathering->view;
     return gathering->row_of[index] != NO_ROW &&
-           (view->sources[index].timer.count > 0 || !scope_is_range(&view->scope));
+           (view->sources[index].timer->count > 0 || !scope_is_range(&view->scope));
 }
 
 /* Work that took longer than this cannot have been in one frame. */
@@ -126,8 +126,8 @@ static uint64_t most_in_one_frame_ns(const struct view *view)
 {
     uint64_t most_ns = 0;
     for (size_t i = 0; i < view->capture->timers.count; i++)
-        if (view->sources[i].timer.parent == NO_PARENT)
-            most_ns = known_sum(most_ns, view->sources[i].timer.gpu_frame_max_ns);
+        if (view->sources[i].timer->parent == NO_PARENT)
+            most_ns = known_sum(most_ns, view->sources[i].timer->gpu_frame_max_ns);
     return most_ns;
 }
 
@@ -138,7 +138,7 @@ void gathering_sum(struct gathering *gathering)
     for (size_t i = 0; i < view->capture->timers.count; i++) {
         if (!takes_part(gathering, i))
             continue;
-        const struct timer *member = &view->sources[i].timer;
+        const struct timer *member = view->sources[i].timer;
         struct view_row *row = &gathering->rows->items[gathering->row_of[i]];
         lacks_add(&row->lacks, &view->sources[i].lacks);
         row->may_be_one_off = member->once && (row->members == 0 || row->may_be_one_off);

@@ -87,7 +87,7 @@ static note_set *find_own_hiding_notes(const struct view *view)
 static struct lacks lacks_of_source(const struct view *view, const struct view_source *source,
                                     const char *why_calls)
 {
-    const struct timer *timer = &source->timer;
+    const struct timer *timer = source->timer;
     bool is_range = scope_is_range(&view->scope);
     note_set notes = timer->notes & ~(is_range ? note_bit(NOTE_TIMERS_SHED) : 0);
     note_set time_notes = notes & notes_costing(COSTS_TIME);
@@ -119,15 +119,15 @@ void sources_find_lacks(struct view *view)
     for (size_t i = capture->timers.count; i-- > 0;) {
         struct view_source *source = &view->sources[i];
         source->has_untimed_below |= !scope_is_range(&view->scope);
-        if (source->timer.parent != NO_PARENT)
-            view->sources[source->timer.parent].has_untimed_below |=
+        if (source->timer->parent != NO_PARENT)
+            view->sources[source->timer->parent].has_untimed_below |=
                 source->blanks.has_untimed || source->has_untimed_below;
     }
 
     note_set *hiding = find_own_hiding_notes(view);
     for (size_t i = 0; i < capture->timers.count; i++) {
         struct view_source *source = &view->sources[i];
-        size_t parent = source->timer.parent;
+        size_t parent = source->timer->parent;
         note_set hidden = parent == NO_PARENT ? 0 : hiding[parent];
         hiding[i] |= hidden;
         view->hiding_notes |= hiding[i];

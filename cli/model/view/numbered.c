@@ -116,8 +116,8 @@ static void count_names(struct level *level)
 /* A filter for `Submit 7` asks for that one. */
 static void give_group(const struct view_options *options, struct view_source *source)
 {
-    char *pattern = without_numbers(source->timer.name);
-    if (view_filter_accepts(options, pattern) || !view_filter_accepts(options, source->timer.name))
+    char *pattern = without_numbers(source->timer->name);
+    if (view_filter_accepts(options, pattern) || !view_filter_accepts(options, source->timer->name))
         source->group = pattern;
     else
         free(pattern);
@@ -125,8 +125,8 @@ static void give_group(const struct view_options *options, struct view_source *s
 
 static bool may_be_numbered(const struct view_source *source)
 {
-    return !source->group && timer_is(&source->timer, TIMER_LABEL) &&
-           strpbrk(source->timer.name, DIGITS "#");
+    return !source->group && timer_is(source->timer, TIMER_LABEL) &&
+           strpbrk(source->timer->name, DIGITS "#");
 }
 
 /* `places` has the same number for timers that will share a row, and this fills it in for one
@@ -136,7 +136,7 @@ static void gather_level(struct view *view, const struct names *fixed, size_t de
     size_t count = view->capture->timers.count;
     struct level level = {.view = view, .fixed = fixed};
     for (size_t i = 0; i < count; i++) {
-        const struct timer *timer = &view->sources[i].timer;
+        const struct timer *timer = view->sources[i].timer;
         if (timer->depth == depth && may_be_numbered(&view->sources[i]))
             places[i] = add_label(&level, places[timer->parent], timer);
     }
@@ -145,13 +145,13 @@ static void gather_level(struct view *view, const struct names *fixed, size_t de
     struct names *by_place = NULL;
     for (size_t i = 0; i < count; i++) {
         struct view_source *source = &view->sources[i];
-        if (source->timer.depth != depth)
+        if (source->timer->depth != depth)
             continue;
         if (may_be_numbered(source) && places[i] < level.namesakes.count &&
             is_gathered(&level, &level.namesakes.items[places[i]]))
             give_group(view->options, source);
-        places[i] = index_under(&by_place, places[source->timer.parent],
-                                source->group ? source->group : source->timer.name, i);
+        places[i] = index_under(&by_place, places[source->timer->parent],
+                                source->group ? source->group : source->timer->name, i);
     }
     names_free(&by_place);
     names_free(&level.by_name);
@@ -176,7 +176,7 @@ void sources_gather_numbered(struct view *view)
     struct names *fixed = NULL;
     labels_note_fixed(&fixed, view->capture);
     for (size_t i = 0; i < count; i++) {
-        const struct timer *timer = &view->sources[i].timer;
+        const struct timer *timer = view->sources[i].timer;
         places[i] = i;
         if (may_be_numbered(&view->sources[i]) && !names_have(fixed, timer->name))
             deepest = greater(deepest, timer->depth);

@@ -9,8 +9,8 @@
 #define NO_ROW SIZE_MAX
 
 struct view_source {
-    struct timer timer; /* within the scope; the strings are the capture's */
-    char *group;        /* the name that --group or its number gives it, or NULL */
+    const struct timer *timer; /* the capture's, or for a range its copy among the view's */
+    char *group;               /* the name that --group or its number gives it, or NULL */
     size_t tree_row, shown_row;
     struct trace_blanks blanks; /* in a range */
     bool has_untimed_below;     /* or it may have */

@@ -60,22 +60,22 @@ bool view_filter_accepts_group(const struct view_options *options, const struct 
 
 static char *shown_name(const struct view_source *source)
 {
-    return source->group ? source->group : source->timer.name;
+    return source->group ? source->group : source->timer->name;
 }
 
 /* The last part of a timer's own path is kept, since it tells namesakes apart. */
 static char *path_in_tree(const struct view *view, const struct view_source *source,
                           bool has_groups)
 {
-    size_t parent = source->timer.parent;
+    size_t parent = source->timer->parent;
     if (parent == NO_PARENT || !has_groups)
         return source->group ? timer_path_join(NULL, source->group)
-                             : must_strdup(source->timer.path);
+                             : must_strdup(source->timer->path);
     const char *above = view_tree_row(view, parent)->timer.path;
-    const char *old_above = view->sources[parent].timer.path;
-    if (source->group || strncmp(source->timer.path, old_above, strlen(old_above)) != 0)
+    const char *old_above = view->sources[parent].timer->path;
+    if (source->group || strncmp(source->timer->path, old_above, strlen(old_above)) != 0)
         return timer_path_join(above, shown_name(source));
-    return must_format("%s%s", above, source->timer.path + strlen(old_above));
+    return must_format("%s%s", above, source->timer->path + strlen(old_above));
 }
 
 static void place_in_tree(struct view *view, struct gathering *tree)
@@ -90,9 +90,9 @@ static void place_in_tree(struct view *view, struct gathering *tree)
         source->tree_row = tree->row_of[i] =
             find_or_add_row(&view->tree, has_groups ? &index : NULL, shown_name(source),
                             path_in_tree(view, source, has_groups));
-        if (source->tree_row == new_row && source->timer.parent != NO_PARENT) {
+        if (source->tree_row == new_row && source->timer->parent != NO_PARENT) {
             struct timer *place = &view->tree.items[new_row].timer;
-            place->parent = view->sources[source->timer.parent].tree_row;
+            place->parent = view->sources[source->timer->parent].tree_row;
             place->depth = view->tree.items[place->parent].timer.depth + 1;
         }
     }
@@ -115,10 +115,10 @@ static void place_by_pipeline(struct view *view, struct gathering *flat)
     struct names *index = NULL;
     for (size_t i = 0; i < view->capture->timers.count; i++) {
         const struct view_source *source = &view->sources[i];
-        if (!timer_is(&source->timer, TIMER_PIPELINE))
+        if (!timer_is(source->timer, TIMER_PIPELINE))
             continue;
         const struct pipeline *pipeline =
-            source->group ? NULL : capture_pipeline(view->capture, source->timer.pipeline_id);
+            source->group ? NULL : capture_pipeline(view->capture, source->timer->pipeline_id);
         char *name = pipeline && *pipeline->name ? pipeline->name : shown_name(source);
         char *path = timer_path_join(NULL, name);
         if (pipeline && *pipeline->hash)
@@ -132,14 +132,17 @@ static void place_by_pipeline(struct view *view, struct gathering *flat)
 static void restrict_sources(struct view *view, struct tally **tallies)
 {
     size_t count = view->capture->timers.count;
+    view->in_range = must_calloc(count, sizeof *view->in_range);
     for (size_t i = 0; i < count; i++) {
-        struct timer *timer = &view->sources[i].timer;
+        struct timer *timer = &view->in_range[i];
+        *timer = *view->sources[i].timer;
+        view->sources[i].timer = timer;
         tally_copy_all(tallies[i], &view->scope, timer);
         view->sources[i].blanks = tally_blanks(tallies[i]);
         timer->gpu_self_ns = timer->gpu.total_ns;
         timer->once &= view->scope.frame_count != 1;
         if (timer->parent != NO_PARENT) {
-            struct timer *parent = &view->sources[timer->parent].timer;
+            struct timer *parent = &view->in_range[timer->parent];
             parent->gpu_self_ns = known_less(parent->gpu_self_ns, timer->gpu.total_ns);
         }
     }
@@ -187,7 +190,7 @@ static bool read_trace(struct view *view, struct gathering *tree, struct gatheri
 /* A row has a title only if it is no group, and all of its timers have that one. */
 static void keep_agreed_title(struct view_row *row, const struct view_source *source)
 {
-    const char *title = source->group ? NULL : source->timer.title;
+    const char *title = source->group ? NULL : source->timer->title;
     if (row->timer.title && (!title || strcmp(title, row->timer.title) != 0))
         row->timer.title = NULL;
 }
@@ -233,7 +236,7 @@ bool view_build(struct view *view, const struct capture *capture,
         return false;
     for (size_t i = 0; i < capture->timers.count; i++) {
         const struct timer *timer = &capture->timers.items[i];
-        view->sources[i].timer = *timer;
+        view->sources[i].timer = timer;
         view->sources[i].group =
             timer_is(timer, TIMER_QUEUE) ? NULL : view_group_name(options, timer);
     }
@@ -279,6 +282,7 @@ void view_free(struct view *view)
     for (size_t i = 0; view->sources && i < view->capture->timers.count; i++)
         free(view->sources[i].group);
     free(view->sources);
+    free(view->in_range);
     count_groups_free(view->groups);
     free_rows(&view->tree);
     free_rows(&view->flat);
@@ -350,7 +354,7 @@ static void find_shader_counts(const struct view *view, const char *name, const 
 static void place_by_search(const struct view *view, const char *name, struct gathering *gathering)
 {
     for (size_t i = 0; i < view->capture->timers.count; i++) {
-        const struct timer *own = &view->sources[i].timer;
+        const struct timer *own = view->sources[i].timer;
         const struct timer *grouped = &view_tree_row(view, i)->timer;
         const struct pipeline *pipeline = timer_is(own, TIMER_PIPELINE)
                                               ? capture_pipeline(view->capture, own->pipeline_id)

@@ -65,6 +65,7 @@ struct view {
 
     struct count_groups *groups; /* NULL unless with_shader_counts */
     struct view_source *sources; /* one for each of the capture's timers */
+    struct timer *in_range;      /* likewise, with the figures of the range; NULL without one */
 };
 
 /* Not for BY_FRAME. False after a printed fault. Free the view either way. It must not be moved. */
