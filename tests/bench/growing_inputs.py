@@ -224,7 +224,7 @@ def processes(root, count):
 
 
 def kernel_name(number):
-    """Mangled C++ of 30 to 800 bytes, and 140 on average."""
+    """Mangled C++ of up to 850 bytes, and about 130 on average."""
     chance = random.Random(number)
     words = chance.choices(NAME_WORDS, k=min(1 + int(chance.expovariate(1 / 7)), 45))
     return "_ZN2at" + "".join(f"{len(word)}{word}" for word in words) + f"ILi{number}EEEvPKfPfm"

@@ -4,7 +4,8 @@
     tests/bench/growth.py [--quick] [--instructions] [PART...]
 
 A part is an axis, `memory` for diff of 200,000 kernel names, or `once` for the commands that have
-no input to grow. The exit status is 1 if a figure misses its limit.
+no input to grow. With no PART, all but `once` run. VKLAP_TEST_BUILD names the build tree, as for
+the tests. The exit status is 1 if a figure misses its limit.
 """
 
 import argparse

@@ -31,7 +31,9 @@ class Growth(unittest.TestCase):
     def test_diff_has_a_peak_in_each_format(self):
         output = self.benchmark("memory")
         for form in growth.FORMATS:
-            self.assertRegex(output, rf"same names, --format={form} .* \d+ MB +\| 500 MB +\| 200 MB")
+            self.assertRegex(
+                output, rf"same names, --format={form} .* \d+ MB +\| 500 MB +\| 200 MB"
+            )
 
     def test_a_running_program_is_marked(self):
         self.assertRegex(self.benchmark("once"), r"\| mark +\| [\d.]+ s +\| \d+ MB")

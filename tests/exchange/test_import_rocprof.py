@@ -294,9 +294,11 @@ class Occupancy(ExchangeTest):
 
     def test_each_workgroup_size_has_its_row(self):
         other = trace(dispatches=[(ADD, 0, 7)], Workgroup_Size_Y=4).partition("\n")[2]
-        rows = self.table("occupancy", self.file("t.csv", trace() + other), "--filter", "add")
+        again = trace(dispatches=[(ADD, 2000, 9)]).partition("\n")[2]
+        path = self.file("t.csv", trace() + other + again)
+        rows = self.table("occupancy", path, "--filter", "add")
         found = [(row["workgroup_size"], row["count"], row["gpu_total_ns"]) for row in rows]
-        self.assertEqual(found, [("128", "2", "401"), ("256", "1", "7")])
+        self.assertEqual(found, [("128", "3", "410"), ("256", "1", "7")])
 
 
 class Files(ExchangeTest):
