@@ -1,7 +1,6 @@
 #include "core/measure/distribution.h"
 
 #include "core/base/order.h"
-#include "core/base/prefetch.h"
 
 #include <string.h>
 
@@ -91,7 +90,6 @@ static inline void count_in_bucket(struct distribution *distribution, uint32_t b
 __attribute__((noinline)) static bool count_waiting(struct distribution *distribution, size_t count)
 {
     bool lost_before = distribution->percentiles_lost;
-    prefetch(distribution->buckets, distribution->bucket_count * sizeof(uint32_t));
     for (size_t i = 0, offset = 0; i < count; i++)
         count_in_bucket(distribution, distribution->waiting[i], &offset);
     distribution->waiting_count -= (uint8_t)count;

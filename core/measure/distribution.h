@@ -3,6 +3,7 @@
 #define VKLAP_CORE_MEASURE_DISTRIBUTION_H
 
 #include "core/base/array.h"
+#include "core/base/prefetch.h"
 
 #include <stdint.h>
 
@@ -30,6 +31,14 @@ struct distribution {
 /* False if this cost it its percentiles. */
 bool distribution_add(struct distribution *distribution, uint64_t ns);
 bool distribution_add_all(struct distribution *distribution, const uint64_t *ns, size_t count);
+
+/* Asks for the histogram ahead of time, if the next value will need it. */
+__attribute__((always_inline)) static inline void
+distribution_prefetch(const struct distribution *distribution)
+{
+    if (distribution->waiting_count == DISTRIBUTION_WAITING)
+        prefetch(distribution->buckets, distribution->bucket_count * sizeof(uint32_t));
+}
 
 /* These three need at least one value; the deviation needs two. */
 uint64_t distribution_mean_ns(const struct distribution *distribution);

@@ -3,6 +3,7 @@
 #ifndef VKLAP_CORE_MEASURE_FRAME_ENTRIES_H
 #define VKLAP_CORE_MEASURE_FRAME_ENTRIES_H
 
+#include "core/base/packed_number.h"
 #include "core/measure/timer_tree.h"
 
 /* One timer in a frame that is not complete. */
@@ -25,28 +26,8 @@ struct entry_reader {
     bool gpu_partial;
 };
 
-/* A packed number has seven bits in each byte, the lowest first. The top bit says that more follow.
- */
-static inline uint8_t *pack_number(uint8_t *out, uint64_t value)
-{
-    for (; value > 0x7f; value >>= 7)
-        *out++ = (uint8_t)(value | 0x80);
-    *out++ = (uint8_t)value;
-    return out;
-}
-
-static inline uint64_t unpack_number(const uint8_t **next)
-{
-    uint64_t value = 0;
-    for (unsigned shift = 0;; shift += 7) {
-        uint8_t byte = *(*next)++;
-        value |= (uint64_t)(byte & 0x7f) << shift;
-        if (byte <= 0x7f)
-            return value;
-    }
-}
-
-#define PACKED_ENTRY_MAX_BYTES (5 + 5 + 10 + 10)
+#define PACKED_ENTRY_MAX_BYTES                                                                     \
+    (3 * PACKED_NUMBER_MAX_BYTES) /* the first two numbers take half as much */
 _Static_assert(PACKED_ENTRY_MAX_BYTES <= sizeof(struct frame_entry), "they are packed in place");
 
 /* Returns the end. `last_id` is that of the entry packed before, or 0. Ids mostly rise by one, so

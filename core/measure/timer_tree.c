@@ -157,7 +157,8 @@ static struct measured_timer *guess(const struct timer_tree *tree, struct timer_
 }
 
 /* A large tree does not fit in the CPU's cache. So the timer that is likely to be opened after the
- * next one is asked for now, as the next one was a call ago. */
+ * next one is asked for now, as the next one was a call ago, and so are the next one's histograms.
+ */
 static inline struct measured_timer *follow(struct timer_tree *tree, struct measured_timer *timer)
 {
     if (!timer)
@@ -165,11 +166,15 @@ static inline struct measured_timer *follow(struct timer_tree *tree, struct meas
     if (tree->opened_last)
         tree->opened_last->opened_next = timer;
     tree->opened_last = timer;
-    const struct measured_timer *later =
-        timer->opened_next ? timer->opened_next->opened_next : NULL;
-    if (later)
-        prefetch(&later->gpu, sizeof *later - offsetof(struct measured_timer, gpu) +
-                                  USUAL_NAME_BYTES + sizeof *later->cpu);
+    const struct measured_timer *next = timer->opened_next;
+    if (!next)
+        return timer;
+    distribution_prefetch(&next->gpu);
+    if (next->cpu)
+        distribution_prefetch(next->cpu);
+    if (next->opened_next)
+        prefetch(&next->opened_next->gpu, sizeof *next - offsetof(struct measured_timer, gpu) +
+                                              USUAL_NAME_BYTES + sizeof *next->cpu);
     return timer;
 }
 

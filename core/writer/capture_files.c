@@ -52,8 +52,7 @@ static struct round begin_round(struct capture_files *files, struct snapshot *sn
             [SUMMARY_KERNELS] =
                 snapshot->launches.failed ? UINT64_MAX : shaders + snapshot->launches.keys.count,
             [SUMMARY_HITCHES] = 1 + snapshot->hitches.version,
-            [SUMMARY_SHADERS] =
-                saves && snapshot->timers.cells.failed ? UINT64_MAX : pipelines + ran,
+            [SUMMARY_SHADERS] = saves && snapshot->timers.failed ? UINT64_MAX : pipelines + ran,
             [SUMMARY_SHADER_COUNTS] = snapshot->status.counts_state ? moment : 0,
             [SUMMARY_PIPELINE_STATES] = pipelines,
             [SUMMARY_ATTACHMENTS] = timers_moment,

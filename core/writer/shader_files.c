@@ -146,7 +146,7 @@ bool write_shader_files(struct capture_folder *folder, struct pipeline_table *pi
 
     struct summary summary;
     summary_begin_table(&summary, folder, &shaders_schema);
-    summary.csv.failed |= saves && timers->cells.failed;
+    summary.csv.failed |= saves && timers->failed;
     struct known_pipeline pipeline;
     for (uint32_t id = 1; !summary.error && pipeline_table_get(pipelines, id, &pipeline); id++) {
         struct makeup *makeup = pipeline_table_makeup(pipelines, id);

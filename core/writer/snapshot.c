@@ -37,7 +37,7 @@ bool snapshot_take(struct snapshot *snapshot, struct measurements *measurements,
     launches_list(&measurements->launches, &snapshot->launches);
     hitches_lend(&streams->hitches, &snapshot->hitches);
     return !(snapshot->totals.failed || snapshot->stalls.failed || snapshot->attachments.failed ||
-             snapshot->timers.cells.failed || snapshot->recent.csv.failed ||
+             snapshot->timers.failed || snapshot->recent.csv.failed ||
              snapshot->recent_frames.failed || snapshot->launches.failed ||
              snapshot->hitches.failed || snapshot->counts.failed);
 }
@@ -47,7 +47,7 @@ void snapshot_release(struct snapshot *snapshot, struct streams *streams)
     csv_writer_free(&snapshot->totals);
     csv_writer_free(&snapshot->stalls);
     csv_writer_free(&snapshot->attachments);
-    csv_writer_free(&snapshot->timers.cells);
+    ARRAY_FREE(snapshot->timers.figures);
     ARRAY_FREE(snapshot->timers.all);
     csv_writer_free(&snapshot->recent.csv);
     csv_writer_free(&snapshot->recent_frames);

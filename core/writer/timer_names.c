@@ -6,12 +6,11 @@
 #include <stdio.h>
 #include <string.h>
 
-#define SUFFIX_BYTES 32
+#define SUFFIX_BYTES sizeof " 01234567 #1234567"
 
 struct timer_name {
-    size_t name_offset, title_offset; /* a pipeline's */
-    size_t path_bytes;
-    uint64_t pipeline_hash;
+    uint32_t name_offset, title_offset; /* a pipeline's */
+    uint32_t path_bytes;
     char suffix[SUFFIX_BYTES]; /* tells it from siblings of the same name */
 };
 
@@ -38,7 +37,7 @@ const char *timer_names_title(const struct timer_names *names, const struct list
 }
 
 static bool take_pipeline_name(struct timer_names *names, const struct measured_timer *timer,
-                               struct pipeline_table *pipelines)
+                               struct pipeline_table *pipelines, uint64_t *hash)
 {
     struct known_pipeline row;
     if (!pipeline_table_get(pipelines, timer->key.number, &row))
@@ -46,11 +45,11 @@ static bool take_pipeline_name(struct timer_names *names, const struct measured_
     if (!ARRAY_RESERVE(names->pipeline_names, 6 * NAME_BYTES + 2))
         return false;
     struct timer_name *name = &names->by_id[timer->id];
-    name->name_offset = names->pipeline_names.count;
-    name->pipeline_hash = row.facts.hash;
+    name->name_offset = (uint32_t)names->pipeline_names.count;
+    *hash = row.facts.hash;
     char *copy = names->pipeline_names.items + name->name_offset;
     names->pipeline_names.count += utf8_repair(copy, row.name, strlen(row.name)) + 1;
-    name->title_offset = names->pipeline_names.count;
+    name->title_offset = (uint32_t)names->pipeline_names.count;
     copy = names->pipeline_names.items + name->title_offset;
     names->pipeline_names.count += utf8_repair(copy, row.title, strlen(row.title)) + 1;
     return true;
@@ -118,10 +117,11 @@ bool timer_names_take(struct timer_names *names, const struct timer_rows *rows,
     size_t count = 0;
     while (whole && count < rows->all.count) {
         const struct measured_timer *timer = rows->all.items[count].timer;
-        whole = timer->key.kind != TIMER_PIPELINE || take_pipeline_name(names, timer, pipelines);
+        uint64_t hash = 0;
+        whole =
+            timer->key.kind != TIMER_PIPELINE || take_pipeline_name(names, timer, pipelines, &hash);
         if (whole)
-            claims[count++] = (struct claim){claim_key(names, timer),
-                                             names->by_id[timer->id].pipeline_hash, timer};
+            claims[count++] = (struct claim){claim_key(names, timer), hash, timer};
     }
     if (whole)
         qsort(claims, count, sizeof *claims, compare_claims);
@@ -150,7 +150,7 @@ const char *timer_names_path(struct timer_names *names, const struct measured_ti
         *out++ = *name;
     }
     out = stpcpy(out, names->by_id[timer->id].suffix);
-    names->by_id[timer->id].path_bytes = (size_t)(out - names->path.items);
+    names->by_id[timer->id].path_bytes = (uint32_t)(out - names->path.items);
     return names->path.items;
 }
 

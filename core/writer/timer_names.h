@@ -9,13 +9,13 @@
 struct listed_timer {
     const struct measured_timer *timer;
     const char *pass_title; /* or NULL */
-    size_t cells_end;       /* in the text of all rows */
 };
 
-/* timers.csv without its names, paths and titles, which can be far longer than the rest. */
+/* timers.csv as numbers, without its names, paths and titles, which can be far longer. */
 struct timer_rows {
     ARRAY(struct listed_timer) all; /* in tree order */
-    struct csv_writer cells;
+    ARRAY(uint8_t) figures;         /* packed, row after row */
+    bool failed;                    /* for want of memory */
 };
 
 struct timer_name;

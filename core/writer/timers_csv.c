@@ -1,14 +1,12 @@
 /* timers.csv, recent.csv and recent_frames.csv. */
 #include "core/writer/summaries.h"
 
-#define ROOMY_ROW_BYTES ((size_t)4096)
 #define RECENT_LEAST_BYTES ((size_t)128 << 10)   /* written even if the folder has no room */
 #define RECENT_RUNNING_BYTES ((size_t)512 << 10) /* which are rewritten every second */
 
-/* The columns before the first figure hold names, which the writer's thread adds, as it does the
- * title. */
+/* The columns before this hold what never changes, or names, which the writer's thread adds. */
 #define FIRST_FIGURE_COLUMN 7
-#define TITLE_COLUMN (TIMERS_COLUMN_COUNT - 1)
+#define PACKED_ROW_MAX_BYTES ((size_t)TIMERS_COLUMN_COUNT * PACKED_NUMBER_MAX_BYTES)
 
 static uint64_t percentile_ns(const struct distribution *values, unsigned percent)
 {
@@ -96,33 +94,62 @@ static note_set notes_of(const struct measured_timer *timer, const struct measur
            (short_of_memory ? note_bit(NOTE_OUT_OF_RESOURCES) : 0);
 }
 
-/* Doubling could waste megabytes, so the rows that are still to come are guessed from those so far.
- */
-static void make_room_for_row(struct csv_writer *csv, size_t rows_done, size_t rows)
+/* NULL if that column holds no number. */
+static uint64_t *number_in(struct timer_row *row, size_t column)
 {
-    size_t bytes = csv->text.count;
-    if (rows_done > 0 && csv->text.capacity - bytes < ROOMY_ROW_BYTES)
-        ARRAY_FIT(csv->text,
-                  bytes + (rows - rows_done) * (bytes / rows_done + 1) + 2 * ROOMY_ROW_BYTES);
+    enum cell_type type = timers_schema.columns[column].type;
+    if (type == CELL_WORD || type == CELL_TEXT || type == CELL_QUOTED || type == CELL_NOTES)
+        return NULL;
+    return (void *)((char *)row + timers_schema.columns[column].offset);
+}
+
+/* One is added to each number, which makes BLANK the shortest. */
+static void pack_row(struct timer_rows *rows, struct timer_row *row, bool recurs)
+{
+    uint8_t *out = rows->figures.items + rows->figures.count;
+    out = pack_number(pack_number(out, recurs), row->notes);
+    for (size_t column = FIRST_FIGURE_COLUMN; column < TIMERS_COLUMN_COUNT; column++) {
+        const uint64_t *number = number_in(row, column);
+        out = number ? pack_number(out, *number + 1) : out;
+    }
+    rows->figures.count = (size_t)(out - rows->figures.items);
+}
+
+static void unpack_row(const uint8_t **next, struct timer_row *row)
+{
+    row->scope = unpack_number(next) ? "frame" : "once";
+    row->notes = (note_set)unpack_number(next);
+    for (size_t column = FIRST_FIGURE_COLUMN; column < TIMERS_COLUMN_COUNT; column++) {
+        uint64_t *number = number_in(row, column);
+        if (number)
+            *number = unpack_number(next) - 1;
+    }
+}
+
+/* Doubling could waste a megabyte, so the rows that are to come are guessed from those so far. */
+static bool make_room_for_row(struct timer_rows *rows, size_t timer_count)
+{
+    size_t bytes = rows->figures.count, done = rows->all.count;
+    size_t likely_bytes = done > 0 ? (timer_count - done) * (bytes / done + 1) : 0;
+    return rows->figures.capacity - bytes >= PACKED_ROW_MAX_BYTES ||
+           ARRAY_FIT(rows->figures, bytes + likely_bytes + 16 * PACKED_ROW_MAX_BYTES);
 }
 
 void format_timers(struct timer_rows *rows, const struct measurements *measurements)
 {
-    struct csv_writer *csv = &rows->cells;
-    csv->failed = !ARRAY_FIT(rows->all, (size_t)measurements->tree.count + 1);
+    rows->failed = !ARRAY_FIT(rows->all, (size_t)measurements->tree.count + 1);
     const struct frames *frames = &measurements->frames;
     note_set time_notes = notes_costing(COSTS_TIME);
     const struct measured_timer *queue = &measurements->tree.root;
     bool overlap_known = false;
-    struct file_schema figures = schema_part(&timers_schema, FIRST_FIGURE_COLUMN, TITLE_COLUMN);
-    for (const struct measured_timer *timer = queue; !csv->failed && (timer = timer_next(timer));) {
+    for (const struct measured_timer *timer = queue; (timer = timer_next(timer));) {
+        if ((rows->failed = rows->failed || !make_room_for_row(rows, measurements->tree.count)))
+            return;
         if (timer->key.kind == TIMER_QUEUE) {
             queue = timer;
             overlap_known = measurements_know_overlap(measurements, timer->key.number);
         }
-        bool recurs = timer->frames > 1 || (timer->frames == 1 && frames->count == 1);
         struct timer_row row = {
-            .scope = recurs ? "frame" : "once",
             .pipeline_id = number_if(pipeline_id_of(timer), pipeline_id_of(timer)),
             .count = timer->count,
             .notes = notes_of(timer, queue),
@@ -131,10 +158,8 @@ void format_timers(struct timer_rows *rows, const struct measurements *measureme
         fill_times(&row, timer, frames->count - (timer == queue ? 0 : frames->shed_count), timed);
         fill_overlap(&row, timer, timed && overlap_known);
         fill_counts(&row, timer, measurements->detail);
-        make_room_for_row(csv, rows->all.count, measurements->tree.count);
-        csv_row(csv, &figures, &row);
-        rows->all.items[rows->all.count++] =
-            (struct listed_timer){timer, timer_pass_title(timer), csv->text.count};
+        pack_row(rows, &row, timer->frames > 1 || (timer->frames == 1 && frames->count == 1));
+        rows->all.items[rows->all.count++] = (struct listed_timer){timer, timer_pass_title(timer)};
     }
 }
 
@@ -143,15 +168,11 @@ bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *ro
 {
     struct summary summary;
     summary_begin_table(&summary, folder, &timers_schema);
-    struct csv_writer *csv = &summary.csv;
-    struct file_schema name_columns = schema_part(&timers_schema, 0, FIRST_FIGURE_COLUMN);
-    struct file_schema title_column =
-        schema_part(&timers_schema, TITLE_COLUMN, TIMERS_COLUMN_COUNT);
-
-    struct timer_names names;
-    bool whole = timer_names_take(&names, rows, pipelines) && !rows->cells.failed;
+    struct timer_names names = {0};
+    bool whole = !rows->failed && timer_names_take(&names, rows, pipelines);
     const char *queue_name = "";
-    for (size_t i = 0, start = 0; whole && !summary.error && i < rows->all.count; i++) {
+    const uint8_t *figures = rows->figures.items;
+    for (size_t i = 0; whole && !summary.error && i < rows->all.count; i++) {
         const struct measured_timer *timer = rows->all.items[i].timer;
         const char *path = timer_names_path(&names, timer);
         if (!(whole = path != NULL))
@@ -168,14 +189,12 @@ bool write_timers_csv(struct capture_folder *folder, const struct timer_rows *ro
             .path = path,
             .title = timer_names_title(&names, &rows->all.items[i]),
         };
-        csv_row(csv, &name_columns, &row);
-        csv_append(csv, rows->cells.text.items + start, rows->all.items[i].cells_end - start);
-        csv_row(csv, &title_column, &row);
-        start = rows->all.items[i].cells_end;
+        unpack_row(&figures, &row);
+        csv_row(&summary.csv, &timers_schema, &row);
         summary_end_row(&summary);
     }
     timer_names_free(&names);
-    csv->failed |= !whole;
+    summary.csv.failed |= !whole;
     return summary_end(&summary);
 }
 
