@@ -49,6 +49,22 @@ static bool insert_bucket(struct distribution *distribution, size_t place, uint3
     return true;
 }
 
+/* False if there was no memory. */
+static bool count_at(struct distribution *distribution, size_t place)
+{
+    uint32_t *bucket = &distribution->buckets[place];
+    if ((*bucket & COUNT_MASK) < COUNT_MASK) {
+        ++*bucket;
+        return true;
+    }
+    if (!distribution->carries &&
+        !(distribution->carries = calloc(BUCKET_NUMBERS, sizeof(uint64_t))))
+        return false;
+    *bucket &= ~COUNT_MASK;
+    distribution->carries[*bucket >> COUNT_BITS] += COUNT_MASK + 1;
+    return true;
+}
+
 /* Returns the bucket's place. */
 __attribute__((noinline)) static size_t search_and_count(struct distribution *distribution,
                                                          uint32_t bucket)
@@ -57,17 +73,8 @@ __attribute__((noinline)) static size_t search_and_count(struct distribution *di
     size_t place = find_place(distribution->buckets, distribution->bucket_count, empty);
     bool is_in_use =
         place < distribution->bucket_count && distribution->buckets[place] >> COUNT_BITS == bucket;
-    if (!is_in_use && !insert_bucket(distribution, place, empty)) {
+    if (!(is_in_use || insert_bucket(distribution, place, empty)) || !count_at(distribution, place))
         distribution->percentiles_lost = true;
-    } else if (distribution->buckets[place] - empty < COUNT_MASK) {
-        distribution->buckets[place]++;
-    } else if (distribution->carries ||
-               (distribution->carries = calloc(BUCKET_NUMBERS, sizeof(uint64_t)))) {
-        distribution->buckets[place] = empty;
-        distribution->carries[bucket] += COUNT_MASK + 1;
-    } else {
-        distribution->percentiles_lost = true;
-    }
     return place;
 }
 
