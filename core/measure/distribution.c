@@ -105,10 +105,15 @@ __attribute__((noinline)) static bool count_waiting(struct distribution *distrib
     return distribution->percentiles_lost == lost_before;
 }
 
+static void note_if_first(struct distribution *distribution, uint64_t ns)
+{
+    if (distribution->count == 0)
+        distribution->first_ns = distribution->min_ns = ns;
+}
+
 static inline void add_to_figures(struct distribution *distribution, uint64_t ns)
 {
-    if (__builtin_expect(distribution->count++ == 0, 0))
-        distribution->first_ns = distribution->min_ns = ns;
+    distribution->count++;
     if (ns < distribution->min_ns)
         distribution->min_ns = ns;
     if (ns > distribution->max_ns)
@@ -127,6 +132,7 @@ bool distribution_add(struct distribution *distribution, uint64_t ns)
     bool is_kept = distribution->waiting_count < DISTRIBUTION_WAITING ||
                    count_waiting(distribution, DISTRIBUTION_WAITING);
     distribution->waiting[distribution->waiting_count++] = bucket_of(ns);
+    note_if_first(distribution, ns);
     add_to_figures(distribution, ns);
     return is_kept;
 }
@@ -136,6 +142,8 @@ bool distribution_add_all(struct distribution *distribution, const uint64_t *ns,
     bool lost_before = distribution->percentiles_lost;
     for (size_t i = 0, offset = 0; i < count; i++)
         count_in_bucket(distribution, bucket_of(ns[i]), &offset);
+    if (count > 0)
+        note_if_first(distribution, ns[0]);
     struct distribution copy = *distribution; /* which can stay in registers */
     for (size_t i = 0; i < count; i++)
         add_to_figures(&copy, ns[i]);

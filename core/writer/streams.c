@@ -18,7 +18,7 @@
 #define MIN_PARCEL_BYTES 4096
 #define MAX_PARCEL_BYTES 262144
 #define TRACE_GROUP_BYTES 16384
-#define LONG_TRACE_BYTES 65536 /* from which a parcel takes the buffer, and no copy of it */
+#define LONG_TRACE_BYTES 16384 /* from which a parcel takes the buffer, and no copy of it */
 
 _Static_assert(TIME_UNKNOWN == BLANK, "an unknown time makes a blank cell");
 _Static_assert(STATISTIC_COUNT <= COMMAS_BYTES, "all statistics may be blank");
