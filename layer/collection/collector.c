@@ -1,11 +1,13 @@
 #include "layer/collection/collector.h"
 
+#include "core/base/order.h"
 #include "core/format/run_link.h"
 #include "layer/collection/capture.h"
 #include "layer/collection/results.h"
 #include "layer/recording/work.h"
 
 #define POLL_NS (5 * MILLISECOND_NS)
+#define LONGEST_POLL_NS (50 * MILLISECOND_NS)
 #define DRAIN_POLL_NS (MILLISECOND_NS / 5)
 #define DOZE_NS (250 * MILLISECOND_NS)
 #define DOZE_AFTER_NS (100 * MILLISECOND_NS)
@@ -75,11 +77,17 @@ enum haste collector_haste(const struct collector *collector)
     return has_shed || waited_ns >= WHOLE_BATCHES_AFTER_NS ? HASTE_WHOLE_BATCHES : HASTE_NONE;
 }
 
+/* While the program waits for long work and submits nothing, there is less and less hurry. */
+static uint64_t poll_ns(uint64_t quiet_ns)
+{
+    return lesser(greater(quiet_ns / 16, POLL_NS), LONGEST_POLL_NS);
+}
+
 /* Collects until the window has closed and its work is in, or it is told to stop. */
 static void collect(struct device *device)
 {
     struct collector *collector = &device->collector;
-    uint64_t busy_ns = 0, give_up_ns = UINT64_MAX;
+    uint64_t busy_ns = 0, mail_ns = 0, give_up_ns = UINT64_MAX;
     while (!collector->writer.has_failed) {
         enum stop stop = collector->stop;
         /* Set before the mail is read, so that none can arrive unannounced. */
@@ -89,6 +97,8 @@ static void collect(struct device *device)
         enum progress progress = results_collect(device);
 
         uint64_t now_ns = device_now_ns(device);
+        if (had_mail)
+            mail_ns = now_ns;
         if (had_mail || progress != ALL_COLLECTED)
             busy_ns = now_ns;
         if (stop && give_up_ns == UINT64_MAX)
@@ -101,7 +111,9 @@ static void collect(struct device *device)
         collector->dozing = dozing = dozing && busy_ns != now_ns && collector->dozing;
         if (progress == BEHIND)
             continue;
-        os_alarm_sleep(&collector->alarm, stop ? DRAIN_POLL_NS : dozing ? DOZE_NS : POLL_NS);
+        os_alarm_sleep(&collector->alarm, stop     ? DRAIN_POLL_NS
+                                          : dozing ? DOZE_NS
+                                                   : poll_ns(now_ns - mail_ns));
         if (stop)
             count_from(collector, collector->stop_ns + (device_now_ns(device) - now_ns));
     }
