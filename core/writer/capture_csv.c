@@ -26,9 +26,17 @@ static void put_keyed_number(struct csv_writer *csv, const char *key, uint64_t v
     csv_end_row(csv);
 }
 
+/* For a key of our own, which needs no quotes. */
+static void put_own_text(struct csv_writer *csv, const char *key, const char *value)
+{
+    csv_cells(csv, key);
+    csv_text(csv, value);
+    csv_end_row(csv);
+}
+
 static void put_text(struct csv_writer *csv, enum text_fact fact, const char *value)
 {
-    put_keyed_text(csv, text_fact_keys[fact], value);
+    put_own_text(csv, text_fact_keys[fact], value);
 }
 
 static void put_number(struct csv_writer *csv, enum number_fact fact, uint64_t value)
@@ -128,9 +136,9 @@ static void put_settings(struct csv_writer *csv, const struct settings *settings
         if (strcmp(settings_key(i), "output") == 0)
             continue;
         char key[FACT_BYTES], value[SETTINGS_VALUE_BYTES];
-        snprintf(key, sizeof key, "setting_%s", settings_key(i));
+        stpcpy(stpcpy(key, "setting_"), settings_key(i));
         settings_format(settings, i, value);
-        put_keyed_text(csv, key, value);
+        put_own_text(csv, key, value);
     }
 }
 
@@ -154,7 +162,7 @@ static void put_totals(struct csv_writer *csv, const struct measurements *measur
     put_number_if(csv, FACT_FRAMES_GPU_ACTIVE_NS, frames->busy_frames, frames->active_ns);
     for (enum bound bound = 0; bound < BOUND_COUNT; bound++) {
         char key[FACT_BYTES];
-        snprintf(key, sizeof key, "frames_bound_%s", bound_name(bound));
+        stpcpy(stpcpy(key, "frames_bound_"), bound_name(bound));
         put_keyed_number(csv, key, frames->bound_by[bound]);
     }
 
@@ -214,7 +222,7 @@ static void put_gaps(struct csv_writer *csv, const struct snapshot *snapshot,
     put_number(csv, FACT_TIMERS_SHED_FRAMES, files->timers_extent.shed_frames);
     for (enum note note = 0; note < NOTE_COUNT; note++) {
         char key[FACT_BYTES];
-        snprintf(key, sizeof key, "unmeasured_%s", note_name(note));
+        stpcpy(stpcpy(key, "unmeasured_"), note_name(note));
         put_keyed_number(csv, key,
                          snapshot->unmeasured[note] +
                              (note == NOTE_TRACE_SHED ? files->growing->shed_batches : 0));
