@@ -7,7 +7,7 @@
 #include "layer/recording/work.h"
 
 #define POLL_NS (5 * MILLISECOND_NS)
-#define LONGEST_POLL_NS (50 * MILLISECOND_NS)
+#define LONGEST_POLL_NS (100 * MILLISECOND_NS)
 #define DRAIN_POLL_NS (MILLISECOND_NS / 5)
 #define DOZE_NS (250 * MILLISECOND_NS)
 #define DOZE_AFTER_NS (100 * MILLISECOND_NS)
@@ -80,7 +80,7 @@ enum haste collector_haste(const struct collector *collector)
 /* While the program waits for long work and submits nothing, there is less and less hurry. */
 static uint64_t poll_ns(uint64_t quiet_ns)
 {
-    return lesser(greater(quiet_ns / 16, POLL_NS), LONGEST_POLL_NS);
+    return lesser(greater(quiet_ns / 8, POLL_NS), LONGEST_POLL_NS);
 }
 
 /* Collects until the window has closed and its work is in, or it is told to stop. */
