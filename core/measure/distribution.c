@@ -1,7 +1,6 @@
 #include "core/measure/distribution.h"
 
 #include "core/base/order.h"
-#include "core/base/prefetch.h"
 
 #include <string.h>
 
@@ -50,6 +49,22 @@ static bool insert_bucket(struct distribution *distribution, size_t place, uint3
     return true;
 }
 
+/* False if there was no memory. */
+static bool count_at(struct distribution *distribution, size_t place)
+{
+    uint32_t *bucket = &distribution->buckets[place];
+    if ((*bucket & COUNT_MASK) < COUNT_MASK) {
+        ++*bucket;
+        return true;
+    }
+    if (!distribution->carries &&
+        !(distribution->carries = calloc(BUCKET_NUMBERS, sizeof(uint64_t))))
+        return false;
+    *bucket &= ~COUNT_MASK;
+    distribution->carries[*bucket >> COUNT_BITS] += COUNT_MASK + 1;
+    return true;
+}
+
 /* Returns the bucket's place. */
 __attribute__((noinline)) static size_t search_and_count(struct distribution *distribution,
                                                          uint32_t bucket)
@@ -58,17 +73,8 @@ __attribute__((noinline)) static size_t search_and_count(struct distribution *di
     size_t place = find_place(distribution->buckets, distribution->bucket_count, empty);
     bool is_in_use =
         place < distribution->bucket_count && distribution->buckets[place] >> COUNT_BITS == bucket;
-    if (!is_in_use && !insert_bucket(distribution, place, empty)) {
+    if (!(is_in_use || insert_bucket(distribution, place, empty)) || !count_at(distribution, place))
         distribution->percentiles_lost = true;
-    } else if (distribution->buckets[place] - empty < COUNT_MASK) {
-        distribution->buckets[place]++;
-    } else if (distribution->carries ||
-               (distribution->carries = calloc(BUCKET_NUMBERS, sizeof(uint64_t)))) {
-        distribution->buckets[place] = empty;
-        distribution->carries[bucket] += COUNT_MASK + 1;
-    } else {
-        distribution->percentiles_lost = true;
-    }
     return place;
 }
 
@@ -91,7 +97,6 @@ static inline void count_in_bucket(struct distribution *distribution, uint32_t b
 __attribute__((noinline)) static bool count_waiting(struct distribution *distribution, size_t count)
 {
     bool lost_before = distribution->percentiles_lost;
-    prefetch(distribution->buckets, distribution->bucket_count * sizeof(uint32_t));
     for (size_t i = 0, offset = 0; i < count; i++)
         count_in_bucket(distribution, distribution->waiting[i], &offset);
     distribution->waiting_count -= (uint8_t)count;
@@ -100,10 +105,15 @@ __attribute__((noinline)) static bool count_waiting(struct distribution *distrib
     return distribution->percentiles_lost == lost_before;
 }
 
+static void note_if_first(struct distribution *distribution, uint64_t ns)
+{
+    if (distribution->count == 0)
+        distribution->first_ns = distribution->min_ns = ns;
+}
+
 static inline void add_to_figures(struct distribution *distribution, uint64_t ns)
 {
-    if (__builtin_expect(distribution->count++ == 0, 0))
-        distribution->first_ns = distribution->min_ns = ns;
+    distribution->count++;
     if (ns < distribution->min_ns)
         distribution->min_ns = ns;
     if (ns > distribution->max_ns)
@@ -122,6 +132,7 @@ bool distribution_add(struct distribution *distribution, uint64_t ns)
     bool is_kept = distribution->waiting_count < DISTRIBUTION_WAITING ||
                    count_waiting(distribution, DISTRIBUTION_WAITING);
     distribution->waiting[distribution->waiting_count++] = bucket_of(ns);
+    note_if_first(distribution, ns);
     add_to_figures(distribution, ns);
     return is_kept;
 }
@@ -131,6 +142,8 @@ bool distribution_add_all(struct distribution *distribution, const uint64_t *ns,
     bool lost_before = distribution->percentiles_lost;
     for (size_t i = 0, offset = 0; i < count; i++)
         count_in_bucket(distribution, bucket_of(ns[i]), &offset);
+    if (count > 0)
+        note_if_first(distribution, ns[0]);
     struct distribution copy = *distribution; /* which can stay in registers */
     for (size_t i = 0; i < count; i++)
         add_to_figures(&copy, ns[i]);
