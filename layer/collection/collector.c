@@ -77,7 +77,8 @@ enum haste collector_haste(const struct collector *collector)
     return has_shed || waited_ns >= WHOLE_BATCHES_AFTER_NS ? HASTE_WHOLE_BATCHES : HASTE_NONE;
 }
 
-/* While the program waits for long work and submits nothing, there is less and less hurry. */
+/* While the program waits for long work and submits nothing, there is less and less hurry. Its
+ * next call ends the sleep. */
 static uint64_t poll_ns(uint64_t quiet_ns)
 {
     return lesser(greater(quiet_ns / 8, POLL_NS), LONGEST_POLL_NS);
@@ -91,7 +92,7 @@ static void collect(struct device *device)
     while (!collector->writer.has_failed) {
         enum stop stop = collector->stop;
         /* Set before the mail is read, so that none can arrive unannounced. */
-        bool dozing = device_now_ns(device) > busy_ns + DOZE_AFTER_NS;
+        bool dozing = device_now_ns(device) > mail_ns + DOZE_AFTER_NS;
         collector->dozing = dozing;
         bool had_mail = results_read_mail(device);
         enum progress progress = results_collect(device);
@@ -108,12 +109,11 @@ static void collect(struct device *device)
             return;
         if (!stop)
             capture_update(device);
-        collector->dozing = dozing = dozing && busy_ns != now_ns && collector->dozing;
+        collector->dozing = dozing = dozing && !had_mail && collector->dozing;
         if (progress == BEHIND)
             continue;
-        os_alarm_sleep(&collector->alarm, stop     ? DRAIN_POLL_NS
-                                          : dozing ? DOZE_NS
-                                                   : poll_ns(now_ns - mail_ns));
+        uint64_t doze_ns = now_ns > busy_ns + DOZE_AFTER_NS ? DOZE_NS : poll_ns(now_ns - mail_ns);
+        os_alarm_sleep(&collector->alarm, stop ? DRAIN_POLL_NS : dozing ? doze_ns : POLL_NS);
         if (stop)
             count_from(collector, collector->stop_ns + (device_now_ns(device) - now_ns));
     }

@@ -211,7 +211,7 @@ enum note recorder_query_obstacle(const struct command_buffer *cb)
 
 static inline enum note stamp_obstacle(const struct command_buffer *cb)
 {
-    if (cb->state.no_queries == NOTE_NONE && (cb->device->quirks & QUIRK_TILER) &&
+    if ((cb->device->quirks & QUIRK_TILER) && cb->state.no_queries == NOTE_NONE &&
         recorder_is_in_pass(cb))
         return NOTE_TILER;
     return recorder_query_obstacle(cb);
@@ -271,7 +271,8 @@ void recorder_end_lap(struct command_buffer *cb, unsigned flags)
 
 void recorder_begin_label(struct command_buffer *cb, const char *name)
 {
-    recorder_cut(cb);
+    if (cb->state.pending != PENDING_NOTHING)
+        recorder_cut(cb);
     unsigned flags = 0;
     if (cb->state.labels_end_frames) {
         flags = label_ends_frame(&cb->device->settings, name) ? EVENT_ENDS_FRAME : 0;

@@ -20,6 +20,7 @@
 struct stopwatch {
     bool has_started;
     bool in_pass;
+    bool runs_freely;       /* it has started, and is in a pass or a label */
     uint8_t rapid_commands; /* in a row, up to a stride */
     uint8_t unread_commands;
     uint32_t open_labels; /* of those that this buffer began */
@@ -27,16 +28,13 @@ struct stopwatch {
     uint64_t elapsed_ns;
 };
 
-static inline bool stopwatch_runs_freely(const struct stopwatch *watch)
-{
-    return watch->has_started && (watch->in_pass || watch->open_labels > 0);
-}
-
 /* Whether a command can do without a reading. */
 static inline bool stopwatch_passes(struct stopwatch *watch)
 {
+    if (watch->runs_freely)
+        return true;
     if (watch->rapid_commands < STOPWATCH_STRIDE || watch->unread_commands == STOPWATCH_STRIDE - 1)
-        return stopwatch_runs_freely(watch);
+        return false;
     watch->unread_commands++;
     return true;
 }
@@ -55,7 +53,7 @@ static inline uint64_t stopwatch_read(struct stopwatch *watch, uint64_t now_ns)
         return ++watch->elapsed_ns;
     uint64_t pause_ns = now_ns - watch->last_ns;
     watch->last_ns = now_ns;
-    if (__builtin_expect(stopwatch_runs_freely(watch), 1))
+    if (__builtin_expect(watch->runs_freely, 1))
         return watch->elapsed_ns += pause_ns;
     bool counts = watch->has_started && pause_ns <= STOPWATCH_PAUSE_NS;
     bool is_rapid = counts && stopwatch_is_rapid(watch, pause_ns);
@@ -64,6 +62,7 @@ static inline uint64_t stopwatch_read(struct stopwatch *watch, uint64_t now_ns)
     if (!watch->has_started)
         watch->first_ns = now_ns;
     watch->has_started = true;
+    watch->runs_freely = watch->in_pass;
     return watch->elapsed_ns += counts ? pause_ns : 1;
 }
 
@@ -72,7 +71,7 @@ static inline void stopwatch_enter(struct stopwatch *watch, bool in_pass, uint32
 {
     watch->in_pass = in_pass;
     watch->open_labels = open_labels;
-    watch->rapid_commands = 0;
+    watch->runs_freely = in_pass || open_labels > 0;
 }
 
 /* For vkEndCommandBuffer, whose own time counts: some drivers do their encoding in it. */
@@ -80,7 +79,7 @@ static inline void stopwatch_stop(struct stopwatch *watch, uint64_t call_ns, uin
 {
     bool ends_run =
         watch->unread_commands > 0 && stopwatch_is_rapid(watch, call_ns - watch->last_ns);
-    if (!watch->has_started || ends_run || stopwatch_runs_freely(watch))
+    if (!watch->has_started || ends_run || watch->runs_freely)
         stopwatch_read(watch, call_ns);
     watch->elapsed_ns += greater(return_ns, call_ns) - call_ns;
 }

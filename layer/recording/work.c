@@ -34,7 +34,7 @@ static inline void cut_before(struct command_buffer *cb, enum timer_kind kind, u
     if (kind == TIMER_DRAW && state->in_stretch && state->stretch_pipeline_id == pipeline_id) {
         if (cb->state.detail == DETAIL_DRAW)
             recorder_end_lap(cb, EVENT_KEEPS_PIPELINE);
-    } else if (state->pass.inside || state->pending == PENDING_WORK) {
+    } else if (state->pending == PENDING_WORK || (state->pending && state->pass.inside)) {
         recorder_cut(cb);
     }
 }
@@ -92,7 +92,8 @@ begin(struct command_buffer *cb, enum command_id id, enum timer_kind kind, const
     struct binding bound = binding_for(cb, kind);
     if (detail >= DETAIL_PIPELINE)
         cut_before(cb, kind, bound.id);
-    enum query_kind query = query_kind_for(command->query, bound.stages);
+    enum query_kind query =
+        state->wants_statistics ? query_kind_for(command->query, bound.stages) : QUERY_NONE;
     if (state->statistics.kind != query)
         statistics_end(cb);
 

@@ -1,15 +1,16 @@
 #include "layer/submission/kits.h"
 
 #include "core/base/linked_list.h"
+#include "core/base/order.h"
 #include "layer/submission/queue.h"
 #include "layer/submission/steps.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-/* Before a new kit is made, a few are tried for one that has lain unused for so long. So only a
- * program that submits thousands of times a second has many. */
-#define KEPT_NS (50 * MILLISECOND_NS)
+/* Before a new kit is made, a few are tried for one that has lain unused for this many times as
+ * many submissions as were ever in flight. So only a program that submits very often has many. */
+#define KEPT_ROUNDS 4
 #define TRIES 4
 
 /* A command buffer can cost a driver 80 KiB. So after this many new kits, each further one must be
@@ -74,12 +75,13 @@ static struct kit *find_ready(const struct queue *queue, struct kit *kit, const 
 }
 
 /* One that is in no bucket. */
-static struct kit *find_blank(struct queue *queue, uint64_t now_ns)
+static struct kit *find_blank(struct queue *queue)
 {
     struct kits *kits = &queue->kits;
+    uint64_t kept = KEPT_ROUNDS * lesser(queue->submission_count, MAX_KITS);
     for (uint32_t tries = 0; tries < TRIES && tries < kits->count; tries++) {
         struct kit *kit = &kits->items[kits->last_tried = (kits->last_tried + 1) % kits->count];
-        if (!is_free(queue, kit) || now_ns < kit->used_ns + KEPT_NS)
+        if (!is_free(queue, kit) || kit->serial + kept > queue->last_serial)
             continue;
         struct kit **bucket = bucket_of(kits, &kit->key);
         if (kit->prev)
@@ -107,7 +109,7 @@ static bool record(struct queue *queue, struct kit *kit, const struct groups *gr
     return true;
 }
 
-const struct kit *kit_take(struct queue *queue, const struct groups *groups, uint64_t now_ns)
+const struct kit *kit_take(struct queue *queue, const struct groups *groups)
 {
     struct kit_key key;
     if (!make_key(&key, queue, groups))
@@ -117,14 +119,13 @@ const struct kit *kit_take(struct queue *queue, const struct groups *groups, uin
     if (kit) {
         queue->kits.unearned -= queue->kits.unearned > 0;
         DL_DELETE(*bucket, kit);
-    } else if ((kit = find_blank(queue, now_ns)) && record(queue, kit, groups)) {
+    } else if ((kit = find_blank(queue)) && record(queue, kit, groups)) {
         kit->key = key;
     } else {
         return NULL;
     }
     DL_APPEND(*bucket, kit);
     kit->serial = queue->last_serial + 1;
-    kit->used_ns = now_ns;
     return kit;
 }
 

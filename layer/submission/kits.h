@@ -23,7 +23,6 @@ struct kit_key {
 struct kit {
     struct kit_key key;
     uint64_t serial; /* of the last submission that used it */
-    uint64_t used_ns;
     VkCommandBuffer handles[KIT_STEPS];
     struct readback_slice results;
     struct kit *prev, *next; /* in its bucket, where the one that was used longest ago is first */
@@ -38,7 +37,7 @@ struct kits {
 
 /* For the queue's next submission. It is free again once the collector is done with that. NULL if
  * the call is too large for a kit, or none is to be had. */
-const struct kit *kit_take(struct queue *queue, const struct groups *groups, uint64_t now_ns);
+const struct kit *kit_take(struct queue *queue, const struct groups *groups);
 
 /* Their command buffers go with the queue's pool. */
 void kits_free(struct kits *kits);

@@ -467,10 +467,10 @@ static void release_outlined(struct submission *submission)
 }
 
 /* Gets the submission room for its results, and gives each step's entry a command buffer. */
-static bool fill_steps(struct queue *queue, struct submission *submission, uint64_t now_ns)
+static bool fill_steps(struct queue *queue, struct submission *submission)
 {
     const struct groups *groups = &queue->plan_memory.groups;
-    const struct kit *kit = kit_take(queue, groups, now_ns);
+    const struct kit *kit = kit_take(queue, groups);
     if (kit)
         submission->results = kit->results;
     else if (!readback_take(queue->family, groups->result_words, &submission->results))
@@ -492,7 +492,7 @@ static bool fill_steps(struct queue *queue, struct submission *submission, uint6
 }
 
 bool plan_call(struct queue *queue, const struct submit_call *call, struct submission *submission,
-               struct omissions omissions, uint64_t now_ns, struct submit_call *rewritten)
+               struct omissions omissions, struct submit_call *rewritten)
 {
     struct plan_memory *memory = &queue->plan_memory;
     struct plan plan = {.queue = queue,
@@ -515,7 +515,7 @@ bool plan_call(struct queue *queue, const struct submit_call *call, struct submi
     }
     struct entry *entries = memory->entries.items;
     bool has_steps = memory->groups.list.count > 0;
-    if (has_steps && !fill_steps(queue, submission, now_ns))
+    if (has_steps && !fill_steps(queue, submission))
         return false;
     for (uint32_t i = 0; i < call->count; entries += entry_counts[i++])
         if (!submit_call_copy_batch(rewritten, call, i, entries, entry_counts[i],

@@ -42,7 +42,7 @@ void plan_memory_free(struct plan_memory *memory);
 /* Makes `rewritten`, which lasts until the next plan, and fills in `submission`, which may be NULL
  * if the times are left out. False if something was short; then clear the submission. */
 bool plan_call(struct queue *queue, const struct submit_call *call, struct submission *submission,
-               struct omissions omissions, uint64_t now_ns, struct submit_call *rewritten);
+               struct omissions omissions, struct submit_call *rewritten);
 
 /* Says that the driver has taken the last plan, which has steps. */
 void plan_was_submitted(struct submission *submission, const struct submit_call *rewritten);

@@ -30,13 +30,13 @@ static struct submission *plan_best(struct queue *queue, const struct submit_cal
         struct omissions first = first_omissions(queue, now_ns);
         const struct omissions tries[] = {first, {first.times, NOTE_OUT_OF_RESOURCES}, no_times};
         for (size_t i = 0; i < COUNT_OF(tries); i++) {
-            if (plan_call(queue, call, submission, tries[i], now_ns, rewritten))
+            if (plan_call(queue, call, submission, tries[i], rewritten))
                 return submission;
             submission_clear(submission);
         }
         submission_recycle(submission);
     }
-    if (!plan_call(queue, call, NULL, no_times, now_ns, rewritten))
+    if (!plan_call(queue, call, NULL, no_times, rewritten))
         *rewritten = *call;
     return NULL;
 }

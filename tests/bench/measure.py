@@ -8,7 +8,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import tiny_model
@@ -188,7 +188,8 @@ def callgrind(case, option):
 
 
 def recording_instructions(case):
-    """For one item, in recording and submitting."""
+    """For one item, in recording and submitting. Small submits need some frames to settle."""
+    case = replace(case, frames=min(case.frames, 4 if case.items > 1000 else 20))
     total = sum(count for count, _ in callgrind(case, "--toggle-collect=measured_frame*"))
     return total / (case.items * case.frames * case.threads)
 

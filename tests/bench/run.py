@@ -4,7 +4,6 @@
 import argparse
 import statistics
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 SUITES = ("support", "clients", "overlay", "sim")
@@ -137,7 +136,7 @@ def workload(name, options, scale):
         for figure in ("cpu_ns", "frame_ns"):
             row.append(with_spread(ratios(rounds, case, cases[0], figure), "{:.2f}x"))
         if in_callgrind:
-            row.append(f"{measure.recording_instructions(replace(case, frames=1)):,.0f}")
+            row.append(f"{measure.recording_instructions(case):,.0f}")
         rows.append(row)
     header = ["", "CPU ns each", "CPU time", "Frame time"] + ["Instructions each"] * in_callgrind
     print_table(f"{name}: {cases[0].items:,} {WORKLOADS[name][0]}", header, rows)
