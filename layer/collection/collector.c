@@ -7,7 +7,7 @@
 #include "layer/recording/work.h"
 
 #define POLL_NS (5 * MILLISECOND_NS)
-#define LONGEST_POLL_NS (100 * MILLISECOND_NS)
+#define LONGEST_POLL_NS (50 * MILLISECOND_NS)
 #define DRAIN_POLL_NS (MILLISECOND_NS / 5)
 #define DOZE_NS (250 * MILLISECOND_NS)
 #define DOZE_AFTER_NS (100 * MILLISECOND_NS)
@@ -78,10 +78,10 @@ enum haste collector_haste(const struct collector *collector)
 }
 
 /* While the program waits for long work and submits nothing, there is less and less hurry. Its
- * next call ends the sleep. */
-static uint64_t poll_ns(uint64_t quiet_ns)
+ * next call ends the sleep. But a rough clock is only as good as these looks are frequent. */
+static uint64_t poll_ns(const struct device *device, uint64_t quiet_ns)
 {
-    return lesser(greater(quiet_ns / 8, POLL_NS), LONGEST_POLL_NS);
+    return device->read_clocks ? lesser(greater(quiet_ns / 8, POLL_NS), LONGEST_POLL_NS) : POLL_NS;
 }
 
 /* Collects until the window has closed and its work is in, or it is told to stop. */
@@ -112,7 +112,8 @@ static void collect(struct device *device)
         collector->dozing = dozing = dozing && !had_mail && collector->dozing;
         if (progress == BEHIND)
             continue;
-        uint64_t doze_ns = now_ns > busy_ns + DOZE_AFTER_NS ? DOZE_NS : poll_ns(now_ns - mail_ns);
+        uint64_t doze_ns =
+            now_ns > busy_ns + DOZE_AFTER_NS ? DOZE_NS : poll_ns(device, now_ns - mail_ns);
         os_alarm_sleep(&collector->alarm, stop ? DRAIN_POLL_NS : dozing ? doze_ns : POLL_NS);
         if (stop)
             count_from(collector, collector->stop_ns + (device_now_ns(device) - now_ns));
@@ -163,7 +164,7 @@ void collector_start(struct device *device)
     os_lock_release(&device->life_lock);
 }
 
-/* Our fences come after the program's, so they can be behind even on an idle device. */
+/* A fence of ours that comes after the program's can be behind even on an idle device. */
 static void wait_for_leftovers(struct device *device)
 {
     uint64_t give_up_ns = device_now_ns(device) + DESTROY_DRAIN_NS;

@@ -1,6 +1,6 @@
-/* One device's thread, which watches our fences, replays finished work and hands the results to the
- * writer's thread. It touches no file, no queue and none of the program's objects, and has all
- * signals blocked. */
+/* One device's thread, which watches our fences and semaphores, replays finished work and hands the
+ * results to the writer's thread. It touches no file, no queue and none of the program's objects,
+ * and has all signals blocked. */
 #ifndef VKLAP_LAYER_COLLECTION_COLLECTOR_H
 #define VKLAP_LAYER_COLLECTION_COLLECTOR_H
 
@@ -39,9 +39,9 @@ struct collector {
     atomic_bool dozing;
     struct os_alarm alarm;
 
-    /* Held around any look at a fence of ours, and the program's vkSignalSemaphore. Validation
-     * beneath us stalls or reports false hazards if it sees a batch done before the signal that
-     * released it has returned. */
+    /* Held around any look at a fence or semaphore of ours, and the program's vkSignalSemaphore.
+     * Validation beneath us stalls or reports false hazards if it sees a batch done before the
+     * signal that released it has returned. */
     struct os_lock signal_lock;
 
     struct live_board live_board; /* stays empty with the overlay off */

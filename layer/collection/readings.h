@@ -1,4 +1,4 @@
-/* What the collector's thread asks the driver for, besides fences. */
+/* What the collector's thread asks the driver for, besides whether work has finished. */
 #ifndef VKLAP_LAYER_COLLECTION_READINGS_H
 #define VKLAP_LAYER_COLLECTION_READINGS_H
 

@@ -21,8 +21,9 @@ static bool add_to_key(struct kit_key *key, const struct run *run)
 {
     const struct query_range *range = run->first;
     const struct query_tally *tally = &run->set->tallies[range->kind];
+    const struct query_piece *piece = &run->set->pieces.items[tally->open_piece - 1];
     if (!run->reset || !run->copied || range->count != tally->result_count ||
-        range->count != run->set->pieces.items[tally->open_piece - 1].count)
+        range->count != piece->count || range->first.query != piece->first)
         return false;
     uint32_t last = key->span_count - 1;
     if (key->span_count == 0 || key->spans[last].pool != range->first.pool ||

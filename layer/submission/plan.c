@@ -105,7 +105,7 @@ static bool add_spare(struct plan *plan, VkCommandBuffer spare)
     return true;
 }
 
-/* `may_be_in_use` says that the GPU may still have commands of ours for its queries. */
+/* `may_be_in_use` says that the program can have seen it finish before our commands for it did. */
 static bool reset_without_step(struct plan *plan, struct recording *recording, bool may_be_in_use)
 {
     struct family *family = recording->family;
@@ -116,9 +116,14 @@ static bool reset_without_step(struct plan *plan, struct recording *recording, b
                 return false;
         return true;
     }
-    if (may_be_in_use || !family->device->reset_on_host)
-        return add_spare(plan, query_store_spare_reset(family, set->pieces.items, set->pieces.count,
-                                                       &set->spare_reset));
+    /* While a copy is not known to be over, the host's reset is only the last resort. */
+    bool host_may = family->device->reset_on_host && !may_be_in_use;
+    VkCommandBuffer spare = host_may && recording->use.copies_in_flight == 0
+                                ? VK_NULL_HANDLE
+                                : query_store_spare_reset(family, set->pieces.items,
+                                                          set->pieces.count, &set->spare_reset);
+    if (spare || !host_may)
+        return add_spare(plan, spare);
     query_set_reset_on_host(set, family->device);
     return true;
 }

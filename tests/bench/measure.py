@@ -188,8 +188,8 @@ def callgrind(case, option):
 
 
 def recording_instructions(case):
-    """For one item, in recording and submitting. Small submits need some frames to settle."""
-    case = replace(case, frames=min(case.frames, 4 if case.items > 1000 else 20))
+    """For one item, in recording and submitting. Callgrind is slow, so the run is cut short."""
+    case = replace(case, items=min(case.items, 2000), frames=4 if case.items > 1000 else 20)
     total = sum(count for count, _ in callgrind(case, "--toggle-collect=measured_frame*"))
     return total / (case.items * case.frames * case.threads)
 

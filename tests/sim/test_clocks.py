@@ -165,6 +165,12 @@ class AcrossQueues(SimulationTest):
         (frame,) = capture.frames
         self.assertEqual((frame.gpu_busy_ns, frame.submits, frame.dispatches), (10 * MS, 4, 4))
 
+    def test_a_long_batch_does_not_worsen_the_rough_clock(self):
+        """The layer looks every 5 ms."""
+        script = busy(f"dispatch p {2010 * MS}") + "sleep 2500"
+        run = self.play(script, {"without": UNCALIBRATED}, env={"SIM_SCRIPTED_TIME": 1})
+        self.assertLess(run.capture.number("clock_error_ns"), 6 * MS)
+
     def test_uncalibrated_queues_are_not_compared(self):
         script = OVERLAPPING + "queue_label tick; end_queue_label"
         capture = self.measure(script, {"without": UNCALIBRATED}, frame="label:tick")

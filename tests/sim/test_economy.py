@@ -49,10 +49,12 @@ class SharedCommands(SimulationTest):
 class UnmeasuredNeighbours(SimulationTest):
     """`a` and `b` have neighbouring queries. The window closes while `a` waits for its copy."""
 
-    def check(self, ending, gpu=None):
+    scripted_time = True
+
+    def check(self, ending, gpu=None, pause_ms=20):
         script = f"""device queues=0:2; begin a; dispatch p 7; end; begin b; dispatch q 9; {ending}
             end; begin hold; dispatch r 50000000; end
-            queue 0 1; submit b; idle; queue 0 0; submit a hold
+            sleep 12; queue 0 1; submit b; idle; sleep {pause_ms}; queue 0 0; submit a hold
             sleep 1; queue 0 1; submit b; idle; submit b"""
         settings = {"frame": "submit", "frames": 2}
         run = self.play(script, TWO_QUEUES | (gpu or {}), settings=settings, validation=True)
@@ -63,6 +65,9 @@ class UnmeasuredNeighbours(SimulationTest):
         steps = 2 * 2
         self.assertEqual(self.check(""), steps)
         self.assertEqual(self.check("", {"without": "hostQueryReset"}), steps + 1)
+
+    def test_the_host_does_not_while_a_copy_of_its_results_may_be_under_way(self):
+        self.assertEqual(self.check("", pause_ms=0), 2 * 2 + 1)
 
     def test_the_host_does_not_if_the_program_can_know_early_that_it_is_done(self):
         self.assertEqual(self.check("set_event e;"), 2 * 2 + 1)
