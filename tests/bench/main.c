@@ -48,7 +48,7 @@ static uint64_t thread_cpu_ns(void)
 }
 
 /* Callgrind counts the instructions under this name. */
-static __attribute__((noinline)) uint64_t measured_frame(struct worker *worker)
+static __attribute__((noinline, used)) uint64_t measured_frame(struct worker *worker)
 {
     uint64_t start_ns = thread_cpu_ns();
     workload->frame(worker);

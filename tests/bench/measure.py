@@ -5,6 +5,7 @@ import os
 import random
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -176,11 +177,11 @@ def interleave(cases, rounds):
     return results
 
 
-def callgrind(case, option):
+def callgrind(case, *options):
     """Yields the instruction count and the text of each profile."""
     with tempfile.TemporaryDirectory(prefix="vklap-bench-") as root:
         tool = [installed("valgrind"), "--tool=callgrind", f"--callgrind-out-file={root}/profile"]
-        launch_workload(case, root, [*tool, option])
+        launch_workload(case, root, [*tool, *options])
         for path in sorted(Path(root).glob("profile*")):
             text = path.read_text(errors="replace")
             if totals := re.search(r"^totals: (\d+)", text, re.M):
@@ -188,10 +189,10 @@ def callgrind(case, option):
 
 
 def recording_instructions(case):
-    """For one item, in recording and submitting. Callgrind is slow, so the run is cut short."""
-    case = replace(case, items=min(case.items, 2000), frames=4 if case.items > 1000 else 20)
-    total = sum(count for count, _ in callgrind(case, "--toggle-collect=measured_frame*"))
-    return total / (case.items * case.frames * case.threads)
+    """For one item, in recording and submitting, in the median frame of a shorter run."""
+    case = replace(case, items=min(case.items, 2000), frames=5 if case.items > 1000 else 25)
+    profiles = callgrind(case, "--toggle-collect=measured_frame", "--dump-after=measured_frame")
+    return statistics.median(count for count, _ in profiles if count) / case.items
 
 
 def collector_instructions(case):
