@@ -31,9 +31,10 @@ const char *capture_link_timers(struct capture *capture, size_t *culprit);
 /* Brings the facts of a capture from an earlier release up to date. */
 void capture_migrate(struct capture *capture);
 
-/* These fill `coverage`: first what follows from the facts, then what needs the other files. False
- * after a printed fault. */
+/* These fill `coverage`: first what follows from the facts, then from the timers, then what needs
+ * the other files. False after a printed fault. */
 void coverage_read_facts(struct capture *capture);
+void coverage_read_timers(struct capture *capture);
 bool coverage_read_files(struct capture *capture);
 void coverage_free(struct coverage *coverage);
 

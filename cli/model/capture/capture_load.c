@@ -161,14 +161,7 @@ static bool load_summaries(struct capture *capture, const char *folder)
 {
     if (!load_facts(capture, folder) || !read_timers(capture) || !read_pipelines(capture))
         return false;
-
-    /* While the program runs, the two files are replaced one after the other and may differ. */
-    uint64_t expected = or_zero(capture_number(capture, FACT_TIMERS));
-    capture->coverage.timers_are_cut =
-        capture->coverage.is_complete && capture->timers.count < expected;
-    if (capture->coverage.timers_are_cut)
-        log_line("%s/timers.csv: warning: it has %zu of the capture's %" PRIu64 " timers", folder,
-                 capture->timers.count, expected);
+    coverage_read_timers(capture);
     return true;
 }
 

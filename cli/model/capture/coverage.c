@@ -44,10 +44,35 @@ void coverage_read_facts(struct capture *capture)
             note_cost(note) != COSTS_TIME || !count_unmeasured(capture, note);
 }
 
+/* While the program runs, the two files are replaced one after the other and may differ. */
+void coverage_read_timers(struct capture *capture)
+{
+    struct coverage *coverage = &capture->coverage;
+    uint64_t expected = or_zero(capture_number(capture, FACT_TIMERS));
+    coverage->timers_are_cut = coverage->is_complete && capture->timers.count < expected;
+    if (coverage->timers_are_cut)
+        log_line("%s/timers.csv: warning: it has %zu of the capture's %" PRIu64 " timers",
+                 capture->folder, capture->timers.count, expected);
+
+    uint64_t frames = capture_number(capture, FACT_TIMERS_FRAMES);
+    for (size_t i = 0; !coverage->is_complete && i < capture->timers.count; i++)
+        coverage->timers_are_newer |= or_zero(capture->timers.items[i].frames) > frames;
+    if (coverage->timers_are_newer)
+        coverage->stale_frames = 0;
+}
+
+/* How many batches or frames an unfinished capture's timers.csv covers, or BLANK. */
+static uint64_t covered_by_timers(const struct capture *capture, enum number_fact fact)
+{
+    return number_if(!capture->coverage.is_complete && !capture->coverage.timers_are_newer,
+                     capture_number(capture, fact));
+}
+
 /* Takes over the path. Returns whether the folder has all four files. */
 static bool find_files(struct trace_folder *trace, const struct capture *capture, char *path)
 {
     *trace = (struct trace_folder){capture, path, .end_frame = BLANK, .end_submit = BLANK};
+    trace->timers_end_frame = trace->timers_end_submit = BLANK;
     bool has_all = true;
     for (enum stream_id id = 0; id < STREAM_COUNT; id++) {
         char *file = existing_file(path, stream_file_name(id));
@@ -112,10 +137,14 @@ static void find_end(struct trace_folder *trace, bool are_in_step, uint64_t last
     uint64_t counted_submits = or_zero(capture_number(trace->capture, FACT_SUBMITS));
     struct row_keys row, end = {BLANK, BLANK}, end_past_counted = {BLANK, BLANK};
     bool is_past_end = !are_in_step && !known(last_traced);
-    uint64_t rows = 0, last_frame = 0;
+    uint64_t rows = 0, last_frame = 0, last_submit = 0;
+    uint64_t timers_submits = covered_by_timers(trace->capture, FACT_TIMERS_SUBMITS);
     struct stream *stream = stream_keys(trace, STREAM_SUBMITS, &row, true);
     for (; stream_next(stream); rows++) {
         last_frame = known_max(last_frame, row.frame);
+        last_submit = known_max(last_submit, row.submit);
+        if (rows + 1 == timers_submits)
+            trace->timers_end_submit = last_submit + 1;
         is_past_end |= !are_in_step && row.submit == last_traced;
         if (is_past_end)
             keep_earliest(&end, row);
@@ -155,6 +184,8 @@ static void survey_unfinished(struct trace_folder *trace)
     trace->is_whole &= !calls.is_short && !host.is_short && !frames.is_short;
     trace->frames_are_whole &= !frames.is_short;
     find_end(trace, false, calls.last_submit);
+    trace->timers_end_frame =
+        whole_sum(frames.first_frame, covered_by_timers(trace->capture, FACT_TIMERS_FRAMES));
     /* A whole trace also has the frames that capture.csv counts. */
     if (trace->is_whole && known(frames.first_frame))
         trace->end_frame =

@@ -36,6 +36,9 @@ struct trace_folder {
     /* The first frame and batch that trace.csv may not hold in full; BLANK if it holds all. */
     uint64_t end_frame, end_submit;
     bool end_is_unknown; /* as a file could not be read; trace_check_end says why */
+
+    /* The first frame and batch that are newer than timers.csv; BLANK if none is known to be. */
+    uint64_t timers_end_frame, timers_end_submit;
 };
 
 enum kept_detail {
@@ -69,6 +72,7 @@ struct coverage {
     uint64_t stale_frames;              /* those that timers.csv misses */
     uint64_t shed_frames, shed_submits; /* those that the timers under a queue miss */
     bool totals_are_whole;              /* none of the above, and all work was timed */
+    bool timers_are_newer;              /* than capture.csv, which is replaced after it */
     struct trace_folder trace;
     ARRAY(struct slow_frame) slow_frames;
     ARRAY(struct kept_mark) marks;

@@ -127,6 +127,7 @@ struct run_facts {
     size_t parts;                      /* that have been added */
     double place;                      /* among the runs of both sides; 0 unless they took turns */
     double frames, total[BASIS_COUNT]; /* the total is of all queues, whatever the filter */
+    double timers_frames;              /* those that the timers' totals are of */
     const char *lacks_absent[2];       /* lacks_of_absent, by `is_queue` */
     bool lacks_times;                  /* as its shaders were counted */
     bool is_open_ended;                /* it was killed, so its sums are short */
@@ -142,7 +143,7 @@ struct side_summary {
     char *program, *device;
     size_t runs, planned_runs; /* the reader sets the second */
     struct run_facts *facts;   /* one for each */
-    struct sample frames, submits, frame_p50_ns;
+    struct sample frames, timers_frames, submits, frame_p50_ns;
     struct side_clocks clocks;
 };
 

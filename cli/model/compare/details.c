@@ -31,9 +31,10 @@ static struct sample calls_of(const struct comparison *comparison, const struct 
 {
     struct sample calls = {0};
     for (size_t i = 0; row->run_counts[side] > 0 && i < comparison->sides[side].runs; i++)
-        sample_add(&calls,
-                   diff_row_run(row, side, i)->calls /
-                       (row->basis == PER_FRAME ? comparison->sides[side].facts[i].frames : 1));
+        sample_add(
+            &calls,
+            diff_row_run(row, side, i)->calls /
+                (row->basis == PER_FRAME ? comparison->sides[side].facts[i].timers_frames : 1));
     return calls;
 }
 

@@ -60,12 +60,14 @@ bool comparison_begin_run(struct comparison *comparison, enum side side, const s
     summary->facts[summary->runs++] = (struct run_facts){
         .started_utc = must_strdup(capture_text(capture, FACT_STARTED_UTC)),
         .frames = (double)view->scope.frame_count,
+        .timers_frames = (double)scope_timers_frames(&view->scope),
         .total = {NAN, NAN, NAN},
         .lacks_absent = {lacks_of_absent(view, false), lacks_of_absent(view, true)},
         .lacks_times = capture_is_counted(capture),
         .is_open_ended = !capture->coverage.is_complete && !scope_is_range(&view->scope),
     };
     sample_add(&summary->frames, (double)view->scope.frame_count);
+    sample_add(&summary->timers_frames, (double)scope_timers_frames(&view->scope));
     sample_add(&summary->submits, known_real(view->scope.submit_count));
 
     struct scope frames = view->scope;

@@ -21,6 +21,12 @@ static bool is_percentile(const struct comparison *comparison, const struct diff
                : diff_is_of_percentile(comparison->options) && basis != PER_RUN;
 }
 
+/* How many frames the row's figures are of, in the side's mean run. */
+static double mean_frames(const struct side_summary *side, const struct diff_row *row)
+{
+    return diff_row_is_frame_time(row) ? side->frames.mean : side->timers_frames.mean;
+}
+
 /* A first call may stand out as warm-up in a long run and not in a short one. */
 static double shared_start_up(const struct comparison *comparison, const struct diff_row *row,
                               enum start_up start_up)
@@ -39,7 +45,7 @@ static struct sample sample_of(const struct comparison *comparison, const struct
                                enum side side, struct reading reading)
 {
     const struct side_summary *sides = comparison->sides;
-    double longest = fmax(sides[BASE].frames.mean, sides[NEW].frames.mean);
+    double longest = fmax(mean_frames(&sides[BASE], row), mean_frames(&sides[NEW], row));
     double shared = shared_start_up(comparison, row, reading.start_up);
     bool absence_is_zero = row->run_counts[side] > 0 && reading.basis != PER_CALL &&
                            !is_percentile(comparison, row, reading.basis);
@@ -48,10 +54,12 @@ static struct sample sample_of(const struct comparison *comparison, const struct
         const struct run_figures *run = diff_row_run(row, side, i);
         double value = run->ran ? run->value[reading.basis] : absence_is_zero ? 0 : NAN;
         double start_up = fmin(shared, run->start_up[reading.start_up]);
+        const struct run_facts *facts = &sides[side].facts[i];
+        double frames = diff_row_is_frame_time(row) ? facts->frames : facts->timers_frames;
         if (start_up > 0)
-            value -= start_up / sides[side].facts[i].frames - start_up / longest;
+            value -= start_up / frames - start_up / longest;
         value += reading.with_unchecked_warm_up ? run->unchecked[reading.basis] : 0;
-        sample_add_at(&sample, value, sides[side].facts[i].place);
+        sample_add_at(&sample, value, facts->place);
     }
     return sample;
 }
@@ -63,7 +71,7 @@ static double open_frame_share(const struct comparison *comparison, enum basis b
     for (enum side side = BASE; basis == PER_FRAME && side < SIDE_COUNT; side++)
         for (size_t i = 0; i < comparison->sides[side].runs; i++)
             if (comparison->sides[side].facts[i].is_open_ended)
-                share = fmax(share, 1 / comparison->sides[side].facts[i].frames);
+                share = fmax(share, 1 / comparison->sides[side].facts[i].timers_frames);
     return share;
 }
 
@@ -166,7 +174,7 @@ static bool would_fail(const struct comparison *comparison, const struct diff_ro
 static bool differs_in_length(const struct comparison *comparison, const struct diff_row *row)
 {
     return row->basis == PER_FRAME &&
-           comparison->sides[NEW].frames.mean != comparison->sides[BASE].frames.mean;
+           mean_frames(&comparison->sides[NEW], row) != mean_frames(&comparison->sides[BASE], row);
 }
 
 /* A longer run spreads its slowest frame, which is usually the first, over more frames. Where that

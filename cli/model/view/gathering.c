@@ -160,7 +160,8 @@ void gathering_sum(struct gathering *gathering)
         if (is_merged[i] && gathering->tallies[i]) {
             tally_copy_spread(gathering->tallies[i], &row->timer);
             row->timer.once |=
-                row->timer.frames < known_min(frames, 2) && !scope_is_range(&view->scope);
+                row->timer.frames < known_min(scope_timers_frames(&view->scope), 2) &&
+                !scope_is_range(&view->scope);
         } else if (is_merged[i] && or_zero(row->timer.frames) > 0) {
             row->timer.frames = BLANK;
         }

@@ -6,7 +6,7 @@ static struct timer_record record_of(const void *context, uint64_t row)
 {
     const struct view *view = context;
     const struct timer *timer = &view->tree.items[row].timer;
-    return (struct timer_record){timer->parent, timer->frames, view->scope.frame_count,
+    return (struct timer_record){timer->parent, timer->frames, scope_frames_of(&view->scope, timer),
                                  timer->gpu_frame_p50_ns, timer->gpu.per_frame_ns};
 }
 

@@ -50,10 +50,16 @@ static inline bool scope_is_traced(const struct scope *scope)
     return scope->trace->is_whole || scope_is_range(scope);
 }
 
-/* The frames that a timer's totals are of. */
+/* The frames that the queues' totals are of. */
+static inline uint64_t scope_timers_frames(const struct scope *scope)
+{
+    return known_less(scope->frame_count, scope->stale_frames);
+}
+
+/* The same for any one timer. */
 static inline uint64_t scope_frames_of(const struct scope *scope, const struct timer *timer)
 {
-    uint64_t frames = known_less(scope->frame_count, scope->stale_frames);
+    uint64_t frames = scope_timers_frames(scope);
     return scope->shed_frames && !timer_is(timer, TIMER_QUEUE)
                ? known_less(frames, scope->shed_frames)
                : frames;

@@ -154,6 +154,13 @@ static void join(struct pass *pass, const struct piece *piece)
     call->ns = whole_sum(call->ns, piece->ns);
 }
 
+/* With no range, the totals are those of timers.csv, and the trace may go on past them. */
+static bool is_in_scope(const struct scope *scope, const struct trace_row *row)
+{
+    return scope_is_range(scope) ? scope_holds(scope, row->frame, row->submit)
+                                 : or_zero(row->submit) < scope->trace->timers_end_submit;
+}
+
 static struct piece piece_of(const struct scope *scope, const struct trace_row *row, size_t timer)
 {
     return (struct piece){row->submit,
@@ -162,7 +169,7 @@ static struct piece piece_of(const struct scope *scope, const struct trace_row *
                           row->duration_ns,
                           (uint32_t)timer,
                           .is_continued = row->continued == 1,
-                          .is_in_scope = scope_holds(scope, row->frame, row->submit)};
+                          .is_in_scope = is_in_scope(scope, row)};
 }
 
 /* A piece with no time is taken for its batch's first if it continues a call, or else its last. */
@@ -200,7 +207,9 @@ static bool is_misjoined(const struct open_call *call)
 
 static void take_frame(void *context, const struct frame_row *row)
 {
-    range_add(&((struct pass *)context)->frames, row->frame);
+    struct pass *pass = context;
+    if (row->frame < pass->scope->trace->timers_end_frame)
+        range_add(&pass->frames, row->frame);
 }
 
 static void take_piece(void *context, const struct trace_row *row, size_t timer)
