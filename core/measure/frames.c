@@ -67,6 +67,8 @@ struct frame_entry *frame_add_entry(struct frames *frames, struct frame *frame,
     }
     if (!ARRAY_PUSH(frame->entries, (struct frame_entry){.timer = timer}))
         return NULL;
+    if (frame->entries.count + PREFETCHED_ENTRIES < frame->entries.capacity)
+        prefetch(frame->entries.items + frame->entries.count + PREFETCHED_ENTRIES, 1);
     frames->pending_entries++;
     timer->entry_frame = frame->number;
     timer->entry_number = (uint32_t)frame->entries.count;

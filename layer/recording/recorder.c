@@ -160,7 +160,8 @@ append_scope(struct command_buffer *cb, enum event_type type, unsigned flags, co
     if (!event)
         return NULL;
     struct recording *recording = cb->recording;
-    if (name && !event_list_name(&recording->list, event, name)) {
+    bool has_name = type == EVENT_LABEL_BEGIN || type == EVENT_PASS_BEGIN;
+    if (has_name && !event_list_name(&recording->list, event, name)) {
         recorder_give_up(cb);
         return NULL;
     }
@@ -175,6 +176,7 @@ append_scope(struct command_buffer *cb, enum event_type type, unsigned flags, co
 struct event *recorder_append_scope(struct command_buffer *cb, enum event_type type, unsigned flags,
                                     const char *name)
 {
+    series_end(cb);
     return append_scope(cb, type, flags, name);
 }
 
@@ -273,13 +275,14 @@ void recorder_begin_label(struct command_buffer *cb, const char *name)
 {
     if (cb->state.pending != PENDING_NOTHING)
         recorder_cut(cb);
+    series_end(cb);
     unsigned flags = 0;
     if (cb->state.labels_end_frames) {
         flags = label_ends_frame(&cb->device->settings, name) ? EVENT_ENDS_FRAME : 0;
         frame_labels_follow(&cb->state.labels,
                             &(struct event){.type = EVENT_LABEL_BEGIN, .flags = flags});
     }
-    append_scope(cb, EVENT_LABEL_BEGIN, flags, name ? name : "");
+    append_scope(cb, EVENT_LABEL_BEGIN, flags, name);
 }
 
 void recorder_end_label(struct command_buffer *cb)
@@ -291,6 +294,8 @@ void recorder_end_label(struct command_buffer *cb)
          frame_labels_follow(&cb->state.labels, &(struct event){.type = EVENT_LABEL_END}));
     if (may_end_frame || recorder_wants_cuts(cb))
         end_lap(cb, 0);
+    else
+        series_end(cb);
     append_scope(cb, EVENT_LABEL_END, 0, NULL);
 }
 

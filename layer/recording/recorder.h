@@ -15,11 +15,11 @@ void recorder_give_up(struct command_buffer *cb);
 /* Makes room for one more event, or gives the recording up and returns false. */
 bool recorder_grow(struct command_buffer *cb);
 
-/* Adds an event, which lasts until the next one. NULL if the recording has been given up. */
+/* Adds an event, which lasts until the next one. Any series must have been ended. NULL if the
+ * recording has been given up. */
 static inline struct event *recorder_append(struct command_buffer *cb, enum event_type type,
                                             unsigned flags)
 {
-    series_end(cb);
     if (__builtin_expect(cb->state.next_event == cb->state.events_end, 0) && !recorder_grow(cb))
         return NULL;
     return event_start(cb->state.next_event++, type, flags);
@@ -28,7 +28,8 @@ static inline struct event *recorder_append(struct command_buffer *cb, enum even
 /* Brings the count of the recording's list up to date, and returns it. */
 uint32_t recorder_count_events(struct command_buffer *cb);
 
-/* The same for a label or pass, with the time. `name` is NULL for an event that has none. */
+/* Ends any series, and adds an event for a label or pass, with the time. Only a begin has a `name`.
+ */
 struct event *recorder_append_scope(struct command_buffer *cb, enum event_type type, unsigned flags,
                                     const char *name);
 

@@ -22,9 +22,10 @@ static inline struct binding binding_for(struct command_buffer *cb, enum timer_k
         return (struct binding){0};
     if (kind != TIMER_DRAW)
         return state->bound[kind == TIMER_DISPATCH ? BIND_COMPUTE : BIND_RAY_TRACING];
-    if (state->shaders_changed)
+    if (state->shaders_changed) {
         state->bound[BIND_GRAPHICS] = pipelines_shader_set(cb->device, state->shaders);
-    state->shaders_changed = false;
+        state->shaders_changed = false;
+    }
     return state->bound[BIND_GRAPHICS];
 }
 
@@ -44,6 +45,7 @@ static inline void cut_before(struct command_buffer *cb, enum timer_kind kind, u
 static void pass_over(struct command_buffer *cb)
 {
     struct recorder *state = &cb->state;
+    series_end(cb);
     statistics_end(cb); /* a shortage can leave one open, which this work may not allow */
     bool is_noted =
         state->unseen_count && cb->recording && state->unseen_count == recorder_count_events(cb);

@@ -22,7 +22,7 @@ WITHOUT_FLOOR = {"pipelines", *measure.CLIENTS}
 LAYER_VARIANTS = [layer("submit", False)] + [
     layer(detail, counts) for detail in ("pass", "pipeline", "draw") for counts in (False, True)
 ]
-PARTS = ["targets", "endless", "overload", "counting", "overlay", *WORKLOADS]
+PARTS = ["targets", "defaults", "endless", "overload", "counting", "overlay", *WORKLOADS]
 
 
 def endless(options):
@@ -142,13 +142,38 @@ def workload(name, options, scale):
     print_table(f"{name}: {cases[0].items:,} {WORKLOADS[name][0]}", header, rows)
 
 
+def defaults(options):
+    def row(name):
+        floors = [] if name in WITHOUT_FLOOR else [FLOOR_STATISTICS]
+        cases = [workload_case(name, each, options.scale) for each in (NO_LAYER, DEFAULT, *floors)]
+        larger = [workload_case(name, each, 10 * options.scale) for each in (NO_LAYER, DEFAULT)]
+        rounds = measure.interleave(cases + larger, options.rounds)
+        items = 1 if name in (*measure.CLIENTS, "reuse") else cases[0].items
+        bare, ours, *floor = (
+            f"{statistics.median(each[case].cpu_ns for each in rounds) / items:,.0f} ns"
+            for case in cases
+        )
+        times = [statistics.median(ratios(rounds, both[1], both[0])) for both in (cases, larger)]
+        return [f"`{name}`", bare, "".join(floor), ours, *(f"{each:.1f}x" for each in times)]
+
+    rows = []
+    for name in WORKLOADS:
+        try:
+            rows.append(row(name))
+        except measure.Unavailable as reason:
+            rows.append([f"`{name}`", "", "", f"not measured: {reason}", "", ""])
+    header = ["Workload", "No layer", "Floor", "vklap", "Against no layer", "At ten times the size"]
+    print_table("Each workload, at default settings", header, rows)
+    return True
+
+
 def run_part(part, options):
     if part in WORKLOADS:
         for scale in (1,) if options.quick else (1, 10):
             workload(part, options, scale * options.scale)
         return True
     parts = {"targets": targets, "endless": endless, "overload": overload, "counting": counted}
-    return (parts | {"overlay": overlaid})[part](options)
+    return (parts | {"overlay": overlaid, "defaults": defaults})[part](options)
 
 
 def main():

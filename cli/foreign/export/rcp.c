@@ -206,7 +206,7 @@ static void describe_launches(struct writer *writer, size_t timer_index)
 static void write_launch(struct writer *writer, const struct launch *launch)
 {
     const struct timer_texts *texts = &writer->timers[launch->timer_index];
-    if (!texts->before_size.text)
+    if (texts->before_size.bytes == 0)
         describe_launches(writer, launch->timer_index);
     char *out = row_text_begin(&writer->rows, texts->before_size.bytes + texts->after_size.bytes +
                                                   NUMBERS_MAX_BYTES);
