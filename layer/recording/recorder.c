@@ -136,16 +136,16 @@ uint32_t recorder_count_events(struct command_buffer *cb)
     return (uint32_t)list->events.count;
 }
 
-bool recorder_grow(struct command_buffer *cb)
+struct event *recorder_grow(struct command_buffer *cb)
 {
     struct recording *recording = cb->recording;
     if (!recording || recording->broken || recorder_count_events(cb) > MAX_EVENTS ||
         !ARRAY_RESERVE(recording->list.events, 1)) {
         recorder_give_up(cb);
-        return false;
+        return NULL;
     }
     find_room(cb);
-    return true;
+    return cb->state.next_event;
 }
 
 void recorder_read_watch(struct command_buffer *cb)

@@ -12,17 +12,19 @@ void recorder_end(struct command_buffer *cb);
 /* Stops noting: the recording will be timed as a whole. */
 void recorder_give_up(struct command_buffer *cb);
 
-/* Makes room for one more event, or gives the recording up and returns false. */
-bool recorder_grow(struct command_buffer *cb);
+/* Returns room for one more event, or gives the recording up and returns NULL. */
+struct event *recorder_grow(struct command_buffer *cb);
 
 /* Adds an event, which lasts until the next one. Any series must have been ended. NULL if the
  * recording has been given up. */
 static inline struct event *recorder_append(struct command_buffer *cb, enum event_type type,
                                             unsigned flags)
 {
-    if (__builtin_expect(cb->state.next_event == cb->state.events_end, 0) && !recorder_grow(cb))
+    struct event *event = cb->state.next_event;
+    if (__builtin_expect(event == cb->state.events_end, 0) && !(event = recorder_grow(cb)))
         return NULL;
-    return event_start(cb->state.next_event++, type, flags);
+    cb->state.next_event = event + 1;
+    return event_start(event, type, flags);
 }
 
 /* Brings the count of the recording's list up to date, and returns it. */
