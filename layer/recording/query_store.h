@@ -16,7 +16,7 @@
 #define SHARED_CHUNKS 8
 
 /* The timestamps that each queue has for the layer's own command buffers. */
-#define OWN_STAMP_QUERIES 256
+#define OWN_STAMP_QUERIES 128
 
 struct family;
 

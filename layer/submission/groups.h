@@ -23,9 +23,10 @@ struct group {
     uint32_t first_run, end_run;     /* in the order of their queries */
     uint32_t step_count;
     bool ends_with_stamp, ends_batch;
-    uint64_t batch;          /* see own_stamps.h */
-    struct query_slot start; /* of OWN_START, which the later ones follow */
-    size_t offset_words;     /* of the results of its own stamps */
+    uint64_t batch; /* see own_stamps.h */
+    struct query_slot
+        start; /* where the host reads results: of OWN_START, which the later ones follow */
+    size_t offset_words; /* of the results of its own stamps */
 };
 
 /* All zeros is empty. */

@@ -10,12 +10,12 @@
 
 /* Before a new kit is made, a few are tried for one that has lain unused for this many times as
  * many submissions as were ever in flight. So only a program that submits very often has many. */
-#define KEPT_ROUNDS 4
+#define KEPT_ROUNDS 6
 #define TRIES 4
 
 /* A command buffer can cost a driver 80 KiB. So after this many new kits, each further one must be
  * earned by the reuse of another. */
-#define MADE_ON_TRUST 64
+#define MADE_ON_TRUST 128
 
 static bool add_to_key(struct kit_key *key, const struct run *run)
 {
@@ -47,7 +47,7 @@ static bool make_key(struct kit_key *key, const struct queue *queue, const struc
         return false;
     *key = (struct kit_key){.first_stamp = group->first_stamp,
                             .end_stamp = group->end_stamp,
-                            .side = group->batch % 2,
+                            .side = group->batch % OWN_SIDES,
                             .follows_copies = queue->has_waited_before_signal};
     for (size_t i = 0; i < groups->runs.count; i++)
         if (!add_to_key(key, &groups->runs.items[i]))

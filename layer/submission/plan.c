@@ -309,7 +309,6 @@ static bool end_group(struct plan *plan, bool stamps, bool ends_batch)
     struct flight *own = &plan->submission->flights.items[group->own_flight];
     own->is_own = true;
     own->copied = !own->recording;
-    group->start = own_stamps_slot(&plan->queue->own_stamps, group->batch, OWN_START);
     bool added = (!own->recording || take_host_stamps(plan, own)) &&
                  groups_add(&plan->memory->groups, plan->submission, group);
     group->batch += ends_batch;

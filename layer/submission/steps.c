@@ -92,15 +92,24 @@ static void add_copies(struct step *step, enum verb verb)
     }
 }
 
-/* For the layer's own timestamps, on the side of that batch. */
-static void add_own_span(struct step *step, enum verb verb, uint64_t batch, uint32_t first_stamp,
-                         uint32_t end_stamp)
+/* For the group's own timestamps from `first_stamp` on. */
+static void add_own_spans(struct step *step, enum verb verb, uint32_t first_stamp)
 {
-    struct query_slot first = own_stamps_slot(&step->queue->own_stamps, batch, first_stamp);
-    size_t offset_words = step->group->offset_words + first.number * query_words(QUERY_STAMP);
-    add_span(step, (struct span){verb, QUERY_STAMP, first.pool, first.query,
-                                 (end_stamp - first_stamp) * step->device->stamp_repeats,
-                                 verb == VERB_RESET ? 0 : offset_words});
+    const struct group *group = step->group;
+    for (uint32_t stamp = first_stamp; stamp < group->end_stamp; stamp++) {
+        struct query_slot slot = own_stamps_slot(&step->queue->own_stamps, group->batch, stamp);
+        size_t offset_words = group->offset_words + slot.number * query_words(QUERY_STAMP);
+        add_span(step,
+                 (struct span){verb, QUERY_STAMP, slot.pool, slot.query,
+                               step->device->stamp_repeats, verb == VERB_RESET ? 0 : offset_words});
+    }
+}
+
+static void reset_sides(struct step *step)
+{
+    const struct own_stamps *own = &step->queue->own_stamps;
+    add_span(step, (struct span){VERB_RESET, QUERY_STAMP, own->pool, own->first_query,
+                                 OWN_SIDES * own->side_queries, 0});
 }
 
 static void write_stamp(struct step *step, VkQueryPool pool, uint32_t query)
@@ -110,10 +119,13 @@ static void write_stamp(struct step *step, VkQueryPool pool, uint32_t query)
     stamp_isolate(step->device, step->handle);
 }
 
-static void write_outer_stamp(struct step *step, uint64_t batch, enum own_stamp stamp)
+static void write_own_stamp(struct step *step, uint64_t batch, uint32_t stamp)
 {
     struct query_slot slot = own_stamps_slot(&step->queue->own_stamps, batch, stamp);
-    write_stamp(step, slot.pool, slot.query);
+    if (step->queue->family->on_host)
+        write_stamp(step, step->group->start.pool, step->group->start.query + slot.number);
+    else
+        write_stamp(step, slot.pool, slot.query);
 }
 
 /* The barrier covers only our buffer, so that it orders none of the program's own writes. */
@@ -140,13 +152,12 @@ static void open_group(struct step *step)
     const struct group *group = step->group;
     if (!step->queue->family->on_host) {
         if (group->first_stamp != OWN_AFTER_COPIES)
-            add_own_span(step, VERB_RESET, group->batch, 0, OWN_RESET_AHEAD);
-        write_outer_stamp(step, group->batch, OWN_BEFORE_RESETS);
-        if (group->end_stamp > OWN_RESET_AHEAD)
-            add_own_span(step, VERB_RESET, group->batch, OWN_RESET_AHEAD, group->end_stamp);
+            reset_sides(step);
+        write_own_stamp(step, group->batch, OWN_BEFORE_RESETS);
+        add_own_spans(step, VERB_RESET, OWN_SIDE_STAMPS);
         add_resets(step);
     }
-    write_stamp(step, group->start.pool, group->start.query);
+    write_own_stamp(step, group->batch, OWN_START);
     /* Work that began before a group's first timestamp would be in no lap. Little overlap is lost,
      * as the copy before has waited for the earlier work. */
     if (step->device->quirks & QUIRK_EAGER_WORK)
@@ -160,7 +171,7 @@ static void close_group(struct step *step)
      * waited before its signal. */
     if (step->queue->has_waited_before_signal)
         follow_copies(step, VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT);
-    add_own_span(step, VERB_COPY, group->batch, group->first_stamp, group->end_stamp);
+    add_own_spans(step, VERB_COPY, group->first_stamp);
     /* Queries that may never be written cannot be waited for. They are copied last, when the waits
      * for the others have given them time to arrive. */
     add_copies(step, VERB_COPY);
@@ -169,9 +180,8 @@ static void close_group(struct step *step)
     if (step->device->counting.abilities.stages)
         counters_show_to_host(step->device, step->handle);
 
-    uint64_t next_batch = group->batch + group->ends_batch;
-    add_own_span(step, VERB_RESET, next_batch, 0, OWN_RESET_AHEAD);
-    write_outer_stamp(step, next_batch, OWN_AFTER_COPIES);
+    reset_sides(step);
+    write_own_stamp(step, group->batch + group->ends_batch, OWN_AFTER_COPIES);
 }
 
 bool step_record(const struct queue *queue, const struct groups *groups, const struct group *group,
@@ -193,7 +203,7 @@ bool step_record(const struct queue *queue, const struct groups *groups, const s
         open_group(&step);
     } else if (OWN_START + number < group->end_stamp) {
         stamp_await_dispatches(queue->family, handle);
-        write_stamp(&step, group->start.pool, group->start.query + number * device->stamp_repeats);
+        write_own_stamp(&step, group->batch, OWN_START + number);
     }
     if (number + 1 == group->step_count && !queue->family->on_host)
         close_group(&step);

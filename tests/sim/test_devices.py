@@ -142,8 +142,8 @@ class SlowCollector(SimulationTest):
         script = WORK + "sleep 10;" + "idle; submit work;" * 999
         gpu = {"budget_bytes": 8000, "budget_ms": 500}
         run = self.play(script, gpu, settings={"frame": "submit"}, validation=True)
-        # 64 kits of two each are made on trust, and are held until their results are read.
-        self.assertLess(logged(run, "added").count("vkAllocateCommandBuffers"), 2 * 64 + 100)
+        # 128 kits of two each are made on trust, and are held until their results are read.
+        self.assertLess(logged(run, "added").count("vkAllocateCommandBuffers"), 2 * 128 + 100)
         self.assertEqual(logged(run, "budget"), ["asked"])
         self.assert_times(run.capture, {"p": 1000 * 100})
 

@@ -126,8 +126,9 @@ class Shortage(SimulationTest):
             self.assertLessEqual(expected, self.fail_on_device(keep_failing=keep_failing))
 
     def test_the_call_for_our_fence_on_a_device_with_no_timeline_semaphore_of_ours(self):
-        script = busy("dispatch p 5", "a", "fence=f") + "await_fence f; submit a fence=f"
-        gpu = {"without": "timelineSemaphore"}
+        script = "device minor=1;" + busy("dispatch p 5", "a", "fence=f")
+        script += "await_fence f; submit a fence=f"
+        gpu = {"without": "VK_KHR_timeline_semaphore", "minor_version": 1}
         runs = (self.play(script, gpu | {"fail_added": n}) for n in itertools.count(1))
         runs = itertools.takewhile(lambda run: logged(run, "failed"), runs)
         failed = [run for run in runs if logged(run, "failed") == ["vkQueueSubmit"]]
