@@ -190,7 +190,7 @@ def callgrind(case, *options):
 
 def recording_instructions(case):
     """For one item, in recording and submitting, in the median frame of a shorter run."""
-    case = replace(case, items=min(case.items, 2000), frames=5 if case.items > 1000 else 25)
+    case = replace(case, frames=3 if case.items > 1000 else 25)
     profiles = callgrind(case, "--toggle-collect=measured_frame", "--dump-after=measured_frame")
     return statistics.median(count for count, _ in profiles if count) / case.items
 
