@@ -15,6 +15,8 @@ ON_ZINK = {
     "SDL_AUDIODRIVER": "dummy",
     "LIBGL_ALWAYS_SOFTWARE": 1,
     "MESA_LOADER_DRIVER_OVERRIDE": "zink",
+    # With threads of its own, lavapipe can write timestamps out of order around the pause.
+    "LP_NUM_THREADS": 0,
 }
 SETTINGS = "width 320\nheight 240\nreflection 0\nshadow 0\nbackground 0\n"
 

@@ -126,6 +126,12 @@ class Kits(SimulationTest):
 
         self.assertEqual(recorded(200), recorded(20))
 
+    def test_a_kit_is_not_used_again_before_its_results_are_read(self):
+        script = "begin a; dispatch p 7; end;" + "submit a; idle;" * 30
+        capture = self.measure(script)
+        self.assertEqual([row.gpu_ns for row in capture.submits], [7] * 30)
+        self.assertEqual(len({row.start_ns for row in capture.submits}), 30)
+
     def test_calls_of_many_shapes_get_their_own_results(self):
         chance = random.Random(7)
         for gpu in ({}, LAVAPIPE):
