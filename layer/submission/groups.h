@@ -22,7 +22,7 @@ struct group {
     uint32_t first_stamp, end_stamp; /* those that it has results for */
     uint32_t first_run, end_run;     /* in the order of their queries */
     uint32_t step_count;
-    bool ends_with_stamp, ends_batch;
+    bool ends_batch;
     uint64_t batch; /* see own_stamps.h */
     struct query_slot
         start; /* where the host reads results: of OWN_START, which the later ones follow */

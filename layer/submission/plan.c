@@ -21,7 +21,6 @@ struct plan {
     struct submission *submission;
     struct omissions omissions;
     size_t waits;
-    bool follows_group; /* on its queue, in this call or before */
 
     /* The batch in hand. */
     enum note void_note;
@@ -263,12 +262,12 @@ static bool begin_group(struct plan *plan)
     struct group *group = &plan->group;
     plan->group_number = atomic_fetch_add_explicit(&family->groups, 1, memory_order_relaxed) + 1;
     group->own_flight = (uint32_t)plan->submission->flights.count;
-    group->first_stamp = family->on_host       ? OWN_START
-                         : plan->follows_group ? OWN_AFTER_COPIES
-                                               : OWN_BEFORE_RESETS;
+    bool follows_group = group->batch > 0 || plan->memory->groups.list.count > 0;
+    group->first_stamp = family->on_host ? OWN_START
+                         : follows_group ? OWN_AFTER_COPIES
+                                         : OWN_BEFORE_RESETS;
     group->end_stamp = OWN_START;
     group->step_count = 0;
-    plan->follows_group = true;
     if (is_outlined(plan)) {
         plan->outline_start = (uint32_t)plan->submission->outline.events.count;
         outline_begin(&plan->memory->outline, &plan->submission->outline, plan->omissions.timers);
@@ -301,10 +300,10 @@ static bool end_group(struct plan *plan, bool stamps, bool ends_batch)
 {
     struct group *group = &plan->group;
     group->ends_batch = ends_batch;
-    group->ends_with_stamp = stamps || is_outlined(plan);
+    bool ends_with_stamp = stamps || is_outlined(plan);
     if ((is_outlined(plan) && !add_outline(plan)) ||
-        (group->ends_with_stamp && !add_own_stamp(plan, group->end_stamp)) ||
-        ((group->ends_with_stamp || !plan->queue->family->on_host) && !add_step(plan)))
+        (ends_with_stamp && !add_own_stamp(plan, group->end_stamp)) ||
+        ((ends_with_stamp || !plan->queue->family->on_host) && !add_step(plan)))
         return false;
     struct flight *own = &plan->submission->flights.items[group->own_flight];
     own->is_own = true;
@@ -503,7 +502,6 @@ bool plan_call(struct queue *queue, const struct submit_call *call, struct submi
                         .memory = memory,
                         .submission = submission,
                         .omissions = omissions,
-                        .follows_group = queue->own_stamps.batches > 0,
                         .group.batch = queue->own_stamps.batches};
     arena_reset(&memory->arena);
     memory->entries.count = 0;

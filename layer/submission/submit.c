@@ -11,7 +11,7 @@ static struct omissions first_omissions(struct queue *queue, uint64_t now_ns)
     struct omissions omissions = {NOTE_NONE, NOTE_NONE};
     if (device->lost)
         omissions.times = NOTE_DEVICE_LOST;
-    else if (!timeline_is_open(&device->timeline) && !timeline_is_near(&device->timeline, now_ns))
+    else if (!timeline_is_near(&device->timeline, now_ns))
         omissions.times = NOTE_RECORDED_EARLY;
     else if (device->settings.detail != DETAIL_SUBMIT && backlog_is_full(queue))
         omissions.timers = NOTE_TIMERS_SHED;
