@@ -68,8 +68,26 @@ static VkCommandBuffer record_resets(struct family *family, const struct query_p
 
 static void add_free(struct query_store *store, struct query_chunk *chunk)
 {
-    chunk->next_free = store->free[chunk->kind][chunk->size];
-    store->free[chunk->kind][chunk->size] = chunk;
+    struct query_chunk **list = &store->free[chunk->kind][chunk->size][chunk->turn];
+    chunk->next_free = *list;
+    *list = chunk;
+}
+
+/* NULL if there is none, in any turn. */
+static struct query_chunk *remove_free(struct query_store *store, enum query_kind kind,
+                                       enum chunk_size size)
+{
+    unsigned turn = atomic_load_explicit(&store->turn, memory_order_relaxed);
+    for (unsigned i = 0; i < BATCH_TURNS; i++) {
+        struct query_chunk **list = &store->free[kind][size][(turn + i) % BATCH_TURNS];
+        struct query_chunk *chunk = *list;
+        if (chunk) {
+            *list = chunk->next_free;
+            chunk->turn = turn;
+            return chunk;
+        }
+    }
+    return NULL;
 }
 
 static bool add_pool(struct family *family, enum query_kind kind, enum chunk_size size)
@@ -163,12 +181,11 @@ static bool take_free(struct family *family, enum query_kind kind, uint32_t take
     struct query_store *store = &family->queries;
     bool is_long = taken >= USUAL_CHUNKS * queries_for(kind, USUAL_STAMPS);
     enum chunk_size size = is_long ? CHUNK_LARGE : CHUNK_USUAL;
-    if (!store->free[kind][size] && !add_pool(family, kind, size))
+    struct query_chunk *chunk = remove_free(store, kind, size);
+    if (!chunk && !add_pool(family, kind, size))
         size = is_long ? CHUNK_USUAL : CHUNK_LARGE;
-    struct query_chunk *chunk = store->free[kind][size];
-    if (!chunk)
+    if (!chunk && !(chunk = remove_free(store, kind, size)))
         return false;
-    store->free[kind][size] = chunk->next_free;
     store->lent_chunks++;
     if (size == CHUNK_USUAL)
         begin_sharing(store, chunk);

@@ -15,6 +15,11 @@
 /* Of each kind. One is needed for each command buffer that is being recorded at the same time. */
 #define SHARED_CHUNKS 8
 
+/* A queue's batches take turns, and a kit serves one turn only: see own_stamps.h. A free chunk
+ * waits for the turn in which it was last lent, so that it needs one kit and not one for each turn.
+ */
+#define BATCH_TURNS 3
+
 /* The timestamps that each queue has for the layer's own command buffers. */
 #define OWN_STAMP_QUERIES 128
 
@@ -32,7 +37,7 @@ struct query_chunk {
     uint32_t first, end;        /* in the pool */
     atomic_uint free_from;      /* `end` unless the last borrower has left the rest to others */
     uint32_t borrowers;
-    uint8_t kind, size;
+    uint8_t kind, size, turn;
     struct query_chunk *next_free;
 };
 
@@ -45,13 +50,14 @@ struct query_piece {
 struct query_store {
     struct os_lock lock;
     atomic_bool saw_submit;
+    _Atomic uint8_t turn;   /* of the next batch, most likely */
     uint32_t sharing_kinds; /* a bit for each */
     uint32_t lent_chunks;
     struct {
         uint32_t added;
         struct query_chunk *chunks[SHARED_CHUNKS]; /* a ring, which counts as a borrower */
     } sharing[QUERY_KIND_COUNT];
-    struct query_chunk *free[QUERY_KIND_COUNT][CHUNK_SIZE_COUNT];
+    struct query_chunk *free[QUERY_KIND_COUNT][CHUNK_SIZE_COUNT][BATCH_TURNS];
     struct query_pool *pools;
     uint32_t pool_count[QUERY_KIND_COUNT];
     VkQueryPool own_pool;
@@ -69,8 +75,9 @@ static inline void query_chunk_leave(struct query_chunk *chunk, uint32_t free_fr
     atomic_store_explicit(&chunk->free_from, free_from, memory_order_release);
 }
 
-static inline void query_store_note_submit(struct query_store *store)
+static inline void query_store_note_submit(struct query_store *store, uint64_t next_batch)
 {
+    atomic_store_explicit(&store->turn, next_batch % BATCH_TURNS, memory_order_relaxed);
     atomic_store_explicit(&store->saw_submit, true, memory_order_relaxed);
 }
 

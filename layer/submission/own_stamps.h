@@ -15,7 +15,7 @@
 
 #include "layer/recording/query_set.h"
 
-#define OWN_SIDES 3
+#define OWN_SIDES BATCH_TURNS
 
 enum own_stamp {
     OWN_AFTER_COPIES,

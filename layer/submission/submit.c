@@ -165,7 +165,6 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
     enum passage passage = gate_enter(queue, handle);
     struct submit_call rewritten;
     struct submission *submission = plan_best(queue, call, entered_ns, &rewritten);
-    query_store_note_submit(&queue->family->queries);
     bool has_steps = submission && submission->finish.serial;
     if (has_steps && queue->family->on_host)
         expect_host_reads(submission);
@@ -183,6 +182,7 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
             plan_was_submitted(submission, &rewritten);
         commit(queue, call, submission, &host_call, entered_ns, passage);
     }
+    query_store_note_submit(&queue->family->queries, queue->own_stamps.batches);
     gate_leave(device, passage);
     os_lock_release(&queue->lock);
     if (call->count > 0)
