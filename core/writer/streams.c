@@ -13,16 +13,12 @@
 
 #include <string.h>
 
-#define TRACE_ROW_MAX_BYTES ((11 + STATISTIC_COUNT) * (DECIMAL_MAX_DIGITS + 1))
-#define COMMAS_BYTES 16 /* which is one store */
 #define MIN_PARCEL_BYTES 4096
 #define MAX_PARCEL_BYTES 262144
 #define TRACE_GROUP_BYTES 16384
 #define LONG_TRACE_BYTES 16384 /* from which a parcel takes the buffer, and no copy of it */
 
 _Static_assert(TIME_UNKNOWN == BLANK, "an unknown time makes a blank cell");
-_Static_assert(STATISTIC_COUNT <= COMMAS_BYTES, "all statistics may be blank");
-_Static_assert(TRACE_COLUMN_COUNT == 9 + STATISTIC_COUNT, "add_trace writes each column by hand");
 
 static void stop(struct streams *streams, enum stream_id first, enum stream_state why)
 {
@@ -188,7 +184,7 @@ static void end_row(struct streams *streams, enum stream_id id, uint64_t frame)
 static void make_header(struct streams *streams, enum stream_id id)
 {
     struct file_schema columns = id == STREAM_FRAMES ? streams->frame_columns : *stream_schema(id);
-    if (id == STREAM_TRACE && !streams->statistics)
+    if (id == STREAM_TRACE && !streams->trace_text.has_statistics)
         columns.column_count -= STATISTIC_COUNT;
     csv_header(&streams->headers[id], &columns);
     csv_end_row(&streams->headers[id]);
@@ -203,7 +199,7 @@ void streams_open(struct streams *streams, struct writer *writer,
     streams->marks.hitches = &streams->hitches;
     streams->marks.limit_bytes = settings->mark_memory_bytes;
     streams->marks.default_last_ns = settings->mark_last_ns;
-    streams->statistics =
+    streams->trace_text.has_statistics =
         settings->statistics != STATISTICS_OFF && settings->detail != DETAIL_SUBMIT;
     streams->frame_columns =
         schema_part(&frames_schema, 0, FRAMES_COLUMN_COUNT - 2 * (MAX_HEAPS - heap_count));
@@ -252,14 +248,6 @@ void streams_skip_trace(struct streams *streams, bool skips)
     streams->skips_trace = skips;
 }
 
-/* The busiest row of all, so it is written in place. */
-__attribute__((always_inline)) static inline char *put_cell(char *out, uint64_t value)
-{
-    out = format_decimal(out, value);
-    *out = ',';
-    return out + 1;
-}
-
 /* False if nothing wants the rows. */
 __attribute__((noinline)) static bool begin_trace_rows(struct streams *streams, uint64_t frame,
                                                        uint64_t submit)
@@ -280,23 +268,8 @@ __attribute__((noinline)) static bool begin_trace_rows(struct streams *streams, 
     streams->trace_group_end = csv->text.count + TRACE_GROUP_BYTES;
     streams->trace_frame = frame;
     streams->trace_submit = submit;
-    streams->trace_prefix_bytes =
-        (size_t)(put_cell(put_cell(streams->trace_prefix, frame), submit) - streams->trace_prefix);
+    trace_text_begin(&streams->trace_text, frame, submit);
     return true;
-}
-
-/* `values` has one for each counter if it is packed, and else one for each statistic. */
-__attribute__((always_inline)) static inline char *
-put_statistics(char *out, statistic_set counters, const uint64_t *values, bool is_packed)
-{
-    size_t blanks = STATISTIC_COUNT;
-    for (unsigned left = counters; left; left >>= 1, blanks--) {
-        if (left & 1)
-            out = format_decimal(out, *values);
-        values += !is_packed || left & 1;
-        *out++ = ',';
-    }
-    return (char *)memset(out, ',', COMMAS_BYTES) + blanks;
 }
 
 /* Where the next trace row goes, or NULL if nothing wants it. */
@@ -317,79 +290,26 @@ static inline void keep_trace_rows(struct streams *streams, const char *end, siz
     file->new_rows += rows;
 }
 
-/* A trace row has these three parts, and then its statistics. */
-static inline char *put_place(char *out, const struct streams *streams,
-                              const struct timer_call *call)
-{
-    memcpy(out, streams->trace_prefix, sizeof streams->trace_prefix);
-    return put_cell(out + streams->trace_prefix_bytes, call->timer->id);
-}
-
-__attribute__((always_inline)) static inline char *put_times(char *out, struct decimal_memo *memo,
-                                                             uint64_t start_ns, uint64_t gpu_ns)
-{
-    out = decimal_near(out, memo, start_ns);
-    *out = ',';
-    return put_cell(out + 1, gpu_ns);
-}
-
-__attribute__((always_inline)) static inline char *
-put_launch(char *out, bool continued, unsigned dimensions, const uint32_t *launch)
-{
-    *out++ = (char)('0' + continued);
-    *out++ = ',';
-#pragma GCC unroll 3
-    for (unsigned i = 0; i < 3; i++) {
-        if (i < dimensions)
-            out = format_decimal(out, launch[i]);
-        *out++ = ',';
-    }
-    return out;
-}
-
 static void add_trace(void *context, uint64_t frame, uint64_t submit, const struct timer_call *call)
 {
     struct streams *streams = context;
     char *out = begin_trace_row(streams, frame, submit);
     if (!out)
         return;
-    const struct segment *segment = &call->segment;
-    out = put_place(out, streams, call);
-    if (!segment->time_lost && segment->start_ns != TIME_UNKNOWN)
-        out = put_times(out, &streams->trace_start, segment->start_ns, segment->gpu_ns);
-    else
-        out = mempcpy(out, ",,", 2);
-    out = put_launch(out, call->continued, segment->launch_dimensions, segment->launch);
-    if (streams->statistics)
-        out = put_statistics(out, segment->statistics_partial ? 0 : segment->statistics_valid,
-                             segment->statistics, false);
-    out[-1] = '\n';
-    keep_trace_rows(streams, out, 1);
+    keep_trace_rows(streams, trace_text_put_call(out, &streams->trace_text, call), 1);
 }
 
-/* The rows of a series begin alike, so that part is made only once. */
 static void add_draws(void *context, uint64_t frame, uint64_t submit, const struct timer_call *call,
                       const struct draw_series *series)
 {
     struct streams *streams = context;
-    uint64_t start_ns = series->start_ns;
-    unsigned dimensions = call->segment.launch_dimensions;
-    char *out, place[sizeof streams->trace_prefix];
-    for (size_t i = 0; i < series->count && (out = begin_trace_row(streams, frame, submit));) {
-        size_t first = i, place_bytes = (size_t)(put_place(place, streams, call) - place);
+    struct series_place place = {.start_ns = series->start_ns};
+    char *out;
+    while (place.draw < series->count && (out = begin_trace_row(streams, frame, submit))) {
+        size_t first = place.draw;
         const char *end = streams->files[STREAM_TRACE].unsent.text.items + streams->trace_group_end;
-        for (; i < series->count && out < end; i++) {
-            uint64_t gpu_ns = series->laps_ns[i];
-            out = (char *)memcpy(out, place, sizeof place) + place_bytes;
-            out = put_times(out, &streams->trace_start, start_ns, gpu_ns);
-            start_ns += gpu_ns;
-            out = put_launch(out, false, dimensions, series->events[i].work.launch);
-            if (streams->statistics)
-                out =
-                    put_statistics(out, series->counters, draw_series_statistics(series, i), true);
-            out[-1] = '\n';
-        }
-        keep_trace_rows(streams, out, i - first);
+        out = trace_text_put_draws(out, end, &streams->trace_text, call, series, &place);
+        keep_trace_rows(streams, out, place.draw - first);
     }
 }
 

@@ -10,6 +10,7 @@
 #include "core/settings/settings.h"
 #include "core/writer/marks.h"
 #include "core/writer/timers_pace.h"
+#include "core/writer/trace_text.h"
 
 struct writer;
 
@@ -23,7 +24,6 @@ struct stream {
 struct streams {
     struct writer *writer;
     const struct measurements *measurements;
-    bool statistics;
     uint64_t limit_bytes, total_bytes, sent_bytes;
     struct file_schema frame_columns; /* without those of heaps that the device lacks */
     ARRAY(char) waits_text;           /* scratch */
@@ -35,9 +35,7 @@ struct streams {
     /* Trace rows are many, so those of one batch and frame are ended together. */
     uint64_t trace_frame, trace_submit;
     size_t trace_group_end; /* in `unsent`, which has room for any row that begins before it */
-    char trace_prefix[3 * DECIMAL_MAX_DIGITS + 4]; /* their first two cells, and room for a third */
-    size_t trace_prefix_bytes;
-    struct decimal_memo trace_start;
+    struct trace_text trace_text;
 
     struct hitches hitches; /* gets every row too, also once the files have stopped */
     struct marks marks;
