@@ -1,6 +1,7 @@
 #include "core/measure/distribution.h"
 
 #include "core/base/order.h"
+#include "core/format/blank.h"
 
 #include <string.h>
 
@@ -78,37 +79,75 @@ __attribute__((noinline)) static size_t search_and_count(struct distribution *di
     return place;
 }
 
-/* Around the usual values every bucket is in use, so a bucket's place is likely to be as far from
- * its number as the last one's was. `offset` keeps that from one call to the next. */
-static inline void count_in_bucket(struct distribution *distribution, uint32_t bucket,
-                                   size_t *offset)
+/* Counts a value at a place where its bucket may be. A single comparison checks that it is, and
+ * that its count will not overflow. False if not. */
+static inline bool try_place(struct distribution *distribution, size_t place, uint32_t bucket)
 {
-    size_t place = bucket + *offset;
-    /* A single comparison checks that this is the right bucket, and that its count will not
-     * overflow. */
-    if (place < distribution->bucket_count &&
-        distribution->buckets[place] - (bucket << COUNT_BITS) < COUNT_MASK)
+    bool fits = place < distribution->bucket_count &&
+                distribution->buckets[place] - (bucket << COUNT_BITS) < COUNT_MASK;
+    if (fits)
         distribution->buckets[place]++;
-    else
-        *offset = search_and_count(distribution, bucket) - bucket;
+    return fits;
+}
+
+/* The place of each waiting value's bucket, if that is in use. The searches go in step, so that the
+ * CPU can overlap them. */
+static inline void find_waiting(const struct distribution *distribution,
+                                uint32_t places[DISTRIBUTION_WAITING])
+{
+    const uint32_t *buckets = distribution->buckets;
+    for (uint32_t left = distribution->bucket_count; left > 1; left -= left / 2) {
+#pragma GCC unroll 12
+        for (size_t i = 0; i < DISTRIBUTION_WAITING; i++) {
+            uint32_t middle = buckets[places[i] + left / 2] >> COUNT_BITS;
+            places[i] += middle <= distribution->waiting[i] ? left / 2 : 0;
+        }
+    }
+}
+
+/* The sum of the values' deviations from the centre. */
+static double drift_ns(const struct distribution *distribution)
+{
+    return (double)(int64_t)(distribution->total_ns -
+                             distribution->count * distribution->centre_ns);
+}
+
+/* Moves the centre to the mean of one value or more. Doing so now and then is as accurate as
+ * Welford's update, and saves its division for each value. */
+static void move_centre(struct distribution *distribution)
+{
+    double drift = drift_ns(distribution), count = (double)(int64_t)distribution->count;
+    int64_t step_ns = (int64_t)(drift / count);
+    distribution->centre_ns += (uint64_t)step_ns;
+    distribution->squared_deviations += (double)step_ns * ((double)step_ns * count - 2 * drift);
 }
 
 /* Moves the oldest waiting values into the histogram. False if that cost it its percentiles. */
 __attribute__((noinline)) static bool count_waiting(struct distribution *distribution, size_t count)
 {
     bool lost_before = distribution->percentiles_lost;
-    for (size_t i = 0, offset = 0; i < count; i++)
-        count_in_bucket(distribution, distribution->waiting[i], &offset);
+    uint32_t places[DISTRIBUTION_WAITING] = {0};
+    find_waiting(distribution, places);
+    /* A new bucket moves the others, so those come last. */
+    uint16_t missed[DISTRIBUTION_WAITING];
+    size_t missed_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!try_place(distribution, places[i], distribution->waiting[i]))
+            missed[missed_count++] = distribution->waiting[i];
+    for (size_t i = 0; i < missed_count; i++)
+        search_and_count(distribution, missed[i]);
+
     distribution->waiting_count -= (uint8_t)count;
     for (size_t i = 0; i < distribution->waiting_count; i++)
         distribution->waiting[i] = distribution->waiting[count + i];
+    move_centre(distribution);
     return distribution->percentiles_lost == lost_before;
 }
 
 static void note_if_first(struct distribution *distribution, uint64_t ns)
 {
     if (distribution->count == 0)
-        distribution->first_ns = distribution->min_ns = ns;
+        distribution->first_ns = distribution->min_ns = distribution->centre_ns = ns;
 }
 
 static inline void add_to_figures(struct distribution *distribution, uint64_t ns)
@@ -120,34 +159,51 @@ static inline void add_to_figures(struct distribution *distribution, uint64_t ns
         distribution->max_ns = ns;
     distribution->last_ns = ns;
     distribution->total_ns += ns;
+    double deviation = (double)(int64_t)(ns - distribution->centre_ns);
+    distribution->squared_deviations += deviation * deviation;
+}
 
-    /* Welford's update, which stays accurate however long the run. */
-    double value = (double)(int64_t)ns, deviation = value - distribution->mean_ns;
-    distribution->mean_ns += deviation / (double)(int64_t)distribution->count;
-    distribution->squared_deviations += deviation * (value - distribution->mean_ns);
+/* There must be room for it to wait. */
+static inline bool add_waiting(struct distribution *distribution, uint64_t ns)
+{
+    distribution->waiting[distribution->waiting_count++] = bucket_of(ns);
+    note_if_first(distribution, ns);
+    add_to_figures(distribution, ns);
+    return true;
+}
+
+/* On its own, so that the usual way saves no registers. */
+__attribute__((noinline)) static bool make_room_and_add(struct distribution *distribution,
+                                                        uint64_t ns)
+{
+    bool is_kept = count_waiting(distribution, DISTRIBUTION_WAITING);
+    return add_waiting(distribution, ns) && is_kept;
 }
 
 bool distribution_add(struct distribution *distribution, uint64_t ns)
 {
-    bool is_kept = distribution->waiting_count < DISTRIBUTION_WAITING ||
-                   count_waiting(distribution, DISTRIBUTION_WAITING);
-    distribution->waiting[distribution->waiting_count++] = bucket_of(ns);
-    note_if_first(distribution, ns);
-    add_to_figures(distribution, ns);
-    return is_kept;
+    return distribution->waiting_count < DISTRIBUTION_WAITING ? add_waiting(distribution, ns)
+                                                              : make_room_and_add(distribution, ns);
 }
 
 bool distribution_add_all(struct distribution *distribution, const uint64_t *ns, size_t count)
 {
     bool lost_before = distribution->percentiles_lost;
-    for (size_t i = 0, offset = 0; i < count; i++)
-        count_in_bucket(distribution, bucket_of(ns[i]), &offset);
+    /* Around the usual values every bucket is in use, so a bucket's place is likely to be as far
+     * from its number as the last one's was. */
+    for (size_t i = 0, offset = 0; i < count; i++) {
+        uint32_t bucket = bucket_of(ns[i]);
+        if (!try_place(distribution, bucket + offset, bucket))
+            offset = search_and_count(distribution, bucket) - bucket;
+    }
     if (count > 0)
         note_if_first(distribution, ns[0]);
     struct distribution copy = *distribution; /* which can stay in registers */
     for (size_t i = 0; i < count; i++)
         add_to_figures(&copy, ns[i]);
     *distribution = copy;
+    if (count > 0)
+        move_centre(distribution);
     return distribution->percentiles_lost == lost_before;
 }
 
@@ -160,8 +216,11 @@ uint64_t distribution_stddev_ns(const struct distribution *distribution)
 {
     if (distribution->count < 2)
         return 0;
+    double drift = drift_ns(distribution), count = (double)distribution->count;
+    double variance = (distribution->squared_deviations - drift * drift / count) / (count - 1);
+    if (variance <= 0)
+        return 0;
     /* The rounded square root, bit by bit: the layer does not link libm. */
-    double variance = distribution->squared_deviations / (double)(distribution->count - 1);
     unsigned top_bit =
         variance < 1e18 ? 32 - (unsigned)__builtin_clzll((uint64_t)variance | 1) / 2 : 62;
     uint64_t root = 0;
@@ -173,45 +232,78 @@ uint64_t distribution_stddev_ns(const struct distribution *distribution)
     return root;
 }
 
-/* The bucket of the value with that rank, counting from 1. */
-static uint32_t bucket_at_rank(const struct distribution *distribution, uint64_t rank)
-{
-    uint16_t waiting[DISTRIBUTION_WAITING];
-    size_t waiting_count = distribution->waiting_count;
-    for (size_t i = 0; i < waiting_count; i++) {
-        size_t at = i;
-        for (; at > 0 && waiting[at - 1] > distribution->waiting[i]; at--)
-            waiting[at] = waiting[at - 1];
-        waiting[at] = distribution->waiting[i];
-    }
+/* Goes up through the histogram and the waiting values together. */
+struct climb {
+    uint16_t waiting[DISTRIBUTION_WAITING]; /* in order */
+    size_t place, next_waiting;
+    uint64_t seen;
+    uint32_t bucket;
+};
 
-    uint64_t seen = 0;
-    for (size_t place = 0, next = 0; place < distribution->bucket_count || next < waiting_count;) {
-        uint32_t bucket = place < distribution->bucket_count
-                              ? distribution->buckets[place] >> COUNT_BITS
-                              : BUCKET_NUMBERS;
-        if (next < waiting_count && waiting[next] < bucket) {
-            bucket = waiting[next++];
-            seen++;
-        } else {
-            seen += (distribution->buckets[place++] & COUNT_MASK) +
-                    (distribution->carries ? distribution->carries[bucket] : 0);
-        }
-        if (seen >= rank)
-            return bucket;
+static void begin_climb(struct climb *climb, const struct distribution *distribution)
+{
+    *climb = (struct climb){0};
+    for (size_t i = 0; i < distribution->waiting_count; i++) {
+        size_t at = i;
+        for (; at > 0 && climb->waiting[at - 1] > distribution->waiting[i]; at--)
+            climb->waiting[at] = climb->waiting[at - 1];
+        climb->waiting[at] = distribution->waiting[i];
     }
-    return bucket_of(distribution->max_ns);
 }
 
-uint64_t distribution_percentile_ns(const struct distribution *distribution, unsigned percent)
+/* The bucket of the value with that rank, counting from 1. */
+static uint32_t climb_to(struct climb *climb, const struct distribution *distribution,
+                         uint64_t rank)
+{
+    while (climb->seen < rank) {
+        bool has_bucket = climb->place < distribution->bucket_count;
+        uint32_t bucket =
+            has_bucket ? distribution->buckets[climb->place] >> COUNT_BITS : BUCKET_NUMBERS;
+        if (climb->next_waiting < distribution->waiting_count &&
+            climb->waiting[climb->next_waiting] < bucket) {
+            bucket = climb->waiting[climb->next_waiting++];
+            climb->seen++;
+        } else if (has_bucket) {
+            climb->seen += (distribution->buckets[climb->place++] & COUNT_MASK) +
+                           (distribution->carries ? distribution->carries[bucket] : 0);
+        } else {
+            return bucket_of(distribution->max_ns);
+        }
+        climb->bucket = bucket;
+    }
+    return climb->bucket;
+}
+
+static uint64_t climb_to_percent_ns(struct climb *climb, const struct distribution *distribution,
+                                    unsigned percent)
 {
     uint64_t rank = (distribution->count * percent + 99) / 100;
     if (rank <= 1)
         return distribution->min_ns;
     if (rank >= distribution->count)
         return distribution->max_ns;
-    uint64_t ns = bucket_middle_ns(bucket_at_rank(distribution, rank));
+    uint64_t ns = bucket_middle_ns(climb_to(climb, distribution, rank));
     return lesser(greater(ns, distribution->min_ns), distribution->max_ns);
+}
+
+uint64_t distribution_percentile_ns(const struct distribution *distribution, unsigned percent)
+{
+    struct climb climb;
+    begin_climb(&climb, distribution);
+    return climb_to_percent_ns(&climb, distribution, percent);
+}
+
+struct percentiles distribution_percentiles(const struct distribution *distribution)
+{
+    struct percentiles found = {BLANK, BLANK, BLANK};
+    if (!distribution_has_percentiles(distribution))
+        return found;
+    struct climb climb;
+    begin_climb(&climb, distribution);
+    found.p50_ns = climb_to_percent_ns(&climb, distribution, 50);
+    found.p95_ns = climb_to_percent_ns(&climb, distribution, 95);
+    found.p99_ns = climb_to_percent_ns(&climb, distribution, 99);
+    return found;
 }
 
 void distribution_free(struct distribution *distribution)
@@ -270,14 +362,34 @@ bool follower_part(struct follower *follower, const struct distribution *leader)
     return !has_failed;
 }
 
+__attribute__((noinline)) static bool make_room_and_lead(struct follower *follower,
+                                                         struct distribution *leader, uint64_t ns)
+{
+    size_t followed = DISTRIBUTION_WAITING - lead_of(leader, follower);
+    bool is_kept = follower->has_parted ||
+                   (followed ? count_waiting(leader, followed) : follower_part(follower, leader));
+    return distribution_add(leader, ns) && is_kept;
+}
+
 bool follower_add_to_leader(struct follower *follower, struct distribution *leader, uint64_t ns)
 {
-    bool is_kept = true;
-    if (leader->waiting_count == DISTRIBUTION_WAITING && !follower->has_parted) {
-        size_t followed = DISTRIBUTION_WAITING - lead_of(leader, follower);
-        is_kept = followed ? count_waiting(leader, followed) : follower_part(follower, leader);
-    }
-    return distribution_add(leader, ns) && is_kept;
+    return leader->waiting_count < DISTRIBUTION_WAITING ? add_waiting(leader, ns)
+                                                        : make_room_and_lead(follower, leader, ns);
+}
+
+static inline bool add_to_extremes(struct follower *follower, uint64_t ns)
+{
+    follower->min_ns = follower->count++ ? lesser(follower->min_ns, ns) : ns;
+    follower->max_ns = greater(follower->max_ns, ns);
+    return true;
+}
+
+__attribute__((noinline)) static bool add_apart(struct follower *follower,
+                                                const struct distribution *leader, uint64_t ns)
+{
+    bool is_kept =
+        follower_part(follower, leader) && (!follower->own || distribution_add(follower->own, ns));
+    return add_to_extremes(follower, ns) && is_kept;
 }
 
 bool follower_add(struct follower *follower, const struct distribution *leader, uint64_t ns)
@@ -285,11 +397,7 @@ bool follower_add(struct follower *follower, const struct distribution *leader, 
     size_t lead = lead_of(leader, follower);
     bool follows = !follower->has_parted && lead > 0 &&
                    leader->waiting[leader->waiting_count - lead] == bucket_of(ns);
-    bool is_kept = follows || (follower_part(follower, leader) &&
-                               (!follower->own || distribution_add(follower->own, ns)));
-    follower->min_ns = follower->count++ ? lesser(follower->min_ns, ns) : ns;
-    follower->max_ns = greater(follower->max_ns, ns);
-    return is_kept;
+    return follows ? add_to_extremes(follower, ns) : add_apart(follower, leader, ns);
 }
 
 void follower_free(struct follower *follower)

@@ -11,7 +11,8 @@
 
 struct distribution {
     uint64_t total_ns, min_ns, max_ns, first_ns, last_ns;
-    double mean_ns, squared_deviations;
+    uint64_t centre_ns;        /* near the mean, so that the next keeps its precision */
+    double squared_deviations; /* from the centre */
 
     /* A histogram with 64 buckets to each power of two. Only those in use are here, in order, each
      * as its number above the low bits of its count. */
@@ -49,6 +50,13 @@ static inline bool distribution_has_percentiles(const struct distribution *distr
 {
     return distribution->count > 0 && !distribution->percentiles_lost;
 }
+
+struct percentiles {
+    uint64_t p50_ns, p95_ns, p99_ns;
+};
+
+/* In one pass. They are BLANK if it has none. */
+struct percentiles distribution_percentiles(const struct distribution *distribution);
 
 void distribution_free(struct distribution *distribution);
 

@@ -8,23 +8,18 @@
 #define FIRST_FIGURE_COLUMN 7
 #define PACKED_ROW_MAX_BYTES ((size_t)TIMERS_COLUMN_COUNT * PACKED_NUMBER_MAX_BYTES)
 
-static uint64_t percentile_ns(const struct distribution *values, unsigned percent)
-{
-    return distribution_has_percentiles(values) ? distribution_percentile_ns(values, percent)
-                                                : BLANK;
-}
-
 /* All but its total and its time per frame. */
 static struct timing timing_from(const struct distribution *values)
 {
+    struct percentiles percentiles = distribution_percentiles(values);
     return (struct timing){
         .count = values->count,
         .min_ns = number_if(values->count, values->min_ns),
         .mean_ns = number_if(values->count, distribution_mean_ns(values)),
         .stddev_ns = number_if(values->count > 1, distribution_stddev_ns(values)),
-        .p50_ns = percentile_ns(values, 50),
-        .p95_ns = percentile_ns(values, 95),
-        .p99_ns = percentile_ns(values, 99),
+        .p50_ns = percentiles.p50_ns,
+        .p95_ns = percentiles.p95_ns,
+        .p99_ns = percentiles.p99_ns,
         .max_ns = number_if(values->count, values->max_ns),
         .last_ns = number_if(values->count, values->last_ns),
     };
@@ -49,10 +44,11 @@ static void fill_times(struct timer_row *row, const struct measured_timer *timer
 
     static const struct distribution no_times;
     struct distribution in_frame = follower_view(&timer->gpu_in_frame, &timer->gpu);
+    struct percentiles percentiles = distribution_percentiles(&in_frame);
     row->frames = timer->frames;
-    row->gpu_frame_p50_ns = percentile_ns(&in_frame, 50);
-    row->gpu_frame_p95_ns = percentile_ns(&in_frame, 95);
-    row->gpu_frame_p99_ns = percentile_ns(&in_frame, 99);
+    row->gpu_frame_p50_ns = percentiles.p50_ns;
+    row->gpu_frame_p95_ns = percentiles.p95_ns;
+    row->gpu_frame_p99_ns = percentiles.p99_ns;
     row->gpu_frame_max_ns = number_if(in_frame.count, in_frame.max_ns);
 
     const struct distribution *cpu = timer->cpu ? timer->cpu : &no_times;
