@@ -3,6 +3,7 @@
 #define VKLAP_CORE_BASE_PREFETCH_H
 
 #include <stddef.h>
+#include <stdint.h>
 
 #define PREFETCH_LINE_BYTES 64
 
@@ -14,6 +15,12 @@ __attribute__((always_inline)) static inline void prefetch(const void *start, si
         __builtin_prefetch((const char *)start + at);
     if (bytes > 0)
         __builtin_prefetch((const char *)start + bytes - 1);
+}
+
+/* For a reader that goes through an array. What it asks for may lie past the end. */
+__attribute__((always_inline)) static inline void prefetch_ahead(const void *place)
+{
+    __builtin_prefetch((const void *)((uintptr_t)place + 12 * PREFETCH_LINE_BYTES));
 }
 
 #endif

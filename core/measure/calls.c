@@ -54,7 +54,8 @@ static inline struct frame_entry *entry_of(struct open_calls *calls, struct time
     return entry;
 }
 
-static inline void begin_call(struct open_calls *calls, struct timer_call *call)
+__attribute__((always_inline)) static inline void begin_call(struct open_calls *calls,
+                                                             struct timer_call *call)
 {
     call->touched = call->partial = call->continued = false;
     call->own_notes = 0;
@@ -71,7 +72,8 @@ static inline void begin_call(struct open_calls *calls, struct timer_call *call)
         entry->count++;
 }
 
-static inline void push(struct open_calls *calls, struct measured_timer *timer, enum note why_not)
+__attribute__((always_inline)) static inline void
+push(struct open_calls *calls, struct measured_timer *timer, enum note why_not)
 {
     if (!timer && calls->depth == 0) {
         calls->measurements->unmeasured[why_not]++;
@@ -171,7 +173,8 @@ static inline void add_to_parent(struct segment *parent, const struct segment *s
         add_to_parents_statistics(parent, segment);
 }
 
-static inline void add_to_timer(struct open_calls *calls, struct timer_call *call)
+__attribute__((always_inline)) static inline void add_to_timer(struct open_calls *calls,
+                                                               struct timer_call *call)
 {
     const struct segment *segment = &call->segment;
     struct frame_entry *entry = calls->submit ? entry_of(calls, call) : NULL;
@@ -219,7 +222,8 @@ __attribute__((noinline)) static void add_to_device(struct open_calls *calls,
         busy_time_add(&frame->busy, interval, queue->timer->id, calibrated);
 }
 
-static void end_segment(struct open_calls *calls, struct timer_call *call)
+__attribute__((always_inline)) static inline void end_segment(struct open_calls *calls,
+                                                              struct timer_call *call)
 {
     if (!call->segment.in_use)
         return;
@@ -232,7 +236,8 @@ static void end_segment(struct open_calls *calls, struct timer_call *call)
     call->gpu_ns += call->segment.gpu_ns;
 }
 
-static inline void end_call(struct open_calls *calls, struct timer_call *call)
+__attribute__((always_inline)) static inline void end_call(struct open_calls *calls,
+                                                           struct timer_call *call)
 {
     if (call->stands_in || (call == calls->open && !calls->submit))
         return;
@@ -252,19 +257,17 @@ static inline void end_call(struct open_calls *calls, struct timer_call *call)
         entry->cpu_ns += end.ns - begin.ns;
 }
 
-void calls_close_to(struct open_calls *calls, size_t depth)
+void calls_close_top(struct open_calls *calls)
 {
-    for (; calls->depth > depth; calls->depth--) {
-        struct timer_call *call = calls_top(calls);
-        if (call->touched) {
-            lose_time(calls, call);
-            if (call != calls->open)
-                call[-1].touched = true;
-        }
-        end_segment(calls, call);
-        end_call(calls, call);
+    struct timer_call *call = calls_top(calls);
+    if (call->touched) {
+        lose_time(calls, call);
+        if (call != calls->open)
+            call[-1].touched = true;
     }
-    if (calls->lap_floor > calls->depth)
+    end_segment(calls, call);
+    end_call(calls, call);
+    if (calls->lap_floor > --calls->depth)
         calls->lap_floor = calls->depth;
 }
 
@@ -300,13 +303,6 @@ void calls_split(struct open_calls *calls)
     }
     if (calls->lap_floor)
         calls->lap_start_ns = TIME_UNKNOWN; /* the rest of this lap cannot be told from its start */
-}
-
-void calls_touch(struct open_calls *calls)
-{
-    calls_top(calls)->touched = true;
-    if (!calls->lap_floor)
-        calls->lap_floor = calls->depth;
 }
 
 void calls_miss_cut(struct open_calls *calls, enum note why)

@@ -98,7 +98,13 @@ void calls_open_named(struct open_calls *calls, enum timer_kind kind, const char
 void calls_open_numbered(struct open_calls *calls, enum timer_kind kind, uint32_t number,
                          const char *name);
 
-void calls_close_to(struct open_calls *calls, size_t depth);
+void calls_close_top(struct open_calls *calls);
+
+static inline void calls_close_to(struct open_calls *calls, size_t depth)
+{
+    while (calls->depth > depth)
+        calls_close_top(calls);
+}
 
 /* Closes calls that have not really ended. */
 void calls_abandon(struct open_calls *calls, size_t depth);
@@ -111,7 +117,12 @@ void calls_end_batch(struct open_calls *calls);
 void calls_split(struct open_calls *calls);
 
 /* Says that work was done in the top call. */
-void calls_touch(struct open_calls *calls);
+static inline void calls_touch(struct open_calls *calls)
+{
+    calls_top(calls)->touched = true;
+    if (!calls->lap_floor)
+        calls->lap_floor = calls->depth;
+}
 
 void calls_miss_cut(struct open_calls *calls, enum note why);
 void calls_end_lap(struct open_calls *calls, uint64_t now_ns);

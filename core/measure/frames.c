@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#define PREFETCHED_ENTRIES 12
+#define PREFETCHED_ENTRIES 32
 
 void frames_begin(struct frames *frames, uint64_t number, uint64_t start_ns)
 {
@@ -67,8 +67,7 @@ struct frame_entry *frame_add_entry(struct frames *frames, struct frame *frame,
     }
     if (!ARRAY_PUSH(frame->entries, (struct frame_entry){.timer = timer}))
         return NULL;
-    if (frame->entries.count + PREFETCHED_ENTRIES < frame->entries.capacity)
-        prefetch(frame->entries.items + frame->entries.count + PREFETCHED_ENTRIES, 1);
+    prefetch_ahead(frame->entries.items + frame->entries.count);
     frames->pending_entries++;
     timer->entry_frame = frame->number;
     timer->entry_number = (uint32_t)frame->entries.count;
@@ -137,10 +136,13 @@ static void close_entries(struct frames *frames, struct frame *frame)
     uint32_t last_id = 0;
     for (size_t i = 0; i < count; i++) {
         struct frame_entry entry = entries[i];
-        if (i + PREFETCHED_ENTRIES < count)
-            prefetch(&entries[i + PREFETCHED_ENTRIES].timer->gpu.waiting_count,
+        if (i + PREFETCHED_ENTRIES < count) {
+            const struct frame_entry *later = &entries[i + PREFETCHED_ENTRIES];
+            prefetch_ahead(later);
+            prefetch(&later->timer->gpu.waiting_count,
                      offsetof(struct measured_timer, count) -
                          offsetof(struct measured_timer, gpu.waiting_count));
+        }
         if (frame->shed_notes && entry.timer->key.kind != TIMER_QUEUE)
             continue;
         add_to_timer(frames, &entry);

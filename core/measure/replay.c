@@ -11,6 +11,7 @@
 #include "core/measure/replay.h"
 
 #include "core/base/order.h"
+#include "core/base/prefetch.h"
 #include "core/measure/scopes.h"
 
 #include <string.h>
@@ -87,6 +88,7 @@ static inline enum note read_stamp(struct walk *walk, uint32_t query)
     if (walk->execution->void_note != NOTE_NONE)
         return walk->execution->void_note;
     const uint64_t *result = walk->execution->results + 2 * (size_t)query;
+    prefetch_ahead(result);
     if (!walk->started && result[1])
         start_clock(walk, result[0]);
     return move_clock(&walk->clock, &walk->calls->measurements->clock, result) ? NOTE_NONE
@@ -213,7 +215,8 @@ static void lose_statistics(struct open_calls *calls, enum note why)
     calls_top(calls)->segment.statistics_partial = true;
 }
 
-static const uint64_t *statistics_of(const struct execution *execution, struct work_queries queries)
+static inline const uint64_t *statistics_of(const struct execution *execution,
+                                            struct work_queries queries)
 {
     return execution->results + execution->offsets_words[queries.kind] +
            query_words(queries.kind) * queries.statistics;
@@ -229,6 +232,7 @@ static void replay_statistics(struct walk *walk, const struct event *event)
     enum query_kind kind = queries.kind;
     size_t words = query_words(kind);
     const uint64_t *result = statistics_of(walk->execution, queries);
+    prefetch_ahead(result);
     if (!result[words - 1]) {
         lose_statistics(walk->calls, NOTE_NO_STATISTICS);
         return;
@@ -364,21 +368,29 @@ static void replay_unseen(struct walk *walk, const struct event *event)
     calls_top(walk->calls)->segment.counts_partial = true;
 }
 
-static void replay_event(struct walk *walk, const struct event *event)
+static void replay_command(struct walk *walk, const struct event *event)
 {
-    struct open_calls *calls = walk->calls;
-    bool measuring = calls->depth > 0 || scopes_resume(walk->replay);
+    replay_work(walk->replay, walk->batch->thread, event);
+    if (event->flags & EVENT_HAS_STATISTICS)
+        replay_statistics(walk, event);
+    else if (event->flags & EVENT_HAS_GROUP_SIZE)
+        replay_invocations(walk, event);
+    else if (event->flags & EVENT_LACKS_STATISTICS)
+        lose_statistics(walk->calls, event->work.queries.statistics);
+}
+
+static inline bool is_measuring(struct walk *walk)
+{
+    return walk->calls->depth > 0 || scopes_resume(walk->replay);
+}
+
+static inline void replay_event(struct walk *walk, const struct event *event)
+{
+    bool measuring = is_measuring(walk);
     switch (event->type) {
     case EVENT_WORK:
-        if (!measuring)
-            break;
-        replay_work(walk->replay, walk->batch->thread, event);
-        if (event->flags & EVENT_HAS_STATISTICS)
-            replay_statistics(walk, event);
-        else if (event->flags & EVENT_HAS_GROUP_SIZE)
-            replay_invocations(walk, event);
-        else if (event->flags & EVENT_LACKS_STATISTICS)
-            lose_statistics(calls, event->work.queries.statistics);
+        if (measuring)
+            replay_command(walk, event);
         break;
     case EVENT_STAMP:
         replay_cut(walk, event->flags & EVENT_KEEPS_PIPELINE, read_stamp(walk, event->query));
@@ -468,9 +480,9 @@ static const struct event *replay_series(struct walk *walk, const struct event *
         draw.pipeline_id = event->pipeline_id;
         draw.work.count = event->work.count;
         memcpy(draw.work.launch, event->work.launch, sizeof draw.work.launch);
-        if (!ended)
-            replay_event(walk, &draw);
-        else if (counted)
+        if (!ended && is_measuring(walk))
+            replay_command(walk, &draw);
+        else if (ended && counted)
             replay_statistics(walk, &draw);
     }
     return event;
@@ -510,6 +522,7 @@ static void walk_batch(struct walk *walk, struct execution *executions)
         const struct event *events = walk->execution->list->events.items;
         const struct event *end = events + walk->slice->end_event;
         for (const struct event *event = events + walk->slice->first_event; event < end; event++) {
+            prefetch_ahead(event);
             if (event->type == EVENT_NEXT_DRAW)
                 event = replay_series(walk, event - 1, end);
             else

@@ -49,7 +49,7 @@ static void open_next(struct replay *replay)
 }
 
 /* Closes the calls from `unchanged` up, and opens those that should be there now. */
-static void rebuild(struct replay *replay, size_t unchanged)
+__attribute__((always_inline)) static inline void rebuild(struct replay *replay, size_t unchanged)
 {
     struct open_calls *calls = &replay->calls;
     if (calls->depth == 0)

@@ -156,9 +156,8 @@ static struct measured_timer *guess(const struct timer_tree *tree, struct timer_
     return fits ? timer : NULL;
 }
 
-/* A large tree does not fit in the CPU's cache. So the timer that is likely to be opened after the
- * next one is asked for now, as the next one was a call ago, and so are the next one's histograms.
- */
+/* A large tree does not fit in the CPU's cache. So a timer is asked for well before it is likely to
+ * be opened, and its histograms half way there, when it has arrived. */
 static inline struct measured_timer *follow(struct timer_tree *tree, struct measured_timer *timer)
 {
     if (!timer)
@@ -166,15 +165,21 @@ static inline struct measured_timer *follow(struct timer_tree *tree, struct meas
     if (tree->opened_last)
         tree->opened_last->opened_next = timer;
     tree->opened_last = timer;
-    const struct measured_timer *next = timer->opened_next;
-    if (!next)
-        return timer;
-    distribution_prefetch(&next->gpu);
-    if (next->cpu)
-        distribution_prefetch(next->cpu);
-    if (next->opened_next)
-        prefetch(&next->opened_next->gpu, sizeof *next - offsetof(struct measured_timer, gpu) +
-                                              USUAL_NAME_BYTES + sizeof *next->cpu);
+
+    size_t place = tree->openings++ % TREE_LOOK_AHEAD;
+    if (tree->opened[place])
+        tree->opened[place]->opened_later = timer;
+    tree->opened[place] = timer;
+    if (timer->opened_later)
+        prefetch(&timer->opened_later->gpu, sizeof *timer - offsetof(struct measured_timer, gpu) +
+                                                USUAL_NAME_BYTES + sizeof *timer->cpu);
+    const struct measured_timer *earlier =
+        tree->opened[(place + TREE_LOOK_AHEAD / 2) % TREE_LOOK_AHEAD];
+    const struct measured_timer *soon = earlier ? earlier->opened_later : NULL;
+    if (soon)
+        distribution_prefetch(&soon->gpu);
+    if (soon && soon->cpu)
+        distribution_prefetch(soon->cpu);
     return timer;
 }
 

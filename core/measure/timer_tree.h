@@ -9,6 +9,7 @@
 
 #define TREE_MAX_TIMERS 65536
 #define TREE_MAX_SIBLINGS 256
+#define TREE_LOOK_AHEAD 8
 
 /* Labels and passes are told apart by name. The others have a number. */
 struct timer_key {
@@ -42,8 +43,9 @@ struct measured_timer {
     statistic_set statistics_valid;
     bool counts_partial;
 
-    struct measured_timer *opened_next; /* after this one, last time */
-    uint64_t entry_frame;               /* where its latest entry is, if entry_number is not 0 */
+    struct measured_timer *opened_next;  /* after this one, last time */
+    struct measured_timer *opened_later; /* TREE_LOOK_AHEAD openings after it, last time */
+    uint64_t entry_frame;                /* where its latest entry is, if entry_number is not 0 */
     uint32_t entry_number;
     uint32_t name_bytes;
     struct timer_key key;
@@ -61,6 +63,8 @@ static inline const char *timer_pass_title(const struct measured_timer *timer)
 struct timer_tree {
     struct measured_timer *by_key;
     struct measured_timer *opened_last;
+    struct measured_timer *opened[TREE_LOOK_AHEAD]; /* a ring of the latest */
+    size_t openings;
     struct measured_timer root; /* no timer itself: its children are the queues */
     uint32_t count;
     uint64_t changes; /* grows with each new timer, and each note that is new to a timer */
