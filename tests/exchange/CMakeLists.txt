@@ -1,10 +1,4 @@
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
 vklap_python_tests(FILES ${tests})
 
-find_package(cmocka REQUIRED)
-foreach(name parts quick_ways)
-  add_executable(test_exchange_${name} test_${name}.c)
-  target_link_libraries(test_exchange_${name} PRIVATE vklap_cli ${CMOCKA_LIBRARIES})
-  add_test(NAME exchange.${name} COMMAND test_exchange_${name})
-  set_tests_properties(exchange.${name} PROPERTIES LABELS exchange)
-endforeach()
+vklap_c_tests(FILES test_parts.c test_quick_ways.c LIBRARIES vklap_cli)

@@ -38,6 +38,22 @@ function(vklap_test_program name)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
 endfunction()
 
+# vklap_c_tests(FILES test_NAME.c... LIBRARIES ...)
+# Registers each cmocka file as the test FOLDER.NAME.
+function(vklap_c_tests)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" "" "FILES;LIBRARIES")
+  find_package(cmocka REQUIRED)
+  get_filename_component(suite ${CMAKE_CURRENT_SOURCE_DIR} NAME)
+  foreach(source ${arg_FILES})
+    get_filename_component(name ${source} NAME_WE)
+    string(REGEX REPLACE "^test_" "" name ${name})
+    add_executable(test_${suite}_${name} ${source})
+    target_link_libraries(test_${suite}_${name} PRIVATE ${arg_LIBRARIES} ${CMOCKA_LIBRARIES})
+    add_test(NAME ${suite}.${name} COMMAND test_${suite}_${name})
+    set_tests_properties(${suite}.${name} PROPERTIES LABELS ${suite})
+  endforeach()
+endfunction()
+
 # vklap_python_tests([SERIAL] [LABELS ...] FILES test_NAME.py...)
 # Registers each unittest file as the test FOLDER.NAME. SERIAL keeps other tests off the machine.
 function(vklap_python_tests)
