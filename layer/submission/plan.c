@@ -3,6 +3,7 @@
 
 #include "layer/recording/command_buffer.h"
 #include "layer/submission/queue.h"
+#include "layer/submission/spare_resets.h"
 #include "layer/submission/steps.h"
 
 #define ARENA_WORDS 8192
@@ -25,7 +26,7 @@ struct plan {
     /* The batch in hand. */
     enum note void_note;
     bool seen_done_early;
-    size_t first_entry, last_closed_gap; /* in the entries */
+    struct batch_place place;
 
     /* The group in hand. */
     struct group group;
@@ -87,53 +88,13 @@ static bool add_events(struct plan *plan, uint32_t execution, uint32_t first, ui
                        first, end);
 }
 
-/* It goes in the last place where something may. */
-static bool add_spare(struct plan *plan, VkCommandBuffer spare)
-{
-    if (!spare)
-        return false;
-    size_t gap = plan->last_closed_gap;
-    if (gap > plan->first_entry && plan->memory->entries.items[gap - 1].handle == spare)
-        return true;
-    if (!ARRAY_RESERVE(plan->memory->entries, 1))
-        return false;
-    struct entry *place = plan->memory->entries.items + plan->last_closed_gap++;
-    size_t after = ++plan->memory->entries.count - plan->last_closed_gap;
-    memmove(place + 1, place, after * sizeof *place);
-    *place = (struct entry){spare, ENTRY_SPARE};
-    return true;
-}
-
-/* `may_be_in_use` says that the program can have seen it finish before our commands for it did. */
-static bool reset_without_step(struct plan *plan, struct recording *recording, bool may_be_in_use)
-{
-    struct family *family = recording->family;
-    struct query_set *set = &recording->queries;
-    if (query_store_resets_pools(family)) {
-        for (size_t i = 0; i < set->pieces.count; i++)
-            if (!add_spare(plan, set->pieces.items[i].chunk->pool_reset))
-                return false;
-        return true;
-    }
-    /* While a copy is not known to be over, the host's reset is only the last resort. */
-    bool host_may = family->device->reset_on_host && !may_be_in_use;
-    VkCommandBuffer spare = host_may && recording->use.copies_in_flight == 0
-                                ? VK_NULL_HANDLE
-                                : query_store_spare_reset(family, set->pieces.items,
-                                                          set->pieces.count, &set->spare_reset);
-    if (spare || !host_may)
-        return add_spare(plan, spare);
-    query_set_reset_on_host(set, family->device);
-    return true;
-}
-
 static bool add_stranded_resets(struct plan *plan)
 {
     struct recording *stranded = plan->queue->family->recordings.stranded;
     if (stranded && is_measured(plan) && query_store_resets_pools(plan->queue->family))
         return false;
     for (; stranded && plan->void_note != NOTE_PROTECTED; stranded = stranded->next)
-        if (!reset_without_step(plan, stranded, true))
+        if (!spare_resets_add(plan->memory, &plan->place, stranded, true))
             return false;
     return true;
 }
@@ -172,7 +133,7 @@ static bool prepare_queries(struct plan *plan, struct recording *recording, stru
     } else if (flight && is_measured(plan)) {
         flight->reset = true;
     } else {
-        return reset_without_step(plan, recording, may_be_in_use);
+        return spare_resets_add(plan->memory, &plan->place, recording, may_be_in_use);
     }
     return true;
 }
@@ -397,7 +358,7 @@ static bool add_command_buffers(struct plan *plan, const struct submit_call *cal
             if (is_measured(plan) && !add_between(plan, cb, pending))
                 return false;
             pending = false;
-            plan->last_closed_gap = plan->memory->entries.count;
+            plan->place.last_closed_gap = plan->memory->entries.count;
         }
         plan->seen_done_early = i < seen_early;
         if (!ARRAY_PUSH(plan->memory->entries, (struct entry){handle, i}) ||
@@ -426,7 +387,7 @@ static bool plan_batch(struct plan *plan, const struct submit_call *call, uint32
     struct submission *submission = plan->submission;
     struct batch_view view = submit_call_view(call, number);
     plan->void_note = why_unmeasured(plan, &view);
-    plan->first_entry = plan->last_closed_gap = plan->memory->entries.count;
+    plan->place.first_entry = plan->place.last_closed_gap = plan->memory->entries.count;
     struct batch batch = {
         .command_buffers = view.command_buffers,
         .wait_semaphores = view.wait_semaphores,
@@ -445,7 +406,7 @@ static bool plan_batch(struct plan *plan, const struct submit_call *call, uint32
     batch.end_execution = (uint32_t)submission->executions.count;
     batch.end_slice = (uint32_t)submission->slices.count;
     submission->added_command_buffers +=
-        plan->memory->entries.count - plan->first_entry - view.command_buffers;
+        plan->memory->entries.count - plan->place.first_entry - view.command_buffers;
     plan->waits += view.wait_semaphores;
     return ARRAY_PUSH(submission->batches, batch) &&
            ARRAY_RESERVE(submission->waits, plan->waits) &&
@@ -513,7 +474,7 @@ bool plan_call(struct queue *queue, const struct submit_call *call, struct submi
     for (uint32_t i = 0; i < call->count; i++) {
         if (!plan_batch(&plan, call, i))
             return false;
-        entry_counts[i] = (uint32_t)(memory->entries.count - plan.first_entry);
+        entry_counts[i] = (uint32_t)(memory->entries.count - plan.place.first_entry);
     }
     struct entry *entries = memory->entries.items;
     bool has_steps = memory->groups.list.count > 0;

@@ -14,8 +14,8 @@
  *
  * The outer two timestamps measure the layer's own GPU time; see own_stamps.h.
  *
- * A batch that is not measured has only its queries reset, by the host or by a *spare* command
- * buffer; see query_store.h. It all happens under the queue's lock. */
+ * A batch that is not measured has only its queries reset; see spare_resets.h. It all happens under
+ * the queue's lock. */
 #ifndef VKLAP_LAYER_SUBMISSION_PLAN_H
 #define VKLAP_LAYER_SUBMISSION_PLAN_H
 
