@@ -126,6 +126,29 @@ class Kits(SimulationTest):
 
         self.assertEqual(recorded(200), recorded(20))
 
+    def test_frames_of_any_length_need_fewer_than_two_kits_for_each_call(self):
+        def recorded(calls):
+            frame = "".join(busy(f"dispatch p {n + 1}", f"b{n}") for n in range(calls))
+            frame += "idle; sleep 12;" + "".join(f"free b{n};" for n in range(calls))
+            run = self.play(frame * 12)
+            self.assertEqual(run.capture.timer("p").gpu_total_ns, 12 * sum(range(calls + 1)))
+            return added(run, "vkBeginCommandBuffer")
+
+        # A kit has two buffers. Batches take three turns, so with 31 or 32 calls in a frame each
+        # call meets all three.
+        for calls in (30, 31, 32):
+            with self.subTest(calls=calls):
+                self.assertLess(recorded(calls), 2 * 2 * calls)
+
+    def test_calls_with_and_without_views_in_the_same_queries(self):
+        script = "device features=multiview;"
+        for views in (0, 0, 0, 3, 3, 3) * 3:
+            script += f"begin s secondary in_pass views={views}; draw d 5; end;"
+            script += busy(f"pass secondaries views={views}; execute s; end_pass")
+            script += "idle; sleep 12;"
+        run = self.play(script, settings={"statistics": "off"})
+        self.assertEqual([row.gpu_ns for row in run.capture.submits], [5] * 18)
+
     def test_a_kit_is_not_used_again_before_its_results_are_read(self):
         script = "begin a; dispatch p 7; end;" + "submit a; idle;" * 30
         capture = self.measure(script)
