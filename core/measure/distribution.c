@@ -105,14 +105,19 @@ static inline void find_waiting(const struct distribution *distribution,
     }
 }
 
-/* The sum of the values' deviations from the centre. */
+/* The sum of the values' deviations from the centre. Integers give it exactly, unless a value that
+ * is years off makes it too large for them. */
 static double drift_ns(const struct distribution *distribution)
 {
+    double rough_ns = (double)distribution->total_ns -
+                      (double)distribution->count * (double)distribution->centre_ns;
+    if (rough_ns > 0x1p62 || rough_ns < -0x1p62)
+        return rough_ns;
     return (double)(int64_t)(distribution->total_ns -
                              distribution->count * distribution->centre_ns);
 }
 
-/* Moves the centre to the mean of one value or more. Doing so now and then is as accurate as
+/* Moves the centre to the mean of one value or more. Doing so now and then is nearly as accurate as
  * Welford's update, and saves its division for each value. */
 static void move_centre(struct distribution *distribution)
 {
@@ -163,7 +168,7 @@ static inline void add_to_figures(struct distribution *distribution, uint64_t ns
     distribution->squared_deviations += deviation * deviation;
 }
 
-/* There must be room for it to wait. */
+/* There must be room for it to wait. It returns true so that its callers can end with it. */
 static inline bool add_waiting(struct distribution *distribution, uint64_t ns)
 {
     distribution->waiting[distribution->waiting_count++] = bucket_of(ns);
@@ -377,6 +382,7 @@ bool follower_add_to_leader(struct follower *follower, struct distribution *lead
                                                         : make_room_and_lead(follower, leader, ns);
 }
 
+/* Always true, like add_waiting. */
 static inline bool add_to_extremes(struct follower *follower, uint64_t ns)
 {
     follower->min_ns = follower->count++ ? lesser(follower->min_ns, ns) : ns;

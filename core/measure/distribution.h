@@ -11,7 +11,7 @@
 
 struct distribution {
     uint64_t total_ns, min_ns, max_ns, first_ns, last_ns;
-    uint64_t centre_ns;        /* near the mean, so that the next keeps its precision */
+    uint64_t centre_ns;        /* near the mean, so that `squared_deviations` stays precise */
     double squared_deviations; /* from the centre */
 
     /* A histogram with 64 buckets to each power of two. Only those in use are here, in order, each

@@ -229,7 +229,7 @@ void format_recent(struct recent_rows *rows, const struct frames *frames, bool i
             break;
         /* Doubling could waste megabytes at the end of a run, when the heap is at its peak. */
         if (start + bytes > rows->csv.text.capacity && start > RECENT_RUNNING_BYTES)
-            rows->csv.failed |= !ARRAY_FIT(rows->csv.text, start + bytes + bytes / 4);
+            (void)ARRAY_FIT(rows->csv.text, start + bytes + bytes / 4);
         format_frame(&rows->csv, list[--left]);
         rows->ends[++rows->frame_count] = rows->csv.text.count;
         bytes = rows->csv.text.count - start;

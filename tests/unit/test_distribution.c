@@ -44,6 +44,10 @@ static void percentiles_are_within_one_percent_of_a_sorted_list(void **state)
             double given = (double)distribution_percentile_ns(&distribution, percent);
             assert_true(fabs(given - exact) <= exact / 100);
         }
+        struct percentiles together = distribution_percentiles(&distribution);
+        assert_int_equal(together.p50_ns, distribution_percentile_ns(&distribution, 50));
+        assert_int_equal(together.p95_ns, distribution_percentile_ns(&distribution, 95));
+        assert_int_equal(together.p99_ns, distribution_percentile_ns(&distribution, 99));
         distribution_free(&distribution);
     }
 }
@@ -60,6 +64,24 @@ static void the_deviation_is_the_samples_even_far_from_zero(void **state)
     assert_int_equal(distribution_mean_ns(&distribution), hour_ns + 5000);
     assert_int_equal(distribution_stddev_ns(&distribution), 2138);
     distribution_free(&distribution);
+}
+
+/* One value that is d above n - 1 equal ones gives a deviation of d / sqrt(n). */
+static void a_first_value_that_is_far_off_leaves_the_deviation_right(void **state)
+{
+    (void)state;
+    const struct {
+        uint64_t above_ns, root_of_count;
+    } cases[] = {{UINT64_C(1000000000007), 1000}, {UINT64_C(1700000000000000000), 10}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct distribution distribution = {0};
+        distribution_add(&distribution, cases[i].above_ns + 1000);
+        while (distribution.count < cases[i].root_of_count * cases[i].root_of_count)
+            distribution_add(&distribution, 1000);
+        double exact = (double)cases[i].above_ns / (double)cases[i].root_of_count;
+        assert_true(fabs((double)distribution_stddev_ns(&distribution) - exact) <= exact / 1e9);
+        distribution_free(&distribution);
+    }
 }
 
 static void equal_values_keep_their_weight_when_another_comes(void **state)
@@ -193,6 +215,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(percentiles_are_within_one_percent_of_a_sorted_list),
         cmocka_unit_test(the_deviation_is_the_samples_even_far_from_zero),
+        cmocka_unit_test(a_first_value_that_is_far_off_leaves_the_deviation_right),
         cmocka_unit_test(equal_values_keep_their_weight_when_another_comes),
         cmocka_unit_test(counts_of_millions_keep_their_weight),
         cmocka_unit_test(many_values_at_once_count_as_they_do_one_by_one),
