@@ -15,9 +15,9 @@
 /* Of each kind. One is needed for each command buffer that is being recorded at the same time. */
 #define SHARED_CHUNKS 8
 
-/* A queue's batches take turns, and a kit serves one turn only: see own_stamps.h. A free chunk
- * waits for the turn in which it was last lent, so that it needs one kit and not one for each turn.
- */
+/* A queue's batches use three sets of the layer's own timestamps in turn (own_stamps.h), and a kit
+ * (kits.h) is recorded for one set. So a free chunk is preferably lent in the same turn as before,
+ * and then needs only one kit. */
 #define BATCH_TURNS 3
 
 /* The timestamps that each queue has for the layer's own command buffers. */
@@ -75,9 +75,9 @@ static inline void query_chunk_leave(struct query_chunk *chunk, uint32_t free_fr
     atomic_store_explicit(&chunk->free_from, free_from, memory_order_release);
 }
 
-static inline void query_store_note_submit(struct query_store *store, uint64_t next_batch)
+static inline void query_store_note_submit(struct query_store *store, unsigned next_turn)
 {
-    atomic_store_explicit(&store->turn, next_batch % BATCH_TURNS, memory_order_relaxed);
+    atomic_store_explicit(&store->turn, next_turn, memory_order_relaxed);
     atomic_store_explicit(&store->saw_submit, true, memory_order_relaxed);
 }
 

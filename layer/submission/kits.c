@@ -17,6 +17,10 @@
  * earned by the reuse of another. */
 #define MADE_ON_TRUST 128
 
+/* Lending by turns parts neighbouring chunks, which costs a large batch more resets and copies. So
+ * it begins only after this many small calls in a row. */
+#define CALLS_BEFORE_TURNS 8
+
 static bool add_to_key(struct kit_key *key, const struct run *run)
 {
     const struct query_range *range = run->first;
@@ -113,7 +117,10 @@ static bool record(struct queue *queue, struct kit *kit, const struct groups *gr
 const struct kit *kit_take(struct queue *queue, const struct groups *groups)
 {
     struct kit_key key;
-    if (!make_key(&key, queue, groups))
+    bool is_small = make_key(&key, queue, groups);
+    queue->kits.small_calls =
+        is_small ? LESSER(queue->kits.small_calls + 1, CALLS_BEFORE_TURNS) : 0;
+    if (!is_small)
         return NULL;
     struct kit **bucket = bucket_of(&queue->kits, &key);
     struct kit *kit = find_ready(queue, *bucket, &key);
@@ -128,6 +135,12 @@ const struct kit *kit_take(struct queue *queue, const struct groups *groups)
     DL_APPEND(*bucket, kit);
     kit->serial = queue->last_serial + 1;
     return kit;
+}
+
+unsigned kits_next_turn(const struct queue *queue)
+{
+    return queue->kits.small_calls < CALLS_BEFORE_TURNS ? 0
+                                                        : queue->own_stamps.batches % BATCH_TURNS;
 }
 
 void kits_free(struct kits *kits)

@@ -32,12 +32,16 @@ struct kit {
 struct kits {
     struct kit *items; /* with room for MAX_KITS */
     uint32_t count, unearned, last_tried;
+    uint32_t small_calls; /* the latest in a row, as far as that matters */
     struct kit *buckets[1 << KIT_BUCKET_BITS];
 };
 
 /* For the queue's next submission. It is free again once the collector is done with that. NULL if
  * the call is too large for a kit, or none is to be had. */
 const struct kit *kit_take(struct queue *queue, const struct groups *groups);
+
+/* The turn to lend queries for; see BATCH_TURNS. */
+unsigned kits_next_turn(const struct queue *queue);
 
 /* Their command buffers go with the queue's pool. */
 void kits_free(struct kits *kits);

@@ -182,7 +182,7 @@ VkResult submit(struct device *device, VkQueue handle, const struct submit_call 
             plan_was_submitted(submission, &rewritten);
         commit(queue, call, submission, &host_call, entered_ns, passage);
     }
-    query_store_note_submit(&queue->family->queries, queue->own_stamps.batches);
+    query_store_note_submit(&queue->family->queries, kits_next_turn(queue));
     gate_leave(device, passage);
     os_lock_release(&queue->lock);
     if (call->count > 0)

@@ -2,7 +2,7 @@
 
 import random
 
-from simulation import PASS, SimulationTest, busy, logged
+from simulation import PASS, SimulationTest, busy, logged, stream
 from small_buffers import resets_and_copies, small_batch
 
 TWO_QUEUES = {"families": "gct:2:64"}
@@ -35,6 +35,15 @@ class SharedCommands(SimulationTest):
 
     def test_the_queries_of_a_buffer_that_is_left_out_are_not_waited_for(self):
         self.assertEqual(self.twelve([n for n in range(12) if n != 5]), (7, 7))
+
+    def test_a_large_frame_needs_no_more_as_it_is_repeated(self):
+        names = [f"b{n}" for n in range(60)]
+        frame = "".join(f"begin {name}; {'dispatch p 1;' * 20} end;" for name in names)
+        frame += f"submit {' '.join(names)}; {busy('dispatch small 1')} idle; sleep 12;"
+        frame += "".join(f"free {name};" for name in reversed(names))
+        batches = " ".join(stream(self.play(frame * 20, {"log_stream": 1}))).split("batch")
+        counts = [text.count("+copy") for text in batches if text.count("dispatch") > 1]
+        self.assertEqual(counts, [2] * 20)  # its timestamps, which fit one pool, and the layer's
 
     def test_more_timestamps_between_buffers_than_a_group_can_hold(self):
         script = "device queues=0:2;"
@@ -140,14 +149,13 @@ class Kits(SimulationTest):
             with self.subTest(calls=calls):
                 self.assertLess(recorded(calls), 2 * 2 * calls)
 
-    def test_calls_with_and_without_views_in_the_same_queries(self):
-        script = "device features=multiview;"
-        for views in (0, 0, 0, 3, 3, 3) * 3:
-            script += f"begin s secondary in_pass views={views}; draw d 5; end;"
-            script += busy(f"pass secondaries views={views}; execute s; end_pass")
-            script += "idle; sleep 12;"
+    def test_calls_that_differ_only_after_their_first_timestamp_in_several_views(self):
+        script, draws = "device features=multiview;", (1, 1, 1, 3, 3, 3) * 3
+        for count in draws:
+            commands = "".join(f"draw d{n} 5;" for n in range(count))
+            script += busy(f"pass views=3; {commands} end_pass") + "idle; sleep 12;"
         run = self.play(script, settings={"statistics": "off"})
-        self.assertEqual([row.gpu_ns for row in run.capture.submits], [5] * 18)
+        self.assertEqual([row.gpu_ns for row in run.capture.submits], [5 * n for n in draws])
 
     def test_a_kit_is_not_used_again_before_its_results_are_read(self):
         script = "begin a; dispatch p 7; end;" + "submit a; idle;" * 30
