@@ -145,7 +145,8 @@ static void held(void)
     VkCommandBuffer commands = commands_allocate(&worker.gpu, VK_COMMAND_BUFFER_LEVEL_PRIMARY);
     run_frames_in_step(commands, 2);
     obstacles.holds_disk = word("disk", 0);
-    obstacles.holds_collector = word("collector", 0);
+    if (word("collector", 0))
+        obstacles_hold_collector();
     run_frames_in_step(commands, word("frames", 0));
     if (!word("for_good", 0)) {
         obstacles.holds_collector = obstacles.holds_disk = false;

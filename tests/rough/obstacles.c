@@ -17,6 +17,7 @@
 struct obstacles obstacles;
 
 static atomic_uint collector_sleeps;
+static atomic_bool collector_is_held;
 static _Atomic(sem_t *) collector_alarm;
 
 static bool is_on_thread(const char *wanted)
@@ -34,13 +35,20 @@ void obstacles_await_collector(void)
             sem_post(collector_alarm);
 }
 
+void obstacles_hold_collector(void)
+{
+    for (obstacles.holds_collector = true; !collector_is_held; usleep(PAUSE_US))
+        if (collector_alarm)
+            sem_post(collector_alarm);
+}
+
 /* NOLINTBEGIN(readability-inconsistent-declaration-parameter-name) */
 REPLACEMENT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct timespec *deadline)
 {
     if (is_on_thread("vklap-collector")) {
         collector_alarm = semaphore;
         collector_sleeps++;
-        while (obstacles.holds_collector)
+        while ((collector_is_held = obstacles.holds_collector))
             usleep(PAUSE_US);
     }
     __typeof__(sem_clockwait) *real = (__typeof__(real))dlsym(RTLD_NEXT, "sem_clockwait");

@@ -19,4 +19,8 @@ extern struct obstacles obstacles;
 /* Returns once the collector has caught up with all finished work. */
 void obstacles_await_collector(void);
 
+/* Sets `holds_collector`, and returns once that has taken effect. A collector that was already
+ * asleep would else wake once more, and take whatever had been submitted by then. */
+void obstacles_hold_collector(void);
+
 #endif

@@ -64,10 +64,11 @@ class Collector(RoughTest):
         self.assertEqual(capture.unmeasured["timers_shed"], len(shed))
         self.assertEqual(capture.number("timers_shed_frames"), len(shed))
         self.assertFalse({0, 1, frames - 3, frames - 2, frames - 1} & set(shed))
-        # 40 MiB are 62 frames. The later ones were handed over as outlines, which have no counts.
+        # 40 MiB are 62 frames, from 2 to 63. Once the layer has seen the next one finish, which can
+        # take a frame, the rest are handed over as outlines, which have no counts.
         outlines = [row.frame for row in capture.frames if row.dispatches is None]
         self.assertEqual(outlines[-1], 301)
-        self.assertIn(outlines[0], range(64, 70))
+        self.assertIn(outlines[0], (65, 66))
         if capture.number("layer_heap_bytes"):
             self.assertLess(capture.number("layer_heap_bytes"), 100 * MIB)
 
