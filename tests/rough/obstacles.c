@@ -48,8 +48,9 @@ REPLACEMENT int sem_clockwait(sem_t *semaphore, clockid_t clock, const struct ti
     if (is_on_thread("vklap-collector")) {
         collector_alarm = semaphore;
         collector_sleeps++;
-        while ((collector_is_held = obstacles.holds_collector))
-            usleep(PAUSE_US);
+        for (; obstacles.holds_collector; usleep(PAUSE_US))
+            collector_is_held = true;
+        collector_is_held = false;
     }
     __typeof__(sem_clockwait) *real = (__typeof__(real))dlsym(RTLD_NEXT, "sem_clockwait");
     return real(semaphore, clock, deadline);
