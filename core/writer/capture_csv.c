@@ -146,15 +146,15 @@ static void put_totals(struct csv_writer *csv, const struct measurements *measur
 {
     const struct frames *frames = &measurements->frames;
     const struct distribution *durations = &frames->durations;
-    bool ranked = distribution_has_percentiles(durations);
+    struct percentiles percentiles = distribution_percentiles(durations);
     put_number(csv, FACT_FRAMES, frames->count);
     put_number(csv, FACT_SUBMITS, measurements->submits);
     put_number(csv, FACT_TIMERS, measurements->tree.count);
     put_number(csv, FACT_BATCHES_UNSEEN, measurements->batches_unseen);
     put_number_if(csv, FACT_FRAME_MEAN_NS, durations->count, distribution_mean_ns(durations));
-    put_number_if(csv, FACT_FRAME_P50_NS, ranked, distribution_percentile_ns(durations, 50));
-    put_number_if(csv, FACT_FRAME_P95_NS, ranked, distribution_percentile_ns(durations, 95));
-    put_number_if(csv, FACT_FRAME_P99_NS, ranked, distribution_percentile_ns(durations, 99));
+    put_number(csv, FACT_FRAME_P50_NS, percentiles.p50_ns);
+    put_number(csv, FACT_FRAME_P95_NS, percentiles.p95_ns);
+    put_number(csv, FACT_FRAME_P99_NS, percentiles.p99_ns);
     put_number_if(csv, FACT_FRAME_MAX_NS, durations->count, durations->max_ns);
     put_number_if(csv, FACT_FRAMES_DURATION_NS, frames->busy_frames,
                   frames->busy_frames_duration_ns);

@@ -20,9 +20,10 @@ struct timing timing_of(const struct distribution *calls)
     timing.min_ns = calls->min_ns;
     timing.mean_ns = distribution_mean_ns(calls);
     timing.stddev_ns = calls->count > 1 ? distribution_stddev_ns(calls) : BLANK;
-    timing.p50_ns = distribution_percentile_ns(calls, 50);
-    timing.p95_ns = distribution_percentile_ns(calls, 95);
-    timing.p99_ns = distribution_percentile_ns(calls, 99);
+    struct percentiles percentiles = distribution_percentiles(calls);
+    timing.p50_ns = percentiles.p50_ns;
+    timing.p95_ns = percentiles.p95_ns;
+    timing.p99_ns = percentiles.p99_ns;
     timing.max_ns = calls->max_ns;
     timing.last_ns = calls->last_ns;
     return timing;
