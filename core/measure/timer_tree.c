@@ -146,11 +146,18 @@ look_up_number(struct timer_tree *tree, struct measured_timer *parent, struct ti
     return timer;
 }
 
+/* NULL before the first. */
+static struct measured_timer *opened_last(const struct timer_tree *tree)
+{
+    return tree->opened[(tree->openings - 1) % TREE_LOOK_AHEAD];
+}
+
 /* Programs repeat themselves, so the table is seldom needed. Returns the timer that came next last
  * time, if it has that key. */
 static struct measured_timer *guess(const struct timer_tree *tree, struct timer_key key)
 {
-    struct measured_timer *timer = tree->opened_last ? tree->opened_last->opened_next : NULL;
+    const struct measured_timer *last = opened_last(tree);
+    struct measured_timer *timer = last ? last->opened_next : NULL;
     bool fits = timer && timer->key.parent_id == key.parent_id && timer->key.kind == key.kind &&
                 timer->key.number == key.number;
     return fits ? timer : NULL;
@@ -162,9 +169,9 @@ static inline struct measured_timer *follow(struct timer_tree *tree, struct meas
 {
     if (!timer)
         return NULL;
-    if (tree->opened_last)
-        tree->opened_last->opened_next = timer;
-    tree->opened_last = timer;
+    struct measured_timer *last = opened_last(tree);
+    if (last)
+        last->opened_next = timer;
 
     size_t place = tree->openings++ % TREE_LOOK_AHEAD;
     if (tree->opened[place])

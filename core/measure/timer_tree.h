@@ -62,7 +62,6 @@ static inline const char *timer_pass_title(const struct measured_timer *timer)
 
 struct timer_tree {
     struct measured_timer *by_key;
-    struct measured_timer *opened_last;
     struct measured_timer *opened[TREE_LOOK_AHEAD]; /* a ring of the latest */
     size_t openings;
     struct measured_timer root; /* no timer itself: its children are the queues */
