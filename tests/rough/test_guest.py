@@ -39,8 +39,10 @@ class Children(GuestTest):
     """
 
     def test_children_write_nothing(self):
-        if "address" in SANITIZE or "thread" in SANITIZE:
-            # gcc 12's runtimes leave their locks as they were, so the child's first free can hang.
+        if "thread" in SANITIZE:
+            self.skipTest("under ThreadSanitizer, the driver hangs in a child's exit")
+        if "address" in SANITIZE:
+            # gcc 12's runtime leaves its locks as they were, so the child's first free can hang.
             self.skipTest("a sanitizer cannot fork while other threads allocate")
         capture = self.compare("forks").capture
         self.assert_dispatches(capture, 41)
